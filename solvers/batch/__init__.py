@@ -1,0 +1,1 @@
+"""Inputs become jobs, workers run them, and the parent stores what they return."""

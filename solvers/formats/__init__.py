@@ -1,0 +1,1 @@
+"""Text or pixels in, problems out. One module a format."""

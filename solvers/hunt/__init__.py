@@ -1,0 +1,1 @@
+"""The fox-and-rabbit hunt: its rules, its players and the study of many games."""

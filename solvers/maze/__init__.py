@@ -1,0 +1,1 @@
+"""Grid mazes: the model, its heuristics, generators and jump point search."""

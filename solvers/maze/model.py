@@ -1,0 +1,179 @@
+"""A maze: its ground, its rules, its ends, its name, and the replay of a solution."""
+
+import functools
+import hashlib
+import math
+import re
+import unicodedata
+import zlib
+from dataclasses import dataclass, field
+from typing import ClassVar
+
+import numpy as np
+
+from solvers.search.cache import fingerprint
+from solvers.search.catalogue import Algorithm, Kind
+from solvers.search.directions import COLUMN_STEP, DOWN, ROW_STEP
+from solvers.search.errors import InputError
+
+Cell = tuple[int, int]  # row, column
+
+LARGEST_SIDE = 4096
+DEAREST_CELL = 1e12
+OPEN, WATER, FENCE_RIGHT, FENCE_BELOW = 1, 2, 4, 8  # what a cell's ground may be and have
+
+
+def check_shape(rows: int, columns: int) -> None:
+    if max(rows, columns) > LARGEST_SIDE:
+        raise InputError(f"a {rows:,}×{columns:,} maze is past the limit of {LARGEST_SIDE}×{LARGEST_SIDE}.")
+    if min(rows, columns) < 1:
+        raise InputError("the maze has no cells.")
+
+
+@dataclass(frozen=True)
+class Terrain:
+    """A grid, kept compressed: a batch may hold thousands, and each travels to a worker."""
+
+    rows: int
+    columns: int
+    digest: str
+    cheapest: float
+    dearest: float
+    whole_costs: bool
+    features: int  # every flag that some cell has
+    packed_ground: bytes = field(repr=False, compare=False)
+    packed_costs: bytes = field(repr=False, compare=False)  # empty where every open cell costs 1
+
+    @classmethod
+    def of(cls, costs: np.ndarray, features: np.ndarray | None = None) -> "Terrain":
+        """`costs` holds the cost of entering each cell, 0 or False for a wall; `features` holds flags."""
+        check_shape(*costs.shape)
+        ground = (costs > 0).astype(np.uint8)
+        paid = costs[costs > 0]
+        if not len(paid):
+            raise InputError("every cell is a wall. If walls and open cells are the other way round, add wall=0.")
+        if features is not None:
+            ground |= features
+        cheapest, dearest = float(paid.min()), float(paid.max())
+        planes = ground.tobytes(), b"" if cheapest == dearest == 1 else costs.astype("<f8").tobytes()
+        digest = fingerprint(costs.shape, [hashlib.sha256(plane).hexdigest() for plane in planes])
+        whole = not planes[1] or bool((paid % 1 == 0).all())
+        flags = int(np.bitwise_or.reduce(ground, axis=None))
+        packed = [plane and zlib.compress(plane, 1) for plane in planes]
+        return cls(costs.shape[0], costs.shape[1], digest, cheapest, dearest, whole, flags, packed[0], packed[1])
+
+    @property
+    def ground(self) -> np.ndarray:
+        return _unpack(self.packed_ground, "u1").reshape(self.rows, self.columns)
+
+    @property
+    def costs(self) -> np.ndarray | None:
+        return _unpack(self.packed_costs, "<f8").reshape(self.rows, self.columns) if self.packed_costs else None
+
+    @property
+    def open(self) -> np.ndarray:
+        return (self.ground & OPEN).view(np.bool_)
+
+    @property
+    def weighted(self) -> bool:
+        return self.cheapest != self.dearest
+
+    @property
+    def fenced(self) -> bool:
+        return bool(self.features & (FENCE_RIGHT | FENCE_BELOW))
+
+
+@functools.lru_cache(maxsize=4)
+def _unpack(packed: bytes, dtype: str) -> np.ndarray:
+    return np.frombuffer(zlib.decompress(packed), dtype)
+
+
+@dataclass(frozen=True)
+class Maze:
+    terrain: Terrain
+    start: Cell
+    goals: tuple[Cell, ...]  # reaching any one will do
+    diagonal: bool = False
+    cuts_corners: bool = False
+    name: str = "maze"
+    generated: bool = False
+
+    kind: ClassVar[Kind] = "maze"
+
+    def __post_init__(self) -> None:
+        terrain = self.terrain
+        for role, (row, column) in [("start", self.start), *(("goal", goal) for goal in self.goals)]:
+            if not (0 <= row < terrain.rows and 0 <= column < terrain.columns):
+                raise InputError(
+                    f"the {role} {row},{column} is outside the grid of {terrain.rows} rows and "
+                    f"{terrain.columns} columns. Write row,column, counting from 0."
+                )
+            if not terrain.ground[row, column] & OPEN:
+                raise InputError(f"the {role} {row},{column} is a wall. Name an open cell as row,column, from 0.")
+
+    @property
+    def size(self) -> str:
+        return f"{self.terrain.rows}×{self.terrain.columns}"
+
+    @property
+    def rules(self) -> str:
+        return "8 moves, cutting corners" if self.cuts_corners else "8 moves" if self.diagonal else "4 moves"
+
+    @property
+    def directory(self) -> str:
+        letters = unicodedata.normalize("NFKD", self.name).encode("ascii", "ignore").decode().lower()
+        slug = "-".join(re.findall("[a-z0-9]+", letters))[:40].strip("-") or "maze"
+        digest = fingerprint(self.terrain.digest, self.rules, self.goals[1:])[:12]
+        return f"{slug}-{digest}-r{self.start[0]}c{self.start[1]}-r{self.goals[0][0]}c{self.goals[0][1]}"
+
+    @property
+    def usual_heuristic(self) -> str:
+        return "octile" if self.diagonal else "manhattan"
+
+    @property
+    def even_steps(self) -> bool:
+        """Whether every move costs the same, so that the fewest moves are also the cheapest."""
+        return not self.diagonal and not self.terrain.weighted
+
+    def supports(self, algorithm: Algorithm) -> bool:
+        plain = self.terrain.features == OPEN and not self.terrain.weighted
+        return algorithm.search.name != "jps" or (plain and self.diagonal and not self.cuts_corners)
+
+    def admits(self, heuristic: str) -> bool:
+        """Whether a built-in heuristic never overestimates here."""
+        return not (self.diagonal and heuristic == "manhattan")
+
+    def cells_along(self, path: bytes) -> np.ndarray:
+        """The row and column of the start and of each cell entered."""
+        steps = np.column_stack([ROW_STEP, COLUMN_STEP])[np.frombuffer(path, np.uint8)]
+        return np.cumsum(np.vstack([self.start, steps]), axis=0)
+
+    def step_costs(self, path: bytes) -> np.ndarray:
+        lengths = np.where(np.frombuffer(path, np.uint8) > DOWN, math.sqrt(2), 1.0)
+        costs = self.terrain.costs
+        return lengths if costs is None else lengths * costs[tuple(self.cells_along(path)[1:].T)]
+
+    def cost_of(self, path: bytes) -> float:
+        """Replay a solution against the ground itself, not against the masks that the searches use."""
+        cells, ground = self.cells_along(path), self.terrain.ground
+        if (cells < 0).any() or (cells >= ground.shape).any() or tuple(cells[-1]) not in self.goals:
+            raise ValueError("the path leaves the grid or does not end at a goal")
+        here, there = cells[:-1], cells[1:]
+        on_water = ground[tuple(here.T)] & WATER > 0
+
+        def enterable(cell: np.ndarray) -> np.ndarray:
+            flags = ground[tuple(cell.T)]
+            return (flags & OPEN > 0) & (on_water | (flags & WATER == 0))
+
+        def unfenced(one: np.ndarray, other: np.ndarray) -> np.ndarray:
+            fence = np.abs(one - other) @ (FENCE_BELOW, FENCE_RIGHT)
+            return ground[tuple(np.minimum(one, other).T)] & fence == 0
+
+        # Each step passes two corner cells; for a straight step they are its own ends.
+        corners = [np.column_stack([here[:, 0], there[:, 1]]), np.column_stack([there[:, 0], here[:, 1]])]
+        first, second = (unfenced(here, corner) & unfenced(corner, there) for corner in corners)
+        clear = first | second if self.cuts_corners else first & second & enterable(corners[0]) & enterable(corners[1])
+        if not (enterable(there) & clear).all() or (not self.diagonal and max(path, default=0) > DOWN):
+            raise ValueError("the path makes a move that the rules forbid")
+        cost = math.fsum(self.step_costs(path).tolist())
+        return int(cost) if cost.is_integer() else cost

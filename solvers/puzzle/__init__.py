@@ -1,0 +1,1 @@
+"""Sliding puzzles: the model, its heuristics and its own algorithms."""

@@ -1,0 +1,117 @@
+"""Boards whose true distance from a goal is known: all of them on a small board, a sample on a large one."""
+
+import functools
+import math
+import random
+from dataclasses import dataclass
+
+import numpy as np
+
+from solvers.puzzle.heuristics import Distances, as_array
+from solvers.puzzle.model import Board, Puzzle, neighbours
+from solvers.puzzle.space import PuzzleSpace
+from solvers.search.compiled import Array, helper, kernel
+from solvers.search.directions import backwards
+
+LARGEST_LISTED_BOARD = 9
+_SAMPLED_TILES = 320_000  # 20,000 boards of the 15-puzzle, and fewer of larger ones
+
+
+@dataclass(frozen=True)
+class Census:
+    boards: Array  # the goal comes first
+    distance: Array
+    parent: Array  # a board one move nearer the goal
+    arrival: Array  # the move from there to here
+    edges: Array  # [edge] -> two boards one move apart
+    exhaustive: bool
+
+    @functools.cached_property
+    def ranks(self) -> Array:
+        ranks = np.empty(len(self.boards), np.int64)
+        _rank_all(self.boards, ranks)
+        return ranks
+
+    def way_home(self, state: int) -> bytes:
+        moves = bytearray()
+        while state:
+            moves.append(self.arrival[state])
+            state = self.parent[state]
+        return backwards(bytes(moves[::-1]))
+
+
+@helper
+def rank(board: Array) -> int:
+    """The board's place among all orders of its tiles."""
+    place = 0
+    for cell in range(len(board)):
+        place *= len(board) - cell
+        for later in range(cell + 1, len(board)):
+            place += board[later] < board[cell]
+    return place
+
+
+@kernel
+def _rank_all(boards: Array, ranks: Array) -> None:
+    for number in range(len(boards)):
+        ranks[number] = rank(boards[number])
+
+
+@kernel
+def _spread(space: PuzzleSpace, beside: Array, lineage: Array) -> None:
+    """Number the boards breadth-first, while there is room. `lineage` gets distance, parent and move."""
+    node = 0
+    while node < space.known.at.count <= len(beside) - 5:
+        for move in range(4):
+            if space.moves_back(node) >> move & 1:
+                count = space.known.at.count
+                child = beside[node, move] = space.follow(np.uint32(node), move)
+                if child == count:
+                    lineage[child, 0], lineage[child, 1], lineage[child, 2] = lineage[node, 0] + 1, node, move
+        node += 1
+
+
+@functools.lru_cache(maxsize=4)
+def census_of(rows: int, columns: int, goal: Board) -> Census:
+    exhaustive = len(goal) <= LARGEST_LISTED_BOARD
+    room = 5 + (math.factorial(len(goal)) // 2 if exhaustive else _SAMPLED_TILES // len(goal))
+    blind = Distances.new(None, rows, columns, goal)
+    space = PuzzleSpace.new(Puzzle(rows, columns, goal, goal), room, blind, np.zeros(2))
+    beside, lineage = np.full((room, 4), -1, np.int32), np.zeros((room, 3), np.int32)
+    _spread(space, beside, lineage)
+    count = int(space.known.at.count)
+    boards, lineage = space.known.boards[:count], lineage[:count]
+    edges = np.column_stack([np.nonzero(beside >= 0)[0], beside[beside >= 0]])
+    if not exhaustive:
+        far_boards, far_lineage = _walk_away(rows, columns, goal, boards, first_number=count)
+        walked = np.column_stack([np.arange(count, count + len(far_boards)), far_lineage[:, 1]])
+        boards, lineage = np.concatenate([boards, far_boards]), np.concatenate([lineage, far_lineage])
+        edges = np.concatenate([edges, walked, walked[:, ::-1]])
+    return Census(boards, lineage[:, 0].astype(float), lineage[:, 1], lineage[:, 2], edges, exhaustive)
+
+
+def _walk_away(rows: int, columns: int, goal: Board, near: Array, first_number: int) -> tuple[Array, Array]:
+    """Far boards, from walks whose every move takes a tile further from home: no shorter way leads back."""
+    exits, chance = neighbours(rows, columns), random.Random(0)
+    home = {tile: divmod(cell, columns) for cell, tile in enumerate(goal)}
+    numbers = {board.tobytes(): number for number, board in enumerate(near)}
+    boards: list[Array] = []
+    lineage: list[tuple[int, int, int]] = []
+
+    def away(tile: int, cell: int) -> int:
+        return abs(cell // columns - home[tile][0]) + abs(cell % columns - home[tile][1])
+
+    for _ in range(len(near) // 20 + 1):
+        board, blank, parent = as_array(goal), goal.index(0), 0
+        for distance in range(1, 200):
+            options = [(m, cell) for m, cell in exits[blank].items() if away(board[cell], blank) > away(board[cell], cell)]
+            if not options:
+                break
+            move, cell = options[int(chance.random() * len(options))]
+            board[blank], board[cell], blank = board[cell], 0, cell
+            number = numbers.setdefault(board.tobytes(), first_number + len(boards))
+            if number == first_number + len(boards):
+                boards.append(board.copy())
+                lineage.append((distance, parent, move))
+            parent = number
+    return np.array(boards, np.uint16).reshape(-1, len(goal)), np.array(lineage, np.int32).reshape(-1, 3)

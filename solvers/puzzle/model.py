@@ -1,0 +1,182 @@
+"""A sliding puzzle: its boards, its name, whether it can be solved, and the replay of a solution."""
+
+import random
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from typing import ClassVar
+
+from solvers.search.cache import fingerprint
+from solvers.search.catalogue import Algorithm, Kind
+from solvers.search.directions import COLUMN_STEP, REVERSE, ROW_STEP
+from solvers.search.errors import InputError
+
+Board = tuple[int, ...]  # the tiles in reading order; 0 is the blank
+
+LARGEST_SIDE = 100
+LARGEST_PATTERN_BOARD = 25
+TILE_CHARACTERS = "0123456789abcdefghijklmnopqrstuvwxyz"
+USUAL_GOALS = ("blank-last", "blank-first", "snail")
+
+
+def check_shape(rows: int, columns: int) -> None:
+    if min(rows, columns) < 2:
+        raise InputError(f"a {rows}×{columns} board is too small. A board has at least 2 rows and 2 columns.")
+    if max(rows, columns) > LARGEST_SIDE:
+        raise InputError(f"a {rows}×{columns} board is past the limit of {LARGEST_SIDE}×{LARGEST_SIDE}.")
+
+
+def usual_goal(name: str, rows: int, columns: int) -> Board:
+    cells = rows * columns
+    if name == "blank-first":
+        return tuple(range(cells))
+    order = list(range(cells)) if name == "blank-last" else _spiral(rows, columns)
+    tile_at = {cell: (place + 1) % cells for place, cell in enumerate(order)}
+    return tuple(tile_at[cell] for cell in range(cells))
+
+
+def _spiral(rows: int, columns: int) -> list[int]:
+    grid = [tuple(range(row * columns, (row + 1) * columns)) for row in range(rows)]
+    order: list[int] = []
+    while grid:
+        order += grid[0]
+        grid = list(zip(*grid[1:]))[::-1]
+    return order
+
+
+def neighbours(rows: int, columns: int) -> list[dict[int, int]]:
+    """For each cell, where each legal move takes the blank."""
+    return [
+        {
+            move: (row + ROW_STEP[move]) * columns + column + COLUMN_STEP[move]
+            for move in range(4)
+            if 0 <= row + ROW_STEP[move] < rows and 0 <= column + COLUMN_STEP[move] < columns
+        }
+        for row in range(rows)
+        for column in range(columns)
+    ]
+
+
+@dataclass(frozen=True)
+class Puzzle:
+    rows: int
+    columns: int
+    start: Board
+    goal: Board
+
+    kind: ClassVar[Kind] = "puzzle"
+    usual_heuristic: ClassVar[str] = "manhattan"
+
+    def __post_init__(self) -> None:
+        check_shape(self.rows, self.columns)
+        if not sorted(self.start) == sorted(self.goal) == list(range(self.cells)):
+            raise InputError(f"start and goal must each hold 0 to {self.cells - 1} once.")
+
+    @property
+    def cells(self) -> int:
+        return self.rows * self.columns
+
+    @property
+    def size(self) -> str:
+        return f"{self.rows}×{self.columns}"
+
+    @property
+    def directory(self) -> str:
+        if self.cells > len(TILE_CHARACTERS):
+            return f"{self.rows}x{self.columns}-{fingerprint(self.start)}-{fingerprint(self.goal)}"
+        shape = "" if self.rows == self.columns else f"{self.rows}x{self.columns}-"
+        return shape + "".join(TILE_CHARACTERS[tile] for tile in self.start + self.goal)
+
+    def as_rows(self, board: Sequence[int]) -> list[list[int]]:
+        return [list(board[first : first + self.columns]) for first in range(0, self.cells, self.columns)]
+
+    def write(self, board: Sequence[int]) -> str:
+        """The board as a problem list spells it."""
+        return "/".join(" ".join(map(str, row)) for row in self.as_rows(board))
+
+    def supports(self, algorithm: Algorithm) -> bool:
+        return algorithm.heuristic != "pdb" or self.cells <= LARGEST_PATTERN_BOARD
+
+    def admits(self, heuristic: str) -> bool:
+        """Whether a built-in heuristic never overestimates here."""
+        return True
+
+    def default_budget(self, algorithm: Algorithm) -> int:
+        """Searches that store their states get fewer on large boards, so that they stay under 1 GB."""
+        if algorithm.search.loop == "deepening":
+            return 200_000_000
+        return min(2_000_000, 128_000_000 // self.cells)
+
+    @cached_property
+    def swaps(self) -> int:
+        """The fewest swaps of any two cells that turn the start into the goal."""
+        home = {tile: cell for cell, tile in enumerate(self.goal)}
+        board, count = list(self.start), 0
+        for cell in range(self.cells):
+            while (target := home[board[cell]]) != cell:
+                board[cell], board[target] = board[target], board[cell]
+                count += 1
+        return count
+
+    @property
+    def blank_distance(self) -> int:
+        here, there = (divmod(board.index(0), self.columns) for board in (self.start, self.goal))
+        return abs(here[0] - there[0]) + abs(here[1] - there[1])
+
+    @property
+    def solvable(self) -> bool:
+        """A move is one swap and one step of the blank, so the two counts must be both even or both odd."""
+        return self.swaps % 2 == self.blank_distance % 2
+
+    def mended(self) -> tuple[int, int, Board]:
+        """Two tiles, misplaced ones if there are any, and the start with them swapped: of the other parity."""
+        tiled = [cell for cell, tile in enumerate(self.start) if tile]
+        first, second = sorted(tiled, key=lambda cell: self.start[cell] == self.goal[cell])[:2]
+        board = list(self.start)
+        board[first], board[second] = board[second], board[first]
+        return self.start[first], self.start[second], tuple(board)
+
+    def play(self, path: bytes) -> Iterator[tuple[int, list[int]]]:
+        """After each move, the tile that slid and the board, which is one list changed in place."""
+        board, blank = list(self.start), self.start.index(0)
+        exits = neighbours(self.rows, self.columns)
+        for move in path:
+            source = exits[blank].get(move)
+            if source is None:
+                raise ValueError("the path leaves the board")
+            tile = board[blank] = board[source]
+            board[source], blank = 0, source
+            yield tile, board
+
+    def cost_of(self, path: bytes) -> int:
+        """Replay a solution in plain code that shares nothing with the searches."""
+        board: Sequence[int] = self.start
+        for _, board in self.play(path):  # noqa: B007
+            pass
+        if tuple(board) != self.goal:
+            raise ValueError("the path does not end at the goal")
+        return len(path)
+
+
+def random_puzzle(rows: int, columns: int, goal: Board, seed: int, moves: int | None = None) -> Puzzle:
+    """Uniform over the solvable boards; or `moves` random moves from the goal, none undoing the last."""
+    chance, board = random.Random(seed), list(goal)
+
+    def below(limit: int) -> int:
+        return int(chance.random() * limit)  # Python promises the same numbers in every version only here
+
+    if moves is None:
+        for cell in range(len(board) - 1, 0, -1):
+            other = below(cell + 1)
+            board[cell], board[other] = board[other], board[cell]
+        if not Puzzle(rows, columns, tuple(board), goal).solvable:
+            one, two = board.index(1), board.index(2)  # pairs each unsolvable board with one solvable board
+            board[one], board[two] = 2, 1
+    else:
+        exits, blank, undo = neighbours(rows, columns), goal.index(0), -1
+        for _ in range(moves):
+            options = [option for option in exits[blank].items() if option[0] != undo]
+            move, source = options[below(len(options))]
+            board[blank], board[source] = board[source], 0
+            blank, undo = source, move ^ REVERSE
+    return Puzzle(rows, columns, tuple(board), goal)

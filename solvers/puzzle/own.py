@@ -1,0 +1,189 @@
+"""Runs a user's heuristic inside the compiled loops: from a table, compiled, or called back in Python."""
+
+import ctypes
+import functools
+import inspect
+import math
+import threading
+import types
+import warnings
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from typing import Any, NamedTuple
+
+import numba
+import numpy as np
+from numba.extending import intrinsic
+
+from solvers.puzzle.census import LARGEST_LISTED_BOARD, census_of, rank
+from solvers.puzzle.model import Board
+from solvers.search.compiled import Array, call_address, compiled_class
+from solvers.search.errors import HeuristicError
+from solvers.search.own_heuristic import OwnHeuristic
+
+SLOW_BUDGET = 200_000
+_LARGEST_COMPILED_BOARD = 100  # Numba takes minutes over longer tuples
+_Callback = ctypes.CFUNCTYPE(ctypes.c_double)
+
+
+@compiled_class
+class Outside(NamedTuple):
+    """Looks a board up in `table` or, with no table, puts it in `question` and calls `address`."""
+
+    table: Array
+    address: int
+    question: Array
+    failed: Array  # the first board without a proper answer; all 0 until then
+
+    def answer(self) -> float:
+        if len(self.table):
+            return self.table[rank(self.question)]
+        if self.failed[0] != self.failed[1]:
+            return 0.0
+        estimate = call_address(self.address)
+        if 0 <= estimate < math.inf:
+            return estimate
+        for cell in range(len(self.question)):
+            self.failed[cell] = self.question[cell]
+        return 0.0
+
+    def of(self, board: Array) -> float:
+        return self.after(board, 0.0, board[0], 0, 0)
+
+    def focus(self, board: Array) -> None:
+        pass
+
+    def after(self, board: Array, h: float, tile: int, source: int, target: int) -> float:
+        for cell in range(len(board)):
+            self.question[cell] = board[cell]
+        self.question[source] = 0
+        self.question[target] = tile
+        return self.answer()
+
+    def slide(self, tile: int, source: int, target: int) -> None:
+        pass
+
+
+@dataclass
+class Adapter:
+    """A user's heuristic made ready for one goal."""
+
+    heuristic: OwnHeuristic
+    columns: int
+    goal: Board
+    estimator: Outside = field(init=False)
+    slow: bool = False
+    callee: Any = None  # keeps the code at the address alive
+
+    def nested(self, board: Board | list[int]) -> tuple[tuple[int, ...], ...]:
+        return tuple(zip(*[iter(board)] * self.columns))
+
+    def estimates(self, boards: Array) -> list[float]:
+        goal = self.nested(self.goal)
+        return [self.heuristic.estimate(self.nested(board), goal) for board in boards.tolist()]
+
+    def check(self) -> None:
+        """If a call failed inside a search, repeat it here for the user's own traceback."""
+        if self.estimator.failed.any():
+            board = self.estimator.failed.copy()
+            self.estimator.failed[:] = 0
+            self.estimates(board[None])
+            raise HeuristicError(f"{self.heuristic.name} gave no estimate for {self.nested(board.tolist())}.")
+
+
+@functools.lru_cache(maxsize=32)
+def _adapter_or_failure(heuristic: OwnHeuristic, rows: int, columns: int, goal: Board, _: int) -> Adapter | str:
+    adapter, census = Adapter(heuristic, columns, goal), census_of(rows, columns, goal)
+    question, failed = np.zeros((2, len(goal)), np.uint16)
+    table, address = np.empty(0), 0
+    try:
+        if len(goal) <= LARGEST_LISTED_BOARD:
+            table = np.zeros(math.factorial(len(goal)))
+            table[census.ranks] = adapter.estimates(census.boards)
+        else:
+            samples = census.boards[:: len(census.boards) // 200 + 1]
+            adapter.callee = _compiled(adapter, question, samples, adapter.estimates(samples))
+            adapter.slow = adapter.callee is None
+            if adapter.slow:
+                adapter.callee = _Callback(functools.partial(_call_slowly, adapter, question))
+            address = ctypes.cast(getattr(adapter.callee, "ctypes", adapter.callee), ctypes.c_void_p).value or 0
+    except HeuristicError as error:
+        return str(error)
+    adapter.estimator = Outside(table, address, question, failed)
+    return adapter
+
+
+def adapter_for(heuristic: OwnHeuristic, rows: int, columns: int, goal: Board) -> Adapter:
+    # An adapter has one `question`, so the threads of a cluster's worker must not share it.
+    adapter = _adapter_or_failure(heuristic, rows, columns, goal, threading.get_ident())
+    if isinstance(adapter, str):
+        raise HeuristicError(adapter)
+    return adapter
+
+
+def _call_slowly(adapter: Adapter, question: Array) -> float:
+    try:
+        return adapter.estimates(question[None])[0]
+    except HeuristicError:
+        return math.nan
+
+
+def _compiled(adapter: Adapter, question: Array, samples: Array, expected: list[float]) -> Any:
+    """The function as a C callback, if Numba can compile it and it then gives the answers that Python gives."""
+    if len(question) > _LARGEST_COMPILED_BOARD or not inspect.isfunction(adapter.heuristic.function):
+        return None
+    function, goal = _with_its_helpers(adapter.heuristic.function), adapter.nested(adapter.goal)
+    read_question = _tuple_reader(question, adapter.columns)
+
+    def estimate() -> float:
+        try:
+            return float(function(read_question(), goal))
+        except Exception:
+            return math.nan
+
+    try:
+        with warnings.catch_warnings():
+            warnings.simplefilter("ignore")
+            callback = numba.cfunc("float64()")(estimate)
+    except Exception:  # Numba has many ways to say no
+        return None
+    for board, value in zip(samples, expected):
+        question[:] = board
+        if not math.isclose(callback.ctypes(), value):
+            return None
+    return callback
+
+
+def _with_its_helpers(function: types.FunctionType) -> Callable[..., Any]:
+    """Compile a copy of the function that calls compiled copies of the other functions in its file."""
+    namespace = dict(function.__globals__)
+
+    def compiled_copy(original: types.FunctionType) -> Callable[..., Any]:
+        copy = types.FunctionType(original.__code__, namespace, None, original.__defaults__, original.__closure__)
+        return numba.njit(boundscheck=True)(copy)
+
+    for name, value in function.__globals__.items():
+        if inspect.isfunction(value) and value.__globals__ is function.__globals__:
+            namespace[name] = compiled_copy(value)
+    return compiled_copy(function)
+
+
+def _tuple_reader(question: Array, columns: int) -> Any:
+    """A compiled function that gives the array's present content as a tuple of row tuples."""
+    row_type = numba.types.UniTuple(numba.int64, columns)
+    board_type = numba.types.UniTuple(row_type, len(question) // columns)
+
+    @intrinsic
+    def read(_: Any) -> Any:
+        def emit(context: Any, builder: Any, *_: Any) -> Any:
+            def tile(cell: int) -> Any:
+                address = context.get_constant(numba.intp, question[cell:].ctypes.data)
+                pointer = builder.inttoptr(address, context.get_value_type(numba.types.CPointer(numba.uint16)))
+                return context.cast(builder, builder.load(pointer), numba.uint16, numba.int64)
+
+            rows = [map(tile, range(first, first + columns)) for first in range(0, len(question), columns)]
+            return context.make_tuple(builder, board_type, [context.make_tuple(builder, row_type, list(row)) for row in rows])
+
+        return board_type(), emit
+
+    return read

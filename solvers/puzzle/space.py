@@ -1,0 +1,123 @@
+"""A puzzle as the shared loops see it. Boards are numbered as they are met, through a hash table."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from solvers.puzzle.heuristics import Estimator, Layout, as_array, layout_of
+from solvers.puzzle.model import Puzzle
+from solvers.search.chance import scramble
+from solvers.search.compiled import Array, Record, compiled_class, enlarged, helper, kernel, record, record_type
+
+START = 0
+_STATE = record_type(hash=np.uint64, estimate=np.float64, blank=np.uint16)
+
+
+@helper
+def _tile_hash(tile: int, cell: int) -> np.uint64:
+    """A board's hash is the XOR of these, so that a move updates it without reading the board."""
+    return scramble(np.int64(tile) << 16 | np.int64(cell))  # type: ignore[arg-type]
+
+
+@compiled_class
+class Numbering(NamedTuple):
+    at: Record  # count: boards numbered so far; goal: the goal's number
+    boards: Array  # [node] -> its tiles; the row after the last is where a successor is put together
+    states: Array
+    slots: Array  # open addressing: a node plus one, or 0 where empty
+
+    @classmethod
+    def new(cls, puzzle: Puzzle, room: int) -> "Numbering":
+        at = record(count=np.int64, goal=np.int64)
+        boards = np.empty((room, puzzle.cells), np.uint16)
+        boards[START], boards[1] = as_array(puzzle.start), as_array(puzzle.goal)
+        at.goal = int(puzzle.start != puzzle.goal)
+        at.count = at.goal + 1
+        return cls(at, boards, np.zeros(room, _STATE), np.empty(0, np.uint32)).indexed(0)
+
+    def indexed(self, hashed: int) -> "Numbering":
+        """With a new hash table, at most half full. The first `hashed` boards know their hash already."""
+        numbering = self._replace(slots=np.zeros(1 << (2 * len(self.boards) - 1).bit_length(), np.uint32))
+        _fill_slots(numbering, hashed)
+        return numbering
+
+    def number(self) -> int:
+        """The number of the board in the spare row. If it is new, that row becomes its own."""
+        spare, wrap = self.at.count, np.uint64(len(self.slots) - 1)
+        board_hash = self.states[spare].hash
+        slot = board_hash & wrap
+        while self.slots[slot]:
+            node = self.slots[slot] - 1
+            if self.states[node].hash == board_hash:
+                differences = 0
+                for cell in range(self.boards.shape[1]):
+                    differences |= self.boards[node, cell] ^ self.boards[spare, cell]
+                if not differences:
+                    return node
+            slot = (slot + np.uint64(1)) & wrap
+        self.slots[slot] = spare + 1
+        self.at.count += 1
+        return spare
+
+
+@kernel
+def _fill_slots(numbering: Numbering, hashed: int) -> None:
+    count, numbering.at.count = numbering.at.count, 0
+    for node in range(count):
+        if node >= hashed:
+            state = numbering.states[node]
+            for cell in range(numbering.boards.shape[1]):
+                if numbering.boards[node, cell]:
+                    state.hash ^= _tile_hash(numbering.boards[node, cell], cell)
+                else:
+                    state.blank = cell
+        numbering.number()
+
+
+@compiled_class
+class PuzzleSpace(NamedTuple):
+    layout: Layout
+    known: Numbering
+    heuristic: Estimator
+
+    @classmethod
+    def new(cls, puzzle: Puzzle, room: int, heuristic: Estimator, ends: Array) -> "PuzzleSpace":
+        """`ends` holds the estimates of the start and the goal."""
+        known = Numbering.new(puzzle, room)
+        known.states["estimate"][: known.at.count] = ends[: known.at.count]
+        return cls(layout_of(puzzle.rows, puzzle.columns), known, heuristic)
+
+    def with_room(self, room: int) -> "PuzzleSpace":
+        known = self.known._replace(boards=enlarged(self.known.boards, room), states=enlarged(self.known.states, room))
+        return self._replace(known=known.indexed(int(known.at.count)))
+
+    def is_goal(self, node: int) -> bool:
+        return node == self.known.at.goal
+
+    def moves_from(self, node: int, arrival: int) -> int:
+        self.heuristic.focus(self.known.boards[node])
+        return self.moves_back(node)
+
+    def moves_back(self, node: int) -> int:
+        return self.layout.exits[self.known.states[node].blank]
+
+    def follow(self, node: int, move: int) -> int:
+        boards, spare = self.known.boards, self.known.at.count
+        parent, child = self.known.states[node], self.known.states[spare]
+        source, target = self.layout.beside[parent.blank, move], parent.blank
+        tile = boards[node, source]
+        for cell in range(boards.shape[1]):
+            boards[spare, cell] = boards[node, cell]
+        boards[spare, target], boards[spare, source] = tile, 0
+        child.hash = parent.hash ^ _tile_hash(tile, source) ^ _tile_hash(tile, target)
+        number = self.known.number()
+        if number == spare:
+            child.blank = source
+            child.estimate = self.heuristic.after(boards[node], parent.estimate, tile, source, target)
+        return number
+
+    def step_cost(self, node: int, move: int, child: int) -> float:
+        return 1.0
+
+    def estimate(self, node: int) -> float:
+        return self.known.states[node].estimate

@@ -1,0 +1,1 @@
+"""Results in; pages, charts and GIFs out, as bytes by file name."""

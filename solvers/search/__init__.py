@@ -1,0 +1,1 @@
+"""What the kinds of problem share: search loops, frontiers, limits and results."""

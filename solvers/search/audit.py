@@ -1,0 +1,98 @@
+"""Holds heuristics against true distances: admissible, consistent, zero at the goal, and how informed."""
+
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass
+
+import numpy as np
+
+from solvers.search.result import Json
+
+_ROUNDING = 1e-7  # relative; sums of √2 or of fractions differ by far less than this
+_CHART_POINTS = 40
+
+
+@dataclass(frozen=True)
+class Ground:
+    """States of known distance, and the moves between them."""
+
+    distance: np.ndarray
+    edges: Callable[[], Iterable[tuple[np.ndarray, np.ndarray, np.ndarray | float]]]  # from, to, cost
+    exhaustive: bool
+    describe: Callable[[int], object]
+    way_home: Callable[[int], str]
+
+
+def audit(ground: Ground, estimates: dict[str, np.ndarray]) -> dict[str, Json]:
+    """A verdict is false on a counterexample, true when every state was tried, and null on a clean sample."""
+    reachable = np.isfinite(ground.distance)
+    distance = ground.distance[reachable]
+    seen = {name: values[reachable] for name, values in estimates.items()}
+    bands = np.minimum(distance * _CHART_POINTS // max(distance.max(), 1e-300), _CHART_POINTS).astype(np.uint8)
+    order = np.argsort(bands, kind="stable")
+    starts = np.flatnonzero(np.diff(bands[order].astype(int), prepend=-1))
+    sizes = np.diff(starts, append=len(order))
+
+    def curve(values: np.ndarray) -> list[list[float]]:
+        """Bands of true distance, each with the lowest, mean and highest estimate."""
+        ordered = values[order]
+        columns = [np.add.reduceat(distance[order], starts) / sizes, np.minimum.reduceat(ordered, starts)]
+        columns += [np.add.reduceat(ordered, starts) / sizes, np.maximum.reduceat(ordered, starts)]
+        return [[float(f"{value:.5g}") for value in row] for row in zip(*columns)]
+
+    audits = {}
+    for name, h in estimates.items():
+        failures = {
+            "admissible": _state_failure(ground, h, np.flatnonzero(_exceeds(h, ground.distance))),
+            "consistent": _edge_failure(ground, h),
+            "zero_at_goal": _state_failure(ground, h, np.flatnonzero((ground.distance == 0) & (h != 0))),
+        }
+        passed = True if ground.exhaustive else None
+        away = distance > 0
+        audits[name] = {
+            "admissible": False if failures["admissible"] else passed,
+            "consistent": False if failures["consistent"] else passed,
+            "zero_at_goal": not failures["zero_at_goal"],
+            "exhaustive": ground.exhaustive,
+            "states": len(distance),
+            "mean_share": round(float(np.mean(seen[name][away] / distance[away])), 4) if away.any() else None,
+            "dominates": [
+                other
+                for other, theirs in seen.items()
+                if not _exceeds(theirs, seen[name]).any() and _exceeds(seen[name], theirs).any()
+            ],
+            "curve": curve(seen[name]),
+            "counterexamples": {test: failure for test, failure in failures.items() if failure},
+        }
+    return audits
+
+
+def _exceeds(value: np.ndarray, limit: np.ndarray) -> np.ndarray:
+    return value > limit * (1 + _ROUNDING)
+
+
+def _state_failure(ground: Ground, h: np.ndarray, states: np.ndarray) -> Json | None:
+    if not len(states):
+        return None
+    state = int(states[np.argmin(ground.distance[states])])
+    return {
+        "count": len(states),
+        "state": ground.describe(state),
+        "estimate": float(h[state]),
+        "distance": float(ground.distance[state]) if np.isfinite(ground.distance[state]) else None,
+        "moves": ground.way_home(state),
+    }
+
+
+def _edge_failure(ground: Ground, h: np.ndarray) -> Json | None:
+    """Moves over which the estimate falls by more than the move costs."""
+    found = []
+    for sources, targets, cost in ground.edges():
+        bad = _exceeds(h[sources], h[targets] + cost)
+        found.append((sources[bad], targets[bad], np.broadcast_to(cost, bad.shape)[bad]))
+    sources, targets, costs = map(np.concatenate, zip(*found))
+    failure = _state_failure(ground, h, sources)
+    if failure:
+        edge = np.argmin(ground.distance[sources])
+        neighbour = int(targets[edge])
+        failure |= {"next": ground.describe(neighbour), "next_estimate": float(h[neighbour]), "step": float(costs[edge])}
+    return failure

@@ -1,0 +1,44 @@
+"""Where compiled code and tables are kept, and the fingerprints that tell when they are stale."""
+
+import atexit
+import functools
+import hashlib
+import os
+import shutil
+import tempfile
+from collections.abc import Iterable
+from pathlib import Path
+
+import platformdirs
+
+PACKAGE = Path(__file__).resolve().parent.parent
+
+
+@functools.cache
+def cache_folder() -> Path:
+    """The user's cache, or a temporary one for this command where that cannot be written."""
+    folder = Path(os.environ.get("PATHFOLIO_CACHE") or platformdirs.user_cache_dir("pathfolio"))
+    try:
+        folder.mkdir(parents=True, exist_ok=True)
+        tempfile.TemporaryFile(dir=folder).close()
+    except OSError:
+        folder = Path(tempfile.mkdtemp(prefix="pathfolio-"))
+        atexit.register(shutil.rmtree, folder, ignore_errors=True)
+        os.environ["PATHFOLIO_CACHE"] = str(folder)  # so that workers share it
+    return folder
+
+
+def fingerprint(*parts: object) -> str:
+    """A short hash of values whose repr is their whole content."""
+    return hashlib.sha256(repr(parts).encode()).hexdigest()[:16]
+
+
+def fingerprint_files(files: Iterable[Path]) -> str:
+    # Read as text, so that a checkout with other line ends has the same fingerprint.
+    return fingerprint(*(file.read_text("utf-8") for file in sorted(files, key=Path.as_posix)))
+
+
+@functools.cache
+def solver_fingerprint(kind: str) -> str:
+    """Changes with any source file that can change a result of this kind of problem."""
+    return fingerprint_files(file for part in {"search", kind} for file in (PACKAGE / part).glob("*.py"))

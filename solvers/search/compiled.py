@@ -1,0 +1,123 @@
+"""How plain Python becomes machine code here.
+
+A *kernel* is called from Python and cached on disk. A *helper*, or a method of a *compiled class*, is
+inlined into the kernels that use it. Compiled code never allocates: Python hands it every array. That
+lets Numba drop reference counting, which would otherwise cost more than the search itself.
+"""
+
+import functools
+import inspect
+from collections.abc import Callable
+from typing import Any, TypeVar
+
+import filelock
+import numba
+import numpy as np
+from numba.core import event, types
+from numba.extending import intrinsic, overload_method, register_jitable
+
+from solvers.search.cache import cache_folder, solver_fingerprint
+from solvers.search.notices import announce
+
+F = TypeVar("F", bound=Callable[..., Any])
+C = TypeVar("C", bound=type)
+Array = np.ndarray
+Record = Any  # a NumPy record: named numbers that compiled code can change in place
+
+_OPTIONS = {"_nrt": False, "error_model": "numpy", "no_cfunc_wrapper": True}
+_method_names: set[str] = set()
+
+
+class _CompileNotice(event.Listener):
+    def on_start(self, _: object) -> None:
+        announce("Compiling the solvers. This happens once; later runs start at once.")
+
+    def on_end(self, _: object) -> None:
+        pass
+
+
+def kernel(function: F) -> F:
+    # Numba notices a change only in the kernel's own file, so the folder is named after all the sources.
+    sources = "".join(solver_fingerprint(kind)[:6] for kind in ("puzzle", "maze", "hunt"))
+    folder = cache_folder() / f"code-{sources}"
+    usual_folder, numba.config.CACHE_DIR = numba.config.CACHE_DIR, str(folder)
+    try:
+        dispatcher = numba.njit(cache=True, nogil=True, **_OPTIONS)(function)
+    finally:
+        numba.config.CACHE_DIR = usual_folder
+    compile_or_load = dispatcher.compile
+
+    def compile_alone(signature: object) -> object:
+        # One process compiles while the others wait for its result; Numba's cache has no lock of its own.
+        lock = filelock.FileLock(folder / f"{function.__name__}.lock")
+        with lock, event.install_listener("numba:compile", _CompileNotice()):
+            return compile_or_load(signature)
+
+    dispatcher.compile = compile_alone
+    return dispatcher
+
+
+def helper(function: F) -> F:
+    return register_jitable(forceinline=True, **_OPTIONS)(function)
+
+
+def large_helper(function: F) -> F:
+    """A helper that is called, not inlined: it does enough work to pay for the call."""
+    return register_jitable(**_OPTIONS)(function)
+
+
+def compiled_class(cls: C) -> C:
+    """Let compiled code call the methods of a NamedTuple, so that one loop serves many such classes."""
+    for name, method in vars(cls).items():
+        if inspect.isfunction(method) and not name.startswith("_") and name not in _method_names:
+            _method_names.add(name)
+            _register_method(name, method)
+    return cls
+
+
+def _register_method(name: str, model: Callable[..., Any]) -> None:
+    @functools.wraps(model)  # Numba reads the parameters from here; methods of one name share them
+    def choose(self: Any, *_: object) -> object:
+        return getattr(self.instance_class, name, None)
+
+    options = {**_OPTIONS, "forceinline": True}
+    overload_method(types.BaseNamedTuple, name, strict=False, jit_options=options)(choose)
+
+
+@functools.cache
+def record_type(**fields: type) -> np.dtype:
+    if hidden := [name for name in fields if hasattr(np.record, name)]:
+        raise TypeError(f"in Python, NumPy's own attributes would hide the fields {hidden}")
+    return np.dtype((np.record, np.dtype(list(fields.items()), align=True)))
+
+
+def record(**fields: type) -> Record:
+    return np.zeros(1, record_type(**fields))[0]
+
+
+def enlarged(array: Array, length: int, zeroed: bool = False) -> Array:
+    """A longer copy of the array."""
+    longer = (np.zeros if zeroed else np.empty)((length, *array.shape[1:]), array.dtype)
+    longer[: len(array)] = array
+    return longer
+
+
+@intrinsic
+def lowest_bit(_context: Any, bits: Any) -> Any:
+    """The position of the lowest set bit."""
+
+    def emit(context: Any, builder: Any, _signature: Any, arguments: Any) -> Any:
+        return builder.cttz(arguments[0], context.get_constant(types.boolean, True))
+
+    return types.int64(types.int64), emit
+
+
+@intrinsic
+def call_address(_context: Any, address: Any) -> Any:
+    """Call the C function `double f(void)` at an address. Unlike a function argument, a number caches."""
+
+    def emit(context: Any, builder: Any, _signature: Any, arguments: Any) -> Any:
+        pointer = context.get_function_pointer_type(types.ExternalFunctionPointer(types.float64(), id))
+        return builder.call(builder.inttoptr(arguments[0], pointer), [])
+
+    return types.float64(types.int64), emit

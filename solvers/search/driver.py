@@ -1,0 +1,145 @@
+"""Sets up the shared loops, runs them slice by slice, and reads the path out of the tree."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+
+from solvers.search.catalogue import BEAM_WIDTH, Search
+from solvers.search.compiled import Array
+from solvers.search.directions import NO_MOVE, backwards
+from solvers.search.frontiers import Beam, Buckets, Frontier, Heap, Line
+from solvers.search.loops import NOWHERE, Meeting, Tree, Weights, bidirectional_search, climb, graph_search
+from solvers.search.result import Limits, Run
+from solvers.search.tally import EXHAUSTED, FOUND, OUT_OF_TIME, PAUSED, Stopwatch, Tally
+
+_MOST_SUCCESSORS = 8
+_MOST_ENTRIES = 2**31 - 1  # nodes are numbered in 32 bits
+_LARGEST_BUCKET_SPREAD = 256  # past this, stepping over empty buckets costs more than a heap
+
+
+@dataclass(frozen=True)
+class Setup:
+    """What a kind of problem tells the driver."""
+
+    new_space: Callable[[int], Any]  # a Space with room for this many states
+    start: int
+    goals: list[int]
+    start_estimate: float
+    room: int  # states that the space holds at first
+    grows: bool  # whether it numbers states as it meets them
+    consistent: bool
+    whole_step: int | None  # the dearest step, if all costs and estimates are whole
+    check: Callable[[], None] = lambda: None  # raises if a user's heuristic has failed
+
+
+class GraphSearch:
+    """One search in progress."""
+
+    def __init__(self, search: Search, setup: Setup, budget: int | None) -> None:
+        self.search, self.setup = search, setup
+        self.room = setup.room + len(setup.goals) + 2 * _MOST_SUCCESSORS
+        self.space = setup.new_space(self.room)
+        self.tree = Tree.empty(self.room)
+        self.tally = Tally.new(min(budget or _MOST_ENTRIES, _MOST_ENTRIES // 2))
+        reopen = search.promise == "cheapest" and not setup.consistent
+        self.weights = Weights(float(search.g_weight), float(search.h_weight), reopen)
+        self.meeting = Meeting.empty(self.room) if search.loop == "bidirectional" else None
+        self.frontiers = [self._new_frontier() for _ in range(2 if self.meeting else 1)]
+        self.plant(setup.start, 0, setup.start_estimate)
+        if self.meeting and setup.start not in setup.goals:
+            for goal in setup.goals:
+                self.plant(goal, 1, 0)
+                self.meeting.side_of[goal] = 1
+        elif self.meeting:
+            self.meeting.at.left = 1
+        self.tally.n.peak = sum(frontier.at.length for frontier in self.frontiers)
+
+    def _new_frontier(self) -> Frontier:
+        search, setup = self.search, self.setup
+        if search.frontier == "beam":
+            return Beam.empty(self.room, BEAM_WIDTH)
+        if search.frontier != "priority":
+            return Line.empty(self.room, is_stack=search.frontier == "stack")
+        f_never_falls = search.promise == "cheapest" and setup.consistent
+        if f_never_falls and setup.whole_step and 2 * setup.whole_step <= _LARGEST_BUCKET_SPREAD:
+            return Buckets.empty(self.room, setup.start_estimate, 2 * setup.whole_step)
+        return Heap.empty(self.room)
+
+    def plant(self, node: int, side: int, estimate: float) -> None:
+        self.tree.attach(node, NOWHERE, NO_MOVE, 0.0, estimate, 0)
+        self.frontiers[side].push(node, self.weights.h * estimate)
+
+    def advance(self, nodes: int) -> int:
+        """Go on until about this many more nodes are generated, or the room runs out."""
+        n = self.tally.n
+        spare = len(self.setup.goals) + 2 * _MOST_SUCCESSORS
+        if n.generated + spare >= self.room:
+            self._make_room(4 * self.room)
+        n.pause_generated = min(n.generated + nodes, self.room - spare)
+        if self.meeting:
+            outcome = bidirectional_search(self.space, tuple(self.frontiers), self.tree, self.meeting, self.tally)
+        else:
+            outcome = graph_search(self.space, self.frontiers[0], self.tree, self.weights, self.tally)
+        self.setup.check()
+        return outcome
+
+    def _make_room(self, room: int) -> None:
+        self.room = min(room, int(self.tally.n.budget) + len(self.setup.goals) + 4 * _MOST_SUCCESSORS)
+        self.frontiers = [frontier.with_room(self.room) for frontier in self.frontiers]
+        if self.setup.grows:
+            self.space, self.tree = self.space.with_room(self.room), self.tree.with_room(self.room)
+            self.meeting = self.meeting and self.meeting.with_room(self.room)
+
+    def lineage(self, node: int) -> Array:
+        """The states from just after the root to this one."""
+        nodes = np.empty(int(self.tally.n.expanded) + 1, np.int32)
+        return nodes[: climb(self.tree, node, nodes)][::-1]
+
+    def path(self) -> bytes:
+        def moves_to(node: int) -> bytes:
+            return self.tree.arrival[self.lineage(node)].tobytes()
+
+        path = moves_to(int(self.tree.at.current))
+        if self.meeting and self.meeting.at.other != NOWHERE:
+            path += bytes([self.meeting.at.move]) + backwards(moves_to(int(self.meeting.at.other)))
+            return backwards(path) if self.meeting.at.side else path
+        return path
+
+    def cheapest_possible(self) -> float:
+        """The f last taken: if the search keeps its promise, no solution costs less."""
+        if self.meeting or self.tally.n.expanded == 0:
+            return self.setup.start_estimate
+        node = self.tree.nodes[self.tree.at.current]
+        return float(node["cost"] + node["estimate"]) * (1 - 1e-6)  # the estimate is stored rounded
+
+
+def run_graph_search(run: Run, setup: Setup, limits: Limits) -> tuple[GraphSearch, bytes | None]:
+    """Fill in the run's counts, time and status. Return the finished search, and its path if it has one."""
+    search = run.entry.search
+    rehearsal = GraphSearch(search, setup, limits.max_nodes)  # compiles or loads the code, off the clock
+    rehearsal.advance(0)
+    rehearsal.lineage(setup.start)
+    del rehearsal
+
+    watch = Stopwatch(limits.seconds)
+    state, outcome = GraphSearch(search, setup, limits.max_nodes), PAUSED
+    while outcome == PAUSED:
+        outcome = state.advance(watch.next_slice())
+        if outcome == PAUSED and watch.expired:
+            outcome = OUT_OF_TIME
+    path = state.path() if outcome == FOUND else None
+    run.seconds = watch.seconds
+
+    state.tally.n.peak = max(state.tally.n.peak, sum(frontier.at.length for frontier in state.frontiers))
+    state.tally.fill_in(run)
+    if outcome == FOUND:
+        run.status = "solved"
+    elif outcome == EXHAUSTED and search.complete:
+        run.status = "unsolvable"
+    elif outcome == EXHAUSTED:
+        run.message = "Gave up: every state that the beam kept was a dead end."
+    else:
+        run.message = watch.why_stopped(outcome, state.tally)
+    return state, path

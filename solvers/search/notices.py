@@ -1,0 +1,17 @@
+"""Word of slow one-off work, such as compiling or building tables, for whoever is listening."""
+
+from collections.abc import Callable
+from typing import NamedTuple
+
+
+class Notice(NamedTuple):
+    text: str
+    share_done: float | None = None
+
+
+listeners: list[Callable[[Notice], None]] = []
+
+
+def announce(text: str, share_done: float | None = None) -> None:
+    for listener in listeners:
+        listener(Notice(text, share_done))
