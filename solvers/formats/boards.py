@@ -1,0 +1,162 @@
+"""Boards: from cells to tiles, and the ways of writing one or two on a line."""
+
+import math
+import re
+from collections import Counter
+from collections.abc import Sequence
+
+from solvers.formats.entries import PuzzleDraft, Tiles
+from solvers.puzzle.model import TILE_CHARACTERS, check_shape
+from solvers.search.errors import InputError, quoted
+
+Shape = tuple[int, int]
+BLANKS = ("", "_", "x", "X", ".", "-", "*")
+_ARROW = re.compile(r"-+>|=>|→")
+_SEPARATORS = re.compile(r"[\s,;\"'()\[\]{}]+")
+_WHOLE_NUMBER = re.compile(r"([0-9]{1,9})(?:\.0*)?")
+
+
+def _tile(cell: str) -> int | None:
+    if cell in BLANKS:
+        return 0
+    if whole := _WHOLE_NUMBER.fullmatch(cell):
+        return int(whole[1])
+    if re.fullmatch(r"[0-9]\.?[0-9]*[eE]\+?0?[0-9]", cell) and float(cell).is_integer():
+        return int(float(cell))
+    return None
+
+
+def missing_tiles(cells: Sequence[str]) -> list[int]:
+    """The tiles that these cells lack to be a board. Where there is no 0, the highest number is the blank."""
+    tiles = {_tile(cell) for cell in cells}
+    first = 0 if 0 in tiles or len(cells) not in tiles else 1
+    return [tile for tile in range(first, first + len(cells)) if tile not in tiles]
+
+
+def is_nearly_a_board(cells: Sequence[str]) -> bool:
+    """A slip or two of the finger away from one: one wrong tile, or one in eight on a large board."""
+    return 4 <= len(cells) <= 1_000_000 and len(missing_tiles(cells)) <= max(1, len(cells) // 8)
+
+
+def board_of(cells: Sequence[str], rows: int, columns: int) -> Tiles:
+    check_shape(rows, columns)
+    tiles = [_tile(cell) for cell in cells]
+    if None in tiles:
+        raise InputError(f"{quoted(cells[tiles.index(None)])} is not a tile. Write whole numbers, and 0 for the blank.")
+    if missing := missing_tiles(cells):
+        twice = [tile for tile, count in Counter(tiles).items() if count > 1]
+        strays = [tile for tile in tiles if tile is not None and tile >= len(tiles)]
+        fault = f"tile {twice[0]} appears twice" if twice else f"tile {strays[0]} does not fit a {rows}×{columns} board"
+        raise InputError(f"{fault}, and {missing[0]} is missing. A board holds each of 0 to {len(tiles) - 1} once.")
+    return Tiles(rows, columns, tuple((tile or 0) % len(tiles) for tile in tiles))
+
+
+def _words(text: str) -> list[str]:
+    return [word for word in _SEPARATORS.split(text) if word]
+
+
+def _characters(word: str, cells: int) -> list[str]:
+    """A board without separators has one character a tile; past 9 they are letters, as in a folder's name."""
+    letters = TILE_CHARACTERS[10:cells]
+    return [str(TILE_CHARACTERS.index(mark)) if mark in letters else mark for mark in word.lower()]
+
+
+def _flat_cells(text: str) -> list[str]:
+    """Between commas, an empty cell is the blank."""
+    inside = text.strip(" \t\"'()[]{}")
+    if "," in inside and not re.search(r"[^,\s]\s+[^,\s]", inside):
+        return [cell.strip(" \t\"'") for cell in inside.split(",")]
+    return _words(text)
+
+
+def _written_rows(text: str) -> list[list[str]]:
+    parts = re.split(r"/|[\])}]\s*,?\s*[\[({]", text.strip())
+    rows = [_flat_cells(part) for part in parts]
+    if all(len(row) == 1 for row in rows):
+        cells = sum(len(row[0]) for row in rows)
+        return [_characters(row[0], cells) for row in rows]
+    return rows
+
+
+def _is_square(count: int) -> bool:
+    return count >= 4 and math.isqrt(count) ** 2 == count
+
+
+def parse_board(text: str, shape: Shape | None = None) -> Tiles:
+    rows = _written_rows(text)
+    cells = [cell for row in rows for cell in row]
+    if len(rows) > 1:
+        if len({len(row) for row in rows}) > 1:
+            raise InputError(f"the rows of {quoted(text.strip())} differ in length. Give each the same number of tiles.")
+        return board_of(cells, len(rows), len(rows[0]))
+    if shape and shape[0] * shape[1] == len(cells):
+        return board_of(cells, *shape)
+    if not _is_square(len(cells)):
+        mend = "Add the missing cell, or split the rows of a rectangle with /."
+        if "0" not in cells and _is_square(len(cells) + 1):
+            mend = "Add the missing cell; a spreadsheet drops a leading 0 unless its column is formatted as text."
+        raise InputError(f"{quoted(text.strip())} has {len(cells)} cells, which is no square board. {mend}")
+    return board_of(cells, math.isqrt(len(cells)), math.isqrt(len(cells)))
+
+
+def _is_board_text(text: str) -> bool:
+    return is_nearly_a_board([cell for row in _written_rows(text) for cell in row])
+
+
+def split_boards(text: str, shape: Shape | None = None) -> tuple[list[str], str]:
+    """The one or two boards on a line, and whatever else stood beside them, such as an id."""
+    text = text.strip(" \t,;")
+    if _ARROW.search(text):
+        return [part.strip(" \t,;") for part in _ARROW.split(text)], ""
+    if len(nested := re.split(r"(?<=[\])]{2})[\s,;\"]*(?=[\[(]{2})", text)) > 1:
+        return nested, ""
+    fields = [a or b for a, b in re.findall(r'"([^"]*)"|([^\t;"]+)', text) if (a or b).strip(" ,")]
+    if len(fields) == 1 and re.search(r"\w \w", text):
+        fields = text.split(",")
+    boards = [field for field in fields if len(field) >= 7 and _is_board_text(field)]
+    others = [field.strip(" ,") for field in fields if field not in boards]
+    if boards and len(fields) > 1 and all(re.fullmatch(r"[0-9]{1,7}|[0-9]{10,}", other) for other in others[:2]):
+        return boards, " ".join(others)
+
+    words = _words(text)
+    compact = [word for word in words if len(word) >= 4]
+    if len(words) <= 3 and compact and words[-len(compact) :] == compact and words[: -len(compact)] != ["/"]:
+        return compact, " ".join(words[: -len(compact)])
+    if "/" in text or text.count("[") > 2 or text.count("(") > 2:
+        return [text], ""
+    if not is_nearly_a_board(words) or not (shape or _is_square(len(words))):
+        half = len(words) // 2
+        if len(words) % 2 == 0 and is_nearly_a_board(words[:half]) and is_nearly_a_board(words[half:]):
+            return [" ".join(words[:half]), " ".join(words[half:])], ""
+    if not shape and len(words) > 9 and _is_square(len(words) - 1) and is_nearly_a_board(words[1:]):
+        return [" ".join(words[1:])], words[0]
+    return [text], ""
+
+
+def holds_a_board(text: str) -> bool:
+    """Whether a line is meant as a problem, even if mistyped, rather than as one row of a grid."""
+    if _ARROW.search(text):
+        return True
+    if len(text) > 200_000:
+        return False
+    for board in split_boards(text)[0]:
+        rows = _written_rows(board)
+        cells = [cell for row in rows for cell in row]
+        if len(cells) == 4 and not missing_tiles(cells):
+            return True
+        whole = _is_square(len(cells)) or len(rows) > 1 or len(_words(board)) == 1
+        if len(cells) > 5 and whole and is_nearly_a_board(cells):
+            return True
+    return False
+
+
+def parse_boards(text: str, shape: Shape | None = None) -> PuzzleDraft:
+    boards, rest = split_boards(text, shape)
+    if len(boards) > 2 or not all(board.strip() for board in boards):
+        raise InputError("a line holds a start and at most one goal. Write START -> GOAL.")
+    if len(boards) == 2 and shape is None and len(last := _written_rows(boards[1])) > 1:
+        shape = len(last), len(last[0])
+    start = parse_board(boards[0], shape)
+    goal = parse_board(boards[1], (start.rows, start.columns)) if len(boards) == 2 else None
+    notes = (f"{quoted(rest)}, beside the board, was taken for a label.",) if rest else ()
+    return PuzzleDraft(start, goal, notes)

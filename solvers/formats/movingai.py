@@ -1,0 +1,69 @@
+"""The Moving AI benchmarks' .map and .scen files."""
+
+import re
+from dataclasses import dataclass
+
+import numpy as np
+
+from solvers.formats.entries import Expectation, MazeDraft
+from solvers.formats.marks import among, as_characters, check_symbols
+from solvers.formats.options import last_digit, number
+from solvers.formats.text import Line
+from solvers.maze.model import WATER, Cell, Terrain, check_shape
+from solvers.search.errors import InputError
+
+_PASSABLE, _BLOCKED = ".GSW", "@OT"
+_PUBLISHED_PRECISION = 0.001
+_ROW = re.compile(r"\d+[\s,;]+(.+?)" + r"[\s,;]+(\d{1,9})" * 6 + r"[\s,;]+([^\s;]+?)[\s,;]*")
+
+
+def _first_text(lines: list[Line]) -> str:
+    return next((line.text.strip(" \t,;").lower() for line in lines if not line.is_empty), "")
+
+
+def is_map(lines: list[Line]) -> bool:
+    return bool(re.fullmatch(r"type\s+octile", _first_text(lines)))
+
+
+def is_scenario(lines: list[Line]) -> bool:
+    if not re.fullmatch(r"version[\s,;]+[\d.]+", _first_text(lines)):
+        return False
+    rows = [line for line in lines[:50] if not line.is_empty][1:]
+    return not rows or any(re.match(r"\s*\d+[\s,;]+\S*[^\W\d]", line.text) for line in rows)  # else it is a title
+
+
+def read_map(lines: list[Line]) -> MazeDraft:
+    filled = [Line(line.number, line.text.strip().upper()) for line in lines if not line.is_empty]
+    header = dict(re.findall(r"(HEIGHT|WIDTH)\s+(\d{1,9})\b", " ".join(line.text for line in filled[:3])))
+    if len(header) < 2 or len(filled) < 4 or filled[3].text != "MAP":
+        raise InputError("a Moving AI map begins with four lines: type octile, height H, width W and map.", 1)
+    rows, columns, body = int(header["HEIGHT"]), int(header["WIDTH"]), filled[4:]
+    check_shape(rows, columns)
+    if len(body) != rows:
+        raise InputError(f"the header says {rows} rows, but there are {len(body)}. Copy the whole map.", filled[-1].number)
+    for line in body:
+        if len(line.text) != columns:
+            raise InputError(f"the header says {columns} columns, but this row has {len(line.text)}. Mend it.", line.number)
+    characters = as_characters([line.text for line in body])
+    check_symbols(characters, body, _PASSABLE + _BLOCKED, "A Moving AI map holds only . G S W @ O and T.")
+    terrain = Terrain.of(among(characters, _PASSABLE), among(characters, "W") * np.uint8(WATER))
+    return MazeDraft(terrain, ("Read as a Moving AI map: . G and S are passable, and W only from W.",), diagonal=True)
+
+
+@dataclass(frozen=True)
+class ScenarioRow:
+    map_file: str
+    shape: tuple[int, int]
+    start: Cell
+    goal: Cell
+    expect: Expectation
+
+
+def read_scenario_row(line: Line) -> ScenarioRow:
+    row = _ROW.fullmatch(line.text.strip()[:2000])
+    if not row:
+        raise InputError("a scenario's row is: bucket, map, width, height, start x and y, goal x and y, length.")
+    width, height, start_x, start_y, goal_x, goal_y = map(int, row.groups()[1:7])
+    length = row[8].replace(",", ".")
+    expect = Expectation(number("the length", length), max(_PUBLISHED_PRECISION, last_digit(length)))
+    return ScenarioRow(row[1].strip('"').replace("\\", "/"), (height, width), (start_y, start_x), (goal_y, goal_x), expect)

@@ -1,0 +1,84 @@
+"""A maze as a grid of characters: # for a wall, and . or a space for an open cell."""
+
+import re
+
+from solvers.formats.entries import MazeDraft
+from solvers.formats.marks import MARKS, among, as_characters, check_symbols, marked_ends
+from solvers.formats.text import (
+    SAMPLED_LINES, Line, blocks_of, check_widths, delimiter_of, is_ruler, only_block, split_cells, split_titles, title_notes,
+)  # fmt: skip
+from solvers.maze.model import Terrain, check_shape
+from solvers.search.errors import InputError
+
+WALLS = "#█Xx"
+_SEPARATORS = str.maketrans("", "", " \t,;\"'[]")
+_SYMBOLS = str.maketrans("", "", WALLS + "." + MARKS)
+
+
+def _strangers(line: Line) -> tuple[int, int]:
+    """How many of the line's characters are no cell symbols, and how many it has. A word's letters never are."""
+    text = line.text.strip()[:10_000]
+    text = re.sub("[a-wyzA-WYZ]{3,}", lambda word: "?" * len(word[0]) if word[0].translate(_SYMBOLS) else word[0], text)
+    ink = text.translate(_SEPARATORS)
+    return len(ink.translate(_SYMBOLS)), len(ink) + sum(map(len, re.findall("  +", text)))
+
+
+def _is_title(line: Line) -> bool:
+    strangers, length = _strangers(line)
+    return 2 * strangers > length or is_ruler(re.findall(r"[^\s,;\"]+", line.text[:200]))
+
+
+def titles_and_grid(lines: list[Line]) -> tuple[list[Line], list[Line]] | None:
+    """None unless what follows the titles is mostly cell symbols."""
+    titles, body = split_titles(lines, _is_title)
+    sample = [line for line in body[:SAMPLED_LINES] if not line.is_empty]
+    counts = [_strangers(line) for line in sample]
+    mostly_symbols = 3 * sum(strangers for strangers, _ in counts) < sum(length for _, length in counts)
+    has_numbers = any(re.search(r"\d\.\d", line.text) for line in sample)
+    return (titles, body) if mostly_symbols and not has_numbers and len(titles) <= 10 + len(body) else None
+
+
+def read_symbols(lines: list[Line]) -> MazeDraft:
+    titles, body = split_titles(lines, _is_title)
+    if all(line.is_empty for line in body):
+        raise InputError("there is no grid of # and . here.")
+    dotted = any("." in line.text for line in body)
+    if dotted:
+        body = [line for line in only_block(blocks_of(body)) if line.text.translate(_SEPARATORS)]
+        rows = [line.text.translate(_SEPARATORS) for line in body]
+    else:
+        body = _spaced_lines(body, has_title=bool(titles))
+        rows = _spaced_rows(body)
+    check_shape(len(rows), max(map(len, rows)))
+    characters = as_characters(rows)
+    mend = "Use # or X for a wall, . or a space for an open cell, and S and E for the ends."
+    check_symbols(characters, body, WALLS + MARKS + ". ", mend)
+    if dotted:
+        check_widths(body, [len(row) for row in rows])
+    note = f"Read as a grid of characters, with {'a dot' if dotted else 'a space'} for an open cell."
+    start, goals = marked_ends(characters, body)
+    return MazeDraft(Terrain.of(~among(characters, WALLS)), (note, *title_notes(titles)), start, goals, body[0].number)
+
+
+def _spaced_lines(body: list[Line], has_title: bool) -> list[Line]:
+    """Where a space is an open cell, a line of spaces is a row. An empty line above or below may be one too."""
+    written = [place for place, line in enumerate(body) if line.text]
+    grid = body[written[0] : written[-1] + 1]
+    if not any(line.text for line in grid[1::2]) and len(grid) > 4:
+        return grid[::2]  # saved with an empty line after every line
+    if not any(line.text.endswith(" ") for line in grid) and not delimiter_of(grid):  # an editor may have trimmed it
+        width = max(len(line.text) for line in grid)
+        edges = [(grid[0], written[0] > 0 and not has_title, -1), (grid[-1], written[-1] < len(body) - 1, 1)]
+        for edge, has_empty_line, step in edges:
+            if has_empty_line and len(re.findall(f"[^{WALLS}]+", edge.text.ljust(width))) > 1:
+                message = "this empty line may be a row of open cells, which would open a way round the wall."
+                raise InputError(f"{message} Delete it, or write open cells as dots.", edge.number + step)
+    return grid
+
+
+def _spaced_rows(body: list[Line]) -> list[str]:
+    delimiter = delimiter_of(body)
+    rows = [split_cells(line, delimiter) for line in body] if delimiter else []
+    if rows and all(len(cell) <= 1 for row in rows for cell in row):
+        return ["".join(cell or " " for cell in row) for row in rows]
+    return [line.text.strip(delimiter or "").replace('"', "") for line in body]
