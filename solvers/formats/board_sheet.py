@@ -34,7 +34,9 @@ def read_sheet(lines: list[Line]) -> list[Line] | None:
         if "start" not in columns or (delimiter is None and "goal" not in columns):
             continue
         rows = [(line.number, split_cells(line, delimiter)) for line in filled[place + 1 :]]
-        values = [(number, {role: cells[at] for role, at in columns.items() if at < len(cells)}) for number, cells in rows]
+        values = [
+            (number, {role: cells[at] for role, at in columns.items() if at < len(cells)}) for number, cells in rows
+        ]
         starts = [row.get("start", "") for _, row in values[:20]]
         if 2 * sum(map(holds_a_board, starts)) > len(starts):
             return [Line(number, _as_list_line(row)) for number, row in values]

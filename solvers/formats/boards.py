@@ -87,7 +87,9 @@ def parse_board(text: str, shape: Shape | None = None) -> Tiles:
     cells = [cell for row in rows for cell in row]
     if len(rows) > 1:
         if len({len(row) for row in rows}) > 1:
-            raise InputError(f"the rows of {quoted(text.strip())} differ in length. Give each the same number of tiles.")
+            raise InputError(
+                f"the rows of {quoted(text.strip())} differ in length. Give each the same number of tiles."
+            )
         return board_of(cells, len(rows), len(rows[0]))
     if shape and shape[0] * shape[1] == len(cells):
         return board_of(cells, *shape)

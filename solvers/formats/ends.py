@@ -11,12 +11,17 @@ from solvers.puzzle.model import USUAL_GOALS, Board, Puzzle, usual_goal
 from solvers.search.errors import InputError, quoted
 
 
+def check_goal(goal: str) -> None:
+    """Refuse what is neither a usual goal nor could be a board of any shape."""
+    if goal.lower() not in USUAL_GOALS and not any(mark.isdigit() for mark in goal):
+        raise InputError(f"the goal {quoted(goal)} is unknown. Give {', '.join(USUAL_GOALS)} or a board.")
+
+
 def goal_board(goal: str, rows: int, columns: int) -> Board:
     """A usual goal by its name, or a board."""
     if goal.lower() in USUAL_GOALS:
         return usual_goal(goal.lower(), rows, columns)
-    if not any(mark.isdigit() for mark in goal):
-        raise InputError(f"the goal {quoted(goal)} is unknown. Give {', '.join(USUAL_GOALS)} or a board.")
+    check_goal(goal)
     return _fitted(parse_board(goal, (rows, columns)), rows, columns)
 
 
@@ -36,7 +41,9 @@ def complete_puzzle(draft: PuzzleDraft, goal: str | None) -> tuple[Puzzle, list[
         return puzzle, []
     assumption = "No goal was given, so blank-last was assumed: the tiles in order, then the blank."
     if not puzzle.solvable:
-        others = [name for name in USUAL_GOALS if Puzzle(rows, columns, start, usual_goal(name, rows, columns)).solvable]
+        others = [
+            name for name in USUAL_GOALS if Puzzle(rows, columns, start, usual_goal(name, rows, columns)).solvable
+        ]
         if others:
             assumption += f" The board cannot reach that, but it can reach {' and '.join(others)}: add goal={others[0]} or --goal {others[0]}."
     return puzzle, [assumption]

@@ -38,9 +38,15 @@ class Expectation:
         if verdict.best is None:
             return f"expected {self}: not proven, as no algorithm finished"
         if isinstance(self.wanted, str):
-            return "" if self.wanted == "solvable" else f"expected unsolvable, but it is solved at cost {format_cost(verdict.best)}"
+            return (
+                ""
+                if self.wanted == "solvable"
+                else f"expected unsolvable, but it is solved at cost {format_cost(verdict.best)}"
+            )
         if verdict.optimum is None:
-            return f"expected {self}: not proven, as the best found, {format_cost(verdict.best)}, may not be the optimum"
+            return (
+                f"expected {self}: not proven, as the best found, {format_cost(verdict.best)}, may not be the optimum"
+            )
         if same_cost(verdict.optimum, self.wanted) or abs(verdict.optimum - self.wanted) < self.tolerance * (1 - 1e-9):
             return ""
         return f"expected {self}, but the optimum is {verdict.optimum:.12g}"

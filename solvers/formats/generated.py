@@ -4,8 +4,6 @@ import dataclasses
 import math
 from collections.abc import Iterator
 
-import numpy as np
-
 from solvers.formats import options as option
 from solvers.formats.ends import goal_board
 from solvers.formats.entries import MOST_PROBLEMS, BatchTooLarge, MazeDraft
@@ -22,7 +20,10 @@ HUNT_OPTIONS = (*_SWEEPABLE, "games", "seed", "rabbit", "name", *(f"weight-{name
 
 
 def _seeds(options: Options) -> range:
-    first, count = option.whole_number("seed", options.get("seed", "0")), option.whole_number("count", options.get("count", "1"), 1)
+    first, count = (
+        option.whole_number("seed", options.get("seed", "0")),
+        option.whole_number("count", options.get("count", "1"), 1),
+    )
     if count > MOST_PROBLEMS:
         raise BatchTooLarge
     return range(first, first + count)
@@ -34,8 +35,14 @@ def random_puzzles(options: Options, goal: str | None) -> Iterator[tuple[puzzle_
     puzzle_model.check_shape(rows, columns)
     moves = option.whole_number("moves", options["moves"]) if "moves" in options else None
     if moves and moves > _MOST_SCRAMBLE_MOVES:
-        raise InputError(f"moves={moves} is past the limit of {_MOST_SCRAMBLE_MOVES:,}. Leave it out for a fully random board.")
-    how = "Drawn at random from all solvable boards" if moves is None else f"Scrambled from the goal by {moves:,} random moves"
+        raise InputError(
+            f"moves={moves} is past the limit of {_MOST_SCRAMBLE_MOVES:,}. Leave it out for a fully random board."
+        )
+    how = (
+        "Drawn at random from all solvable boards"
+        if moves is None
+        else f"Scrambled from the goal by {moves:,} random moves"
+    )
     board = goal_board(goal or "blank-last", rows, columns)
     for seed in _seeds(options):
         yield puzzle_model.random_puzzle(rows, columns, board, seed, moves), f"{how}, with seed {seed}."
@@ -76,23 +83,6 @@ def random_mazes(options: Options) -> Iterator[tuple[MazeDraft, str]]:
         yield MazeDraft(maze_model.Terrain.of(costs), (note,), start, (goal,)), name
 
 
-def maze_as_csv(maze: maze_model.Maze) -> tuple[str, str]:
-    """A generated maze as a file, and the options with which a list reads it back as the same problem."""
-    costs, goals = maze.terrain.costs, "/".join(f"{row},{column}" for row, column in maze.goals)
-    options = ["moves=8"] * maze.diagonal + ["corners=cut"] * maze.cuts_corners
-    if costs is not None or maze.start in maze.goals:
-        options.append(f"start={maze.start[0]},{maze.start[1]} goal={goals}")
-    if costs is not None:
-        cells = (costs + ord("0")).astype(np.uint8)
-        options.append("cells=costs")
-    else:
-        cells = np.where(maze.terrain.open, ord("."), ord("#")).astype(np.uint8)
-        cells[tuple(np.transpose(maze.goals))], cells[maze.start] = ord("E"), ord("S")
-    text = np.full((cells.shape[0], 2 * cells.shape[1]), ord(","), np.uint8)
-    text[:, ::2], text[:, -1] = cells, ord("\n")
-    return text.tobytes().decode(), " ".join(options)
-
-
 def read_hunt(options: Options) -> Hunt:
     def listed(name: str) -> list[str]:
         return list(dict.fromkeys(part.strip().lower() for part in options[name].split(",")))
@@ -104,15 +94,23 @@ def read_hunt(options: Options) -> Hunt:
             return sides[0]
         return option.whole_number(name, text, 0 if name == "bushes" else 1)
 
-    values = {name: list(dict.fromkeys(value(name, text) for text in listed(name))) for name in _SWEEPABLE if name in options}
+    values = {
+        name: list(dict.fromkeys(value(name, text) for text in listed(name))) for name in _SWEEPABLE if name in options
+    }
     swept = [name for name, choices in values.items() if len(choices) > 1]
     if len(swept) > 1:
         raise InputError(f"a hunt sweeps one option, not {' and '.join(swept)}. Give each sweep a line of its own.")
     count = len(values[swept[0]]) if swept else 1
     if count > MOST_SWEPT_VALUES:
         raise InputError(f"a sweep of {count} values is past the limit of {MOST_SWEPT_VALUES}.")
-    chosen: list[dict] = [{name: choices[place % len(choices)] for name, choices in values.items()} for place in range(count)]
-    rabbits = [option.choice({"rabbit": text or "?"}, "rabbit", RABBITS) for text in listed("rabbit")] if "rabbit" in options else RABBITS
+    chosen: list[dict] = [
+        {name: choices[place % len(choices)] for name, choices in values.items()} for place in range(count)
+    ]
+    rabbits = (
+        [option.choice({"rabbit": text or "?"}, "rabbit", RABBITS) for text in listed("rabbit")]
+        if "rabbit" in options
+        else RABBITS
+    )
     weights = {name: options[f"weight-{name}"] for name in Weights._fields if f"weight-{name}" in options}
     hunt = Hunt(
         tuple(Rules(**setting) for setting in chosen),
@@ -126,6 +124,8 @@ def read_hunt(options: Options) -> Hunt:
     from solvers.hunt.game import Arena  # loads Numba, which other input can do without
 
     for rules in hunt.settings:
-        if rules.bushes > rules.size**2 // 4 or rules.distance > rules.size // 2:  # crowded: try it now, to refuse at once
+        if (
+            rules.bushes > rules.size**2 // 4 or rules.distance > rules.size // 2
+        ):  # crowded: try it now, to refuse at once
             Arena(dataclasses.replace(rules, rounds=1), hunt.seed).lay_out(0)
     return hunt

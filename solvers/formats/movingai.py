@@ -40,10 +40,14 @@ def read_map(lines: list[Line]) -> MazeDraft:
     rows, columns, body = int(header["HEIGHT"]), int(header["WIDTH"]), filled[4:]
     check_shape(rows, columns)
     if len(body) != rows:
-        raise InputError(f"the header says {rows} rows, but there are {len(body)}. Copy the whole map.", filled[-1].number)
+        raise InputError(
+            f"the header says {rows} rows, but there are {len(body)}. Copy the whole map.", filled[-1].number
+        )
     for line in body:
         if len(line.text) != columns:
-            raise InputError(f"the header says {columns} columns, but this row has {len(line.text)}. Mend it.", line.number)
+            raise InputError(
+                f"the header says {columns} columns, but this row has {len(line.text)}. Mend it.", line.number
+            )
     characters = as_characters([line.text for line in body])
     check_symbols(characters, body, _PASSABLE + _BLOCKED, "A Moving AI map holds only . G S W @ O and T.")
     terrain = Terrain.of(among(characters, _PASSABLE), among(characters, "W") * np.uint8(WATER))
@@ -66,4 +70,6 @@ def read_scenario_row(line: Line) -> ScenarioRow:
     width, height, start_x, start_y, goal_x, goal_y = map(int, row.groups()[1:7])
     length = row[8].replace(",", ".")
     expect = Expectation(number("the length", length), max(_PUBLISHED_PRECISION, last_digit(length)))
-    return ScenarioRow(row[1].strip('"').replace("\\", "/"), (height, width), (start_y, start_x), (goal_y, goal_x), expect)
+    return ScenarioRow(
+        row[1].strip('"').replace("\\", "/"), (height, width), (start_y, start_x), (goal_y, goal_x), expect
+    )

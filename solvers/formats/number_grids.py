@@ -7,7 +7,15 @@ import numpy as np
 from solvers.formats.boards import BLANKS, board_of, is_nearly_a_board, missing_tiles
 from solvers.formats.entries import MazeDraft, PuzzleDraft
 from solvers.formats.text import (
-    Line, blocks_of, check_widths, delimiter_of, is_ruler, only_block, split_cells, split_titles, title_notes,
+    Line,
+    blocks_of,
+    check_widths,
+    delimiter_of,
+    is_ruler,
+    only_block,
+    split_cells,
+    split_titles,
+    title_notes,
 )  # fmt: skip
 from solvers.maze import model as maze_model
 from solvers.puzzle import model as puzzle_model
@@ -50,7 +58,13 @@ def declared_size(lines: list[Line]) -> tuple[int, int] | None:
     if len(words[0]) == 2:  # or it may be a short first row
         return (rows, columns) if len(words[1]) == columns != 2 and (len(words) > rows or len(lines) > 200) else None
     one_board = len(words) > 2 or len(words[1]) == rows * rows
-    return (rows, columns) if len(words[0][0]) < 7 and one_board and len(words[1]) in (rows, rows - 1, rows + 1, rows * rows, len(words) - 1) else None
+    return (
+        (rows, columns)
+        if len(words[0][0]) < 7
+        and one_board
+        and len(words[1]) in (rows, rows - 1, rows + 1, rows * rows, len(words) - 1)
+        else None
+    )
 
 
 def _rows_of(block: list[Line]) -> Rows:
@@ -58,12 +72,16 @@ def _rows_of(block: list[Line]) -> Rows:
     maze_model.check_shape(len(block), 1)
     delimiter = delimiter_of(block)
     rows = [split_cells(line, delimiter) for line in block]
-    filled = [[place for place, cell in enumerate(row) if cell] or [0] if "" in row else [0, len(row) - 1] for row in rows]
+    filled = [
+        [place for place, cell in enumerate(row) if cell] or [0] if "" in row else [0, len(row) - 1] for row in rows
+    ]
     first, last = min(places[0] for places in filled), max(places[-1] for places in filled)
     rows = [row[first : last + 1] for row in rows]
     if delimiter and (first == last or (delimiter == "\t" and any(" " in cell for row in rows for cell in row))):
         rows = [" ".join(row).split() for row in rows]
-    if all(len(row) == 1 for row in rows) and not any(re.fullmatch(r"\d+\.\d+(e.*)?", row[0]) for row in rows[:1] if all("." in r[0] for r in rows)):
+    if all(len(row) == 1 for row in rows) and not any(
+        re.fullmatch(r"\d+\.\d+(e.*)?", row[0]) for row in rows[:1] if all("." in r[0] for r in rows)
+    ):
         maze_model.check_shape(len(rows), max(len(row[0]) for row in rows))
         rows = [list(row[0]) for row in rows]
     check_widths(block, [len(row) for row in rows])
@@ -84,10 +102,15 @@ def read_numbers(lines: list[Line], cells: str | None, wall: str | None, wanted:
     size = declared_size(lines)
     titles, body = split_titles(_cleaned(lines), _is_title)
     goal_first = bool(titles and _GOAL_LABEL.fullmatch(titles[-1].text))
-    body = [line._replace(text="") if _GOAL_LABEL.fullmatch(line.text) or _START_LABEL.fullmatch(line.text) else line for line in body]
+    body = [
+        line._replace(text="") if _GOAL_LABEL.fullmatch(line.text) or _START_LABEL.fullmatch(line.text) else line
+        for line in body
+    ]
     filled = [line for line in body if not line.is_empty]
     if not filled:
-        raise InputError("there is no board, maze or problem list here. See docs/inputs.md for the formats.", lines[0].number)
+        raise InputError(
+            "there is no board, maze or problem list here. See docs/inputs.md for the formats.", lines[0].number
+        )
     first_line, notes = filled[0].number, title_notes(titles)
     if size:
         body = [line for line in body if line.number > first_line]
@@ -119,7 +142,9 @@ def read_numbers(lines: list[Line], cells: str | None, wall: str | None, wanted:
             notes, block, rows = notes + title_notes(block[:1]), block[1:], rows[1:]
         elif len(rows[0]) > 3 or rows[0][0] == "0":
             if not (rows[0] == list("0123") and below <= set("01")):
-                raise InputError(f"this row may be a header that numbers the columns. If so, delete it. {_AS_COSTS}", block[0].number)
+                raise InputError(
+                    f"this row may be a header that numbers the columns. If so, delete it. {_AS_COSTS}", block[0].number
+                )
     values = _values(block, rows)
     if size and size[0] == size[1] and not cells and wanted != "maze" and values.max() > 3:
         return _read_boards([(block, rows)], notes, first_line)  # a size line says "board", however mistyped
@@ -176,16 +201,23 @@ def _cost(cell: str, line: Line) -> float:
         fault = f"{quoted(cell)} is not a number" if cell else "a cell is empty"
         raise InputError(f"{fault}. Give every cell a number.", line.number)
     if re.fullmatch("[1-9][0-9]{0,2},[0-9]{3}", cell):
-        raise InputError(f"{cell} may be a fraction or thousands. Write {cell.replace(',', '.')} or {cell.replace(',', '')}.", line.number)
+        raise InputError(
+            f"{cell} may be a fraction or thousands. Write {cell.replace(',', '.')} or {cell.replace(',', '')}.",
+            line.number,
+        )
     cost = float(cell.replace(",", "."))
     if cost < 0:
         raise InputError(f"the cost {cell} is negative. Write a cost above 0, or 0 for a wall.", line.number)
     if cost and not 1 / maze_model.DEAREST_CELL <= cost <= maze_model.DEAREST_CELL:
-        raise InputError(f"the cost {quoted(cell)} is past the limits of 1e-12 and 1e12. Write 0 for a wall.", line.number)
+        raise InputError(
+            f"the cost {quoted(cell)} is past the limits of 1e-12 and 1e12. Write 0 for a wall.", line.number
+        )
     return cost
 
 
-def _read_maze(block: list[Line], values: np.ndarray, cells: str | None, wall: str | None, notes: list[str]) -> MazeDraft:
+def _read_maze(
+    block: list[Line], values: np.ndarray, cells: str | None, wall: str | None, notes: list[str]
+) -> MazeDraft:
     line, is_code = block[0].number, np.isin(values, (0, 1, 2, 3))
     coded = is_code.all() and (values.min() == 0 or values.max() == 1)
     if cells == "costs" or not (coded or cells or wall == "1"):
@@ -206,4 +238,6 @@ def _read_maze(block: list[Line], values: np.ndarray, cells: str | None, wall: s
         extra = starts[1:] + goals[1:]
         message = f"the grid has {len(starts)} starts (2) and {len(goals)} ends (3), and needs one of each. {_AS_COSTS}"
         raise InputError(message, block[extra[0][0]].number if extra else line)
-    return MazeDraft(terrain, (f"{note} 2 is the start and 3 the end.", *notes), tuple(starts[0]), (tuple(goals[0]),), line)
+    return MazeDraft(
+        terrain, (f"{note} 2 is the start and 3 the end.", *notes), tuple(starts[0]), (tuple(goals[0]),), line
+    )

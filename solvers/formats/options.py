@@ -86,7 +86,9 @@ def shape(text: str) -> tuple[int, int]:
 
 def cells(name: str, text: str) -> tuple[Cell, ...]:
     """One cell, or several split by / or ;."""
-    matches = [re.fullmatch(r"[\s(\[]*(-?[0-9]{1,9})\s*,\s*(-?[0-9]{1,9})[\s)\]]*", part) for part in re.split("[/;]", text)]
+    matches = [
+        re.fullmatch(r"[\s(\[]*(-?[0-9]{1,9})\s*,\s*(-?[0-9]{1,9})[\s)\]]*", part) for part in re.split("[/;]", text)
+    ]
     found = [(int(match[1]), int(match[2])) for match in matches if match]
     if len(found) < len(matches) or (name == "start" and len(found) > 1):
         raise InputError(f"{name}= is row,column, counted from 0, not {quoted(text)}.")

@@ -94,7 +94,10 @@ class Reader:
 
     def _file(self, file: Path, place: Place) -> Iterator[Item]:
         options = place.options
-        hints = Hints(place.kind, *(option.choice(options, *pair) for pair in (("format", FORMATS), ("cells", CELLS), ("wall", ("0", "1")))))
+        hints = Hints(
+            place.kind,
+            *(option.choice(options, *pair) for pair in (("format", FORMATS), ("cells", CELLS), ("wall", ("0", "1")))),
+        )
         try:
             content = self._load(file, hints)
         except InputError as error:
@@ -123,7 +126,9 @@ class Reader:
         elif place.named_at:
             yield self._draft(content, place.named_at, place)
         else:
-            yield from _guarded(place, content.line, lambda: iter([self._draft(content, place.at(content.line), place)]))
+            yield from _guarded(
+                place, content.line, lambda: iter([self._draft(content, place.at(content.line), place)])
+            )
 
     def _draft(self, draft: PuzzleDraft | MazeDraft, source: str, place: Place) -> Entry:
         options, notes = place.options, (*draft.notes, f"From {place.shown}.") if place.named_at else draft.notes
@@ -141,12 +146,28 @@ class Reader:
         return self._entry(source, puzzle, title or _title(puzzle), notes, assumptions, options)
 
     def _entry(
-        self, source: str, problem: Problem, title: str, notes: tuple[str, ...], assumptions: list[str], options: Options, level: str = ""
+        self,
+        source: str,
+        problem: Problem,
+        title: str,
+        notes: tuple[str, ...],
+        assumptions: list[str],
+        options: Options,
+        level: str = "",
     ) -> Entry:
         names = options.get("algorithms")
         algorithms = tuple(Algorithm.checked(name, self.own_heuristics) for name in names.split(",")) if names else None
         name = options.get("name")
-        return Entry(source, problem, name or title, notes, tuple(assumptions), option.expectation(options), algorithms, name or level)
+        return Entry(
+            source,
+            problem,
+            name or title,
+            notes,
+            tuple(assumptions),
+            option.expectation(options),
+            algorithms,
+            name or level,
+        )
 
     def _line(self, line: Line, place: Place, notes: tuple[str, ...]) -> Iterator[Item]:
         text, source = line.text.strip(" \t,;"), place.at(line.number)
@@ -156,7 +177,15 @@ class Reader:
         kind = keyword[1].lower() if keyword else "puzzle"
         subject, own = option.split_options(text[keyword.end() :] if keyword else text)
         is_board = kind == "puzzle" and not (keyword and _is_path(subject, place.folder))
-        form = "hunt" if kind == "hunt" else f"{kind} random" if keyword and subject.lower() == "random" else "a board" if is_board else f"{kind} FILE"
+        form = (
+            "hunt"
+            if kind == "hunt"
+            else f"{kind} random"
+            if keyword and subject.lower() == "random"
+            else "a board"
+            if is_board
+            else f"{kind} FILE"
+        )
         option.allow_only(own, _ALLOWED[form], form)
         if place.kind not in (None, kind):
             raise InputError(f"this is a {kind}, but {place.named_at} names the list as one of {place.kind}s.")
@@ -167,7 +196,9 @@ class Reader:
             if subject:
                 raise InputError(f"a hunt takes only options, not {quoted(subject)}. Write them like games=1000.")
             hunt = generated.read_hunt(options)
-            yield self._entry(source, hunt, f"Hunt by {hunt.swept}" if hunt.swept else "Rabbit hunt", notes, [], options)
+            yield self._entry(
+                source, hunt, f"Hunt by {hunt.swept}" if hunt.swept else "Rabbit hunt", notes, [], options
+            )
         elif form == "puzzle random":
             for puzzle, note in generated.random_puzzles(options, options.get("goal") or self.goal):
                 yield self._entry(source, puzzle, _title(puzzle), (note,), [], options)
@@ -181,7 +212,9 @@ class Reader:
             raise InputError(f"the line names no {kind}. Give {'a board, ' * (kind == 'puzzle')}a file, or random.")
         elif form == "a board":
             if re.match(r"[^\W\d]{4}", subject) and not re.fullmatch("[0-9a-zA-Z]{16,36}", subject.split()[0]):
-                raise InputError(f"{quoted(subject)} is no board. A line holds a board, or begins with puzzle, maze or hunt.")
+                raise InputError(
+                    f"{quoted(subject)} is no board. A line holds a board, or begins with puzzle, maze or hunt."
+                )
             boards = parse_boards(subject, option.shape(options["size"]) if "size" in options else None)
             if boards.goal and "goal" in own:
                 raise InputError("the line has two goals, a board and goal=. Keep one.")
@@ -189,7 +222,9 @@ class Reader:
         else:
             path = option.unquoted(subject)
             file = place.folder / path
-            yield from self._named(file, Place(str(file), file.parent, place.level.parent / path, place.within, options, kind, source))
+            yield from self._named(
+                file, Place(str(file), file.parent, place.level.parent / path, place.within, options, kind, source)
+            )
 
     def _named(self, file: Path, place: Place) -> Iterator[Item]:
         if file.is_file() and file.resolve() not in place.within:
@@ -210,10 +245,14 @@ class Reader:
         self.named_files.add(file.resolve())
         assert isinstance(draft, MazeDraft)
         if (draft.terrain.rows, draft.terrain.columns) != row.shape:
-            raise InputError(f"the row is for a map {row.shape[1]} wide and {row.shape[0]} high, which {name} is not. Use its own map.")
+            raise InputError(
+                f"the row is for a map {row.shape[1]} wide and {row.shape[0]} high, which {name} is not. Use its own map."
+            )
         title = place.options.get("name") or file.stem
         maze, _ = complete_maze(replace(draft, start=row.start, goals=(row.goal,)), place.options, title)
-        entry = self._entry(place.at(line.number), maze, title, draft.notes, [], place.options, (place.level.parent / name).as_posix())
+        entry = self._entry(
+            place.at(line.number), maze, title, draft.notes, [], place.options, (place.level.parent / name).as_posix()
+        )
         published = maze.diagonal and not maze.cuts_corners  # the length holds only under the published rules
         ends = f"{row.start[0]},{row.start[1]} → {row.goal[0]},{row.goal[1]}"
         yield replace(entry, title=f"{title} {ends}", expect=entry.expect or (row.expect if published else None))
@@ -236,8 +275,12 @@ def _guarded(place: Place, line: int, items: Callable[[], Iterator[Item]]) -> It
 
 def _is_path(subject: str, folder: Path) -> bool:
     """After `puzzle` stands a file, unless it is written as a board is."""
-    like_a_board = re.fullmatch(r"[\d\s,;/_xX*.()\[\]>=→-]*|[0-9a-zA-Z]{16,36}(\s+(->\s+)?[0-9a-zA-Z]{16,36})?", subject)
-    return subject.lower() != "random" and (not like_a_board or (0 < len(subject) < 100 and (folder / subject).is_file()))
+    like_a_board = re.fullmatch(
+        r"[\d\s,;/_xX*.()\[\]>=→-]*|[0-9a-zA-Z]{16,36}(\s+(->\s+)?[0-9a-zA-Z]{16,36})?", subject
+    )
+    return subject.lower() != "random" and (
+        not like_a_board or (0 < len(subject) < 100 and (folder / subject).is_file())
+    )
 
 
 def _title(puzzle: Puzzle) -> str:

@@ -85,10 +85,20 @@ def _format_of(lines: list[Line], hints: Hints) -> str:
             return "symbols"
     if number_grids.declared_size(lines):
         return "numbers"
-    problems = sum(bool(KEYWORD.match(line.text)) or holds_a_board(re.split(r"#|\s[A-Za-z-]+\s*=", line.text)[0]) for line in sample)
+    problems = sum(
+        bool(KEYWORD.match(line.text)) or holds_a_board(re.split(r"#|\s[A-Za-z-]+\s*=", line.text)[0])
+        for line in sample
+    )
     if hints.kind == "maze" and not any(map(_is_surely_a_problem, sample)):
         return "numbers"
-    return "list" if len(sample) <= 1 or 2 * problems > len(sample) or any(map(_is_surely_a_problem, sample[1:])) or _has_no_grid(sample) else "numbers"
+    return (
+        "list"
+        if len(sample) <= 1
+        or 2 * problems > len(sample)
+        or any(map(_is_surely_a_problem, sample[1:]))
+        or _has_no_grid(sample)
+        else "numbers"
+    )
 
 
 def _is_surely_a_problem(line: Line) -> bool:
@@ -96,10 +106,18 @@ def _is_surely_a_problem(line: Line) -> bool:
     text = line.text[:1000]
     if keyword := KEYWORD.match(text):
         rest = text[keyword.end() :].strip(" \t,;")
-        return bool(re.match(r"random\b|[\w-]+=", rest)) or (keyword[1].islower() and bool(re.search(r"\.\w{3,4}\b|=", rest)))
+        return bool(re.match(r"random\b|[\w-]+=", rest)) or (
+            keyword[1].islower() and bool(re.search(r"\.\w{3,4}\b|=", rest))
+        )
     words = re.split(r"[\s,;]+", text.strip(" \t,;"))
-    written_out = "->" in text or len(words) <= 2 and all(len(word) >= 8 for word in words) and len(set(text)) > 8
-    return written_out and any(mark.isdigit() for mark in text) and not is_ruler(words) and len(words) > 1 and holds_a_board(text)
+    written_out = "->" in text or (len(words) <= 2 and all(len(word) >= 8 for word in words) and len(set(text)) > 8)
+    return (
+        written_out
+        and any(mark.isdigit() for mark in text)
+        and not is_ruler(words)
+        and len(words) > 1
+        and holds_a_board(text)
+    )
 
 
 def _has_no_grid(sample: list[Line]) -> bool:
@@ -112,6 +130,11 @@ def _listing(lines: list[Line]) -> Listing:
     if not filled:
         raise InputError("there are only comments here. Add a problem.")
     is_title = re.fullmatch(r"[^\W\d]{3}[\w \t,;:'-]*", filled[0].text) and not KEYWORD.match(filled[0].text)
-    if is_title and len(filled) > 1 and not any(KEYWORD.match(line.text) for line in filled[1:SAMPLED_LINES]) and holds_a_board(filled[1].text):
+    if (
+        is_title
+        and len(filled) > 1
+        and not any(KEYWORD.match(line.text) for line in filled[1:SAMPLED_LINES])
+        and holds_a_board(filled[1].text)
+    ):
         return Listing(filled[1:], tuple(title_notes(filled[:1])))
     return Listing(filled)

@@ -5,7 +5,16 @@ import re
 from solvers.formats.entries import MazeDraft
 from solvers.formats.marks import MARKS, among, as_characters, check_symbols, marked_ends
 from solvers.formats.text import (
-    SAMPLED_LINES, Line, blocks_of, check_widths, delimiter_of, is_ruler, only_block, split_cells, split_titles, title_notes,
+    SAMPLED_LINES,
+    Line,
+    blocks_of,
+    check_widths,
+    delimiter_of,
+    is_ruler,
+    only_block,
+    split_cells,
+    split_titles,
+    title_notes,
 )  # fmt: skip
 from solvers.maze.model import Terrain, check_shape
 from solvers.search.errors import InputError

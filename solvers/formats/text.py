@@ -52,7 +52,9 @@ def is_ruler(cells: Sequence[str]) -> bool:
     """Whether the cells count 0, 1, 2 or 1, 2, 3 or A, B, C, as the labels of rows or columns do."""
     counting = [str(number) for number in range(len(cells) + 1)]
     letters = list(string.ascii_uppercase[: len(cells)])
-    return len(cells) > 1 and (list(cells) in (counting[:-1], counting[1:]) or (len(cells) > 2 and list(cells) == letters))
+    return len(cells) > 1 and (
+        list(cells) in (counting[:-1], counting[1:]) or (len(cells) > 2 and list(cells) == letters)
+    )
 
 
 def without_row_labels(lines: list[Line]) -> tuple[list[Line], list[str]]:
@@ -63,7 +65,11 @@ def without_row_labels(lines: list[Line]) -> tuple[list[Line], list[str]]:
         return lines, []
     corner, *header = split_cells(filled[0], delimiter)
     labels = [line.text.partition(delimiter)[0].strip(_FILLER) for line in filled[1:]]
-    if corner or not is_ruler(labels) or not (is_ruler(header) or all(re.match(r"[^\W\d]+\d", cell) for cell in header)):
+    if (
+        corner
+        or not is_ruler(labels)
+        or not (is_ruler(header) or all(re.match(r"[^\W\d]+\d", cell) for cell in header))
+    ):
         return lines, []
     rows = [Line(line.number, line.text.partition(delimiter)[2]) for line in filled[1:]]
     return rows, ["The header and the column of row numbers were skipped."]
@@ -101,7 +107,9 @@ def blocks_of(lines: Sequence[Line]) -> list[list[Line]]:
 
 def only_block(blocks: list[list[Line]]) -> list[Line]:
     if len(blocks) > 1:
-        message = "more follows here after a break in the grid. Keep one problem to a file, with no empty line inside it."
+        message = (
+            "more follows here after a break in the grid. Keep one problem to a file, with no empty line inside it."
+        )
         raise InputError(message, blocks[1][0].number)
     return blocks[0]
 
@@ -110,5 +118,7 @@ def check_widths(lines: Sequence[Line], widths: Sequence[int]) -> None:
     usual = max(set(widths), key=lambda width: (widths.count(width), width))
     for line, width in zip(lines, widths):
         if width != usual:
-            message = f"this row is {'short' if width < usual else 'long'}: it has {width} cells, and others have {usual}."
+            message = (
+                f"this row is {'short' if width < usual else 'long'}: it has {width} cells, and others have {usual}."
+            )
             raise InputError(f"{message} Make every row the same length.", line.number)

@@ -27,7 +27,14 @@ def _solve(field: Field, pursuit: Pursuit) -> None:
 
 @kernel
 def _play(
-    field: Field, pursuit: Pursuit, fox: Fox, rabbit: Rabbit, kinds: tuple[int, int], weights: Array, chance: Array, track: Array
+    field: Field,
+    pursuit: Pursuit,
+    fox: Fox,
+    rabbit: Rabbit,
+    kinds: tuple[int, int],
+    weights: Array,
+    chance: Array,
+    track: Array,
 ) -> int:
     """The round of the capture, or SURVIVED. `track` gets both cells after each round, and who saw whom."""
     fox_cell, rabbit_cell = field.at.fox, field.at.rabbit

@@ -53,11 +53,15 @@ class Rules:
 
     def __post_init__(self) -> None:
         if not 2 <= self.size <= LARGEST_FIELD:
-            raise InputError(f"a field's size is from 2 to the limit of {LARGEST_FIELD}×{LARGEST_FIELD}, not {self.size}.")
+            raise InputError(
+                f"a field's size is from 2 to the limit of {LARGEST_FIELD}×{LARGEST_FIELD}, not {self.size}."
+            )
         if not 1 <= self.rounds <= MOST_ROUNDS:
             raise InputError(f"rounds is from 1 to the limit of {MOST_ROUNDS:,}, not {self.rounds:,}.")
         if self.distance % 2 == 0:
-            raise InputError(f"at the even distance {self.distance} the fox could never land on the rabbit. Use an odd one.")
+            raise InputError(
+                f"at the even distance {self.distance} the fox could never land on the rabbit. Use an odd one."
+            )
         if self.distance > 2 * self.size - 2 or self.bushes + self.distance >= self.size**2:
             raise self.no_start()
 
@@ -109,7 +113,12 @@ class Hunt:
     @property
     def directory(self) -> str:
         rules = self.settings[0]
-        parts = {"size": f"{rules.size}x{rules.size}", "bushes": f"b{rules.bushes}", "distance": f"d{rules.distance}", "fox": rules.fox}
+        parts = {
+            "size": f"{rules.size}x{rules.size}",
+            "bushes": f"b{rules.bushes}",
+            "distance": f"d{rules.distance}",
+            "fox": rules.fox,
+        }
         if self.swept:
             parts[self.swept] = f"by-{self.swept}"
         return f"hunt-{'-'.join(parts.values())}-{fingerprint(dataclasses.astuple(self))[:12]}"

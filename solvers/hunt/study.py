@@ -1,7 +1,6 @@
 """Plays a hunt in portions, and adds the portions up into its results."""
 
 import dataclasses
-import math
 from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import NamedTuple
@@ -9,9 +8,9 @@ from typing import NamedTuple
 import numpy as np
 
 from solvers.hunt.model import Hunt
+from solvers.hunt.statistics import EARLY_ROUNDS, median_rounds, wilson_interval
 from solvers.search.result import Json
 
-EARLY_ROUNDS = 20
 _SAMPLES = 3  # won games, and as many lost ones, kept for each rabbit
 _SMALLEST_PORTION, _MOST_PORTIONS = 250, 200
 
@@ -59,22 +58,6 @@ def play_portion(hunt: Hunt, portion: Portion) -> Score:
     return score
 
 
-def wilson_interval(wins: int, games: int) -> tuple[float, float]:
-    """The 95% confidence interval of a rate; unlike the normal one, it holds near 0 and 1."""
-    z = 1.959964
-    middle, spread = wins + z * z / 2, z * math.sqrt(wins * (games - wins) / games + z * z / 4)
-    return max(0.0, (middle - spread) / (games + z * z)), min(1.0, (middle + spread) / (games + z * z))
-
-
-def _median_rounds(by_round: np.ndarray) -> float:
-    """A game that the rabbit wins lasts all the rounds."""
-    lengths = by_round[1:].copy()
-    lengths[-1] += by_round[0]
-    running = np.cumsum(lengths)
-    median = float(np.mean(np.searchsorted(running, [(running[-1] + 1) // 2, running[-1] // 2 + 1]) + 1))
-    return int(median) if median.is_integer() else median
-
-
 def add_up(hunt: Hunt, scores: list[Score]) -> list[Json]:
     """A row for each setting and contestant."""
     rows = []
@@ -82,7 +65,9 @@ def add_up(hunt: Hunt, scores: list[Score]) -> list[Json]:
         parts = [score for score in scores if score.setting == setting]
         for place, contestant in enumerate(hunt.contestants(setting)):
             by_round = np.sum([part.captures_by_round[place] for part in parts], axis=0)
-            samples = [sorted(game for part in parts for game in part.samples[place][lost])[:_SAMPLES] for lost in (0, 1)]
+            samples = [
+                sorted(game for part in parts for game in part.samples[place][lost])[:_SAMPLES] for lost in (0, 1)
+            ]
             rows.append({
                 **dataclasses.asdict(rules),
                 "rabbit": contestant.rabbit,
@@ -91,7 +76,7 @@ def add_up(hunt: Hunt, scores: list[Score]) -> list[Json]:
                 "games": hunt.games,
                 "rabbit_wins": int(by_round[0]),
                 "interval": [round(end, 6) for end in wilson_interval(int(by_round[0]), hunt.games)],
-                "median_rounds": _median_rounds(by_round),
+                "median_rounds": median_rounds(by_round),
                 "early_captures": int(by_round[1 : EARLY_ROUNDS + 1].sum()),
                 "lost_starts": sum(part.lost_starts for part in parts),
                 "captures_by_round": by_round[1:].tolist(),

@@ -131,5 +131,5 @@ def hilly(rows: int, columns: int, seed: int) -> Array:
     heights = _uniform(seeded("terrain", seed), shape[0] * shape[1]).reshape(shape)
     for length in (rows, columns):  # stretch one way, turn, stretch the other
         knot, share = np.divmod(np.arange(length) / hill, 1)
-        heights = (heights[knot.astype(int)].T * (1 - share) + heights[knot.astype(int) + 1].T * share)
+        heights = heights[knot.astype(int)].T * (1 - share) + heights[knot.astype(int) + 1].T * share
     return np.clip(np.floor(heights * 13 - 1.5), 1, 9)

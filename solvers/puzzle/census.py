@@ -104,7 +104,9 @@ def _walk_away(rows: int, columns: int, goal: Board, near: Array, first_number: 
     for _ in range(len(near) // 20 + 1):
         board, blank, parent = as_array(goal), goal.index(0), 0
         for distance in range(1, 200):
-            options = [(m, cell) for m, cell in exits[blank].items() if away(board[cell], blank) > away(board[cell], cell)]
+            options = [
+                (m, cell) for m, cell in exits[blank].items() if away(board[cell], blank) > away(board[cell], cell)
+            ]
             if not options:
                 break
             move, cell = options[int(chance.random() * len(options))]

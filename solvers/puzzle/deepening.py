@@ -118,7 +118,11 @@ class Deepening:
             self.descent = self.descent._replace(path=enlarged(self.descent.path, 2 * deepest))
         n.pause_generated = n.generated + nodes
         solved = self.puzzle.start == self.puzzle.goal
-        outcome = FOUND if solved else bounded_search(self.layout, self.heuristic, self.descent, self.goal_estimate, self.tally)
+        outcome = (
+            FOUND
+            if solved
+            else bounded_search(self.layout, self.heuristic, self.descent, self.goal_estimate, self.tally)
+        )
         if outcome == EXHAUSTED:
             self._begin_iteration()
             return PAUSED

@@ -182,7 +182,9 @@ def _tuple_reader(question: Array, columns: int) -> Any:
                 return context.cast(builder, builder.load(pointer), numba.uint16, numba.int64)
 
             rows = [map(tile, range(first, first + columns)) for first in range(0, len(question), columns)]
-            return context.make_tuple(builder, board_type, [context.make_tuple(builder, row_type, list(row)) for row in rows])
+            return context.make_tuple(
+                builder, board_type, [context.make_tuple(builder, row_type, list(row)) for row in rows]
+            )
 
         return board_type(), emit
 

@@ -89,7 +89,9 @@ class PuzzleSolver:
         if loop == "deepening":
             recording = {"trace": trace_deepening(run, puzzle, guide.estimator, describe)}
         else:
-            trace = trace_graph_search(run, self._setup(guide), lambda state, node: describe(state.space.known.boards[node]))
+            trace = trace_graph_search(
+                run, self._setup(guide), lambda state, node: describe(state.space.known.boards[node])
+            )
             recording = {"trace": trace}
         if run.entry.heuristic and run.status == "solved":
             return {**recording, "estimates": self.estimates_along(run.entry.heuristic, run.moves)}

@@ -94,5 +94,9 @@ def _edge_failure(ground: Ground, h: np.ndarray) -> Json | None:
     if failure:
         edge = np.argmin(ground.distance[sources])
         neighbour = int(targets[edge])
-        failure |= {"next": ground.describe(neighbour), "next_estimate": float(h[neighbour]), "step": float(costs[edge])}
+        failure |= {
+            "next": ground.describe(neighbour),
+            "next_estimate": float(h[neighbour]),
+            "step": float(costs[edge]),
+        }
     return failure

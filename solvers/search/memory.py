@@ -19,4 +19,6 @@ def available_memory() -> int:
 
 def require_memory(needed: int, purpose: str) -> None:
     if needed > (available := available_memory()):
-        raise MemoryError(f"{purpose} needs about {needed / 1e9:,.1f} GB of memory, and {available / 1e9:,.1f} GB is free")
+        raise MemoryError(
+            f"{purpose} needs about {needed / 1e9:,.1f} GB of memory, and {available / 1e9:,.1f} GB is free"
+        )

@@ -1,0 +1,146 @@
+"""The solvers, from Python. `import solvers` offers these names."""
+
+import io
+import os
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+import numpy as np
+
+from solvers.batch.search_job import solver_for
+from solvers.formats.boards import parse_board
+from solvers.formats.ends import complete_maze, complete_puzzle
+from solvers.formats.entries import MazeDraft, PuzzleDraft, Rejection, Tiles
+from solvers.formats.reader import Item, Reader
+from solvers.formats.recognise import Hints, recognise
+from solvers.maze.model import Cell, Maze
+from solvers.puzzle.model import Puzzle
+from solvers.search.catalogue import Algorithm
+from solvers.search.directions import unspell
+from solvers.search.errors import InputError
+from solvers.search.problem import plan
+from solvers.search.result import Limits, Run, Status, mark_optimal
+from solvers.search.settings import Settings
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+Rows = tuple[tuple[int, ...], ...]
+Grid = Sequence[Sequence[float]] | np.ndarray
+_COLUMNS = ["algorithm", "status", "cost", "steps", "optimal", "expanded", "generated", "peak_frontier", "seconds"]
+
+
+@dataclass(frozen=True)
+class Result:
+    """The fields from `algorithm` to `seconds` are the columns of results.csv."""
+
+    problem: Puzzle | Maze
+    algorithm: str
+    status: Status
+    cost: float | None
+    steps: int | None
+    optimal: bool | None
+    expanded: int
+    generated: int
+    peak_frontier: int
+    seconds: float
+    moves: list[str]
+
+    @property
+    def path(self) -> list[Rows] | list[Cell]:
+        """Every board, or every cell, from the start to the goal; empty unless solved."""
+        problem, path = self.problem, unspell(" ".join(self.moves))
+        if self.status != "solved":
+            return []
+        if isinstance(problem, Maze):
+            return [(row, column) for row, column in problem.cells_along(path).tolist()]
+        boards = [problem.start, *(tuple(board) for _, board in problem.play(path))]
+        return [tuple(map(tuple, problem.as_rows(board))) for board in boards]
+
+
+def make_puzzle(start: str | Grid, goal: str | Grid = "blank-last") -> Puzzle:
+    """Boards are rows of tiles, or text as in a problem list. The goal may be a usual one by name."""
+
+    def tiles(board: str | Grid) -> Tiles:
+        return parse_board(board if isinstance(board, str) else "/".join(_grid_text(board).splitlines()))
+
+    draft = PuzzleDraft(tiles(start), None if isinstance(goal, str) else tiles(goal))
+    return complete_puzzle(draft, goal if isinstance(goal, str) else None)[0]
+
+
+def make_maze(
+    grid: str | Grid, start: Cell | None = None, goal: Cell | None = None, *, moves: int = 4, costs: bool = False
+) -> Maze:
+    """The grid is text in any maze format, or rows of numbers: 1 for a wall, or with `costs` the cost of each cell."""
+    text = grid if isinstance(grid, str) else _grid_text(grid)
+    hints = Hints("maze", cells="costs" if costs else None if isinstance(grid, str) else "walls")
+    draft = recognise(text.encode(), hints)
+    if not isinstance(draft, MazeDraft):
+        raise InputError("this is no maze. Read a problem list with parse().")
+    ends = {name: f"{cell[0]},{cell[1]}" for name, cell in (("start", start), ("goal", goal)) if cell is not None}
+    return complete_maze(draft, {"moves": str(moves), **ends}, "maze")[0]
+
+
+def _grid_text(grid: Grid) -> str:
+    return "\n".join(" ".join(f"{float(value):.17g}" for value in row) for row in grid)
+
+
+def read(file: str | os.PathLike[str], goal: str | None = None) -> list[Puzzle | Maze]:
+    """The puzzles and mazes in a file of any format that the command reads."""
+    return _problems(Reader(goal).read_file(Path(file)))
+
+
+def parse(text: str, goal: str | None = None) -> list[Puzzle | Maze]:
+    """The puzzles and mazes in text, read as the command reads standard input."""
+    return _problems(Reader(goal).read_stream(io.BytesIO(text.encode()), "text"))
+
+
+def _problems(items: Iterable[Item]) -> list[Puzzle | Maze]:
+    problems = []
+    for item in items:
+        if isinstance(item, Rejection):
+            raise InputError(str(item))
+        if isinstance(item.problem, Puzzle | Maze):
+            problems.append(item.problem)
+    return problems
+
+
+def solve(
+    problem: Puzzle | Maze, algorithm: str = "astar", *, max_nodes: int | None = None, time_limit: float | None = None
+) -> Result:
+    """Run one algorithm. Running out of nodes or time gives the status "limit"; it raises nothing."""
+    runs = _runs(problem, [algorithm], Limits(max_nodes, time_limit))
+    if not runs:
+        raise InputError(f"{algorithm} does not apply to this {problem.kind}.")
+    return Result(problem, *(getattr(runs[0], column) for column in _COLUMNS), moves=runs[0].moves.split())
+
+
+def compare(
+    problems: Puzzle | Maze | Iterable[Puzzle | Maze],
+    algorithms: Iterable[str] | None = None,
+    *,
+    max_nodes: int | None = None,
+    time_limit: float | None = None,
+) -> "pd.DataFrame":
+    """A row for each problem and each algorithm that applies to it; by default the standard ones."""
+    import pandas as pd
+
+    names, limits = None if algorithms is None else list(algorithms), Limits(max_nodes, time_limit)
+    rows = [
+        {"directory": problem.directory, "kind": problem.kind, **vars(run)}
+        for problem in ([problems] if isinstance(problems, Puzzle | Maze) else problems)
+        for run in _runs(problem, names, limits)
+    ]
+    table = pd.DataFrame(rows, columns=["directory", "kind", *_COLUMNS])
+    return table.astype({"cost": "float64", "steps": "Int64", "optimal": "boolean"})
+
+
+def _runs(problem: Puzzle | Maze, names: list[str] | None, limits: Limits) -> list[Run]:
+    if any(limit is not None and not limit > 0 for limit in (limits.max_nodes, limits.seconds)):
+        raise InputError("max_nodes and time_limit must be above 0.")
+    solver = solver_for(problem, Settings(limits))
+    runs = [solver.run(name) for name in plan(problem, names and [Algorithm.checked(name) for name in names])]
+    mark_optimal(runs)
+    return runs

@@ -1,0 +1,122 @@
+"""The command's options and its help. Nothing slow is imported here."""
+
+import argparse
+import math
+import sys
+import textwrap
+from pathlib import Path
+
+from solvers.search.catalogue import HEURISTICS, SEARCHES
+
+_EXAMPLES = """\
+examples:
+  python generate.py < input.txt                  solve a problem list
+  python generate.py levels/ --out site           every puzzle and maze in a folder
+  echo 321504867 123405678 | python generate.py   one puzzle: its start, then its goal
+  echo maze random size=41x41 seed=7 | python generate.py --algorithms bfs,astar
+  python generate.py boards.txt --heuristic mine.py:my_h --require admissible
+
+exit status: 0 all reported, 1 a check failed or a run had an error, 2 bad input or options, 130 interrupted"""
+
+
+def _catalogue() -> str:
+    def line(name: str, kinds: str, description: str) -> str:
+        return textwrap.fill(description, 110, initial_indent=f"  {name:<19}{kinds:<14}", subsequent_indent=" " * 35)
+
+    searches = [
+        line(search.name + "*" * search.informed, ", ".join(search.kinds), search.description)
+        for search in SEARCHES.values()
+    ]
+    heuristics = [line(heuristic.name, heuristic.kind, heuristic.description) for heuristic in HEURISTICS]
+    heading = "algorithms (* takes a heuristic, as in astar-manhattan):"
+    return "\n".join([heading, *searches, "", "heuristics:", *heuristics])
+
+
+def _positive(text: str) -> float:
+    try:
+        value = float(text)
+    except ValueError:
+        value = math.nan
+    if not 0 < value < math.inf:
+        raise argparse.ArgumentTypeError(f"give a number above 0, not {text!r}")
+    return value
+
+
+def _count(text: str) -> int:
+    if not (value := _positive(text)).is_integer():
+        raise argparse.ArgumentTypeError(f"give a whole number, not {text!r}")
+    return int(value)
+
+
+def _pictures(text: str) -> int:
+    if text.lower() not in ("all", "none") and not text.isdecimal():
+        raise argparse.ArgumentTypeError(f"give all, none or a number, not {text!r}")
+    return int({"all": sys.maxsize, "none": 0}.get(text.lower(), text))
+
+
+def parser() -> argparse.ArgumentParser:
+    parser = argparse.ArgumentParser(
+        description="Solve sliding puzzles and mazes with each algorithm, play rabbit hunts, and write a static site.",
+        epilog=f"{_catalogue()}\n\n{_EXAMPLES}",
+        formatter_class=argparse.RawDescriptionHelpFormatter,
+    )
+    add = parser.add_argument
+    add(
+        "paths", nargs="*", type=Path, metavar="FILE|FOLDER", help="by default standard input, or inputs/ on a terminal"
+    )
+    add("--out", type=Path, default=Path("out"), metavar="DIR", help="the site's folder (default: out)")
+    add(
+        "--pictures",
+        type=_pictures,
+        default=200,
+        metavar="all|none|N",
+        help="how many problems get charts, GIFs, replays and step tables (default: 200)",
+    )
+    add("--verbose", action="store_true", help="log each run and print its path")
+    add = parser.add_argument_group("searching").add_argument
+    add("--algorithms", metavar="A,B", help="only these (default: every standard one that applies)")
+    add("--goal", metavar="G", help="for boards that name none: blank-last (default), blank-first, snail or a board")
+    add(
+        "--max-nodes",
+        type=_count,
+        metavar="N",
+        help="generated nodes for one search (default: 200 million for ida and iddfs, 2 million for a puzzle's other searches, no limit for a maze)",
+    )
+    add("--time-limit", type=_positive, metavar="S", help="seconds for one search")
+    add(
+        "--tables",
+        choices=("default", "large"),
+        default="default",
+        help="large: 6-6-6-6 pattern databases for the 24-puzzle",
+    )
+    add = parser.add_argument_group("your own heuristics").add_argument
+    add(
+        "--heuristic",
+        action="append",
+        default=[],
+        metavar="FILE.py:FUNCTION",
+        help="a puzzle heuristic f(state, goal); may be repeated",
+    )
+    add(
+        "--maze-heuristic",
+        action="append",
+        default=[],
+        metavar="FILE.py:FUNCTION",
+        help="a maze heuristic f(cell, goal); may be repeated",
+    )
+    add(
+        "--require",
+        action="append",
+        default=[],
+        choices=("admissible", "consistent"),
+        help="exit 1 on a counterexample",
+    )
+    add = parser.add_argument_group("batches").add_argument
+    add("--jobs", type=_count, metavar="N", help="local workers (default: all usable cores)")
+    add("--scheduler", metavar="ADDRESS", help="use a Dask cluster, such as tcp://HOST:8786")
+    add("--force", action="store_true", help="solve again what is stored")
+    add("--prune", action="store_true", help="remove the reports of earlier batches")
+    add("--baseline", type=Path, metavar="DIR", help="compare with an earlier site, and exit 1 if a problem got worse")
+    add("--junit", type=Path, metavar="FILE", help="write the checks as JUnit XML")
+    add("--summary", type=Path, metavar="FILE", help="append a summary in Markdown")
+    return parser

@@ -1,0 +1,100 @@
+"""One whole command, from gathered inputs to a published site."""
+
+import importlib
+from dataclasses import dataclass
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from solvers.batch import baseline, store
+from solvers.batch.inputs import Inputs
+from solvers.batch.planning import Options, Task, tasks_of
+from solvers.batch.runner import Observer, Runner
+from solvers.batch.workers import LocalWorkers, Workers, usable_cores
+from solvers.hunt.model import Hunt
+from solvers.report.pages import assets
+from solvers.search.cache import cache_folder
+from solvers.search.errors import InputError
+from solvers.search.memory import available_memory
+from solvers.search.notices import announce
+
+if TYPE_CHECKING:
+    from solvers.report.site import Batch
+
+_TOP_FILES = (store.INDEX, baseline.BATCH, "results.csv", "hunts.csv", "editor.html", "problems.js")
+
+
+@dataclass
+class Ending:
+    batch: "Batch"
+    interrupted: bool = False
+    fault: str = ""  # what stopped the batch, such as a full disk
+    pruned: int = 0
+
+
+class Command:
+    """Whatever can be refused is refused on construction, before the output folder is touched."""
+
+    def __init__(self, inputs: Inputs, options: Options, earlier_site: Path | None) -> None:
+        self.inputs, self.options = inputs, options
+        self.tasks = tasks_of(inputs.entries, options)
+        if not any(task.algorithms or isinstance(task.listed.problem, Hunt) for task in self.tasks):
+            raise InputError(
+                "none of the chosen algorithms applies to any problem here. See --help for where each applies."
+            )
+        self.earlier = baseline.read_baseline(earlier_site, options.out, self.tasks) if earlier_site else None
+        store.read_versioned(options.out / baseline.BATCH)
+        store.Folder(options.out).refuse_to_overwrite([*_TOP_FILES, *assets(), *["changes.html"] * bool(earlier_site)])
+
+    def run(self, observer: Observer, jobs: int | None, scheduler: str | None, prune: bool) -> Ending:
+        runner, interrupted, fault = Runner(self.tasks, self.options, observer), False, ""
+        workers = self._workers(jobs, scheduler)
+        try:
+            with store.locked(self.options.out):
+                try:
+                    runner.run(workers, _load_the_index_libraries)
+                except KeyboardInterrupt:
+                    interrupted = True
+                except OSError as error:
+                    fault = describe_fault(error)
+                finally:
+                    workers.close()
+
+                from solvers.batch.publish import publish
+
+                ending = Ending(
+                    publish(self.inputs, self.tasks, runner, self.options, self.earlier), interrupted, fault
+                )
+                if prune and not ending.batch.unfinished and not ending.batch.rejections:
+                    ending.pruned = store.prune(self.options.out, {task.directory for task in self.tasks})
+                elif prune:
+                    announce("Nothing was pruned: a report may belong to input that could not be read or finished.")
+                return ending
+        finally:
+            workers.close()
+
+    def _workers(self, jobs: int | None, scheduler: str | None) -> Workers:
+        if scheduler:
+            from solvers.batch.cluster import Cluster
+
+            return Cluster(scheduler)
+        cache_folder()  # if a temporary one is needed, the workers must inherit it
+        return LocalWorkers(_affordable_workers(self.tasks, self.options, jobs or usable_cores()))
+
+
+def _affordable_workers(tasks: list[Task], options: Options, wanted: int) -> int:
+    needed, available = max(task.memory(options.settings) for task in tasks), available_memory()
+    count = max(1, min(wanted, available // needed))
+    if count < min(wanted, len(tasks)):
+        announce(
+            f"Using {count} of {wanted} workers: each may need {needed / 1e9:,.1f} GB, and {available / 1e9:,.1f} GB is free."
+        )
+    return count
+
+
+def _load_the_index_libraries() -> None:
+    """pandas takes a while to load, and the parent would otherwise only wait."""
+    importlib.import_module("solvers.batch.publish")
+
+
+def describe_fault(error: OSError) -> str:
+    return f"{error.filename}: {error.strerror}" if error.filename else error.strerror or str(error)

@@ -1,0 +1,131 @@
+"""Decides what each problem of a batch needs, given what its folder already holds."""
+
+import functools
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from solvers.batch.hunt_job import HuntJob
+from solvers.batch.search_job import SearchJob, heuristic_key, heuristics_in_play, is_worth_auditing, run_key
+from solvers.batch.store import Folder
+from solvers.formats.entries import Entry
+from solvers.hunt.model import Hunt
+from solvers.maze.model import Maze
+from solvers.puzzle.model import Puzzle
+from solvers.report.pages import report_fingerprint
+from solvers.report.recordings import RECORDING_SUFFIX, stem_of
+from solvers.report.subject import Link, Listed
+from solvers.search.cache import fingerprint, solver_fingerprint
+from solvers.search.catalogue import Algorithm
+from solvers.search.problem import plan
+from solvers.search.result import Json, Run
+from solvers.search.settings import Settings
+
+Job = SearchJob | HuntJob
+DEFAULT_PICTURES = 200
+_WORKER_MEMORY = 300_000_000  # the interpreter and its libraries
+
+
+@dataclass(frozen=True)
+class Options:
+    out: Path = Path("out")
+    settings: Settings = field(default_factory=Settings)
+    algorithms: tuple[Algorithm, ...] | None = None
+    pictures: int = DEFAULT_PICTURES
+    force: bool = False
+    require: tuple[str, ...] = ()
+
+
+@functools.cache
+def _shared(names: tuple[str, ...]) -> tuple[str, ...]:
+    """One copy of each list of names, however many problems have it."""
+    return names
+
+
+def algorithms_of(entry: Entry, options: Options) -> tuple[str, ...]:
+    """A line's `algorithms=` narrows what `--algorithms` allows."""
+    if isinstance(entry.problem, Hunt):
+        return ()
+    own = options.settings.own(entry.problem.kind)
+    names = plan(entry.problem, entry.algorithms or options.algorithms, own)
+    if entry.algorithms and options.algorithms:
+        allowed = plan(entry.problem, options.algorithms, own)
+        names = [name for name in names if name in allowed]
+    return _shared(tuple(names))
+
+
+@dataclass(frozen=True)
+class Task:
+    """One problem of the batch, however many lines give it."""
+
+    directory: str
+    listed: Listed
+    algorithms: tuple[str, ...]
+    pictured: bool
+
+    @property
+    def drawn_from(self) -> str:
+        """Changes with all that the pages show, besides the results."""
+        lines = [(e.source, e.title, e.notes, e.assumptions, e.expect) for e in self.listed.entries]
+        generated = isinstance(self.listed.problem, Maze) and self.listed.problem.generated
+        return fingerprint(report_fingerprint(), lines, generated, self.listed.previous, self.listed.next)
+
+    def memory(self, settings: Settings) -> int:
+        """About the most bytes that a worker needs for it."""
+        problem = self.listed.problem
+        if isinstance(problem, Maze):
+            return _WORKER_MEMORY + 150 * problem.terrain.rows * problem.terrain.columns
+        if isinstance(problem, Hunt) or problem.cells <= 9:
+            return _WORKER_MEMORY
+        storing = [a for a in map(Algorithm.named, self.algorithms) if a.search.loop in ("graph", "bidirectional")]
+        nodes = storing and (settings.limits.max_nodes or problem.default_budget(storing[0]))
+        return 2 * _WORKER_MEMORY + (nodes or 0) * (100 + 3 * problem.cells)
+
+
+def tasks_of(entries: list[Entry], options: Options) -> list[Task]:
+    by_directory: dict[str, list[Entry]] = {}
+    for entry in entries:
+        by_directory.setdefault(entry.problem.directory, []).append(entry)
+    links = [None, *(Link(directory, lines[0].title) for directory, lines in by_directory.items()), None]
+    count, wanted, tasks = len(by_directory), min(options.pictures, len(by_directory)), []
+    pictured = {place * count // wanted for place in range(wanted)}
+    for place, (directory, lines) in enumerate(by_directory.items()):
+        names = tuple(dict.fromkeys(name for entry in lines for name in algorithms_of(entry, options)))
+        tasks.append(
+            Task(directory, Listed(tuple(lines), links[place], links[place + 2]), _shared(names), place in pictured)
+        )
+    return tasks
+
+
+def job_for(task: Task, folder: Folder, stored: Json | None, options: Options) -> Job | None:
+    """None if the folder is up to date. Pictures, once drawn, stay."""
+    problem, pictured = task.listed.problem, task.pictured or folder.pictured
+    drawn = stored is not None and folder.drawn_from == task.drawn_from and folder.pictured == pictured
+    if isinstance(problem, Hunt):
+        usable = stored if stored and stored["key"] == solver_fingerprint("hunt") and not options.force else None
+        return None if usable and drawn and folder.is_whole() else HuntJob(task.listed, pictured, usable)
+
+    settings, runs = options.settings, [Run(**run) for run in stored["runs"]] if stored else []
+    audits = stored["audits"] if stored else {}
+    fresh = {run.algorithm for run in runs if run.key == run_key(problem, run.algorithm, settings)}
+    to_run = [name for name in task.algorithms if options.force or name not in fresh]
+    to_audit = _heuristics_to_audit(problem, task, pictured, options)
+    if not options.force and all(
+        audits.get(name, {}).get("key") == heuristic_key(problem, name, settings) for name in to_audit
+    ):
+        to_audit = []
+    if drawn and not to_run and not to_audit and folder.is_whole():
+        return None
+    scripts = {
+        run.algorithm: folder.read(stem_of(run.algorithm) + RECORDING_SUFFIX)
+        for run in runs
+        if run.algorithm not in to_run
+    }
+    recordings = {name: script for name, script in scripts.items() if script}
+    return SearchJob(task.listed, settings, pictured, to_run, to_audit, runs, audits, recordings)
+
+
+def _heuristics_to_audit(problem: Puzzle | Maze, task: Task, pictured: bool, options: Options) -> list[str]:
+    asked = options.require or options.settings.own(problem.kind)
+    if asked or (pictured and is_worth_auditing(problem)):
+        return heuristics_in_play(problem, list(task.algorithms), options.settings)
+    return []

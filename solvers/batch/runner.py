@@ -1,0 +1,130 @@
+"""Feeds a batch's jobs to the workers, a few at a time, and stores what comes back."""
+
+import functools
+import json
+from collections import deque
+from collections.abc import Callable, Iterator
+from concurrent.futures import FIRST_COMPLETED, Future, wait
+from dataclasses import dataclass, field
+from typing import Any, Protocol
+
+from solvers.batch.planning import Job, Options, Task, job_for
+from solvers.batch.search_job import SearchJob
+from solvers.batch.store import INDEX, RESULTS, Folder
+from solvers.batch.summaries import summarise, unreported
+from solvers.batch.workers import Workers
+from solvers.formats.entries import Rejection
+from solvers.report.subject import Check, Files, Summary
+from solvers.search.errors import InputError
+from solvers.search.result import Json
+
+_POLL_SECONDS = 0.2
+
+
+class Observer(Protocol):
+    def finished(self, task: Task, summary: Summary, results: Json | None, reused: bool) -> None: ...
+    def rejected(self, rejection: Rejection) -> None: ...
+
+
+@dataclass
+class _Work:
+    """A job in flight: first its parts, if it has any, and then its finish."""
+
+    task: Task
+    folder: Folder
+    job: Job
+    awaited: int = 0
+    parts: list = field(default_factory=list)
+    abandoned: bool = False
+
+
+class Runner:
+    """Keeps `finished` and `refused` up to date, so that an interrupted batch can still be indexed."""
+
+    def __init__(self, tasks: list[Task], options: Options, observer: Observer) -> None:
+        self.options, self.observer = options, observer
+        self.finished: dict[str, tuple[Summary, list[Check]]] = {}
+        self.refused: list[Rejection] = []
+        self._tasks: Iterator[Task] = iter(tasks)
+        self._ready: deque[tuple[_Work, Callable[[], Any]]] = deque()
+        self._in_flight: dict[Future, _Work] = {}
+
+    def run(self, workers: Workers, meanwhile: Callable[[], None]) -> None:
+        """`meanwhile` is called once the workers have something to do."""
+        self._fill(workers)
+        meanwhile()
+        while self._in_flight:
+            done, _ = wait(self._in_flight, _POLL_SECONDS, FIRST_COMPLETED)
+            for future in done:
+                self._collect(self._in_flight.pop(future), future)
+            self._fill(workers)
+
+    def _fill(self, workers: Workers) -> None:
+        while len(self._in_flight) < workers.capacity:
+            if self._ready:
+                work, call = self._ready.popleft()
+                if not work.abandoned:
+                    self._in_flight[workers.submit(call)] = work
+            elif task := next(self._tasks, None):
+                try:
+                    self._begin(task)
+                except InputError as error:
+                    self._refuse(task, error)
+            else:
+                return
+
+    def _begin(self, task: Task) -> None:
+        folder = Folder(self.options.out / task.directory)
+        stored = folder.results()
+        job = job_for(task, folder, stored, self.options)
+        if job is None:
+            assert stored is not None
+            self._record(task, stored, reused=True)
+            return
+        folder.refuse_to_overwrite([INDEX, RESULTS])
+        parts = job.parts()
+        work = _Work(task, folder, job, len(parts))
+        self._ready += [(work, part) for part in parts or [functools.partial(job.finish, [])]]
+
+    def _collect(self, work: _Work, future: Future) -> None:
+        if work.abandoned:
+            return
+        error = ConnectionError("The cluster dropped the work.") if future.cancelled() else future.exception()
+        try:
+            if isinstance(error, InputError):
+                raise error
+            if error:
+                self._fail(work, str(error) or repr(error))
+            elif work.awaited:
+                work.awaited -= 1
+                work.parts.append(future.result())
+                if not work.awaited:
+                    self._ready.appendleft((work, functools.partial(work.job.finish, work.parts)))
+            else:
+                self._store(work, future.result())
+        except InputError as refusal:
+            work.abandoned = True
+            self._refuse(work.task, refusal)
+
+    def _fail(self, work: _Work, message: str) -> None:
+        """Have the failure written up as `error` rows. If even that fails, the problem has no page."""
+        if isinstance(work.job, SearchJob) and work.job.to_run and not work.job.failure:
+            work.job = work.job.failed(message)
+            self._ready.appendleft((work, functools.partial(work.job.finish, [])))
+        else:
+            work.abandoned = True
+            self.finished[work.task.directory] = unreported(work.task, message)
+            self.observer.finished(work.task, self.finished[work.task.directory][0], None, False)
+
+    def _store(self, work: _Work, files: Files) -> None:
+        task = work.task
+        work.folder.write(files, directory=task.directory, drawn_from=task.drawn_from, pictured=work.job.pictured)
+        self._record(task, json.loads(files[RESULTS]), reused=False)
+
+    def _record(self, task: Task, results: Json, reused: bool) -> None:
+        self.finished[task.directory] = summarise(task, results, self.options)
+        self.observer.finished(task, self.finished[task.directory][0], results, reused)
+
+    def _refuse(self, task: Task, error: InputError) -> None:
+        self.refused.append(Rejection(task.listed.entries[0].source, str(error)))
+        self.observer.rejected(self.refused[-1])

@@ -1,0 +1,200 @@
+"""The output folder. Only this module writes to it, and only over files that it wrote itself.
+
+Each folder has a manifest of our files and their checksums. A write goes in steps, so that a crash
+anywhere leaves either the whole report or one without its index.html:
+
+1. every new file is written beside its place, under a temporary name;
+2. the manifest claims both the old and the new content;
+3. index.html is removed, the files take their places, and index.html comes last;
+4. the manifest is cut down to the new content, and says what it was drawn from.
+"""
+
+import contextlib
+import json
+import zlib
+from collections.abc import Collection, Iterable, Iterator
+from pathlib import Path, PurePosixPath
+
+import filelock
+
+from solvers.report.subject import Files
+from solvers.search.errors import InputError
+from solvers.search.result import Json
+
+FORMAT = 1
+MANIFEST, RESULTS, INDEX = "pathfolio.json", "results.json", "index.html"
+_PARTIAL = ".pathfolio-part"
+_LOCK = ".pathfolio.lock"
+_PAGE_OPENING = b'<!doctype html><html lang="en" data-generator="pathfolio">'
+
+
+def _checksum(content: bytes) -> str:
+    checksum = zlib.crc32(content.replace(b"\r\n", b"\n"))  # git may change the line ends of a committed site
+    return f"{checksum:08x}"
+
+
+def _read(file: Path) -> bytes | None:
+    try:
+        return file.read_bytes()
+    except (FileNotFoundError, IsADirectoryError, NotADirectoryError):
+        return None
+
+
+def read_versioned(file: Path) -> Json | None:
+    """A JSON file of ours; None if it is missing or damaged. One from a later version is refused."""
+    try:
+        data = json.loads(_read(file) or b"")
+    except (ValueError, RecursionError):
+        return None
+    if not isinstance(data, dict) or not isinstance(data.get("format"), int):
+        return None
+    if data["format"] > FORMAT:
+        raise InputError(
+            f"{file} is in format {data['format']}, and this Pathfolio reads format {FORMAT}. It was left as it is. "
+            "Upgrade Pathfolio, or use another --out."
+        )
+    return data
+
+
+class Folder:
+    def __init__(self, path: Path) -> None:
+        self.path = path
+        manifest = read_versioned(path / MANIFEST) or {}
+        files = manifest.get("files")
+        listed = files.items() if isinstance(files, dict) else ()
+        self.checksums: dict[str, list[str]] = {
+            name: sums for name, sums in listed if _stays_inside(name) and isinstance(sums, list)
+        }
+        self.name = manifest.get("directory")
+        self.drawn_from = manifest.get("drawn_from")
+        self.pictured = manifest.get("pictured") is True
+        # With the manifest damaged or gone, our page still shows whose folder this is.
+        self.orphaned = not self.checksums and (
+            (path / MANIFEST).exists() or self._page_opening(INDEX) == _PAGE_OPENING
+        )
+
+    def _page_opening(self, name: str) -> bytes | None:
+        with contextlib.suppress(OSError), (self.path / name).open("rb") as page:
+            return page.read(len(_PAGE_OPENING))
+        return None
+
+    def read(self, name: str) -> bytes | None:
+        """A file's content, if it is just what was written."""
+        content = _read(self.path / name) if name in self.checksums else None
+        return content if content is not None and _checksum(content) in self.checksums[name] else None
+
+    def results(self) -> Json | None:
+        results = read_versioned(self.path / RESULTS)
+        return results if self.read(RESULTS) else None
+
+    def is_whole(self) -> bool:
+        return all(self.read(name) is not None for name in self.checksums)
+
+    def refuse_to_overwrite(self, names: Iterable[str]) -> None:
+        for name in names:
+            file = self.path / name
+            if not (file.exists() or file.is_symlink()):
+                blocker = next(
+                    (place for place in (self.path, file.parent) if place.exists() and not place.is_dir()), None
+                )
+            elif not file.is_file() or not (name in self.checksums or self.orphaned):
+                blocker = file
+            else:  # a page that the user put in the place of ours is theirs too
+                blocker = (
+                    file
+                    if name.endswith(".html") and not _PAGE_OPENING.startswith(self._page_opening(name) or b"")
+                    else None
+                )
+            if blocker:
+                raise InputError(
+                    f"{blocker} is not Pathfolio's, so it will not be overwritten. Move it, or use another --out."
+                )
+
+    def write(self, files: Files, **facts: object) -> None:
+        """Make these the folder's files. One whose content is unchanged is not touched."""
+        changed = {name: content for name, content in files.items() if _read(self.path / name) != content}
+        self.refuse_to_overwrite(changed)
+        checksums = {name: [_checksum(files[name])] for name in sorted(files)}
+        stale = [name for name in self.checksums if name not in files and self.read(name) is not None]
+        if changed:
+            self._replace(changed, checksums, {**facts, "drawn_from": None})
+        for name in stale:
+            (self.path / name).unlink()
+        self._write_manifest(checksums, facts)
+
+    def _replace(self, changed: Files, checksums: dict[str, list[str]], facts: Json) -> None:
+        for folder in {(self.path / name).parent for name in changed}:
+            folder.mkdir(parents=True, exist_ok=True)
+            for leftover in folder.glob(f"*{_PARTIAL}"):
+                leftover.unlink()
+        try:
+            for name, content in changed.items():
+                (self.path / f"{name}{_PARTIAL}").write_bytes(content)
+            both = {name: self.checksums.get(name, []) + checksums.get(name, []) for name in self.checksums | checksums}
+            self._write_manifest(both, facts)
+        except BaseException:
+            for name in (*changed, MANIFEST):
+                (self.path / f"{name}{_PARTIAL}").unlink(missing_ok=True)
+            raise
+        if INDEX in changed and len(changed) > 1:
+            (self.path / INDEX).unlink(missing_ok=True)
+        for name in sorted(changed, key=lambda name: name == INDEX):
+            (self.path / f"{name}{_PARTIAL}").replace(self.path / name)
+
+    def _write_manifest(self, checksums: dict[str, list[str]], facts: Json) -> None:
+        manifest = {"format": FORMAT, **facts, "files": checksums}
+        content, partial = json.dumps(manifest).encode(), self.path / f"{MANIFEST}{_PARTIAL}"
+        if _read(self.path / MANIFEST) != content:
+            partial.write_bytes(content)
+            partial.replace(self.path / MANIFEST)
+        self.checksums = checksums
+
+    def remove(self) -> None:
+        """Delete our files that are as we wrote them, and the folder if that empties it."""
+        for name in sorted(self.checksums, key=lambda name: name != INDEX):
+            if self.read(name) is not None:
+                (self.path / name).unlink()
+        for leftover in (*self.path.glob(f"*{_PARTIAL}"), self.path / MANIFEST):
+            leftover.unlink()
+        with contextlib.suppress(OSError):
+            self.path.rmdir()
+
+
+def _stays_inside(name: str) -> bool:
+    return (
+        not set(name) & set("\\:\0")
+        and PurePosixPath(name).parent.as_posix() in (".", "assets")
+        and not name.endswith("..")
+    )
+
+
+@contextlib.contextmanager
+def locked(out: Path) -> Iterator[None]:
+    """The system releases the lock when its holder ends, however it ends."""
+    out.mkdir(parents=True, exist_ok=True)
+    lock = filelock.FileLock(out / _LOCK, timeout=0)
+    try:
+        lock.acquire()
+    except filelock.Timeout:
+        raise InputError(f"{out} is in use by another Pathfolio command. Wait for it, or use another --out.") from None
+    try:
+        yield
+    finally:
+        with contextlib.suppress(OSError):
+            (out / _LOCK).unlink()
+        lock.release()
+
+
+def prune(out: Path, kept: Collection[str]) -> int:
+    """Remove the reports of earlier batches, and return how many. A copy under another name is the user's."""
+    removed = 0
+    for path in sorted(out.iterdir()):
+        if path.name in kept or path.is_symlink() or not path.is_dir():
+            continue
+        with contextlib.suppress(InputError):  # a later version's report stays
+            folder = Folder(path)
+            read_versioned(path / RESULTS)
+            if folder.name == path.name:
+                folder.remove()
+                removed += 1
+    return removed

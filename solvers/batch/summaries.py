@@ -1,0 +1,100 @@
+"""Boils a problem's results down to its summary and its checks."""
+
+import math
+
+import numpy as np
+
+from solvers.batch.planning import Options, Task
+from solvers.hunt.model import Hunt
+from solvers.puzzle.model import Puzzle
+from solvers.report import words
+from solvers.report.subject import RUN_ROW, STATUSES, Check, Summary
+from solvers.search.catalogue import Algorithm
+from solvers.search.result import Json, Run, Verdict, format_cost
+
+_HUNT_FIELDS = ("size", "bushes", "distance", "fox", "rabbit", "games", "rabbit_wins", "median_rounds")
+
+
+def summarise(task: Task, results: Json, options: Options) -> tuple[Summary, list[Check]]:
+    problem, title = task.listed.problem, task.listed.title
+    if isinstance(problem, Hunt):
+        rows = tuple({name: row[name] for name in _HUNT_FIELDS} for row in results["rows"] if not row["left_out"])
+        sentence = words.hunt_sentence(results["rows"], problem.swept)
+        return Summary(
+            task.directory, title, "hunt", problem.size, "", Verdict("solved", None, 0), sentence, hunt_rows=rows
+        ), []
+
+    runs = {run["algorithm"]: Run(**run) for run in results["runs"]}
+    verdict, own = Verdict.of(list(runs.values())), [runs[name] for name in task.algorithms]
+    group = f"{problem.size} puzzles" if isinstance(problem, Puzzle) else f"Mazes, {problem.rules}"
+    sentence = words.verdict_sentence(problem, list(runs.values()))
+    table = np.array([_row(run) for run in own], RUN_ROW)
+    summary = Summary(
+        task.directory, title, problem.kind, problem.size, group, verdict, sentence, task.algorithms, table
+    )
+    checks = [
+        Check(entry.source, task.directory, entry.title, f"expect={entry.expect}", entry.expect.failure(verdict))
+        for entry in task.listed.entries
+        if entry.expect
+    ]
+    errors: dict[str, list[str]] = {}
+    for run in own:
+        if run.status == "error":
+            errors.setdefault(run.message, []).append(run.algorithm)
+    for name in options.settings.own(problem.kind):
+        if message := results["audits"].get(name, {}).get("error"):
+            errors.setdefault(message, [f"the audit of {name}"])
+    checks += [error_check(task, ", ".join(names), message) for message, names in errors.items()]
+    return summary, checks + _required(task, results["audits"], options)
+
+
+def _row(run: Run) -> tuple:
+    cost, steps = (math.nan, math.nan) if run.cost is None else (run.cost, run.steps)
+    optimal = -1 if run.optimal is None else run.optimal
+    return STATUSES.index(run.status), cost, steps, optimal, run.expanded, run.generated, run.peak_frontier, run.seconds
+
+
+def error_check(task: Task, what: str, message: str) -> Check:
+    return Check(task.listed.entries[0].source, task.directory, task.listed.title, what, message, is_error=True)
+
+
+def unreported(task: Task, message: str) -> tuple[Summary, list[Check]]:
+    """For a problem whose page could not even be drawn."""
+    problem = task.listed.problem
+    table = np.array([_row(Run(name, "error")) for name in task.algorithms], RUN_ROW)
+    verdict, sentence = Verdict("error", None, 0), "No result: the work on this problem failed."
+    summary = Summary(
+        task.directory,
+        task.listed.title,
+        problem.kind,
+        problem.size,
+        "",
+        verdict,
+        sentence,
+        task.algorithms,
+        table,
+        has_page=False,
+    )
+    return summary, [error_check(task, "the report", message)]
+
+
+def _required(task: Task, audits: dict[str, Json], options: Options) -> list[Check]:
+    """`--require` judges the user's heuristics or, with none given, those that the runs used."""
+    settings, checks = options.settings, []
+    used = [Algorithm.named(name).heuristic for name in task.algorithms]
+    names = settings.own(task.listed.problem.kind) if settings.heuristics else dict.fromkeys(filter(None, used))
+    for name in names:
+        for test in options.require if "counterexamples" in audits.get(name, {}) else ():
+            example = audits[name]["counterexamples"].get(test)
+            failure = f"{name} is not {test}: {_counterexample(example)}" if example else ""
+            checks.append(
+                Check(task.listed.entries[0].source, task.directory, task.listed.title, f"{name} is {test}", failure)
+            )
+    return checks
+
+
+def _counterexample(example: Json) -> str:
+    estimate = f"it estimates {format_cost(example['estimate'])} at {example['state']}"
+    if "next" in example:
+        return f"{estimate}, and {format_cost(example['next_estimate'])} at {example['next']}, one move of cost {format_cost(example['step'])} on"
+    return f"{estimate}, whose true distance is {format_cost(example['distance'])}"

@@ -1,0 +1,110 @@
+"""Local worker processes behind a concurrent.futures executor.
+
+ProcessPoolExecutor fails every job when one worker dies, and cannot stop a running one. Here each thread
+of a ThreadPoolExecutor tends one process, so a death costs one call and closing is immediate.
+"""
+
+import multiprocessing
+import os
+import signal
+import threading
+import traceback
+from collections.abc import Callable
+from concurrent.futures import Future, ThreadPoolExecutor
+from typing import Any, Protocol
+
+from solvers.search import notices
+from solvers.search.errors import InputError
+
+
+class WorkFailed(Exception):
+    """A call ended without a result."""
+
+
+class Workers(Protocol):
+    @property
+    def capacity(self) -> int:
+        """How many calls to keep in flight."""
+
+    def submit(self, call: Callable[[], Any]) -> Future: ...
+    def close(self) -> None: ...
+
+
+def usable_cores() -> int:
+    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+
+
+class LocalWorkers:
+    def __init__(self, count: int) -> None:
+        self.capacity = 2 * count  # so that a worker never waits while the parent writes
+        self._threads, self._own = ThreadPoolExecutor(count), threading.local()
+        self._processes: list[Any] = []
+        self._starting, self._closed = threading.Lock(), False
+
+    def submit(self, call: Callable[[], Any]) -> Future:
+        return self._threads.submit(self._in_process, call)
+
+    def _start(self) -> None:
+        context = multiprocessing.get_context("spawn")
+        self._own.pipe, theirs = context.Pipe()
+        self._own.process = context.Process(target=_serve, args=(theirs,), daemon=True)
+        if hasattr(signal, "pthread_sigmask"):  # inherited, so Ctrl-C leaves a worker alone even while it starts
+            signal.pthread_sigmask(signal.SIG_BLOCK, [signal.SIGINT])
+        with self._starting:
+            if self._closed:
+                raise WorkFailed("The batch was stopped.")
+            self._own.process.start()
+            self._processes.append(self._own.process)
+        theirs.close()
+
+    def _in_process(self, call: Callable[[], Any]) -> Any:
+        own = self._own
+        if not hasattr(own, "process") or not own.process.is_alive():
+            self._start()
+        try:
+            own.pipe.send(call)
+            while isinstance(reply := own.pipe.recv(), notices.Notice):
+                notices.announce(*reply)
+        except (EOFError, OSError):
+            own.process.join()
+            raise WorkFailed(
+                f"The worker died (exit code {own.process.exitcode}), perhaps for lack of memory."
+            ) from None
+        if isinstance(reply, Exception):
+            raise reply
+        return reply
+
+    def close(self) -> None:
+        with self._starting:
+            self._closed = True
+        for process in self._processes:
+            process.kill()
+        self._threads.shutdown(cancel_futures=True)
+        for process in self._processes:
+            process.join()
+
+
+def _serve(pipe: Any) -> None:
+    signal.signal(signal.SIGINT, signal.SIG_IGN)
+    threading.Thread(target=_die_with_parent, daemon=True).start()
+    notices.listeners.append(pipe.send)
+    try:
+        while True:
+            pipe.send(_answer(pipe.recv()))
+    except (EOFError, OSError):
+        os._exit(0)
+
+
+def _answer(call: Callable[[], Any]) -> Any:
+    try:
+        return call()
+    except InputError as error:
+        return error
+    except Exception:
+        return WorkFailed(traceback.format_exc())
+
+
+def _die_with_parent() -> None:
+    if parent := multiprocessing.parent_process():
+        parent.join()
+        os._exit(1)

@@ -1,0 +1,117 @@
+"""The command: options in, exit status out."""
+
+import argparse
+import io
+import os
+import signal
+import sys
+from collections.abc import Sequence
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from solvers.arguments import parser
+from solvers.search.errors import InputError
+
+if TYPE_CHECKING:
+    from solvers.batch.planning import Options
+    from solvers.report.site import Batch
+
+ALL_REPORTED, FAILED, BAD_INPUT, INTERRUPTED = 0, 1, 2, 130
+
+
+def main(argv: Sequence[str] | None = None) -> int:
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(errors="backslashreplace")  # a log may not be able to spell × or a user's names
+    arguments = parser().parse_args(argv)
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # idle maths threads would only slow every start
+    signal.signal(signal.SIGTERM, signal.default_int_handler)  # a cancelled CI job ends like Ctrl-C
+    try:
+        return _run(arguments)
+    except InputError as error:
+        print(f"{getattr(error, 'source', '') or 'pathfolio'}: error: {error}", file=sys.stderr)
+        return BAD_INPUT
+    except OSError as error:
+        from solvers.batch.command import describe_fault
+
+        print(
+            f"pathfolio: error: {describe_fault(error)}. Finished reports are kept; run it again to go on.",
+            file=sys.stderr,
+        )
+        return FAILED
+    except KeyboardInterrupt:
+        return INTERRUPTED
+
+
+def _run(arguments: argparse.Namespace) -> int:
+    # Imported here, so that --help is instant.
+    from solvers.batch.command import Command
+    from solvers.batch.inputs import gather
+    from solvers.console import Console
+    from solvers.formats.reader import Reader
+    from solvers.search import notices
+
+    options = _options(arguments)
+    own = tuple(heuristic.name for heuristic in options.settings.heuristics)
+    console = Console(arguments.verbose, own)
+    notices.listeners[:] = [console.notice]
+    paths = arguments.paths or ([Path("inputs")] if sys.stdin is None or sys.stdin.isatty() else [])
+    inputs = gather(paths, sys.stdin and sys.stdin.buffer, Reader(arguments.goal, own), options.out)
+    console.read(inputs)
+    if not inputs.entries:
+        raise InputError("there is no valid problem, so nothing was written.")
+    command = Command(inputs, options, arguments.baseline)
+    console.begin(len(command.tasks))
+    try:
+        ending = command.run(console, arguments.jobs, arguments.scheduler, arguments.prune)
+    finally:
+        console.stop()
+    console.sum_up(ending, options.out)
+    _write_for_ci(ending.batch, arguments.junit, arguments.summary)
+    if ending.fault:
+        raise OSError(ending.fault)
+    if ending.interrupted:
+        return INTERRUPTED
+    return BAD_INPUT if ending.batch.rejections else FAILED if ending.batch.failures else ALL_REPORTED
+
+
+def _options(arguments: argparse.Namespace) -> "Options":
+    from solvers.batch.planning import Options
+    from solvers.formats.ends import check_goal
+    from solvers.search.catalogue import Algorithm
+    from solvers.search.own_heuristic import OwnHeuristic
+    from solvers.search.result import Limits
+    from solvers.search.settings import Settings
+
+    heuristics = [OwnHeuristic.from_option("puzzle", option) for option in arguments.heuristic]
+    heuristics += [OwnHeuristic.from_option("maze", option) for option in arguments.maze_heuristic]
+    heuristics = list(dict.fromkeys(heuristics))
+    if len({(heuristic.kind, heuristic.name.lower()) for heuristic in heuristics}) < len(heuristics):
+        raise InputError("two heuristics have the same function name. Rename one.")
+    if arguments.goal is not None:
+        check_goal(arguments.goal)
+    algorithms = None
+    if arguments.algorithms is not None:
+        own = [heuristic.name for heuristic in heuristics]
+        algorithms = tuple(Algorithm.checked(name, own) for name in arguments.algorithms.strip(",").split(","))
+    settings = Settings(
+        Limits(arguments.max_nodes, arguments.time_limit), arguments.tables == "large", tuple(heuristics)
+    )
+    return Options(
+        arguments.out,
+        settings,
+        algorithms,
+        arguments.pictures,
+        arguments.force,
+        tuple(dict.fromkeys(arguments.require)),
+    )
+
+
+def _write_for_ci(batch: "Batch", junit: Path | None, summary: Path | None) -> None:
+    from solvers.report import ci
+
+    for file, mode, write in ((junit, "wb", ci.junit), (summary, "ab", ci.markdown)):
+        if file:
+            file.parent.mkdir(parents=True, exist_ok=True)
+            with file.open(mode) as stream:
+                stream.write(write(batch))

@@ -1,0 +1,158 @@
+"""What the command says: a progress bar on a terminal, and plain lines in a log."""
+
+import itertools
+import os
+import re
+import shlex
+import sys
+import time
+from collections import Counter
+from pathlib import Path
+from typing import Any, TextIO
+
+from solvers.batch.command import Ending
+from solvers.batch.inputs import Inputs
+from solvers.batch.planning import Task
+from solvers.formats.entries import Rejection
+from solvers.maze.model import Maze
+from solvers.puzzle.model import Puzzle
+from solvers.report.subject import Summary
+from solvers.report.words import audit_answer, counted
+from solvers.search.directions import unspell
+from solvers.search.notices import Notice
+from solvers.search.result import Json, Run, format_cost
+
+_MOST_LINES = 200  # of one sort; past it, a log gets a sample or a count
+_MOST_PRINTED_STEPS = 500
+
+
+class Console:
+    def __init__(self, verbose: bool, own_heuristics: tuple[str, ...]) -> None:
+        self.verbose, self.own_heuristics = verbose, own_heuristics
+        self.total = self.done = self.reused = 0
+        self.started = time.monotonic()
+        self._told: set[object] = set()
+        self._progress: Any = None
+        self._bars: dict[str, Any] = {}
+
+    def say(self, text: str, stream: TextIO | None = None) -> None:
+        try:
+            print(re.sub("[\0-\b\v-\x1f\x7f-\x9f]", "?", text), file=stream or sys.stdout, flush=True)
+        except BrokenPipeError:  # nobody is reading any more, as after `| head`; the site still matters
+            os.dup2(os.open(os.devnull, os.O_WRONLY), (stream or sys.stdout).fileno())
+
+    def complain(self, text: str) -> None:
+        self.say(text, sys.stderr)
+
+    def _say_once(self, text: str) -> None:
+        if text not in self._told:
+            self._told.add(text)
+            self.say(text)
+
+    def read(self, inputs: Inputs) -> None:
+        for rejection in inputs.rejections[:_MOST_LINES]:
+            self.rejected(rejection)
+        if len(inputs.rejections) > _MOST_LINES:
+            self.complain(f"… and {len(inputs.rejections) - _MOST_LINES:,} more errors.")
+        sources: dict[str, list[str]] = {}
+        for entry in inputs.entries:
+            for assumption in entry.assumptions:
+                sources.setdefault(assumption, []).append(entry.source)
+        for assumption, places in itertools.islice(sources.items(), _MOST_LINES):
+            self.say(f"{places[0]}{f' and {len(places) - 1:,} more' * (len(places) > 1)}: {assumption}")
+
+    def rejected(self, rejection: Rejection) -> None:
+        self.complain(f"{rejection.source}: error: {rejection.message}")
+
+    def begin(self, total: int) -> None:
+        self.total = total
+        if sys.stdout.isatty():
+            from rich import progress
+
+            columns = (
+                progress.TextColumn("{task.description}", markup=False),
+                progress.BarColumn(),
+                progress.TaskProgressColumn(),
+            )
+            self._progress = progress.Progress(*columns, progress.TimeElapsedColumn(), transient=True)
+            self._bars[""] = self._progress.add_task(counted(total, "problem"), total=total)
+            self._progress.start()
+
+    def stop(self) -> None:
+        if self._progress:
+            self._progress.stop()
+
+    def notice(self, notice: Notice) -> None:
+        text, share = notice
+        if share is None:
+            self._say_once(text)
+        elif self._progress:
+            if text not in self._bars:
+                self._bars[text] = self._progress.add_task(text, total=1)
+            self._progress.update(self._bars[text], completed=share, visible=share < 1)
+        else:
+            self._say_once(f"{text}: {int(share * 4) * 25}%")
+
+    def finished(self, task: Task, summary: Summary, results: Json | None, reused: bool) -> None:
+        self.done += 1
+        self.reused += reused
+        if self._progress:
+            self._progress.update(self._bars[""], completed=self.done)
+        if self.verbose or self.total <= _MOST_LINES or (not self._progress and self.done % (self.total // 100) == 0):
+            self.say(f"[{self.done}/{self.total}] {summary.title}: {summary.sentence}")
+        problem = task.listed.problem
+        if not results or not isinstance(problem, Puzzle | Maze):
+            return
+        for name in self.own_heuristics:
+            if "states" in (audit := results["audits"].get(name, {})) and len(self._told) < _MOST_LINES:
+                answers = "; ".join(f"{test}: {audit_answer(audit, test)}" for test in ("admissible", "consistent"))
+                self._say_once(f"Audit of {name} on {problem.size} {problem.kind}s: {answers}.")
+        for run in results["runs"] if self.verbose else ():
+            if run["algorithm"] in task.algorithms:
+                self._print_run(problem, Run(**run))
+
+    def _print_run(self, problem: Puzzle | Maze, run: Run) -> None:
+        cost = "" if run.cost is None else f", cost {format_cost(run.cost)}"
+        counts = f"{run.expanded:,} expanded, {run.generated:,} generated, {run.seconds * 1000:,.2f} ms"
+        lines = [f"  {run.algorithm}: {run.status}{cost}; {counts}"]
+        if run.cost is not None:
+            moves = ["start", *run.moves[: 3 * _MOST_PRINTED_STEPS].split()[:_MOST_PRINTED_STEPS]]
+            path = unspell(" ".join(moves[1:]))
+            if isinstance(problem, Maze):
+                places = [f"{row},{column}" for row, column in problem.cells_along(path).tolist()]
+            else:
+                places = [problem.write(problem.start), *(problem.write(board) for _, board in problem.play(path))]
+            lines += [f"    {step:>4} {move:<5} {place}" for step, (move, place) in enumerate(zip(moves, places))]
+            lines += [f"    … and {(run.steps or 0) - len(path):,} more moves, in results.json"] * (
+                run.steps != len(path)
+            )
+        self.say("\n".join(lines))
+
+    def sum_up(self, ending: Ending, out: Path) -> None:
+        batch = ending.batch
+        told: set[str] = set()
+        for check in batch.failures[:_MOST_LINES]:
+            if not check.is_error:
+                self.complain(f"{check.source}: check failed: {check.title}: {check.failure}")
+            else:
+                self.complain(
+                    f"{check.source}: error in {check.name}: {'as above' if check.failure in told else check.failure}"
+                )
+                told.add(check.failure)
+        statuses = Counter("played" if summary.hunt_rows else summary.verdict.status for summary in batch.summaries)
+        parts = ", ".join(f"{count:,} {status}" for status, count in statuses.items())
+        lines = [
+            f"{counted(len(batch.summaries), 'problem')} in {time.monotonic() - self.started:,.1f} s{': ' * bool(parts)}{parts}."
+        ]
+        judged = [check for check in batch.checks if not check.is_error]
+        facts = [
+            (self.reused, f"{self.reused:,} already up to date."),
+            (judged, f"{sum(not check.failure for check in judged):,} of {counted(len(judged), 'check')} passed."),
+            (batch.rejections, f"{counted(len(batch.rejections), 'input')} could not be used."),
+            (batch.changes, f"Changes since the baseline: {out / 'changes.html'}"),
+            (ending.pruned, f"Pruned {counted(ending.pruned, 'earlier report')}."),
+            (batch.unfinished, f"Stopped with {batch.unfinished:,} to go. Run the same command to go on."),
+        ]
+        self.say(" ".join(lines + [text for applies, text in facts if applies]))
+        folder = f'"{out}"' if os.name == "nt" else shlex.quote(str(out))
+        self.say(f"Open {out / 'index.html'}, or serve it: python -m http.server --directory {folder} 8000")

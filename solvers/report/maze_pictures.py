@@ -1,0 +1,142 @@
+"""A maze as a picture, and a search as a GIF that spreads and then draws its path."""
+
+import numpy as np
+from PIL import Image, ImageDraw
+
+from solvers.maze.model import FENCE_BELOW, FENCE_RIGHT, WATER, Maze
+from solvers.maze.replay import NEVER, Replay, block_side, replay_shape
+from solvers.report import palette
+from solvers.report.images import Animation, blend, font, gif, palette_of, picture, png
+
+SHADES = 8  # of cost. A cell's look is its shade, plus SHADES when visited and twice that when waiting.
+WATER_LOOK, WALL_LOOK = 3 * SHADES, 3 * SHADES + 1
+_PATH, _START, _GOAL, _WHITE = range(WALL_LOOK + 1, WALL_LOOK + 5)
+_PALETTE = palette_of(
+    [
+        blend(colour, palette.MUD, shade / 10)
+        for colour in (palette.OPEN, palette.VISITED, palette.FRONTIER)
+        for shade in range(SHADES)
+    ]
+    + [palette.WATER, palette.WALL, palette.PATH, palette.START, palette.GOAL, palette.OPEN]
+)
+_SEARCH_FRAMES, _PATH_FRAMES = 36, 8
+_MOST_MARKED_GOALS = 200
+
+
+def ground_looks(maze: Maze, block: int) -> np.ndarray:
+    """The look of each cell before the search. A block of cells looks like a wall if most of them are."""
+    terrain, is_open = maze.terrain, maze.terrain.open
+    looks = np.zeros(is_open.shape, np.uint8)
+    if terrain.weighted and terrain.costs is not None:
+        share = (terrain.costs - terrain.cheapest) / (terrain.dearest - terrain.cheapest)
+        looks = np.ceil(share.clip(0) * (SHADES - 1)).astype(np.uint8)
+    looks[terrain.ground & WATER > 0] = WATER_LOOK
+    if block > 1:
+        rows, columns = replay_shape(terrain)
+        padded = np.pad(is_open, ((0, rows * block - terrain.rows), (0, columns * block - terrain.columns)), "edge")
+        is_open = 5 * padded.reshape(rows, block, columns, block).sum((1, 3), np.int32) > 2 * block * block
+        looks = looks[::block, ::block]
+    return np.where(is_open, looks, np.uint8(WALL_LOOK))
+
+
+class MazePainter:
+    def __init__(self, maze: Maze, longest: int, every_cell: bool = False) -> None:
+        terrain = maze.terrain
+        self.maze, self.block = maze, 1 if every_cell and not terrain.fenced else block_side(terrain)
+        self.looks = ground_looks(maze, self.block)
+        fenced = terrain.fenced and self.block == 1
+        self.side = max(3 if fenced else 1, min(56, longest // max(self.looks.shape)))
+        self.radius = max(0.42 * self.side, max(self.looks.shape) * self.side / 64)
+        self.margin = max(2, round(self.radius - self.side / 2) + 1)
+        self.fences = self._fences() if fenced else None
+
+    def _fences(self) -> np.ndarray:
+        ground, side = self.maze.terrain.ground, self.side
+        lines = np.zeros((ground.shape[0] * side, ground.shape[1] * side), np.bool_)
+        lines[:, side - 1 :: side] |= (ground & FENCE_RIGHT > 0).repeat(side, 0)
+        lines[side - 1 :: side] |= (ground & FENCE_BELOW > 0).repeat(side, 1)
+        for _ in range(side // 12):
+            lines[1:] |= lines[:-1].copy()
+            lines[:, 1:] |= lines[:, :-1].copy()
+        return lines
+
+    def image(
+        self, visited: np.ndarray | None = None, waiting: np.ndarray | None = None, path: np.ndarray | None = None
+    ) -> Image.Image:
+        """`visited` and `waiting` hold a truth for each of `looks`; `path` holds rows and columns."""
+        looks = self.looks
+        for cells, first_look in ((waiting, 2 * SHADES), (visited, SHADES)):
+            if cells is not None:
+                looks = np.where(cells, np.where(self.looks < SHADES, self.looks, 0) + np.uint8(first_look), looks)
+        pixels = looks.repeat(self.side, 0).repeat(self.side, 1)
+        if self.fences is not None:
+            pixels[self.fences] = WALL_LOOK
+        pixels = np.pad(pixels, self.margin, constant_values=WALL_LOOK)
+        as_line = path is not None and self.side >= 4
+        if path is not None and not as_line:
+            self._dot_path(pixels, path)
+        image = picture(pixels, _PALETTE)
+        draw = ImageDraw.Draw(image)
+        if path is not None and as_line:
+            draw.line(
+                self._centres(path).ravel().tolist(), _PATH, max(2, self.side // 3), "curve" if self.side > 12 else None
+            )
+        for goal in self.maze.goals[:_MOST_MARKED_GOALS]:
+            self._mark(draw, goal, "G")
+        self._mark(draw, self.maze.start, "S")
+        return image
+
+    def _dot_path(self, pixels: np.ndarray, path: np.ndarray) -> None:
+        """Where a cell is a pixel or so, a short path is thickened so that it can be seen."""
+        rows, columns = (path // self.block * self.side + self.margin).T
+        reach = max(self.side, min(self.margin, len(pixels) // 200) if 8 * len(path) < self.looks.size**0.75 else 1)
+        for down in range(reach):
+            for across in range(reach):
+                pixels[rows + down - (reach - self.side) // 2, columns + across - (reach - self.side) // 2] = _PATH
+
+    def _centres(self, cells: np.ndarray) -> np.ndarray:
+        return (cells[:, ::-1] // self.block + 0.5) * self.side + self.margin - 0.5
+
+    def _mark(self, draw: ImageDraw.ImageDraw, cell: tuple[int, int], letter: str) -> None:
+        (x, y), radius = self._centres(np.array([cell]))[0].tolist(), self.radius
+        box = x - radius, y - radius, x + radius, y + radius
+        if letter == "S":
+            draw.ellipse(box, _START)
+        else:
+            draw.rectangle(box, _GOAL)
+        if radius >= 5:
+            draw.text((x + 0.5, y + 0.5), letter, WALL_LOOK if letter == "S" else _WHITE, font(int(radius * 1.5)), "mm")
+
+    def at_scale(self, cells: np.ndarray, block: int) -> np.ndarray:
+        """Truths given for blocks of another size, for each of `looks`."""
+        if block == self.block:
+            return cells
+        if block == 1:
+            return cells[:: self.block, :: self.block]
+        return (
+            cells.repeat(block, 0).repeat(block, 1)[: self.looks.shape[0], : self.looks.shape[1]]
+            & self.maze.terrain.open
+        )
+
+
+def solved_png(painter: MazePainter, replay: Replay, path: np.ndarray | None) -> bytes:
+    block = block_side(painter.maze.terrain)
+    visited, waiting = (painter.at_scale(times != NEVER, block) for times in (replay.expanded, replay.reached))
+    return png(painter.image(visited, waiting, path))
+
+
+def maze_animation(painter: MazePainter, replay: Replay, expanded: int, path: np.ndarray | None) -> Animation:
+    moments = np.unique(np.linspace(0, expanded, _SEARCH_FRAMES + 1).round().astype(int))
+    frames = [painter.image(replay.expanded <= moment, replay.reached <= moment) for moment in moments]
+    if path is not None:
+        visited, waiting = replay.expanded != NEVER, replay.reached != NEVER
+        ends = np.unique(np.linspace(1, len(path), _PATH_FRAMES + 1).round().astype(int))
+        frames += [painter.image(visited, waiting, path[:end]) for end in ends[1:]]
+    caption = (
+        f"A frame for about every {round(expanded / _SEARCH_FRAMES):,} expansions."
+        if expanded > 1.5 * _SEARCH_FRAMES
+        else ""
+    )
+    if painter.block > 1:
+        caption += f" Each dot is {painter.block}×{painter.block} cells."
+    return Animation(gif(frames, [110] * len(frames)), b"", caption.strip())

@@ -1,0 +1,47 @@
+"""One colour means one thing throughout. assets/maze-view.js holds the maze's colours too."""
+
+import zlib
+
+START, GOAL, WALL, OPEN = "#f28c18", "#1f6fe0", "#14161c", "#ffffff"
+VISITED, FRONTIER, PATH, WATER, MUD = "#f4b6b0", "#5cc8a0", "#7a2fc2", "#bfe0f5", "#8a7a5c"
+TRAY, TILE, TILE_AT_HOME, TILE_MOVING, INK = "#2b3040", "#f4f1ea", "#bfe3cf", "#ffc978", "#1b1e27"
+GRASS, BUSH, RABBIT, SIGHT = "#7fb069", "#24482a", "#ffffff", "#fff3a8"
+FOX = START
+
+_ALGORITHMS = {
+    "bfs": "#3b82d6",
+    "dfs": "#9c6b4e",
+    "iddfs": "#c9a227",
+    "dijkstra": "#62bfe0",
+    "bidirectional-bfs": "#5a5fc9",
+    "greedy": "#ee8a2b",
+    "astar-misplaced": "#9ccb5a",
+    "astar": "#2e9e5b",
+    "astar-linear-conflict": "#14807f",
+    "weighted-astar": "#e0524d",
+    "beam": "#ee93bd",
+    "ida": "#b07ae0",
+    "ida-pdb": "#b0309a",
+    "constructive": "#8a909c",
+    "jps": "#b0309a",
+    "random": "#8a909c",
+    "five-factor": "#ee8a2b",
+    "planner": "#3b82d6",
+}
+_HEURISTICS = {
+    "misplaced": "#9ccb5a",
+    "manhattan": "#2e9e5b",
+    "linear-conflict": "#14807f",
+    "pdb": "#b0309a",
+    "euclidean": "#ee8a2b",
+    "octile": "#3b82d6",
+    "chebyshev": "#b07ae0",
+}
+_SPARE = ("#d4326a", "#00a6a6", "#a3851c", "#6d7ff2", "#cc5f1a", "#6a9a8b", "#c264d9", "#7c8f1d")
+
+
+def colour_of(name: str) -> str:
+    """The colour of an algorithm, a rabbit or a heuristic."""
+    usual = name.removesuffix("-manhattan").removesuffix("-octile")
+    known = _ALGORITHMS.get(name) or _ALGORITHMS.get(usual) or _HEURISTICS.get(name)
+    return known or _SPARE[zlib.crc32(name.removeprefix("astar-").encode()) % len(_SPARE)]

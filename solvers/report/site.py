@@ -1,0 +1,99 @@
+"""The top of the site: the index, the CSVs, the editor, the changes since a baseline, and the assets."""
+
+import math
+from collections import Counter, defaultdict
+from dataclasses import dataclass
+
+from solvers.formats.entries import Rejection
+from solvers.report.comparison import Comparison
+from solvers.report.pages import assets, render
+from solvers.report.players import LARGEST_EDITED_SIDE
+from solvers.report.recordings import as_script
+from solvers.report.subject import Change, Check, Files, Summary
+from solvers.report.tables import Row, hunts_csv, results_csv
+
+_PAGE_ROWS, _MOST_LISTED, _MOST_GROUPS, _MOST_CHARTED_GROUPS = 500, 200, 60, 12
+_MOST_CHANGES = 400
+
+
+@dataclass
+class Batch:
+    summaries: list[Summary]  # one for each finished problem, in input order
+    rows: list[Row]
+    checks: list[Check]
+    rejections: list[Rejection]
+    unfinished: int
+    changes: list[Change] | None = None
+
+    @property
+    def failures(self) -> list[Check]:
+        return [check for check in self.checks if check.failure]
+
+
+def draw_site(batch: Batch) -> Files:
+    files = assets() | {"results.csv": results_csv(batch.rows), "hunts.csv": hunts_csv(batch.summaries)}
+    files["editor.html"] = render("editor.html", root="", largest=LARGEST_EDITED_SIDE)
+    failed = {check.directory for check in batch.failures}
+    table = [
+        _table_row(number, summary, summary.directory in failed) for number, summary in enumerate(batch.summaries, 1)
+    ]
+    files["problems.js"] = as_script("problems", table)
+    # Without JavaScript the table runs on over plain pages.
+    pages = ["index.html", *(f"problems-{page}.html" for page in range(2, math.ceil(len(table) / _PAGE_ROWS) + 1))]
+    for page, name in enumerate(pages[1:], 1):
+        rows = table[page * _PAGE_ROWS :][:_PAGE_ROWS]
+        files[name] = render("problems.html", root="", table=rows, pages=pages, page=page)
+    changes = None
+    if batch.changes is not None:
+        changes = Counter(change.kind for change in batch.changes)
+        files["changes.html"] = render(
+            "changes.html", root="", changes=batch.changes, counts=changes, most=_MOST_CHANGES
+        )
+    groups = _groups(batch.summaries, files)
+    files["index.html"] = render(
+        "index.html",
+        root="",
+        batch=batch,
+        statuses=Counter("played" if summary.hunt_rows else summary.verdict.status for summary in batch.summaries),
+        table=table[:_PAGE_ROWS],
+        pages=pages,
+        page=0,
+        groups=groups,
+        changes=changes,
+        most=_MOST_LISTED,
+    )
+    return files
+
+
+def _table_row(number: int, summary: Summary, failed: bool) -> list:
+    """As the macro `problem_table` and assets/problem-table.js read it."""
+    status = "played" if summary.hunt_rows else summary.verdict.status
+    directory = summary.directory if summary.has_page else ""
+    return [
+        number,
+        directory,
+        summary.title[:200],
+        summary.kind,
+        summary.size,
+        status,
+        summary.verdict.best,
+        summary.sentence,
+        int(failed),
+    ]
+
+
+def _groups(summaries: list[Summary], files: Files) -> list[tuple[Comparison, str]]:
+    """The largest groups, each with the stem of its charts, which are added to the files."""
+    members = defaultdict(list)
+    for summary in summaries:
+        if summary.algorithms and summary.verdict.status != "error":
+            members[summary.group].append(summary)
+    groups = []
+    for place, name in enumerate(sorted(members, key=lambda name: -len(members[name]))[:_MOST_GROUPS]):
+        comparison, stem = Comparison(name, members[name]), ""
+        if place < _MOST_CHARTED_GROUPS and comparison.solved["line"].nunique() > 1:
+            stem = f"assets/group-{place + 1}"
+            files[f"{stem}-coverage.svg"], files[f"{stem}-growth.svg"] = comparison.charts()
+        if comparison.unsolvable < comparison.problems:
+            groups.append((comparison, stem))
+    return groups

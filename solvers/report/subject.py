@@ -1,0 +1,103 @@
+"""What the pages are drawn from."""
+
+from dataclasses import dataclass, field
+from typing import Generic, NamedTuple, TypeVar
+
+import numpy as np
+
+from solvers.formats.entries import Entry, Problem
+from solvers.search.result import Json, Run, Verdict
+
+Files = dict[str, bytes]
+P = TypeVar("P")
+
+STATUSES = ("solved", "unsolvable", "limit", "error")
+RUN_ROW = np.dtype([
+    ("status", np.uint8),  # its place in STATUSES
+    ("cost", np.float64),  # NaN unless solved
+    ("steps", np.float64),
+    ("optimal", np.int8),  # -1 where unknown
+    ("expanded", np.int64),
+    ("generated", np.int64),
+    ("peak_frontier", np.int64),
+    ("seconds", np.float64),
+])  # fmt: skip
+
+
+class Link(NamedTuple):
+    directory: str
+    title: str
+
+
+@dataclass(frozen=True)
+class Listed:
+    """A problem's place in the batch: the lines that give it, and its neighbours."""
+
+    entries: tuple[Entry, ...]
+    previous: Link | None = None
+    next: Link | None = None
+
+    @property
+    def problem(self) -> Problem:
+        return self.entries[0].problem
+
+    @property
+    def title(self) -> str:
+        return self.entries[0].title
+
+
+@dataclass
+class Solved(Generic[P]):
+    """All that a puzzle's or a maze's pages show."""
+
+    problem: P
+    listed: Listed
+    runs: list[Run]
+    pictured: bool
+    audits: dict[str, Json] = field(default_factory=dict)
+    recordings: dict[str, Json] = field(default_factory=dict)  # by algorithm
+    estimates: dict[str, list[float]] = field(default_factory=dict)  # by heuristic, along `best`, if that is optimal
+    reachable: np.ndarray | None = None  # in a maze with no path
+
+    @property
+    def verdict(self) -> Verdict:
+        return Verdict.of(self.runs)
+
+    @property
+    def best(self) -> Run | None:
+        return min((run for run in self.runs if run.cost is not None), key=lambda run: run.cost or 0, default=None)
+
+
+@dataclass(slots=True)
+class Summary:
+    """The little that the parent keeps of a finished problem, for the index and the CSVs."""
+
+    directory: str
+    title: str
+    kind: str
+    size: str
+    group: str  # problems of one group are summed up together
+    verdict: Verdict
+    sentence: str
+    algorithms: tuple[str, ...] = ()
+    runs: np.ndarray = field(default_factory=lambda: np.empty(0, RUN_ROW))
+    hunt_rows: tuple[Json, ...] = ()
+    has_page: bool = True
+
+
+class Check(NamedTuple):
+    source: str
+    directory: str
+    title: str
+    name: str
+    failure: str  # empty if it passed
+    is_error: bool = False
+
+
+class Change(NamedTuple):
+    """One problem beside its counterpart in a baseline. Each side is a level as batch.json stores it."""
+
+    kind: str  # worse, better, changed, same, new or gone
+    before: Json | None
+    after: Json | None
+    reason: str = ""

@@ -1,0 +1,55 @@
+"""The batch as pandas tables, and as results.csv and hunts.csv."""
+
+from collections.abc import Iterable, Sequence
+from typing import NamedTuple
+
+import numpy as np
+import pandas as pd
+
+from solvers.report.pages import as_bytes
+from solvers.report.subject import RUN_ROW, STATUSES, Summary
+
+HUNT_COLUMNS = ["directory", "size", "bushes", "distance", "fox", "rabbit", "games", "rabbit_wins", "median_rounds"]
+_CSV_ROWS_AT_ONCE = 2000  # lines of the input
+
+
+class Row(NamedTuple):
+    """One line of the input, finished."""
+
+    source: str
+    summary: Summary
+    algorithms: tuple[str, ...]
+
+
+def as_text_cell(text: str) -> str:
+    """A spreadsheet would take a cell that begins like this for a formula."""
+    return "'" + text if text.lstrip().startswith(("=", "+", "-", "@")) or text.startswith(("\t", "\r")) else text
+
+
+def run_table(rows: Sequence[Row]) -> pd.DataFrame:
+    """A row for each line and algorithm. `line` is the line's place in `rows`."""
+    parts = [row.summary.runs[[row.summary.algorithms.index(name) for name in row.algorithms]] for row in rows]
+    table = pd.DataFrame(np.frombuffer(b"".join(part.tobytes() for part in parts), RUN_ROW))
+    table.insert(0, "algorithm", pd.Categorical([name for row in rows for name in row.algorithms]))
+    table["status"] = pd.Categorical.from_codes(table["status"], STATUSES)
+    table["line"] = np.repeat(np.arange(len(rows)), [len(part) for part in parts])
+    return table
+
+
+def results_csv(rows: Sequence[Row]) -> bytes:
+    pieces = []
+    for first in range(0, max(len(rows), 1), _CSV_ROWS_AT_ONCE):
+        some = rows[first : first + _CSV_ROWS_AT_ONCE]
+        table = run_table(some)
+        lines = [(row.summary.directory, as_text_cell(row.source), row.summary.kind) for row in some]
+        front = pd.DataFrame(lines, columns=["directory", "source", "kind"], dtype=object).iloc[table.pop("line")]
+        table["optimal"] = table["optimal"].map({1: "true", 0: "false", -1: ""})
+        table["seconds"] = table["seconds"].map("{:.6f}".format)
+        table = pd.concat([front.reset_index(drop=True), table], axis=1)
+        pieces.append(as_bytes(table.to_csv(index=False, header=not first, float_format="%.15g", lineterminator="\n")))
+    return b"".join(pieces)
+
+
+def hunts_csv(summaries: Iterable[Summary]) -> bytes:
+    rows = [{"directory": summary.directory, **row} for summary in summaries for row in summary.hunt_rows]
+    return pd.DataFrame(rows, columns=HUNT_COLUMNS).to_csv(index=False, float_format="%g", lineterminator="\n").encode()

@@ -1,0 +1,71 @@
+"""Results as sentences."""
+
+from solvers.maze.model import Maze
+from solvers.puzzle.model import Puzzle
+from solvers.search.result import Json, Run, Verdict, format_cost
+
+
+def counted(count: float, noun: str) -> str:
+    return f"{format_cost(count)} {noun}{'' if count == 1 else 's'}"
+
+
+def cost_is_moves(problem: Puzzle | Maze) -> bool:
+    return isinstance(problem, Puzzle) or (problem.even_steps and problem.terrain.cheapest == 1)
+
+
+def verdict_sentence(problem: Puzzle | Maze, runs: list[Run]) -> str:
+    verdict, in_moves = Verdict.of(runs), cost_is_moves(problem)
+
+    def amount(cost: float) -> str:
+        return counted(cost, "move") if in_moves else f"a cost of {format_cost(cost)}"
+
+    bound = f" Any solution takes at least {amount(verdict.lower_bound)}." if verdict.lower_bound else ""
+    if not runs:
+        return "None of the chosen algorithms applies to this problem."
+    if verdict.best is not None:
+        solved, best = (
+            f"Solved {'in' if in_moves else 'at'} {amount(verdict.best)}",
+            "shortest" if in_moves else "cheapest",
+        )
+        return f"{solved}, proven {best}." if verdict.optimum is not None else f"{solved}, not proven {best}.{bound}"
+    if verdict.status == "unsolvable":
+        return (
+            "Unsolvable: no moves lead to the goal."
+            if isinstance(problem, Puzzle)
+            else "Unsolvable: no path leads to the goal."
+        )
+    return (
+        "No result: every run had an error." if verdict.status == "error" else f"Not solved within the limits.{bound}"
+    )
+
+
+def contrast_sentence(runs: list[Run]) -> str:
+    """What a heuristic saved, between runs that both proved the optimum."""
+    proofs = [run for run in runs if run.optimal and run.entry.search.promise != "none" and run.lower_bound]
+    informed = min((run for run in proofs if run.entry.heuristic), key=lambda run: run.expanded, default=None)
+    blind = next((run for run in proofs if run.algorithm in ("bfs", "dijkstra")), None)
+    if informed is None:
+        return ""
+    if blind is None:
+        return f"{informed.entry.title} proved it by expanding {counted(informed.expanded, 'state')}."
+    ratio = blind.expanded / informed.expanded
+    if ratio < 1.5:
+        return f"A heuristic helps little here: {informed.entry.title} expanded {informed.expanded:,} states, and {blind.entry.title} {blind.expanded:,}."
+    return f"{informed.entry.title} expanded {ratio:,.{1 if ratio < 10 else 0}f} times fewer states than {blind.entry.title}."
+
+
+def hunt_sentence(rows: list[Json], swept: str) -> str:
+    featured = [row for row in rows if row["featured"] and not row["left_out"]]
+    rates = ", ".join(f"{row['rabbit']} {row['rabbit_wins'] / row['games']:.1%}" for row in featured)
+    where = f" with {swept}={featured[0][swept]}" if swept else ""
+    return f"The rabbit's wins in {counted(featured[0]['games'], 'game')}{where}: {rates}."
+
+
+def audit_answer(audit: Json, test: str) -> str:
+    if audit[test] is None:
+        return f"no counterexample in {audit['states']:,}"
+    return (
+        "yes"
+        if audit[test]
+        else f"no: {counted(audit['counterexamples'][test]['count'], 'move' if test == 'consistent' else 'state')}"
+    )

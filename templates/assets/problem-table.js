@@ -1,0 +1,73 @@
+// Sorts and filters the index's table. Only one page of rows is ever in the document, so size costs little.
+"use strict";
+(() => {
+  const { element, number } = Pathfolio;
+  const [table, filter, count, pager, earlier, later] =
+    ["problems", "filter", "count", "pager", "earlier", "later"].map((id) => document.getElementById(id));
+  const PAGE = 100;
+  const problems = Pathfolio.data.problems.map((row) => {
+    const [, directory, title, kind, size, status, , , failed] = row;
+    const words = [title, directory, kind, size, size.replace("×", "x"), status, failed ? "failed" : ""];
+    return { row, text: words.join(" ").toLowerCase() };
+  });
+  const byText = new Intl.Collator("en", { numeric: true }).compare;
+  let matching = problems;
+  let first = 0;
+
+  function tableRow({ row: [place, directory, title, kind, size, status, cost, sentence, failed] }) {
+    const cell = (style, ...content) => element("td", { class: style }, ...content);
+    const badge = (name) => element("span", { class: `badge ${name}` }, name);
+    return element("tr", {},
+      cell("n", number(place)),
+      cell("", directory && element("img", { class: "thumbnail", src: `${directory}/thumbnail.png`, alt: "", loading: "lazy" })),
+      cell("title", directory ? element("a", { href: `${directory}/index.html` }, title) : title),
+      cell("wide", kind),
+      cell("wide", size),
+      cell("", badge(status), " ", failed ? badge("failed") : ""),
+      cell("n", cost === null ? "" : number(cost)),
+      cell("wide sentence", sentence));
+  }
+
+  function showFrom(row) {
+    first = row;
+    const page = matching.slice(first, first + PAGE);
+    table.tBodies[0].replaceChildren(...page.map(tableRow));
+    pager.hidden = matching.length <= PAGE;
+    count.value = pager.hidden
+      ? `${number(matching.length)} of ${number(problems.length)}`
+      : `${number(first + 1)} to ${number(first + page.length)} of ${number(matching.length)}`;
+    [earlier.disabled, later.disabled] = [first === 0, first + PAGE >= matching.length];
+  }
+
+  function applyFilter() {
+    const words = filter.value.toLowerCase().split(/\s+/);
+    matching = problems.filter(({ text }) => words.every((word) => text.includes(word)));
+    showFrom(0);
+  }
+
+  function sortBy(heading) {
+    const column = Number(heading.dataset.sort);
+    const sign = heading.getAttribute("aria-sort") === "ascending" ? -1 : 1;
+    table.querySelector("[aria-sort]")?.removeAttribute("aria-sort");
+    heading.setAttribute("aria-sort", sign > 0 ? "ascending" : "descending");
+    problems.sort(({ row: { [column]: a } }, { row: { [column]: b } }) => {
+      if (a === null || b === null) return (a === null) - (b === null); // no cost comes last either way
+      return sign * (typeof a === "number" ? a - b : byText(a, b));
+    });
+    applyFilter();
+  }
+
+  for (const heading of table.querySelectorAll("[data-sort]")) {
+    heading.replaceChildren(element("button", { type: "button" }, heading.textContent));
+    heading.onclick = () => sortBy(heading);
+  }
+  for (const [button, step] of [[earlier, -PAGE], [later, PAGE]]) {
+    button.onclick = () => {
+      showFrom(first + step);
+      filter.scrollIntoView();
+    };
+  }
+  document.getElementById("plain-pages")?.remove();
+  filter.oninput = applyFilter;
+  applyFilter();
+})();

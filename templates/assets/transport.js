@@ -1,0 +1,82 @@
+// Play, pause, step, scrub and speed, for the buttons of the `transport` macro. It never starts by itself.
+"use strict";
+
+Pathfolio.Transport = class {
+  // `show(position)` draws a moment. `keys` holds more keys and their actions.
+  constructor(root, show, keys = {}) {
+    Object.assign(this, { root, show, position: 0, length: 0, perSecond: 1, frame: 0 });
+    const control = (name) => root.querySelector(`[data-act=${name}]`);
+    [this.button, this.speed, this.scrub] = ["play", "speed", "scrub"].map(control);
+    const changeSpeed = (by) => {
+      this.speed.selectedIndex = Math.max(0, Math.min(this.speed.length - 1, this.speed.selectedIndex + by));
+    };
+    const actions = {
+      " ": () => (this.frame ? this.pause() : this.play()),
+      ArrowLeft: () => this.jump(this.position - 1),
+      ArrowRight: () => this.jump(this.position + 1),
+      Home: () => this.jump(0),
+      End: () => this.jump(this.length),
+      "+": () => changeSpeed(1),
+      "=": () => changeSpeed(1),
+      "-": () => changeSpeed(-1),
+      ...keys,
+    };
+    const buttons = { play: " ", back: "ArrowLeft", forward: "ArrowRight", restart: "Home" };
+    for (const [name, key] of Object.entries(buttons)) control(name).onclick = actions[key];
+    this.scrub.oninput = () => this.jump(Number(this.scrub.value));
+    document.addEventListener("keydown", (event) => {
+      if (!actions[event.key] || event.ctrlKey || event.metaKey || event.altKey || !this.hears(event)) return;
+      event.preventDefault();
+      actions[event.key]();
+    });
+  }
+
+  // Keys reach the player while it has the focus, or is in view with the focus nowhere else.
+  hears({ target, key }) {
+    if (target.matches("select") || (key === " " && target.matches("button"))) return false;
+    const box = this.root.getBoundingClientRect();
+    return this.root.contains(target) || (target === document.body && box.bottom > 0 && box.top < innerHeight);
+  }
+
+  load(length, perSecond) {
+    Object.assign(this, { length, perSecond });
+    this.scrub.max = length;
+    this.jump(0);
+  }
+
+  get stepsPerSecond() {
+    return this.perSecond * Number(this.speed.value);
+  }
+
+  jump(position) {
+    this.pause();
+    this.go(position);
+  }
+
+  go(position) {
+    this.scrub.value = this.position = Math.max(0, Math.min(this.length, position));
+    this.scrub.nextElementSibling.value = `${Pathfolio.number(this.position)} / ${Pathfolio.number(this.length)}`;
+    this.show(this.position);
+  }
+
+  play() {
+    if (this.position === this.length) this.go(0);
+    let exact = this.position + 0.7;
+    let before = null;
+    const tick = (now) => {
+      exact += (Math.min(now - (before ?? now), 250) / 1000) * this.stepsPerSecond;
+      before = now;
+      if (Math.floor(exact) !== this.position) this.go(Math.floor(exact));
+      if (this.position === this.length) this.pause();
+      else this.frame = requestAnimationFrame(tick);
+    };
+    this.button.textContent = "Pause";
+    this.frame = requestAnimationFrame(tick);
+  }
+
+  pause() {
+    cancelAnimationFrame(this.frame);
+    this.frame = 0;
+    this.button.textContent = "Play";
+  }
+};

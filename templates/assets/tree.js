@@ -1,0 +1,102 @@
+// The search tree: the recorded trace, and the solution's path carried on below it.
+"use strict";
+(() => {
+  const { element, number, slide } = Pathfolio;
+  const { nodes, steps, columns, moves } = Pathfolio.data.tree;
+  const root = document.getElementById("tree");
+  const surface = root.querySelector("svg");
+  const TILE = 16;
+  const [width, height] = [columns * TILE + 4, (nodes[0].state.length / columns) * TILE + 4];
+  const [across, down] = [Math.max(width, 62) + 14, height + 58];
+  const isDropped = (node) => node.fate === "seen" || node.fate === "cut";
+
+  for (const node of nodes) {
+    node.children = [];
+    nodes[node.parent]?.children.push(node);
+  }
+  steps.forEach((step, place) => Object.assign(nodes[step.node], { order: place + 1, bound: step.bound }));
+  // A deepening search has a root for each iteration, and a search from both ends has two.
+  const roots = nodes.filter((node) => node.parent === null);
+  const start = roots.findLast((node) => node.fate === "start");
+  let end = Object.assign(start, { onPath: moves.length > 0 });
+  for (const move of moves) {
+    let next = end.children.find((child) => child.move === move);
+    if (!next) {
+      next = { state: [...end.state], move, g: end.g + 1, children: [] };
+      slide(next.state, columns, move);
+      end.children.push(next);
+    }
+    end = Object.assign(next, { onPath: true });
+  }
+
+  // Subtrees are pushed together until their outlines touch. An outline is the extent of each level.
+  function pack(siblings) {
+    const outline = [];
+    for (const node of siblings) {
+      const below = pack(node.children);
+      const middle = below.length ? (node.children[0].shift + node.children.at(-1).shift) / 2 : 0;
+      for (const child of node.children) child.shift -= middle;
+      const own = [[0, 0], ...below.map((extent) => extent.map((x) => x - middle))];
+      node.shift = Math.max(0, ...own.slice(0, outline.length).map(([left], level) => outline[level][1] + 1 - left));
+      own.forEach(([left, right], level) => (outline[level] = [outline[level]?.[0] ?? left + node.shift, right + node.shift]));
+    }
+    return outline;
+  }
+
+  const [edges, boards] = [element("g"), element("g")];
+  const label = (x, y, text) => element("text", { class: "label", x, y }, text);
+
+  function draw(node, parent) {
+    node.x = (parent?.x ?? 0) + node.shift * across;
+    node.y = parent ? parent.y + down : 0;
+    const marks = `${node.onPath ? " on-path" : isDropped(node) ? " dropped" : ""}`;
+    if (parent) {
+      const [top, bottom] = [parent.y + height + 18, node.y];
+      edges.append(element("path", { class: `edge${marks}`, d: `M${parent.x} ${top}L${node.x} ${bottom}` }));
+      edges.append(label((parent.x + node.x) / 2, (top + bottom) / 2, node.move));
+    } else {
+      edges.append(label(node.x, -18, node.bound === undefined ? node.fate : `bound ${number(node.bound)}`));
+    }
+    const values = node.h ? `g ${number(node.g)} · h ${number(node.h)}` : `g ${number(node.g)}`;
+    const transform = `translate(${node.x - width / 2} ${node.y})`;
+    const board = element("g", { class: `node${marks}`, transform, role: "button", "aria-label": `${node.state.join(" ")}, ${values}` });
+    board.append(element("rect", { class: "frame", width, height, rx: 4 }), label(width / 2, height + 10, values));
+    node.state.forEach((tile, cell) => {
+      if (!tile) return;
+      const [x, y] = [2.5 + (cell % columns) * TILE, 2.5 + Math.floor(cell / columns) * TILE];
+      board.append(element("rect", { class: "tile", x, y, width: TILE - 1, height: TILE - 1, rx: 2 }));
+      board.append(element("text", { class: "number", x: x + 7.5, y: y + 7.5 }, tile));
+    });
+    if (node.order) {
+      board.append(element("circle", { cx: -4, cy: -3, r: 8.5 }), element("text", { class: "order", x: -4, y: -3 }, node.order));
+      board.setAttribute("tabindex", 0);
+    }
+    board.onclick = () => viewport.dragged || zoomTo(node);
+    board.onkeydown = (event) => event.key === "Enter" && zoomTo(node);
+    boards.append(board);
+    for (const child of node.children) draw(child, node);
+  }
+
+  const outline = pack(roots);
+  const [left, right] = [Math.min(...outline.map(([x]) => x)) - 0.7, Math.max(...outline.map(([, x]) => x)) + 0.7];
+  const scene = element("g", {}, edges, boards);
+  const frameLevels = (levels) => viewport.frame(left * across, -40, (right - left) * across, levels * down + 30, 1.4);
+  const viewport = new Pathfolio.Viewport(root, {
+    fit: () => frameLevels(outline.length),
+    redraw: () => scene.setAttribute("transform", `translate(${viewport.x} ${viewport.y}) scale(${viewport.scale})`),
+    size: () => [surface.clientWidth, surface.clientHeight],
+  });
+  const zoomTo = (node) => viewport.frame(node.x - 2 * across, node.y + height / 2 - 1.5 * down, 4 * across, 3 * down);
+
+  function showStart() {
+    Object.assign(viewport, { scale: 1, x: surface.clientWidth / 2 - start.x, y: 40 });
+    viewport.redraw();
+  }
+
+  for (const node of roots) draw(node);
+  surface.append(scene);
+  viewport.attach(surface);
+  root.querySelector("[data-show=start]").onclick = showStart;
+  root.querySelector("[data-show=end]")?.addEventListener("click", () => zoomTo(end));
+  showStart();
+})();

@@ -1,0 +1,70 @@
+// Pan and zoom by drag, pinch, Ctrl and the wheel, and the buttons of the `zoom_buttons` macro.
+// A point p of the drawing is shown at p * scale + (x, y), in CSS pixels of a surface.
+"use strict";
+
+Pathfolio.Viewport = class {
+  constructor(root, { fit, redraw, size }) {
+    Object.assign(this, { redraw, size, x: 0, y: 0, scale: 1, dragged: false });
+    const zoomAtCentre = (factor) => this.zoom(factor, ...size().map((length) => length / 2));
+    const actions = { in: () => zoomAtCentre(1.6), out: () => zoomAtCentre(1 / 1.6), fit };
+    for (const button of root.querySelectorAll("[data-zoom]")) button.onclick = actions[button.dataset.zoom];
+  }
+
+  // Centre a box of the drawing, as large as fits.
+  frame(left, top, width, height, largest = Infinity) {
+    const [across, down] = this.size();
+    this.scale = Math.min(across / width, down / height, largest);
+    this.x = across / 2 - (left + width / 2) * this.scale;
+    this.y = down / 2 - (top + height / 2) * this.scale;
+    this.redraw();
+  }
+
+  zoom(factor, x, y) {
+    factor = Math.max(0.01, Math.min(400, this.scale * factor)) / this.scale;
+    this.scale *= factor;
+    this.pan((this.x - x) * (factor - 1), (this.y - y) * (factor - 1));
+  }
+
+  pan(across, down) {
+    this.x += across;
+    this.y += down;
+    this.redraw();
+  }
+
+  attach(surface) {
+    const pointers = new Map();
+    const place = (event) => {
+      const box = surface.getBoundingClientRect();
+      return [event.clientX - box.left, event.clientY - box.top];
+    };
+    surface.addEventListener("pointerdown", (event) => {
+      pointers.set(event.pointerId, place(event));
+      this.dragged = false;
+    });
+    surface.addEventListener("pointermove", (event) => {
+      if (!pointers.has(event.pointerId)) return;
+      const [before, now] = [pointers.get(event.pointerId), place(event)];
+      const distance = (a, b) => Math.hypot(a[0] - b[0], a[1] - b[1]);
+      if (!this.dragged && distance(before, now) < 4) return; // a click may wobble
+      this.dragged = true;
+      surface.setPointerCapture(event.pointerId);
+      pointers.set(event.pointerId, now);
+      const other = [...pointers].find(([id]) => id !== event.pointerId)?.[1];
+      if (other) this.zoom(distance(now, other) / (distance(before, other) || 1), ...other);
+      else this.pan(now[0] - before[0], now[1] - before[1]);
+    });
+    for (const end of ["pointerup", "pointercancel"]) addEventListener(end, (event) => pointers.delete(event.pointerId));
+    surface.addEventListener("wheel", (event) => {
+      if (!event.ctrlKey && !event.metaKey) return; // the plain wheel scrolls the page
+      event.preventDefault();
+      this.zoom(Math.exp(-Math.max(-40, Math.min(40, event.deltaY)) / 100), ...place(event));
+    }, { passive: false });
+    surface.addEventListener("keydown", (event) => {
+      const step = { ArrowLeft: [1, 0], ArrowRight: [-1, 0], ArrowUp: [0, 1], ArrowDown: [0, -1] }[event.key];
+      if (!step) return;
+      event.preventDefault();
+      event.stopPropagation();
+      this.pan(step[0] * 60, step[1] * 60);
+    });
+  }
+};
