@@ -114,7 +114,7 @@ def solve(
     runs = _runs(problem, [algorithm], Limits(max_nodes, time_limit))
     if not runs:
         raise InputError(f"{algorithm} does not apply to this {problem.kind}.")
-    return Result(problem, *(getattr(runs[0], column) for column in _COLUMNS), moves=runs[0].moves.split())
+    return Result(problem, moves=runs[0].moves.split(), **{column: getattr(runs[0], column) for column in _COLUMNS})
 
 
 def compare(
@@ -141,6 +141,7 @@ def _runs(problem: Puzzle | Maze, names: list[str] | None, limits: Limits) -> li
     if any(limit is not None and not limit > 0 for limit in (limits.max_nodes, limits.seconds)):
         raise InputError("max_nodes and time_limit must be above 0.")
     solver = solver_for(problem, Settings(limits))
-    runs = [solver.run(name) for name in plan(problem, names and [Algorithm.checked(name) for name in names])]
+    wanted = None if names is None else [Algorithm.checked(name) for name in names]
+    runs = [solver.run(name) for name in plan(problem, wanted)]
     mark_optimal(runs)
     return runs

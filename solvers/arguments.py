@@ -80,7 +80,8 @@ def parser() -> argparse.ArgumentParser:
         "--max-nodes",
         type=_count,
         metavar="N",
-        help="generated nodes for one search (default: 200 million for ida and iddfs, 2 million for a puzzle's other searches, no limit for a maze)",
+        help="generated nodes for one search (default: 200 million for ida and iddfs, "
+        "2 million for a puzzle's other searches, no limit for a maze)",
     )
     add("--time-limit", type=_positive, metavar="S", help="seconds for one search")
     add(

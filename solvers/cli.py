@@ -55,8 +55,9 @@ def _run(arguments: argparse.Namespace) -> int:
     own = tuple(heuristic.name for heuristic in options.settings.heuristics)
     console = Console(arguments.verbose, own)
     notices.listeners[:] = [console.notice]
-    paths = arguments.paths or ([Path("inputs")] if sys.stdin is None or sys.stdin.isatty() else [])
-    inputs = gather(paths, sys.stdin and sys.stdin.buffer, Reader(arguments.goal, own), options.out)
+    sys.stdin = sys.stdin or io.TextIOWrapper(io.BytesIO())  # None where it was closed
+    paths = arguments.paths or ([Path("inputs")] if sys.stdin.isatty() else [])
+    inputs = gather(paths, sys.stdin.buffer, Reader(arguments.goal, own), options.out)
     console.read(inputs)
     if not inputs.entries:
         raise InputError("there is no valid problem, so nothing was written.")

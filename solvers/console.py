@@ -6,7 +6,6 @@ import re
 import shlex
 import sys
 import time
-from collections import Counter
 from pathlib import Path
 from typing import Any, TextIO
 
@@ -139,11 +138,7 @@ class Console:
                     f"{check.source}: error in {check.name}: {'as above' if check.failure in told else check.failure}"
                 )
                 told.add(check.failure)
-        statuses = Counter("played" if summary.hunt_rows else summary.verdict.status for summary in batch.summaries)
-        parts = ", ".join(f"{count:,} {status}" for status, count in statuses.items())
-        lines = [
-            f"{counted(len(batch.summaries), 'problem')} in {time.monotonic() - self.started:,.1f} s{': ' * bool(parts)}{parts}."
-        ]
+        lines = [f"{batch.census}, in {time.monotonic() - self.started:,.1f} s."]
         judged = [check for check in batch.checks if not check.is_error]
         facts = [
             (self.reused, f"{self.reused:,} already up to date."),

@@ -86,7 +86,7 @@ def _affordable_workers(tasks: list[Task], options: Options, wanted: int) -> int
     count = max(1, min(wanted, available // needed))
     if count < min(wanted, len(tasks)):
         announce(
-            f"Using {count} of {wanted} workers: each may need {needed / 1e9:,.1f} GB, and {available / 1e9:,.1f} GB is free."
+            f"Using {count} of {wanted} workers: each may need {needed / 1e9:,.1f} GB of {available / 1e9:,.1f} free."
         )
     return count
 

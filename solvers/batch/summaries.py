@@ -96,5 +96,6 @@ def _required(task: Task, audits: dict[str, Json], options: Options) -> list[Che
 def _counterexample(example: Json) -> str:
     estimate = f"it estimates {format_cost(example['estimate'])} at {example['state']}"
     if "next" in example:
-        return f"{estimate}, and {format_cost(example['next_estimate'])} at {example['next']}, one move of cost {format_cost(example['step'])} on"
+        after = f"{format_cost(example['next_estimate'])} at {example['next']}"
+        return f"{estimate}, and {after}, after a move that costs {format_cost(example['step'])}"
     return f"{estimate}, whose true distance is {format_cost(example['distance'])}"

@@ -23,6 +23,13 @@ def _columns(cells: list[str]) -> dict[str, int]:
     return found
 
 
+def _as_typed(cell: str) -> str:
+    """Undo what a spreadsheet does to a board of nine digits that it takes for a number."""
+    if re.fullmatch(r"[0-9]{9}[.,]0+|[0-9][.,][0-9]{7,8}[eE]\+0?8", cell):
+        return str(round(float(cell.replace(",", "."))))
+    return re.sub(r"\D", "", cell) if re.fullmatch(r"[0-9]{3}([., ][0-9]{3}){2}", cell) else cell
+
+
 def read_sheet(lines: list[Line]) -> list[Line] | None:
     """The rows, rewritten as lines of a problem list; None if this is no such sheet."""
     filled = [line for line in lines if not line.is_empty]
@@ -35,7 +42,15 @@ def read_sheet(lines: list[Line]) -> list[Line] | None:
             continue
         rows = [(line.number, split_cells(line, delimiter)) for line in filled[place + 1 :]]
         values = [
-            (number, {role: cells[at] for role, at in columns.items() if at < len(cells)}) for number, cells in rows
+            (
+                number,
+                {
+                    role: cells[at] if role in ("name", "expect") else _as_typed(cells[at])
+                    for role, at in columns.items()
+                    if at < len(cells)
+                },
+            )
+            for number, cells in rows
         ]
         starts = [row.get("start", "") for _, row in values[:20]]
         if 2 * sum(map(holds_a_board, starts)) > len(starts):

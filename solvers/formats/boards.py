@@ -2,7 +2,6 @@
 
 import math
 import re
-from collections import Counter
 from collections.abc import Sequence
 
 from solvers.formats.entries import PuzzleDraft, Tiles
@@ -14,6 +13,12 @@ BLANKS = ("", "_", "x", "X", ".", "-", "*")
 _ARROW = re.compile(r"-+>|=>|→")
 _SEPARATORS = re.compile(r"[\s,;\"'()\[\]{}]+")
 _WHOLE_NUMBER = re.compile(r"([0-9]{1,9})(?:\.0*)?")
+
+
+class TileError(InputError):
+    def __init__(self, message: str, cell: int) -> None:
+        super().__init__(message)
+        self.cell = cell
 
 
 def _tile(cell: str) -> int | None:
@@ -42,12 +47,15 @@ def board_of(cells: Sequence[str], rows: int, columns: int) -> Tiles:
     check_shape(rows, columns)
     tiles = [_tile(cell) for cell in cells]
     if None in tiles:
-        raise InputError(f"{quoted(cells[tiles.index(None)])} is not a tile. Write whole numbers, and 0 for the blank.")
+        cell = tiles.index(None)
+        raise TileError(f"{quoted(cells[cell])} is not a tile. Write whole numbers, and 0 for the blank.", cell)
     if missing := missing_tiles(cells):
-        twice = [tile for tile, count in Counter(tiles).items() if count > 1]
-        strays = [tile for tile in tiles if tile is not None and tile >= len(tiles)]
-        fault = f"tile {twice[0]} appears twice" if twice else f"tile {strays[0]} does not fit a {rows}×{columns} board"
-        raise InputError(f"{fault}, and {missing[0]} is missing. A board holds each of 0 to {len(tiles) - 1} once.")
+        last_cell = {tile: cell for cell, tile in enumerate(tiles)}
+        twice = next((tile for cell, tile in enumerate(tiles) if last_cell[tile] != cell), None)
+        wrong = max(filter(None, tiles)) if twice is None else twice
+        fault = f"does not fit a {rows}×{columns} board" if twice is None else "appears twice"
+        mend = f"A board holds each of 0 to {len(tiles) - 1} once."
+        raise TileError(f"tile {wrong} {fault}, and {missing[0]} is missing. {mend}", last_cell[wrong])
     return Tiles(rows, columns, tuple((tile or 0) % len(tiles) for tile in tiles))
 
 

@@ -5,6 +5,7 @@ import numpy as np
 from solvers.formats import options as option
 from solvers.formats.boards import parse_board
 from solvers.formats.entries import MazeDraft, PuzzleDraft, Tiles
+from solvers.formats.marks import cells_where
 from solvers.formats.options import Options
 from solvers.maze.model import Cell, Maze
 from solvers.puzzle.model import USUAL_GOALS, Board, Puzzle, usual_goal
@@ -45,7 +46,8 @@ def complete_puzzle(draft: PuzzleDraft, goal: str | None) -> tuple[Puzzle, list[
             name for name in USUAL_GOALS if Puzzle(rows, columns, start, usual_goal(name, rows, columns)).solvable
         ]
         if others:
-            assumption += f" The board cannot reach that, but it can reach {' and '.join(others)}: add goal={others[0]} or --goal {others[0]}."
+            assumption += f" The board cannot reach that, but it can reach {' and '.join(others)}:"
+            assumption += f" add goal={others[0]} or --goal {others[0]}."
     return puzzle, [assumption]
 
 
@@ -89,7 +91,7 @@ def _openings(is_open: np.ndarray) -> list[list[Cell]]:
     """The runs of open cells along the border, in reading order."""
     border = is_open.copy()
     border[1:-1, 1:-1] = False
-    left: dict[Cell, None] = dict.fromkeys(map(tuple, np.argwhere(border).tolist()))
+    left = dict.fromkeys(cells_where(border))
     openings = []
     for first in list(left):
         if first not in left:

@@ -5,7 +5,7 @@ import re
 import numpy as np
 
 from solvers.formats.entries import MazeDraft
-from solvers.formats.marks import MARKS, among, as_characters, check_symbols, marked_ends
+from solvers.formats.marks import MARKS, among, as_characters, cells_where, check_symbols, marked_ends
 from solvers.formats.text import Line, title_notes
 from solvers.maze.model import FENCE_BELOW, FENCE_RIGHT, Terrain, check_shape
 from solvers.search.errors import InputError
@@ -63,4 +63,4 @@ def read_fences(lines: list[Line]) -> MazeDraft:
     start, goals = marked_ends(np.maximum.reduceat(inside[1::2], posts[:-1], axis=1), body[1::2])
     notes = ("Read as a drawing of walls between cells; the cost counts cells.", *title_notes(titles))
     terrain = Terrain.of(np.ones(features.shape, np.bool_), features)
-    return MazeDraft(terrain, notes, start, goals, body[0].number, doors=tuple(map(tuple, np.argwhere(doors).tolist())))
+    return MazeDraft(terrain, notes, start, goals, body[0].number, doors=tuple(cells_where(doors)))

@@ -18,7 +18,7 @@ def read_picture(data: bytes) -> MazeDraft | None:
     try:
         with warnings.catch_warnings():
             warnings.simplefilter("ignore", Image.DecompressionBombWarning)
-            picture = Image.open(io.BytesIO(data), formats=["PNG", "BMP", "GIF"])
+            picture: Image.Image = Image.open(io.BytesIO(data), formats=["PNG", "BMP", "GIF"])
         check_shape(picture.height, picture.width)
         if picture.mode.startswith("I"):  # 16 bits of grey, which Pillow would clip rather than scale
             picture = Image.fromarray((np.asarray(picture) >> 8).astype(np.uint8))

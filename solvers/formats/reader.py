@@ -246,7 +246,7 @@ class Reader:
         assert isinstance(draft, MazeDraft)
         if (draft.terrain.rows, draft.terrain.columns) != row.shape:
             raise InputError(
-                f"the row is for a map {row.shape[1]} wide and {row.shape[0]} high, which {name} is not. Use its own map."
+                f"the row is for a map {row.shape[1]} wide and {row.shape[0]} high, unlike {name}. Use its own map."
             )
         title = place.options.get("name") or file.stem
         maze, _ = complete_maze(replace(draft, start=row.start, goals=(row.goal,)), place.options, title)

@@ -7,8 +7,9 @@ from solvers.formats import fences, movingai, number_grids, symbols
 from solvers.formats.board_sheet import read_sheet
 from solvers.formats.boards import holds_a_board
 from solvers.formats.entries import MazeDraft, PuzzleDraft
+from solvers.formats.number_rows import declared_size
 from solvers.formats.pictures import read_picture
-from solvers.formats.text import SAMPLED_LINES, Line, is_ruler, lines_of, title_notes, without_row_labels
+from solvers.formats.text import SAMPLED_LINES, Line, lines_of, title_notes, without_row_labels
 from solvers.search.errors import InputError
 
 FORMATS = ("picture", "map", "scenario", "fences", "symbols", "list", "board", "numbers")
@@ -77,56 +78,41 @@ def _format_of(lines: list[Line], hints: Hints) -> str:
         return "map"
     if movingai.is_scenario(lines):
         return "scenario"
-    sample = [line for line in lines if not line.is_empty and not line.text.lstrip().startswith("#")][:SAMPLED_LINES]
-    if not any(map(_is_surely_a_problem, sample)):
-        if fences.first_fence(lines) is not None and sample:
-            return "fences"
-        if symbols.titles_and_grid(lines):
-            return "symbols"
-    if number_grids.declared_size(lines):
+    sample = _uncommented(lines[: 50 * SAMPLED_LINES])[:SAMPLED_LINES]
+    if any(map(_is_surely_a_problem, sample)):
+        return "list"  # whatever its comments draw, and however many of its other lines are mistyped
+    if sample and fences.first_fence(lines) is not None:
+        return "fences"
+    if symbols.titles_and_grid(lines):
+        return "symbols"
+    if declared_size(lines) or hints.kind == "maze":
         return "numbers"
-    problems = sum(
-        bool(KEYWORD.match(line.text)) or holds_a_board(re.split(r"#|\s[A-Za-z-]+\s*=", line.text)[0])
-        for line in sample
-    )
-    if hints.kind == "maze" and not any(map(_is_surely_a_problem, sample)):
-        return "numbers"
-    return (
-        "list"
-        if len(sample) <= 1
-        or 2 * problems > len(sample)
-        or any(map(_is_surely_a_problem, sample[1:]))
-        or _has_no_grid(sample)
-        else "numbers"
-    )
+    problems = sum(bool(KEYWORD.match(line.text) or holds_a_board(_subject(line))) for line in sample)
+    all_words = all(re.match(r"\s*[A-Za-z]{3}", line.text) for line in sample)  # best answered line by line
+    return "list" if len(sample) <= 1 or 2 * problems > len(sample) or all_words else "numbers"
+
+
+def _uncommented(lines: list[Line]) -> list[Line]:
+    return [line for line in lines if not line.is_empty and not line.text.lstrip(' \t"').startswith("#")]
+
+
+def _subject(line: Line) -> str:
+    return re.split(r"#|\s[A-Za-z-]+\s*=", line.text, maxsplit=1)[0].strip(" \t,;")
 
 
 def _is_surely_a_problem(line: Line) -> bool:
     """Not a title that happens to begin with "Maze", nor a grid's row that happens to hold each tile once."""
-    text = line.text[:1000]
-    if keyword := KEYWORD.match(text):
-        rest = text[keyword.end() :].strip(" \t,;")
-        return bool(re.match(r"random\b|[\w-]+=", rest)) or (
-            keyword[1].islower() and bool(re.search(r"\.\w{3,4}\b|=", rest))
-        )
-    words = re.split(r"[\s,;]+", text.strip(" \t,;"))
-    written_out = "->" in text or (len(words) <= 2 and all(len(word) >= 8 for word in words) and len(set(text)) > 8)
-    return (
-        written_out
-        and any(mark.isdigit() for mark in text)
-        and not is_ruler(words)
-        and len(words) > 1
-        and holds_a_board(text)
-    )
-
-
-def _has_no_grid(sample: list[Line]) -> bool:
-    """Lines of words are better answered one by one, as a list, than as a grid with nothing in it."""
-    return all(re.match(r"\s*[A-Za-z]{3}", line.text) for line in sample) or _is_surely_a_problem(sample[0])
+    if keyword := KEYWORD.match(line.text):
+        rest = line.text[keyword.end() :].strip(" \t,;")
+        names_a_file = keyword[1].islower() and re.search(r"\.\w{3,4}\b|=", rest)
+        return bool(re.match(r"random\b|[\w-]+=", rest) or names_a_file or keyword[1] + rest == "hunt")
+    text = _subject(line)
+    two_boards = re.fullmatch(r'"?[0-9_x]{8,9}[\s,;"]+[0-9_x]{8,9}"?|.*\d.*->.*\d.*', text[:1000])
+    return bool(two_boards) and holds_a_board(text)
 
 
 def _listing(lines: list[Line]) -> Listing:
-    filled = [line for line in lines if not line.is_empty and not line.text.lstrip(' \t"').startswith("#")]
+    filled = _uncommented(lines)
     if not filled:
         raise InputError("there are only comments here. Add a problem.")
     is_title = re.fullmatch(r"[^\W\d]{3}[\w \t,;:'-]*", filled[0].text) and not KEYWORD.match(filled[0].text)

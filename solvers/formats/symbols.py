@@ -3,8 +3,9 @@
 import re
 
 from solvers.formats.entries import MazeDraft
-from solvers.formats.marks import MARKS, among, as_characters, check_symbols, marked_ends
+from solvers.formats.marks import MARKS, START_MARKS, among, as_characters, check_symbols, marked_ends
 from solvers.formats.text import (
+    GAPS_SKIPPED,
     SAMPLED_LINES,
     Line,
     blocks_of,
@@ -51,9 +52,15 @@ def read_symbols(lines: list[Line]) -> MazeDraft:
     titles, body = split_titles(lines, _is_title)
     if all(line.is_empty for line in body):
         raise InputError("there is no grid of # and . here.")
-    dotted = any("." in line.text for line in body)
+    dotted, notes = any("." in line.text for line in body), title_notes(titles)
     if dotted:
-        body = [line for line in only_block(blocks_of(body)) if line.text.translate(_SEPARATORS)]
+        blocks = blocks_of(body)
+        if len(blocks) > 1 and any(mark in line.text for line in body for mark in START_MARKS):
+            blocks, notes = (
+                [[line for block in blocks for line in block]],
+                [*notes, GAPS_SKIPPED],
+            )  # one start, one maze
+        body = [line for line in only_block(blocks) if line.text.translate(_SEPARATORS)]
         rows = [line.text.translate(_SEPARATORS) for line in body]
     else:
         body = _spaced_lines(body, has_title=bool(titles))
@@ -66,7 +73,7 @@ def read_symbols(lines: list[Line]) -> MazeDraft:
         check_widths(body, [len(row) for row in rows])
     note = f"Read as a grid of characters, with {'a dot' if dotted else 'a space'} for an open cell."
     start, goals = marked_ends(characters, body)
-    return MazeDraft(Terrain.of(~among(characters, WALLS)), (note, *title_notes(titles)), start, goals, body[0].number)
+    return MazeDraft(Terrain.of(~among(characters, WALLS)), (note, *notes), start, goals, body[0].number)
 
 
 def _spaced_lines(body: list[Line], has_title: bool) -> list[Line]:

@@ -12,6 +12,7 @@ from solvers.search.errors import InputError, quoted
 
 SAMPLED_LINES = 200  # enough to tell what a file is
 _LOOKALIKES = str.maketrans({"\xa0": " ", "\u202f": " ", "\ufeff": "", "\u200b": "", "\x1a": "", "“": '"', "”": '"'})
+GAPS_SKIPPED = "Empty lines inside the grid were skipped."
 _FILLER = " \t,;\"'"
 
 
@@ -29,7 +30,8 @@ def lines_of(data: bytes) -> list[Line]:
     if "\0" in text:
         raise InputError("this is neither text nor a whole PNG, BMP or GIF picture. Save it as one, or as UTF-8 text.")
     pieces = re.split(r"\r*\n|\r", text)
-    return [Line(number, piece) for number, piece in enumerate(pieces[:-1] if pieces[-1] == "" else pieces, 1)]
+    numbered = enumerate(pieces[:-1] if pieces[-1] == "" else pieces, 1)
+    return [Line(number, piece) for number, piece in numbered if not piece.startswith("```")]  # as pasted from Markdown
 
 
 def delimiter_of(lines: Sequence[Line]) -> str | None:
@@ -118,7 +120,5 @@ def check_widths(lines: Sequence[Line], widths: Sequence[int]) -> None:
     usual = max(set(widths), key=lambda width: (widths.count(width), width))
     for line, width in zip(lines, widths):
         if width != usual:
-            message = (
-                f"this row is {'short' if width < usual else 'long'}: it has {width} cells, and others have {usual}."
-            )
+            message = f"this row is {'short' if width < usual else 'long'}: its length is {width}, and that of others {usual}."
             raise InputError(f"{message} Make every row the same length.", line.number)

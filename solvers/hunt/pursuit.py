@@ -5,7 +5,7 @@ from typing import NamedTuple
 import numpy as np
 
 from solvers.hunt.field import OPEN, Field
-from solvers.search.compiled import Array, Record, helper, large_helper, record
+from solvers.search.compiled import Array, Record, helper, large_helper, record, signed
 
 SAFE = 1 << 16
 
@@ -24,8 +24,8 @@ class Pursuit(NamedTuple):
 @helper
 def rounds_left(pursuit: Pursuit, fox: int, rabbit: int) -> int:
     """With the fox to move."""
-    rounds = np.int64(pursuit.capture_in[fox, rabbit])
-    return rounds if rounds else SAFE  # type: ignore[return-value]
+    rounds = signed(pursuit.capture_in[fox, rabbit])
+    return rounds if rounds else SAFE
 
 
 @helper
@@ -58,7 +58,7 @@ def solve_pursuit(field: Field, pursuit: Pursuit) -> None:
         if field.ground[rabbit] == OPEN:
             _win_by_stepping_to(field, pursuit, rabbit, rabbit, 1)
     while position < pursuit.at.won:
-        fox, fled_to = np.int64(pursuit.queue[position, 0]), np.int64(pursuit.queue[position, 1])
+        fox, fled_to = signed(pursuit.queue[position, 0]), signed(pursuit.queue[position, 1])
         rounds = rounds_left(pursuit, fox, fled_to)
         position += 1
         for move in range(4):

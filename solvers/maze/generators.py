@@ -68,7 +68,7 @@ def _kruskal(grid: Array, walls: Array, leader: Array) -> None:
 
 @kernel
 def _wilson(grid: Array, rooms: Array, exit_of: Array, chance: Array) -> None:
-    """Walk at random until the tree is met. A room's last exit erases the loops, which makes all trees equally likely."""
+    """Walk at random to the tree. Keeping only each room's last exit erases loops, and makes all trees as likely."""
     root = rooms[len(rooms) // 2]
     _join(grid, root, root)
     for first in rooms:

@@ -6,10 +6,8 @@ along a line until a wall ends beside it and opens a way that no such path would
 
 from typing import NamedTuple
 
-import numpy as np
-
 from solvers.maze.space import Grid
-from solvers.search.compiled import compiled_class, helper, large_helper
+from solvers.search.compiled import compiled_class, helper, large_helper, signed
 from solvers.search.directions import DOWN, DOWN_LEFT, LEFT, NO_MOVE, RIGHT, UP, UP_LEFT
 from solvers.search.loops import NOWHERE
 
@@ -22,7 +20,7 @@ def _parts(diagonal: int) -> tuple[int, int]:
 @helper
 def _forced_turns(grid: Grid, cell: int, move: int) -> int:
     """The sides that are open here, but were walled one cell back."""
-    sides = 1 << UP | 1 << DOWN if move == LEFT or move == RIGHT else 1 << LEFT | 1 << RIGHT
+    sides = 1 << UP | 1 << DOWN if LEFT <= move <= RIGHT else 1 << LEFT | 1 << RIGHT
     return sides & grid.exits[cell] & ~grid.exits[cell - grid.offsets[move]]
 
 
@@ -46,13 +44,13 @@ class Jumps(NamedTuple):
         return self.grid.estimate(node)
 
     def moves_from(self, node: int, arrival: int) -> int:
-        move = np.int64(arrival)
+        move = signed(arrival)
         if move == NO_MOVE:
-            return np.int64(self.grid.exits[node])  # type: ignore[return-value]
+            return signed(self.grid.exits[node])
         if move > DOWN:
             vertical, sideways = _parts(move)
             return self.grid.exits[node] & (1 << move | 1 << vertical | 1 << sideways)
-        turns = _forced_turns(self.grid, np.int64(node), move)
+        turns = _forced_turns(self.grid, signed(node), move)
         moves = straight = 1 << move | turns
         for diagonal in range(UP_LEFT, NO_MOVE):
             vertical, sideways = _parts(diagonal)
@@ -61,7 +59,7 @@ class Jumps(NamedTuple):
         return self.grid.exits[node] & moves
 
     def follow(self, node: int, move: int) -> int:
-        grid, cell = self.grid, np.int64(node)
+        grid, cell = self.grid, signed(node)
         if move <= DOWN:
             return _jump_straight(grid, cell, move)
         vertical, sideways = _parts(move)
@@ -74,5 +72,5 @@ class Jumps(NamedTuple):
         return NOWHERE
 
     def step_cost(self, node: int, move: int, child: int) -> float:
-        cells = (np.int64(child) - np.int64(node)) // self.grid.offsets[move]
+        cells = (signed(child) - signed(node)) // self.grid.offsets[move]
         return cells * self.grid.step_cost(node, move, child)

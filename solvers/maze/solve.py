@@ -12,7 +12,7 @@ from solvers.maze.replay import pack_replay
 from solvers.maze.space import DIAGONAL, MEASURES, Grid
 from solvers.search.audit import Ground, audit
 from solvers.search.catalogue import SEARCHES
-from solvers.search.compiled import Array, kernel
+from solvers.search.compiled import Array, kernel, unsigned
 from solvers.search.directions import DOWN, backwards, spell, unspell
 from solvers.search.driver import GraphSearch, Setup, run_graph_search
 from solvers.search.errors import HeuristicError
@@ -116,7 +116,7 @@ class MazeSolver:
 @kernel
 def _estimate_cells(grid: Grid, cells: Array, estimates: Array) -> None:
     for place in range(len(cells)):
-        estimates[place] = grid.estimate(np.uint32(cells[place]))
+        estimates[place] = grid.estimate(unsigned(cells[place]))
 
 
 def _estimates(grid: Grid, cells: Array) -> Array:

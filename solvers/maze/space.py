@@ -7,7 +7,7 @@ from typing import NamedTuple
 import numpy as np
 
 from solvers.maze.model import FENCE_BELOW, FENCE_RIGHT, WATER, Maze, Terrain
-from solvers.search.compiled import Array, compiled_class, helper
+from solvers.search.compiled import Array, compiled_class, helper, signed, unsigned
 from solvers.search.directions import COLUMN_STEP, DOWN, LEFT, REVERSE, RIGHT, ROW_STEP, UP, cell_offsets
 
 # √2 rounded to 32 binary places. Sums of it are exact, so paths of equal cost tie on every machine.
@@ -121,8 +121,8 @@ class Grid(NamedTuple):
             return 0.0
         if self.measure == TABLE:
             return self.table[node]
-        row = np.int64(np.uint32(node) // np.uint32(self.columns))
-        column, nearest = np.int64(node) - row * self.columns, math.inf
+        row = signed(unsigned(node) // unsigned(self.columns))
+        column, nearest = signed(node) - row * self.columns, math.inf
         for box in range(len(self.targets)):
             down = max(self.targets[box, 0] - row, row - self.targets[box, 2], 0)
             across = max(self.targets[box, 1] - column, column - self.targets[box, 3], 0)

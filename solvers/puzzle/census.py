@@ -10,7 +10,7 @@ import numpy as np
 from solvers.puzzle.heuristics import Distances, as_array
 from solvers.puzzle.model import Board, Puzzle, neighbours
 from solvers.puzzle.space import PuzzleSpace
-from solvers.search.compiled import Array, helper, kernel
+from solvers.search.compiled import Array, helper, kernel, unsigned
 from solvers.search.directions import backwards
 
 LARGEST_LISTED_BOARD = 9
@@ -65,7 +65,7 @@ def _spread(space: PuzzleSpace, beside: Array, lineage: Array) -> None:
         for move in range(4):
             if space.moves_back(node) >> move & 1:
                 count = space.known.at.count
-                child = beside[node, move] = space.follow(np.uint32(node), move)
+                child = beside[node, move] = space.follow(unsigned(node), move)
                 if child == count:
                     lineage[child, 0], lineage[child, 1], lineage[child, 2] = lineage[node, 0] + 1, node, move
         node += 1

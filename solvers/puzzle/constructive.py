@@ -9,7 +9,7 @@ import numpy as np
 
 from solvers.puzzle.heuristics import Layout, as_array, layout_of
 from solvers.puzzle.model import Puzzle
-from solvers.search.compiled import Array, Record, enlarged, kernel, large_helper, record
+from solvers.search.compiled import Array, Record, enlarged, kernel, large_helper, record, signed
 from solvers.search.directions import DOWN, LEFT, REVERSE, RIGHT, UP, backwards
 
 _LAST_BLOCK = 3
@@ -66,7 +66,7 @@ def _bring(work: Work, tile: int, target: int) -> None:
         # Zigzags are cheap: after a turn the blank is two moves from the front, not four.
         go_vertical = down != 0 and not work.locked[vertical] and (abs(down) >= abs(across) or work.locked[sideways])
         work.locked[cell] = True
-        _walk_blank(work, np.int64(vertical if go_vertical else sideways))
+        _walk_blank(work, signed(vertical if go_vertical else sideways))
         work.locked[cell] = False
         _walk_blank(work, cell)
 

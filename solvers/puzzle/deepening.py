@@ -8,7 +8,17 @@ import numpy as np
 
 from solvers.puzzle.heuristics import Estimator, Layout, as_array, estimates_of, layout_of
 from solvers.puzzle.model import Puzzle
-from solvers.search.compiled import Array, Record, enlarged, helper, kernel, lowest_bit, record, record_type
+from solvers.search.compiled import (
+    Array,
+    Record,
+    enlarged,
+    helper,
+    kernel,
+    lowest_bit,
+    record,
+    record_type,
+    signed,
+)
 from solvers.search.directions import NO_MOVE, REVERSE
 from solvers.search.result import Json, Limits, Run
 from solvers.search.tally import EXHAUSTED, FOUND, OUT_OF_NODES, OUT_OF_TIME, PAUSED, Stopwatch, Tally
@@ -39,7 +49,7 @@ def bounded_search(layout: Layout, heuristic: Estimator, descent: Descent, goal_
     depth, bound, next_bound, cap = at.depth, at.bound, at.next_bound, at.cap
     generated, pause, outcome = n.generated, n.pause_generated, PAUSED
     here = path[depth]
-    blank, untried, estimate = here.blank, np.int64(here.untried), here.estimate
+    blank, untried, estimate = here.blank, signed(here.untried), here.estimate
     heuristic.focus(board)
     while generated < pause:
         if not untried:  # back up
@@ -52,7 +62,7 @@ def bounded_search(layout: Layout, heuristic: Estimator, descent: Descent, goal_
             board[blank] = tile
             board[here.blank] = 0
             heuristic.slide(tile, here.blank, blank)
-            blank, untried, estimate = here.blank, np.int64(here.untried), here.estimate
+            blank, untried, estimate = here.blank, signed(here.untried), here.estimate
             continue
 
         move = lowest_bit(untried)

@@ -12,7 +12,7 @@ from typing import NamedTuple, Protocol
 import numpy as np
 
 from solvers.puzzle.model import Board, neighbours
-from solvers.search.compiled import Array, compiled_class, kernel, large_helper
+from solvers.search.compiled import Array, compiled_class, kernel, large_helper, signed
 
 BLIND, MISPLACED, MANHATTAN, LINEAR_CONFLICT = range(4)
 MEASURES = {None: BLIND, "misplaced": MISPLACED, "manhattan": MANHATTAN, "linear-conflict": LINEAR_CONFLICT}
@@ -86,10 +86,10 @@ class Distances(NamedTuple):
         if self.measure == LINEAR_CONFLICT:
             # Only the tile's home line can gain or lose a conflict, and only as the tile enters or leaves it.
             axis = ROW if self.place[source, ROW] != self.place[target, ROW] else COLUMN
-            line = np.int64(self.home[tile, axis])
+            line = signed(self.home[tile, axis])
             enters = self.place[target, axis] == line
             if enters or self.place[source, axis] == line:
-                cell, now_holds = (np.int64(target), np.int64(tile)) if enters else (np.int64(source), 0)
+                cell, now_holds = (signed(target), signed(tile)) if enters else (signed(source), 0)
                 change += 2 * _must_leave(self, board, axis, line, cell, now_holds)
                 change -= 2 * _must_leave(self, board, axis, line, -1, 0)
         return h + change

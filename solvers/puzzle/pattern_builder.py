@@ -11,7 +11,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from solvers.search.compiled import Array, helper, kernel, lowest_bit
+from solvers.search.compiled import Array, helper, kernel, lowest_bit, signed, unsigned
 
 _ODD_LAYER = 1 << 31
 _SLICE = 1 << 21  # placements between two looks at Ctrl-C
@@ -52,14 +52,14 @@ def _expand_layer(build: Build, depth: int, first: int, last: int, places: Array
     """
     this_layer, new = _ODD_LAYER * (depth & 1), 0
     for placement in range(first, last):
-        reached = np.int64(build.pending[placement])
+        reached = signed(build.pending[placement])
         if not reached or reached & _ODD_LAYER != this_layer:
             continue
         build.pending[placement] = 0
-        free, digits = (1 << build.cells) - 1, np.uint32(placement)
+        free, digits = (1 << build.cells) - 1, unsigned(placement)
         for tile in range(build.tiles):
-            places[tile] = digits % np.uint32(build.cells)
-            digits = np.uint32(digits // np.uint32(build.cells))
+            places[tile] = digits % unsigned(build.cells)
+            digits = unsigned(digits // unsigned(build.cells))
             free ^= 1 << places[tile]
         region = _flood(build, reached & free, free) if build.follows_blank else free
         if not build.settled[placement]:

@@ -11,7 +11,7 @@ import numpy as np
 from solvers.puzzle import pattern_builder
 from solvers.puzzle.model import Board
 from solvers.search.cache import cache_folder, fingerprint, fingerprint_files
-from solvers.search.compiled import Array, compiled_class, record_type
+from solvers.search.compiled import Array, compiled_class, record_type, unsigned
 from solvers.search.memory import require_memory
 from solvers.search.notices import announce
 
@@ -58,8 +58,8 @@ class Patterns(NamedTuple):
         """The key of the tile's group, and the side's sum, if the tile slid."""
         entry = self.tiles[tile, side]
         old_key = self.keys[entry.group, side]
-        key = np.uint32(old_key + entry.weight * (self.cells[target, side] - self.cells[source, side]))
-        return key, self.sums[side] + self.table[key] - self.table[old_key]  # type: ignore[return-value]
+        key = unsigned(old_key + entry.weight * (self.cells[target, side] - self.cells[source, side]))
+        return key, self.sums[side] + self.table[key] - self.table[old_key]
 
     def after(self, board: Array, h: float, tile: int, source: int, target: int) -> float:
         return float(max(self.moved(0, tile, source, target)[1], self.moved(1, tile, source, target)[1]))
@@ -84,13 +84,14 @@ def pattern_heuristic(rows: int, columns: int, goal: Board, large: bool = False)
     can_mirror = rows == columns and mirrored[blank] == numbered[blank]
     cells = np.column_stack([numbered, mirrored if can_mirror else numbered])
 
-    groups = _groups(*view.shape, int(numbered[blank]), large)
+    rows, columns = view.shape
+    groups = _groups(rows, columns, int(numbered[blank]), large)
     by_home = np.zeros(grid.size, _TILE)  # the blank weighs nothing
     for number, homes in enumerate(groups):
         for digit, home in enumerate(homes):
             by_home[home] = (number, grid.size**digit)
     return Patterns(
-        _tables(*view.shape, int(numbered[blank]), groups),
+        _tables(rows, columns, int(numbered[blank]), groups),
         np.cumsum([0] + [grid.size ** len(homes) for homes in groups[:-1]]).astype(np.uint32),
         by_home[cells[np.argsort(goal)]],
         cells.astype(np.int32),

@@ -72,7 +72,9 @@ class PuzzleSolver:
             whole = math.ceil(bound - 1e-6)
             run.lower_bound = whole + (whole + puzzle.blank_distance) % 2  # all solutions have one parity
         if guide.slow:
-            slowly = f"Numba could not compile this heuristic, so it was called in Python, with a budget of {limits.max_nodes:,} nodes."
+            slowly = (
+                f"Numba could not compile this heuristic, so Python ran it, for {limits.max_nodes:,} nodes at most."
+            )
             run.message = f"{run.message} {slowly}".strip()
         return run
 

@@ -7,7 +7,17 @@ import numpy as np
 from solvers.puzzle.heuristics import Estimator, Layout, as_array, layout_of
 from solvers.puzzle.model import Puzzle
 from solvers.search.chance import scramble
-from solvers.search.compiled import Array, Record, compiled_class, enlarged, helper, kernel, record, record_type
+from solvers.search.compiled import (
+    Array,
+    Record,
+    compiled_class,
+    enlarged,
+    helper,
+    kernel,
+    record,
+    record_type,
+    signed,
+)
 
 START = 0
 _STATE = record_type(hash=np.uint64, estimate=np.float64, blank=np.uint16)
@@ -16,7 +26,7 @@ _STATE = record_type(hash=np.uint64, estimate=np.float64, blank=np.uint16)
 @helper
 def _tile_hash(tile: int, cell: int) -> np.uint64:
     """A board's hash is the XOR of these, so that a move updates it without reading the board."""
-    return scramble(np.int64(tile) << 16 | np.int64(cell))  # type: ignore[arg-type]
+    return scramble(signed(tile) << 16 | signed(cell))
 
 
 @compiled_class

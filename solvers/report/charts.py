@@ -121,7 +121,9 @@ def bar_chart(
 
     svg, ends = io.BytesIO(), axis.scaled(values)
     low, high = _span(axis, ends)
-    with chart(svg, 0.7 + 0.26 * len(names), 0.25 + 0.078 * max(map(len, names)), 1.25) as axes:
+    with chart(
+        svg, 0.7 + 0.26 * len(names), 0.2 + 0.078 * max(map(len, names)), 0.15 + 0.088 * max(map(len, texts))
+    ) as axes:
         bars = [
             [(low, row - 0.36), (end, row - 0.36), (end, row + 0.36), (low, row + 0.36)] for row, end in enumerate(ends)
         ]
@@ -141,7 +143,7 @@ def bar_chart(
 def line_chart(series: Sequence[Series], x: Axis, y: Axis, marked: bool = False, stepped: bool = False) -> bytes:
     """The key stands on the right, in the order of the series."""
     svg, height = io.BytesIO(), max(3.3, 0.8 + 0.22 * len(series))
-    with chart(svg, height, 0.75, 0.5 + 0.078 * max(len(line.label) for line in series)) as axes:
+    with chart(svg, height, 0.7, 0.45 + 0.07 * max(len(line.label) for line in series)) as axes:
         for place, line in enumerate(series):
             style = {"color": line.colour, "linewidth": 1.8, "linestyle": "--" if line.dashed else "-"}
             marker = "o" if marked or len(line.x) == 1 else ""
@@ -159,7 +161,7 @@ def line_chart(series: Sequence[Series], x: Axis, y: Axis, marked: bool = False,
                 axes.fill_between(x.scaled(line.x), line.low, line.high, color=line.colour, alpha=0.16, linewidth=0)
             level = 1 - (place + 0.5) * 0.22 / (height - 0.6)
             axes.plot([1.03, 1.08], [level, level], transform=axes.transAxes, clip_on=False, **style)
-            axes.text(1.1, level - 0.015, line.label, transform=axes.transAxes)
+            axes.text(1.1, level - 0.015, line.label, transform=axes.transAxes, size=9)
         across = _span(x, np.concatenate([x.scaled(line.x) for line in series]), from_zero=not marked)
         up = _span(y, np.concatenate([y.scaled([*line.y, *line.high]) for line in series]))
         axes.set(xlim=across, ylim=up)
@@ -174,7 +176,7 @@ def line_chart(series: Sequence[Series], x: Axis, y: Axis, marked: bool = False,
 def heat_map(counts: np.ndarray, label: str) -> bytes:
     svg = io.BytesIO()
     with chart(svg, 3.4, 0.55, 0.85, width=4.2) as axes:
-        image = axes.imshow(counts, cmap="magma_r", interpolation="none", vmin=0, vmax=max(1, counts.max()))
+        image = axes.imshow(counts, cmap="Purples", interpolation="none", vmin=0, vmax=max(1, counts.max()))
         axes.set(xlabel="column", ylabel="row")
         scale = axes.figure.colorbar(image, cax=axes.figure.add_axes((0.82, 0.15, 0.035, 0.82)), label=label)
         scale.locator.set_params(integer=True)

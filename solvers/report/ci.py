@@ -58,11 +58,10 @@ def _literal(text: str) -> str:
 def markdown(batch: Batch) -> bytes:
     checks = _all_checks(batch)
     failed = [check for check in checks if check.failure]
-    statuses = Counter("played" if summary.hunt_rows else summary.verdict.status for summary in batch.summaries)
     lines = [
         "## Pathfolio",
         "",
-        f"{counted(len(batch.summaries), 'problem')}: {', '.join(f'{count:,} {status}' for status, count in statuses.items())}.",
+        f"{batch.census}.",
         f"{len(checks) - len(failed):,} of {counted(len(checks), 'check')} passed." if checks else "",
     ]
     if batch.changes is not None:

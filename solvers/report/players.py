@@ -18,9 +18,11 @@ _MOST_PLAYED_MOVES, _MOST_GUIDED_MOVES = 120_000, 5000
 
 
 def puzzle_player(solved: Solved[Puzzle], runs: list[Run]) -> Json | None:
-    """The best run comes first. Only the start of a very long path is played."""
+    """The best run comes first, an A* if it can be. Only the start of a very long path is played."""
     puzzle, played = solved.problem, []
-    for run in sorted((run for run in runs if run.steps), key=lambda run: run.cost or 0):
+    for run in sorted(
+        (run for run in runs if run.steps), key=lambda run: (run.cost, run.entry.search.name != "astar", run.expanded)
+    ):
         estimates = solved.recordings.get(run.algorithm, {}).get("estimates", [])
         moves = run.moves[: 2 * (_MOST_GUIDED_MOVES if estimates else _MOST_PLAYED_MOVES) : 2]
         weights = [run.entry.search.g_weight, run.entry.search.h_weight]

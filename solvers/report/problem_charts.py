@@ -32,7 +32,7 @@ def run_charts(solved: Solved) -> Files:
         "time.svg": bars([max(run.seconds * 1000, 0.001) for run in runs], ",.2f", "milliseconds"),
     }
     frontiers = [
-        Series(name, colour, *zip(*run.frontier_sizes))
+        Series(name, colour, [x for x, _ in run.frontier_sizes], [y for _, y in run.frontier_sizes])
         for name, colour, run in zip(names, colours, runs)
         if run.frontier_sizes
     ]

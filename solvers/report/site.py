@@ -11,6 +11,7 @@ from solvers.report.players import LARGEST_EDITED_SIDE
 from solvers.report.recordings import as_script
 from solvers.report.subject import Change, Check, Files, Summary
 from solvers.report.tables import Row, hunts_csv, results_csv
+from solvers.report.words import counted
 
 _PAGE_ROWS, _MOST_LISTED, _MOST_GROUPS, _MOST_CHARTED_GROUPS = 500, 200, 60, 12
 _MOST_CHANGES = 400
@@ -28,6 +29,15 @@ class Batch:
     @property
     def failures(self) -> list[Check]:
         return [check for check in self.checks if check.failure]
+
+    @property
+    def statuses(self) -> Counter[str]:
+        return Counter(summary.status for summary in self.summaries)
+
+    @property
+    def census(self) -> str:
+        parts = ", ".join(f"{count:,} {status}" for status, count in self.statuses.items())
+        return counted(len(self.summaries), "problem") + f": {parts}" * bool(parts)
 
 
 def draw_site(batch: Batch) -> Files:
@@ -54,7 +64,7 @@ def draw_site(batch: Batch) -> Files:
         "index.html",
         root="",
         batch=batch,
-        statuses=Counter("played" if summary.hunt_rows else summary.verdict.status for summary in batch.summaries),
+        statuses=batch.statuses,
         table=table[:_PAGE_ROWS],
         pages=pages,
         page=0,
@@ -67,7 +77,6 @@ def draw_site(batch: Batch) -> Files:
 
 def _table_row(number: int, summary: Summary, failed: bool) -> list:
     """As the macro `problem_table` and assets/problem-table.js read it."""
-    status = "played" if summary.hunt_rows else summary.verdict.status
     directory = summary.directory if summary.has_page else ""
     return [
         number,
@@ -75,7 +84,7 @@ def _table_row(number: int, summary: Summary, failed: bool) -> list:
         summary.title[:200],
         summary.kind,
         summary.size,
-        status,
+        summary.status,
         summary.verdict.best,
         summary.sentence,
         int(failed),

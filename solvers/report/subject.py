@@ -84,6 +84,10 @@ class Summary:
     hunt_rows: tuple[Json, ...] = ()
     has_page: bool = True
 
+    @property
+    def status(self) -> str:
+        return "played" if self.hunt_rows else self.verdict.status
+
 
 class Check(NamedTuple):
     source: str

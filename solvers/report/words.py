@@ -50,8 +50,10 @@ def contrast_sentence(runs: list[Run]) -> str:
         return f"{informed.entry.title} proved it by expanding {counted(informed.expanded, 'state')}."
     ratio = blind.expanded / informed.expanded
     if ratio < 1.5:
-        return f"A heuristic helps little here: {informed.entry.title} expanded {informed.expanded:,} states, and {blind.entry.title} {blind.expanded:,}."
-    return f"{informed.entry.title} expanded {ratio:,.{1 if ratio < 10 else 0}f} times fewer states than {blind.entry.title}."
+        counts = f"{counted(informed.expanded, 'state')}, and {blind.entry.title} {blind.expanded:,}"
+        return f"A heuristic helps little here: {informed.entry.title} expanded {counts}."
+    times = f"{ratio:.1f}" if ratio < 10 else f"{ratio:,.0f}"
+    return f"{informed.entry.title} expanded {times} times fewer states than {blind.entry.title}."
 
 
 def hunt_sentence(rows: list[Json], swept: str) -> str:

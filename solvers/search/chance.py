@@ -3,7 +3,7 @@
 import numpy as np
 
 from solvers.search.cache import fingerprint
-from solvers.search.compiled import Array, helper
+from solvers.search.compiled import Array, helper, signed
 
 
 def seeded(*seed: object) -> Array:
@@ -23,7 +23,7 @@ def scramble(value: int) -> np.uint64:
 def below(state: Array, limit: int) -> int:
     """A whole number from 0 up to, but not including, the limit."""
     state[0] += np.uint64(1)
-    return np.int64(scramble(state[0]) >> np.uint64(1)) % limit  # type: ignore[return-value]
+    return signed(scramble(state[0]) >> np.uint64(1)) % limit
 
 
 @helper

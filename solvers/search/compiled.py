@@ -24,6 +24,11 @@ C = TypeVar("C", bound=type)
 Array = np.ndarray
 Record = Any  # a NumPy record: named numbers that compiled code can change in place
 
+# Casts. Numba turns a mix of signed and unsigned 64-bit numbers into floats, and checks each signed index
+# for counting from the end; so arithmetic is done `signed`, and hot indexes are made `unsigned`.
+signed: Any = np.int64
+unsigned: Any = np.uint32
+
 _OPTIONS = {"_nrt": False, "error_model": "numpy", "no_cfunc_wrapper": True}
 _method_names: set[str] = set()
 
@@ -81,7 +86,7 @@ def _register_method(name: str, model: Callable[..., Any]) -> None:
         return getattr(self.instance_class, name, None)
 
     options = {**_OPTIONS, "forceinline": True}
-    overload_method(types.BaseNamedTuple, name, strict=False, jit_options=options)(choose)
+    overload_method(types.containers.BaseNamedTuple, name, strict=False, jit_options=options)(choose)
 
 
 @functools.cache

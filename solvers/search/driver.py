@@ -46,7 +46,7 @@ class GraphSearch:
         reopen = search.promise == "cheapest" and not setup.consistent
         self.weights = Weights(float(search.g_weight), float(search.h_weight), reopen)
         self.meeting = Meeting.empty(self.room) if search.loop == "bidirectional" else None
-        self.frontiers = [self._new_frontier() for _ in range(2 if self.meeting else 1)]
+        self.frontiers: Any = [self._new_frontier() for _ in range(2 if self.meeting else 1)]
         self.plant(setup.start, 0, setup.start_estimate)
         if self.meeting and setup.start not in setup.goals:
             for goal in setup.goals:

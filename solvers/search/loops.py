@@ -4,7 +4,17 @@ from typing import NamedTuple, Protocol, Self
 
 import numpy as np
 
-from solvers.search.compiled import Array, Record, compiled_class, enlarged, kernel, lowest_bit, record, record_type
+from solvers.search.compiled import (
+    Array,
+    Record,
+    compiled_class,
+    enlarged,
+    kernel,
+    lowest_bit,
+    record,
+    record_type,
+    unsigned,
+)
 from solvers.search.directions import NO_MOVE, REVERSE
 from solvers.search.frontiers import Frontier, Line
 from solvers.search.tally import EXHAUSTED, FOUND, OUT_OF_NODES, PAUSED, Tally
@@ -111,7 +121,7 @@ def graph_search(space: Space, frontier: Frontier, tree: Tree, weights: Weights,
             n.generated += 1
             tree.successors[move] = found
 
-            child = np.uint32(found)  # an unsigned index needs no check for counting from the end
+            child = unsigned(found)
             cost, mark = cost_here + space.step_cost(node, move, child), tree.mark[child]
             may_improve = mark == WAITING or weights.reopen
             if mark == UNSEEN or (may_improve and frontier.prefers(cost, tree.nodes[child].cost)):
@@ -164,7 +174,7 @@ def bidirectional_search(space: Space, queues: tuple[Line, Line], tree: Tree, me
             if n.generated == n.budget:
                 return OUT_OF_NODES
             n.generated += 1
-            child = np.uint32(space.follow(node, move))
+            child = unsigned(space.follow(node, move))
             tree.successors[move] = child
             if tree.mark[child] == UNSEEN:
                 step = space.step_cost(node, move, node if at.side else child)  # paid on entering, going forwards

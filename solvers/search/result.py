@@ -66,7 +66,7 @@ class Verdict:
         best = min((run.cost for run in runs if run.cost is not None), default=None)
         statuses = {run.status for run in runs}
         strongest_first: tuple[Status, ...] = ("solved", "unsolvable", "limit", "error")
-        status = next((status for status in strongest_first if status in statuses), "limit")
+        status = min(statuses or {strongest_first[2]}, key=strongest_first.index)
         return cls(status, best, max((run.lower_bound for run in runs), default=0))
 
     @property
