@@ -7,7 +7,7 @@ along a line until a wall ends beside it and opens a way that no such path would
 from typing import NamedTuple
 
 from solvers.maze.space import Grid
-from solvers.search.compiled import compiled_class, helper, large_helper, signed
+from solvers.search.compiled import Array, compiled_class, helper, large_helper, signed
 from solvers.search.directions import DOWN, DOWN_LEFT, LEFT, NO_MOVE, RIGHT, UP, UP_LEFT
 from solvers.search.loops import NOWHERE
 
@@ -70,6 +70,9 @@ class Jumps(NamedTuple):
             if _jump_straight(grid, cell, sideways) != NOWHERE:
                 return cell
         return NOWHERE
+
+    def parent_of(self, node: int, arrival: int, nodes: Array) -> int:
+        return nodes[node].parent
 
     def step_cost(self, node: int, move: int, child: int) -> float:
         cells = (signed(child) - signed(node)) // self.grid.offsets[move]

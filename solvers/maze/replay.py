@@ -3,6 +3,7 @@
 import base64
 import math
 import zlib
+from collections.abc import Callable
 from dataclasses import dataclass
 
 import numpy as np
@@ -35,9 +36,11 @@ def unpack(text: str) -> np.ndarray:
     return np.cumsum(planes.T.copy().view("<i4").ravel(), dtype=np.int32)
 
 
-def pack_replay(terrain: Terrain, cells: np.ndarray, nodes: np.ndarray) -> Json:
-    """`cells` are those that the search reached, in order, and `nodes` its records of them."""
-    reached, expanded = nodes["reached_at"], np.where(nodes["expanded_at"], nodes["expanded_at"], NEVER)
+def pack_replay(
+    terrain: Terrain, cells: np.ndarray, nodes: np.ndarray, expanded_at: np.ndarray, estimates: Callable[[], np.ndarray]
+) -> Json:
+    """`cells` are those that the search reached, in order, and the other arguments tell of each."""
+    reached, expanded = nodes["reached_at"], np.where(expanded_at, expanded_at, NEVER)
     side, (rows, columns), values = block_side(terrain), replay_shape(terrain), {}
     if side > 1:
         blocks = cells // terrain.columns // side * columns + cells % terrain.columns // side
@@ -47,7 +50,7 @@ def pack_replay(terrain: Terrain, cells: np.ndarray, nodes: np.ndarray) -> Json:
         cells = np.flatnonzero(first[0] != NEVER)
         reached, expanded = first[:, cells]
     else:
-        g, h = nodes["cost"], nodes["estimate"].astype(float)
+        g, h = nodes["cost"], estimates()
         whole = (g % 1 == 0).all() and (h % 1 == 0).all()
         unit = 1 if whole else 10.0 ** (math.floor(math.log10(terrain.cheapest)) - 2)
         unit = max(unit, max(g.max(), h.max()) / 2**30)

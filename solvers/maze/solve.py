@@ -52,10 +52,13 @@ class MazeSolver:
         else:
             as_far = Limits(max(run.generated, 1)) if run.status == "limit" else Limits()
             state, _ = run_graph_search(Run(run.algorithm), setup, as_far)
-        cells = np.flatnonzero(state.tree.mark)
+        cells = np.flatnonzero(state.tree.flags["mark"])
+        expanded_at = np.zeros(setup.room, np.int32)
+        expanded_at[state.tree.order[1 : state.tally.n.expanded + 1]] = np.arange(state.tally.n.expanded) + 1
+        estimates = functools.partial(_estimates, self.grid(run.entry.heuristic), cells)
         recording = {
             "trace": trace_graph_search(run, setup, lambda _, cell: divmod(cell, terrain.columns)),
-            "replay": pack_replay(terrain, cells, state.tree.nodes[cells]),
+            "replay": pack_replay(terrain, cells, state.tree.nodes[cells], expanded_at[cells], estimates),
         }
         if run.entry.heuristic and run.status == "solved":
             return {**recording, "estimates": self.estimates_along(run.entry.heuristic, run.moves)}
@@ -68,7 +71,7 @@ class MazeSolver:
     def reachable(self) -> Array:
         """The cells that the start can reach."""
         setup = self._setup(Run("bfs"), stop_at_goal=False)
-        marks = run_graph_search(Run("bfs"), setup, Limits())[0].tree.mark[: setup.room]
+        marks = run_graph_search(Run("bfs"), setup, Limits())[0].tree.flags["mark"][: setup.room]
         return marks.reshape(self.maze.terrain.rows, -1) > 0
 
     def audit(self, heuristics: tuple[str, ...]) -> dict[str, Json]:
@@ -109,7 +112,7 @@ class MazeSolver:
 
     def _every_step(self, state: GraphSearch, jumps: bytes) -> bytes:
         moves = np.frombuffer(jumps, np.uint8)
-        lengths = np.diff(state.lineage(int(state.tree.at.current)), prepend=state.setup.start)
+        lengths = np.diff(state.way_to(state.current)[0], prepend=state.setup.start)
         return np.repeat(moves, lengths // state.space.grid.offsets[moves]).tobytes()
 
 
@@ -142,7 +145,7 @@ def _audit(maze: Maze, heuristics: tuple[str, ...], settings: Settings) -> dict[
     solver = MazeSolver(maze, settings)
     grid, cells = solver.grid(None), np.flatnonzero(maze.terrain.open)
     state = _search_from_goals(solver, grid)
-    distance = np.where(state.tree.mark[cells], state.tree.nodes["cost"][cells], np.inf)
+    distance = np.where(state.tree.flags["mark"][cells], state.tree.nodes["cost"][cells], np.inf)
     place_of = np.empty(len(grid.exits), np.int32)
     place_of[cells] = np.arange(len(cells))
 
@@ -150,12 +153,12 @@ def _audit(maze: Maze, heuristics: tuple[str, ...], settings: Settings) -> dict[
         for move in range(8):
             sources = np.flatnonzero(grid.exits[cells] >> move & 1)
             entered = cells[sources] + grid.offsets[move]
-            cost = grid.costs[entered] if len(grid.costs) else grid.cheapest
+            cost = grid.cheapest if maze.terrain.costs is None else maze.terrain.costs.ravel()[entered]
             yield sources, place_of[entered], cost * (DIAGONAL if move > DOWN else 1)
 
     def way_home(place: int) -> str:
-        reached = state.tree.mark[cells[place]]
-        return spell(backwards(state.tree.arrival[state.lineage(int(cells[place]))].tobytes())) if reached else ""
+        reached = state.tree.flags["mark"][cells[place]]
+        return spell(backwards(state.way_to(int(cells[place]))[1])) if reached else ""
 
     ground = Ground(distance, edges, True, lambda place: list(divmod(int(cells[place]), grid.columns)), way_home)
     return audit(ground, {name: _estimates(solver.grid(name), cells) for name in heuristics})

@@ -7,13 +7,14 @@ from typing import NamedTuple
 import numpy as np
 
 from solvers.maze.model import FENCE_BELOW, FENCE_RIGHT, WATER, Maze, Terrain
-from solvers.search.compiled import Array, compiled_class, helper, signed, unsigned
+from solvers.search.compiled import Array, compiled_class, helper, signed
 from solvers.search.directions import COLUMN_STEP, DOWN, LEFT, REVERSE, RIGHT, ROW_STEP, UP, cell_offsets
 
 # √2 rounded to 32 binary places. Sums of it are exact, so paths of equal cost tie on every machine.
 DIAGONAL = round(math.sqrt(2) * 2**32) / 2**32
 BLIND, MANHATTAN, EUCLIDEAN, OCTILE, CHEBYSHEV, TABLE = range(6)
 MEASURES = {None: BLIND, "manhattan": MANHATTAN, "euclidean": EUCLIDEAN, "octile": OCTILE, "chebyshev": CHEBYSHEV}
+_RECIPROCAL_BITS = 38  # exact for every cell of the largest maze, and no product overflows
 _MOST_TARGETS = 64  # past this many goals, estimates aim at the box around them all
 
 
@@ -60,6 +61,15 @@ def _entrances_of(terrain: Terrain, diagonal: bool, cuts_corners: bool) -> Array
     return np.bitwise_or.reduce([(_beyond(grid, move) >> (move ^ REVERSE) & 1) << move for move in range(8)]).ravel()
 
 
+@functools.lru_cache(maxsize=2)
+def _costs_of(terrain: Terrain) -> tuple[Array, Array]:
+    """The costs as floats or as bytes, and the other array empty. Both are empty on even ground."""
+    costs = terrain.costs.ravel() if terrain.weighted and terrain.costs is not None else np.frombuffer(b"")
+    if terrain.whole_costs and terrain.dearest <= 255:
+        return costs[:0], costs.astype(np.uint8)
+    return costs, np.empty(0, np.uint8)
+
+
 @helper
 def open_ground_distance(measure: int, down: int, across: int) -> float:
     if measure == MANHATTAN:
@@ -76,12 +86,16 @@ class Grid(NamedTuple):
     exits: Array
     entrances: Array
     offsets: Array  # [move] -> what it adds to a cell's number
-    costs: Array  # of entering each cell; empty where all cost `cheapest`
+    costs: Array  # of entering each cell
+    small_costs: Array  # instead of `costs`, where each fits a byte: an eighth of the cache misses
     goal_flags: Array
     targets: Array  # boxes that hold the goals: top, left, bottom, right
     table: Array  # a user's estimates
+    first_goal: int
+    last_goal: int
     measure: int
     columns: int
+    per_column: int  # 1 / columns in fixed point, as multiplying is quicker than dividing
     cheapest: float  # scales the estimates, so that they stay admissible whatever the costs
     backwards: bool = False  # a search from the goal pays for the cell that it leaves
 
@@ -89,19 +103,20 @@ class Grid(NamedTuple):
     def new(cls, maze: Maze, heuristic: str | Array | None) -> "Grid":
         terrain, goals = maze.terrain, np.array(maze.goals, np.int64)
         goal_flags = np.zeros(terrain.rows * terrain.columns, np.bool_)
-        goal_flags[goals @ (terrain.columns, 1)] = True
-        costs = terrain.costs.ravel() if terrain.weighted and terrain.costs is not None else np.frombuffer(b"")
+        numbers = goals @ (terrain.columns, 1)
+        goal_flags[numbers] = True
         boxes = (goals, goals) if len(goals) <= _MOST_TARGETS else (goals.min(0)[None], goals.max(0)[None])
         table, measure = (heuristic, TABLE) if isinstance(heuristic, np.ndarray) else (np.empty(0), MEASURES[heuristic])
         rules = terrain, maze.diagonal, maze.cuts_corners
         offsets = np.array(cell_offsets(terrain.columns), np.int64)
         return cls(
-            exits_of(*rules), _entrances_of(*rules), offsets, costs, goal_flags, np.hstack(boxes),
-            table, measure, terrain.columns, terrain.cheapest,
+            exits_of(*rules), _entrances_of(*rules), offsets, *_costs_of(terrain), goal_flags, np.hstack(boxes),
+            table, int(numbers.min()), int(numbers.max()), measure, terrain.columns,
+            (1 << _RECIPROCAL_BITS) // terrain.columns + 1, terrain.cheapest,
         )  # fmt: skip
 
     def is_goal(self, node: int) -> bool:
-        return self.goal_flags[node]
+        return self.first_goal <= node <= self.last_goal and self.goal_flags[node]
 
     def moves_from(self, node: int, arrival: int) -> int:
         return self.exits[node]
@@ -112,8 +127,15 @@ class Grid(NamedTuple):
     def follow(self, node: int, move: int) -> int:
         return int(node) + self.offsets[move]
 
+    def parent_of(self, node: int, arrival: int, nodes: Array) -> int:
+        return signed(node) - self.offsets[arrival]  # spares a cache miss at each step of a long path
+
     def step_cost(self, node: int, move: int, child: int) -> float:
-        cost = self.costs[node if self.backwards else child] if len(self.costs) else self.cheapest
+        cell, cost = node if self.backwards else child, self.cheapest
+        if len(self.small_costs):
+            cost = float(self.small_costs[cell])
+        elif len(self.costs):
+            cost = self.costs[cell]
         return cost * DIAGONAL if move > DOWN else cost
 
     def estimate(self, node: int) -> float:
@@ -121,8 +143,12 @@ class Grid(NamedTuple):
             return 0.0
         if self.measure == TABLE:
             return self.table[node]
-        row = signed(unsigned(node) // unsigned(self.columns))
-        column, nearest = signed(node) - row * self.columns, math.inf
+        row = signed(node) * self.per_column >> _RECIPROCAL_BITS
+        column = signed(node) - row * self.columns
+        if self.first_goal == self.last_goal:  # the usual case, in the fewest steps
+            down, across = abs(self.targets[0, 0] - row), abs(self.targets[0, 1] - column)
+            return open_ground_distance(self.measure, down, across) * self.cheapest
+        nearest = math.inf
         for box in range(len(self.targets)):
             down = max(self.targets[box, 0] - row, row - self.targets[box, 2], 0)
             across = max(self.targets[box, 1] - column, column - self.targets[box, 3], 0)

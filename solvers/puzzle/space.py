@@ -14,9 +14,11 @@ from solvers.search.compiled import (
     enlarged,
     helper,
     kernel,
+    prefetch,
     record,
     record_type,
     signed,
+    unsigned,
 )
 
 START = 0
@@ -27,6 +29,11 @@ _STATE = record_type(hash=np.uint64, estimate=np.float64, blank=np.uint16)
 def _tile_hash(tile: int, cell: int) -> np.uint64:
     """A board's hash is the XOR of these, so that a move updates it without reading the board."""
     return scramble(signed(tile) << 16 | signed(cell))
+
+
+@helper
+def _hash_after(state: Record, tile: int, source: int) -> np.uint64:
+    return state.hash ^ _tile_hash(tile, source) ^ _tile_hash(tile, state.blank)
 
 
 @compiled_class
@@ -53,11 +60,11 @@ class Numbering(NamedTuple):
 
     def number(self) -> int:
         """The number of the board in the spare row. If it is new, that row becomes its own."""
-        spare, wrap = self.at.count, np.uint64(len(self.slots) - 1)
+        spare, wrap = unsigned(self.at.count), np.uint64(len(self.slots) - 1)
         board_hash = self.states[spare].hash
         slot = board_hash & wrap
         while self.slots[slot]:
-            node = self.slots[slot] - 1
+            node = unsigned(self.slots[slot] - 1)
             if self.states[node].hash == board_hash:
                 differences = 0
                 for cell in range(self.boards.shape[1]):
@@ -105,26 +112,35 @@ class PuzzleSpace(NamedTuple):
         return node == self.known.at.goal
 
     def moves_from(self, node: int, arrival: int) -> int:
-        self.heuristic.focus(self.known.boards[node])
+        known, state = self.known, self.known.states[node]
+        self.heuristic.focus(known.boards[node])
+        for move in range(4):  # the successors' slots lie far apart: wait for them all at once
+            source = self.layout.beside[state.blank, move]
+            prefetch(
+                known.slots, _hash_after(state, known.boards[node, source], source) & np.uint64(len(known.slots) - 1)
+            )
         return self.moves_back(node)
 
     def moves_back(self, node: int) -> int:
         return self.layout.exits[self.known.states[node].blank]
 
     def follow(self, node: int, move: int) -> int:
-        boards, spare = self.known.boards, self.known.at.count
+        boards, spare = self.known.boards, unsigned(self.known.at.count)
         parent, child = self.known.states[node], self.known.states[spare]
         source, target = self.layout.beside[parent.blank, move], parent.blank
         tile = boards[node, source]
-        for cell in range(boards.shape[1]):
+        for cell in range(unsigned(boards.shape[1])):
             boards[spare, cell] = boards[node, cell]
         boards[spare, target], boards[spare, source] = tile, 0
-        child.hash = parent.hash ^ _tile_hash(tile, source) ^ _tile_hash(tile, target)
+        child.hash = _hash_after(parent, tile, source)
         number = self.known.number()
         if number == spare:
             child.blank = source
             child.estimate = self.heuristic.after(boards[node], parent.estimate, tile, source, target)
         return number
+
+    def parent_of(self, node: int, arrival: int, nodes: Array) -> int:
+        return nodes[node].parent
 
     def step_cost(self, node: int, move: int, child: int) -> float:
         return 1.0

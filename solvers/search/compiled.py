@@ -13,6 +13,7 @@ from typing import Any, TypeVar
 import filelock
 import numba
 import numpy as np
+from llvmlite import ir
 from numba.core import event, types
 from numba.extending import intrinsic, overload_method, register_jitable
 
@@ -115,6 +116,23 @@ def lowest_bit(_context: Any, bits: Any) -> Any:
         return builder.cttz(arguments[0], context.get_constant(types.boolean, True))
 
     return types.int64(types.int64), emit
+
+
+@intrinsic
+def prefetch(_context: Any, array: Any, place: Any) -> Any:
+    """Start to fetch an element from memory, so that a later read need not wait."""
+
+    def emit(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
+        data = context.make_array(signature.args[0])(context, builder, arguments[0]).data
+        address, word = builder.bitcast(builder.gep(data, [arguments[1]]), ir.IntType(8).as_pointer()), ir.IntType(32)
+        shape = ir.FunctionType(ir.VoidType(), [address.type, word, word, word])
+        to_read, keep_close, as_data = word(0), word(3), word(1)
+        builder.call(
+            builder.module.declare_intrinsic("llvm.prefetch.p0", fnty=shape), [address, to_read, keep_close, as_data]
+        )
+        return context.get_dummy_value()
+
+    return types.void(array, place), emit
 
 
 @intrinsic

@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 
 from solvers.search.catalogue import BEAM_WIDTH, Search
-from solvers.search.compiled import Array
+from solvers.search.compiled import Array, enlarged
 from solvers.search.directions import NO_MOVE, backwards
 from solvers.search.frontiers import Beam, Buckets, Frontier, Heap, Line
 from solvers.search.loops import NOWHERE, Meeting, Tree, Weights, bidirectional_search, climb, graph_search
@@ -68,7 +68,7 @@ class GraphSearch:
         return Heap.empty(self.room)
 
     def plant(self, node: int, side: int, estimate: float) -> None:
-        self.tree.attach(node, NOWHERE, NO_MOVE, 0.0, estimate, 0)
+        self.tree.attach(node, NOWHERE, NO_MOVE, 0.0, 0)
         self.frontiers[side].push(node, self.weights.h * estimate)
 
     def advance(self, nodes: int) -> int:
@@ -76,7 +76,7 @@ class GraphSearch:
         n = self.tally.n
         spare = len(self.setup.goals) + 2 * _MOST_SUCCESSORS
         if n.generated + spare >= self.room:
-            self._make_room(4 * self.room)
+            self._make_room(self.room * (8 if self.room < 1 << 18 else 3))
         n.pause_generated = min(n.generated + nodes, self.room - spare)
         if self.meeting:
             outcome = bidirectional_search(self.space, tuple(self.frontiers), self.tree, self.meeting, self.tally)
@@ -88,22 +88,26 @@ class GraphSearch:
     def _make_room(self, room: int) -> None:
         self.room = min(room, int(self.tally.n.budget) + len(self.setup.goals) + 4 * _MOST_SUCCESSORS)
         self.frontiers = [frontier.with_room(self.room) for frontier in self.frontiers]
+        self.tree = self.tree._replace(order=enlarged(self.tree.order, self.room))
         if self.setup.grows:
             self.space, self.tree = self.space.with_room(self.room), self.tree.with_room(self.room)
             self.meeting = self.meeting and self.meeting.with_room(self.room)
 
-    def lineage(self, node: int) -> Array:
-        """The states from just after the root to this one."""
-        nodes = np.empty(int(self.tally.n.expanded) + 1, np.int32)
-        return nodes[: climb(self.tree, node, nodes)][::-1]
+    @property
+    def current(self) -> int:
+        """The state last expanded."""
+        return int(self.tree.order[self.tally.n.expanded])
+
+    def way_to(self, node: int) -> tuple[Array, bytes]:
+        """The states from just after the root to this one, and the moves that enter them."""
+        nodes, moves = (np.empty(int(self.tally.n.expanded) + 1, dtype) for dtype in (np.int32, np.uint8))
+        first = climb(self.space, self.tree, node, nodes, moves)
+        return nodes[first:], moves[first:].tobytes()
 
     def path(self) -> bytes:
-        def moves_to(node: int) -> bytes:
-            return self.tree.arrival[self.lineage(node)].tobytes()
-
-        path = moves_to(int(self.tree.at.current))
+        path = self.way_to(self.current)[1]
         if self.meeting and self.meeting.at.other != NOWHERE:
-            path += bytes([self.meeting.at.move]) + backwards(moves_to(int(self.meeting.at.other)))
+            path += bytes([self.meeting.at.move]) + backwards(self.way_to(int(self.meeting.at.other))[1])
             return backwards(path) if self.meeting.at.side else path
         return path
 
@@ -111,8 +115,7 @@ class GraphSearch:
         """The f last taken: if the search keeps its promise, no solution costs less."""
         if self.meeting or self.tally.n.expanded == 0:
             return self.setup.start_estimate
-        node = self.tree.nodes[self.tree.at.current]
-        return float(node["cost"] + node["estimate"]) * (1 - 1e-6)  # the estimate is stored rounded
+        return float(self.tree.nodes[self.current].cost + self.space.estimate(self.current))
 
 
 def run_graph_search(run: Run, setup: Setup, limits: Limits) -> tuple[GraphSearch, bytes | None]:
@@ -120,7 +123,7 @@ def run_graph_search(run: Run, setup: Setup, limits: Limits) -> tuple[GraphSearc
     search = run.entry.search
     rehearsal = GraphSearch(search, setup, limits.max_nodes)  # compiles or loads the code, off the clock
     rehearsal.advance(0)
-    rehearsal.lineage(setup.start)
+    rehearsal.way_to(setup.start)
     del rehearsal
 
     watch = Stopwatch(limits.seconds)

@@ -11,6 +11,7 @@ import numpy as np
 from solvers.search.compiled import Array, Record, compiled_class, enlarged, record, record_type
 
 _HEAP_ENTRY = record_type(priority=np.float64, age=np.uint32, node=np.uint32)
+_BUCKET_ENTRY = record_type(node=np.uint32, under=np.uint32)
 
 
 def _counters() -> Record:
@@ -118,14 +119,14 @@ class Buckets(NamedTuple):
 
     at: Record
     tops: Array  # the newest entry of each stack in the ring; 0 for none
-    entries: Array  # [entry] -> node, the entry under it
+    entries: Array
 
     @classmethod
     def empty(cls, room: int, first: float, spread: int) -> "Buckets":
         """No push may exceed the last priority taken, or `first`, by more than `spread`."""
         at = _counters()
         at.front = first
-        return cls(at, np.zeros(1 << spread.bit_length(), np.uint32), np.empty((room + 1, 2), np.uint32))
+        return cls(at, np.zeros(1 << spread.bit_length(), np.uint32), np.empty(room + 1, _BUCKET_ENTRY))
 
     def with_room(self, room: int) -> "Buckets":
         return self._replace(entries=enlarged(self.entries, room + 1))
@@ -135,8 +136,8 @@ class Buckets(NamedTuple):
         self.at.length += 1
         self.at.pushed += 1
         entry = np.uint64(self.at.pushed)
-        self.entries[entry, 0] = node
-        self.entries[entry, 1] = self.tops[bucket]
+        self.entries[entry].node = node
+        self.entries[entry].under = self.tops[bucket]
         self.tops[bucket] = entry
 
     def pop(self) -> int:
@@ -145,9 +146,9 @@ class Buckets(NamedTuple):
             self.at.front += 1
         bucket = np.uint64(self.at.front & ring)
         entry = self.tops[bucket]
-        self.tops[bucket] = self.entries[entry, 1]
+        self.tops[bucket] = self.entries[entry].under
         self.at.length -= 1
-        return self.entries[entry, 0]
+        return self.entries[entry].node
 
     def prefers(self, new_cost: float, old_cost: float) -> bool:
         return new_cost < old_cost
@@ -159,8 +160,8 @@ class Buckets(NamedTuple):
         nodes = []
         for entry in np.roll(self.tops, -self.at.front):
             while entry:
-                node, entry = self.entries[entry]
-                nodes.append(int(node))
+                node, entry = self.entries[entry].item()
+                nodes.append(node)
         return nodes
 
 

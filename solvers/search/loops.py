@@ -23,11 +23,10 @@ UNSEEN, WAITING, EXPANDED = 0, 1, 2
 NOWHERE = -1
 _NODE = record_type(
     cost=np.float64,  # g: the cheapest way here that is known
-    estimate=np.float32,  # h, for the pages
     parent=np.int32,
     reached_at=np.int32,  # the number of expansions so far, for the replay
-    expanded_at=np.int32,
 )
+_FLAGS = record_type(mark=np.uint8, arrival=np.uint8)  # arrival: the move that leads here from the parent
 
 
 class Space(Protocol):
@@ -39,47 +38,37 @@ class Space(Protocol):
     def follow(self, node: int, move: int) -> int: ...
     def step_cost(self, node: int, move: int, child: int) -> float: ...
     def estimate(self, node: int) -> float: ...
+    def parent_of(self, node: int, arrival: int, nodes: Array) -> int: ...
     def with_room(self, room: int) -> Self: ...
 
 
 @compiled_class
 class Tree(NamedTuple):
-    """What the search knows of each state."""
+    """What the search knows of each state. Cache misses set its speed, so this is kept small and together."""
 
-    at: Record  # current: the state being expanded
-    mark: Array  # UNSEEN, WAITING or EXPANDED; the other arrays hold rubbish while it is UNSEEN
-    arrival: Array  # the move that leads here from the parent
-    nodes: Array
+    flags: Array
+    nodes: Array  # rubbish while a state's mark is UNSEEN
+    order: Array  # [n] -> the nth state expanded, from 1
     successors: Array  # [move] -> where it last led, for the trace
 
     @classmethod
     def empty(cls, room: int) -> "Tree":
         return cls(
-            record(current=np.int64),
-            np.zeros(room, np.uint8),
-            np.empty(room, np.uint8),
-            np.empty(room, _NODE),
-            np.empty(NO_MOVE, np.int32),
+            np.zeros(room, _FLAGS), np.empty(room, _NODE), np.empty(room, np.uint32), np.empty(NO_MOVE, np.int32)
         )
 
     def with_room(self, room: int) -> "Tree":
-        return self._replace(
-            mark=enlarged(self.mark, room, zeroed=True),
-            arrival=enlarged(self.arrival, room),
-            nodes=enlarged(self.nodes, room),
-        )
+        return self._replace(flags=enlarged(self.flags, room, zeroed=True), nodes=enlarged(self.nodes, room))
 
-    def attach(self, child: int, parent: int, move: int, cost: float, estimate: float, now: int) -> None:
-        entry = self.nodes[child]
-        if self.mark[child] == UNSEEN:
-            entry.reached_at, entry.expanded_at = now, 0
-        entry.cost, entry.estimate, entry.parent = cost, estimate, parent
-        self.mark[child], self.arrival[child] = WAITING, move
+    def attach(self, child: int, parent: int, move: int, cost: float, now: int) -> None:
+        entry, flags = self.nodes[child], self.flags[child]
+        if flags.mark == UNSEEN:
+            entry.reached_at = now
+        entry.cost, entry.parent, flags.mark, flags.arrival = cost, parent, WAITING, move
 
     def close(self, node: int, now: int) -> None:
-        self.mark[node] = EXPANDED
-        self.nodes[node].expanded_at = now
-        self.at.current = node
+        self.flags[node].mark = EXPANDED
+        self.order[unsigned(now)] = node
 
 
 class Weights(NamedTuple):
@@ -98,14 +87,14 @@ def graph_search(space: Space, frontier: Frontier, tree: Tree, weights: Weights,
         if tally.must_pause():
             return PAUSED
         node = frontier.pop()
-        if tree.mark[node] == EXPANDED:
+        if tree.flags[node].mark == EXPANDED:
             continue
         n.expanded += 1
         tree.close(node, n.expanded)
         if space.is_goal(node):
             return FOUND
 
-        arrival, cost_here = tree.arrival[node], tree.nodes[node].cost
+        arrival, cost_here = tree.flags[node].arrival, tree.nodes[node].cost
         moves = space.moves_from(node, arrival) & ~(1 << (arrival ^ REVERSE))
         while moves:
             move = lowest_bit(moves)
@@ -122,12 +111,11 @@ def graph_search(space: Space, frontier: Frontier, tree: Tree, weights: Weights,
             tree.successors[move] = found
 
             child = unsigned(found)
-            cost, mark = cost_here + space.step_cost(node, move, child), tree.mark[child]
+            cost, mark = cost_here + space.step_cost(node, move, child), tree.flags[child].mark
             may_improve = mark == WAITING or weights.reopen
             if mark == UNSEEN or (may_improve and frontier.prefers(cost, tree.nodes[child].cost)):
-                estimate = space.estimate(child)
-                tree.attach(child, node, move, cost, estimate, n.expanded)
-                frontier.push(child, weights.g * cost + weights.h * estimate)
+                tree.attach(child, node, move, cost, n.expanded)
+                frontier.push(child, weights.g * cost + weights.h * space.estimate(child))
         tally.note_frontier(frontier.at.length)
     return EXHAUSTED
 
@@ -165,7 +153,7 @@ def bidirectional_search(space: Space, queues: tuple[Line, Line], tree: Tree, me
             at.other = NOWHERE
             return FOUND
 
-        arrival = tree.arrival[node]
+        arrival = tree.flags[node].arrival
         moves = space.moves_back(node) if at.side else space.moves_from(node, arrival)
         moves &= ~(1 << (arrival ^ REVERSE))
         while moves:
@@ -176,9 +164,9 @@ def bidirectional_search(space: Space, queues: tuple[Line, Line], tree: Tree, me
             n.generated += 1
             child = unsigned(space.follow(node, move))
             tree.successors[move] = child
-            if tree.mark[child] == UNSEEN:
+            if tree.flags[child].mark == UNSEEN:
                 step = space.step_cost(node, move, node if at.side else child)  # paid on entering, going forwards
-                tree.attach(child, node, move, tree.nodes[node].cost + step, 0.0, n.expanded)
+                tree.attach(child, node, move, tree.nodes[node].cost + step, n.expanded)
                 meeting.side_of[child] = at.side
                 queue.push(child, 0.0)
             elif meeting.side_of[child] != at.side:
@@ -189,11 +177,11 @@ def bidirectional_search(space: Space, queues: tuple[Line, Line], tree: Tree, me
 
 
 @kernel
-def climb(tree: Tree, node: int, lineage: Array) -> int:
-    """List the node and its ancestors, short of the root, and return how many they are."""
-    count = 0
-    while tree.arrival[node] != NO_MOVE:
-        lineage[count] = node
-        node = tree.nodes[node].parent
-        count += 1
-    return count
+def climb(space: Space, tree: Tree, node: int, lineage: Array, moves: Array) -> int:
+    """Fill the arrays from their ends with the node, its ancestors and the moves into them. Return where they begin."""
+    place, child = len(moves), unsigned(node)
+    while tree.flags[child].arrival != NO_MOVE:
+        place -= 1
+        lineage[place], moves[place] = child, tree.flags[child].arrival
+        child = unsigned(space.parent_of(child, moves[place], tree.nodes))
+    return place

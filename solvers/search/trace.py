@@ -43,12 +43,12 @@ def trace_graph_search(run: Run, setup: Setup, describe: Callable[[GraphSearch, 
     latest: dict[int, int] = {}  # a state's newest node in the trace
 
     def add(node: int, parent: int | None, move: int, cost: float, fate: str) -> int:
-        estimate = float(state.tree.nodes[node].estimate)
+        estimate = float(state.space.estimate(node))
         return trace.add_node(describe(state, node), parent, move, cost, estimate, fate)
 
     def waiting() -> list[int]:
         nodes = (node for frontier in state.frontiers for node in frontier.waiting())
-        return [node for node in dict.fromkeys(nodes) if state.tree.mark[node] != EXPANDED]
+        return [node for node in dict.fromkeys(nodes) if state.tree.flags[node].mark != EXPANDED]
 
     for root in waiting():
         latest[root] = add(root, None, NO_MOVE, 0.0, "start" if root == setup.start else "goal")
@@ -57,14 +57,14 @@ def trace_graph_search(run: Run, setup: Setup, describe: Callable[[GraphSearch, 
         state.tally.n.pause_expanded = len(trace.steps) + 1
         while state.advance(1) == PAUSED and state.tally.n.expanded == len(trace.steps):
             pass
-        tree, node = state.tree, int(state.tree.at.current)
+        tree, node = state.tree, state.current
         parent, successors = latest[node], []
         for move, child in enumerate(tree.successors.tolist()):
             if child == NOWHERE:
                 continue
             entered = node if state.meeting and state.meeting.at.side else child
             cost = float(tree.nodes[node].cost + state.space.step_cost(node, move, entered))
-            if tree.nodes[child].parent == node and tree.mark[child] != EXPANDED:
+            if tree.nodes[child].parent == node and tree.flags[child].mark != EXPANDED:
                 latest[child] = add(child, parent, move, cost, "again" if child in latest else "new")
                 successors.append(latest[child])
             else:

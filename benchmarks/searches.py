@@ -1,0 +1,143 @@
+"""Our searches beside the peers', and the pattern databases beside Manhattan."""
+
+import json
+import math
+import statistics
+import subprocess
+import tempfile
+import time
+from collections.abc import Iterator
+from itertools import pairwise
+from pathlib import Path
+
+import numpy as np
+
+import solvers
+from solvers.maze import generators
+from solvers.maze.model import Maze, Terrain
+from solvers.maze.solve import MazeSolver
+from solvers.maze.space import exits_of
+from solvers.puzzle.model import Puzzle, random_puzzle
+from solvers.puzzle.solve import PuzzleSolver
+from solvers.search.directions import COLUMN_STEP, ROW_STEP
+from solvers.search.result import Limits, Run
+from solvers.search.settings import Settings
+
+Row = tuple[str, str, str, str]  # the work, ours, the other, the ratio
+KORF_12 = "14 1 9 6 4 8 12 5 7 2 3 0 10 11 13 15"
+REPEATS = 9
+_MOVE_BY_STEP = {step: move for move, step in enumerate(zip(ROW_STEP, COLUMN_STEP))}
+
+
+def milliseconds(seconds: float) -> str:
+    return f"{seconds * 1000:,.1f} ms" if seconds < 1 else f"{seconds:,.2f} s"
+
+
+def ours(problem: Puzzle | Maze, algorithm: str, repeats: int = REPEATS, settings: Settings | None = None) -> Run:
+    """The best of several runs, by the solver that the reports use. A maze's search always records its cells."""
+    solver = (PuzzleSolver if isinstance(problem, Puzzle) else MazeSolver)(problem, settings or Settings())
+    return min((solver.run(algorithm) for _ in range(repeats)), key=lambda run: run.seconds)
+
+
+def theirs(python: str, peer: str, problem: Puzzle | Maze, cost: float | None, repeats: int) -> float | None:
+    """The peer's best time, or None if its path, replayed by our rules, is illegal or not the cheapest."""
+    with tempfile.TemporaryDirectory() as folder:
+        file = Path(folder, "problem.npz")
+        if isinstance(problem, Puzzle):
+            np.savez(file, start=problem.start, goal=problem.goal)
+        else:
+            costs = problem.terrain.open if problem.terrain.costs is None else problem.terrain.costs
+            np.savez(file, costs=costs, start=problem.start, goal=problem.goals[0])
+        command = [python, str(Path(__file__).with_name("peers.py")), peer, str(file), str(repeats)]
+        answer = json.loads(subprocess.run(command, check=True, stdout=subprocess.PIPE).stdout)
+    cells = answer["path"]
+    if isinstance(problem, Puzzle):
+        cells = [divmod(board.index(0), problem.columns) for board in cells]
+    try:
+        path = bytes(_MOVE_BY_STEP[b[0] - a[0], b[1] - a[1]] for a, b in pairwise(cells))
+        return answer["seconds"] if problem.cost_of(path) == cost else None
+    except (KeyError, ValueError):
+        return None
+
+
+def versus(work: str, run: Run, peer: str, seconds: float | None) -> Row:
+    if seconds is None:
+        return work, milliseconds(run.seconds), f"{peer}: a wrong answer", ""
+    return work, milliseconds(run.seconds), f"{peer} {milliseconds(seconds)}", f"{seconds / run.seconds:,.1f}×"
+
+
+def puzzle_rows(python: str) -> Iterator[Row]:
+    puzzle = solvers.make_puzzle(KORF_12, "blank-first")
+    for algorithm, peer, repeats in (
+        ("ida-manhattan", "graphfinder IDA*", REPEATS),
+        ("astar-manhattan", "graphfinder A*", REPEATS),
+        ("astar-manhattan", "slidingpuzzle A*", 1),
+    ):
+        run = ours(puzzle, algorithm)
+        yield versus(f"`{algorithm}`, Korf 12", run, peer, theirs(python, peer, puzzle, run.cost, repeats))
+
+
+def million_cell_grids() -> dict[str, Maze]:
+    scattered = generators.scattered(1000, 1000, 1, 0.25)
+    scattered[:2, :2] = scattered[-2:, -2:] = True
+    corners = (0, 0), ((999, 999),)
+    return {
+        "perfect maze": Maze(Terrain.of(generators.carved("dfs", 1001, 1001, 1)), (1, 1), ((999, 999),)),
+        "25% walls": Maze(Terrain.of(scattered), *corners),
+        "costs 1 to 9": Maze(Terrain.of(np.random.RandomState(1).randint(1, 10, (1000, 1000))), *corners),
+    }
+
+
+def maze_rows(python: str) -> Iterator[Row]:
+    ratios = []
+    for name, maze in million_cell_grids().items():
+        work, run = f"`astar`, {name}", ours(maze, "astar-manhattan")
+        times = {
+            peer: theirs(python, peer, maze, run.cost, REPEATS)
+            for peer in ("pyastar2d", "dijkstra3d", "dijkstra3d compass")
+        }
+        peer = min(times, key=lambda peer: times[peer] or math.inf)
+        ratios.append((times[peer] or math.nan) / run.seconds)
+        yield versus(work, run, peer, times[peer])
+        yield versus(work, run, "pathfinding", theirs(python, "pathfinding", maze, run.cost, 1))
+        exits_of.cache_clear()
+        began = time.perf_counter()
+        MazeSolver(maze, Settings()).run("astar-manhattan")
+        run.seconds = time.perf_counter() - began
+        yield versus("the same, with the move masks, the replay and the path's text", run, peer, times[peer])
+    yield (
+        "`astar`, the three grids",
+        "",
+        "the fastest compiled peer on each",
+        f"{statistics.geometric_mean(ratios):.1f}×",
+    )
+
+
+def pattern_rows(korf_file: Path | None) -> Iterator[Row]:
+    if korf_file:
+        name, puzzles = "Korf's 100", solvers.read(korf_file, "blank-first")
+    else:
+        name, puzzles = "100 seeded 15-puzzles", [random_puzzle(4, 4, tuple(range(16)), seed) for seed in range(100)]
+    ours(puzzles[0], "ida-pdb", 1)  # builds or maps the tables
+    runs = [ours(puzzle, "ida-pdb", 1) for puzzle in puzzles]
+    first = ours(puzzles[0], "ida-manhattan", 1, Settings(Limits(2 * 10**9)))
+    seconds, nodes, moves = (
+        sum(getattr(run, field) or 0 for run in runs) for field in ("seconds", "generated", "steps")
+    )
+    solved = sum(run.status == "solved" for run in runs)
+    yield (
+        f"`ida-pdb`, {name}: {solved} solved, {moves:,} moves, {nodes / 1e6:.1f} million nodes",
+        milliseconds(seconds),
+        f"`ida-manhattan` on the first alone {milliseconds(first.seconds)}",
+        f"{first.seconds / seconds:.1f}×",
+    )
+
+
+def large_table_rows(korf24_file: Path) -> Iterator[Row]:
+    puzzles, settings = solvers.read(korf24_file, "blank-first"), Settings(large_tables=True)
+    for number in (38, 40):
+        run = ours(puzzles[number - 1], "ida-pdb", 1, settings)
+        work = (
+            f"`ida-pdb --tables large`, 24-puzzle {number}: {run.steps} moves, {run.generated / 1e6:.1f} million nodes"
+        )
+        yield work, milliseconds(run.seconds), "", ""
