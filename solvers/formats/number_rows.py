@@ -72,7 +72,7 @@ def declared_size(lines: list[Line]) -> tuple[int, int] | None:
     if len(body) < 2 or not re.fullmatch("[1-9][0-9]{0,6}( [1-9][0-9]{0,6})?", " ".join(size := _words(body[0]))):
         return None
     rows, columns, below = int(size[0]), int(size[-1]), _words(body[1])
-    if len(below) == 1:  # bare digits, of which the first line may be one more row
+    if all(len(_words(line)) == 1 for line in body[1:3]):  # bare digits, of which the first line may be one more row
         is_size = len(below[0]) == columns > len(size[0])
     elif len(size) == 2:  # or the first row of a grid two wide, or one that is too short
         is_size = len(below) == columns != 2

@@ -120,5 +120,5 @@ def check_widths(lines: Sequence[Line], widths: Sequence[int]) -> None:
     usual = max(set(widths), key=lambda width: (widths.count(width), width))
     for line, width in zip(lines, widths):
         if width != usual:
-            message = f"this row is {'short' if width < usual else 'long'}: its length is {width}, and that of others {usual}."
+            message = f"this row is {'short' if width < usual else 'long'}: {width} wide, where others are {usual}."
             raise InputError(f"{message} Make every row the same length.", line.number)

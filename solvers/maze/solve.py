@@ -106,6 +106,7 @@ class MazeSolver:
             start_estimate=float(grid.estimate(start)),
             room=len(grid.exits),
             grows=False,
+            node_bytes=24,
             consistent=heuristic is None or (heuristic in MEASURES and maze.admits(heuristic)),
             whole_step=int(terrain.dearest) if whole else None,
         )

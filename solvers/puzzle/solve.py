@@ -142,6 +142,7 @@ class PuzzleSolver:
             start_estimate=float(ends[0]),
             room=min(_FIRST_ROOM, _TILES_AT_ONCE // puzzle.cells),
             grows=True,
+            node_bytes=70 + 2 * puzzle.cells,
             consistent=guide.consistent,
             whole_step=1,
             check=guide.check,

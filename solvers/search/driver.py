@@ -11,10 +11,12 @@ from solvers.search.compiled import Array, enlarged
 from solvers.search.directions import NO_MOVE, backwards
 from solvers.search.frontiers import Beam, Buckets, Frontier, Heap, Line
 from solvers.search.loops import NOWHERE, Meeting, Tree, Weights, bidirectional_search, climb, graph_search
+from solvers.search.memory import require_memory
 from solvers.search.result import Limits, Run
 from solvers.search.tally import EXHAUSTED, FOUND, OUT_OF_TIME, PAUSED, Stopwatch, Tally
 
 _MOST_SUCCESSORS = 8
+_ROOM_WORTH_CHECKING = 3_000_000
 _MOST_ENTRIES = 2**31 - 1  # nodes are numbered in 32 bits
 _LARGEST_BUCKET_SPREAD = 256  # past this, stepping over empty buckets costs more than a heap
 
@@ -29,6 +31,7 @@ class Setup:
     start_estimate: float
     room: int  # states that the space holds at first
     grows: bool  # whether it numbers states as it meets them
+    node_bytes: int  # about what one more place of room costs
     consistent: bool
     whole_step: int | None  # the dearest step, if all costs and estimates are whole
     check: Callable[[], None] = lambda: None  # raises if a user's heuristic has failed
@@ -40,6 +43,7 @@ class GraphSearch:
     def __init__(self, search: Search, setup: Setup, budget: int | None) -> None:
         self.search, self.setup = search, setup
         self.room = setup.room + len(setup.goals) + 2 * _MOST_SUCCESSORS
+        self._check_memory()
         self.space = setup.new_space(self.room)
         self.tree = Tree.empty(self.room)
         self.tally = Tally.new(min(budget or _MOST_ENTRIES, _MOST_ENTRIES // 2))
@@ -55,6 +59,11 @@ class GraphSearch:
         elif self.meeting:
             self.meeting.at.left = 1
         self.tally.n.peak = sum(frontier.at.length for frontier in self.frontiers)
+
+    def _check_memory(self) -> None:
+        """An error now is better than the system killing the worker later."""
+        if self.room > _ROOM_WORTH_CHECKING:
+            require_memory(self.room * self.setup.node_bytes, "this search")
 
     def _new_frontier(self) -> Frontier:
         search, setup = self.search, self.setup
@@ -87,6 +96,7 @@ class GraphSearch:
 
     def _make_room(self, room: int) -> None:
         self.room = min(room, int(self.tally.n.budget) + len(self.setup.goals) + 4 * _MOST_SUCCESSORS)
+        self._check_memory()
         self.frontiers = [frontier.with_room(self.room) for frontier in self.frontiers]
         self.tree = self.tree._replace(order=enlarged(self.tree.order, self.room))
         if self.setup.grows:

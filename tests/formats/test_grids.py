@@ -1,0 +1,137 @@
+import io
+
+import numpy as np
+import pytest
+from PIL import Image
+
+from solvers import solve
+from solvers.formats.reader import LARGEST_FILE, Reader
+from tests.support import entry_of, problem_of, read, rejection_of
+
+
+def ends(text):
+    maze = problem_of(text)
+    return maze.start, *maze.goals
+
+
+def test_ends_come_from_marks_then_corners_then_two_openings():
+    assert ends("..E\n.S.\n...") == ((1, 1), (0, 2))
+    assert ends("...\n.#.\n...") == ((0, 0), (2, 2))
+    assert ends("#..##\n#...#\n##..#") == ((0, 1), (2, 3))
+    assert ends("#S##\n#..#\n##.#") == ((0, 1), (2, 2))
+    assert ends("+--+  +\n|     |\n+  +--+") == ((0, 0), (0, 1))
+    assert "two openings" in entry_of("#.#\n#.#\n#.#").assumptions[0]
+    assert "start=ROW,COLUMN" in rejection_of("#.#\n...\n###")
+
+
+def test_where_space_is_open_trimmed_rows_are_whole_and_nothing_is_cropped():
+    assert problem_of("A#B\n #\n\n###").terrain == problem_of("A#B\n.#.\n...\n###").terrain
+    assert solve(problem_of("     \n A#B \n ### ")).cost == 4
+    assert problem_of("\n###\nA B\n###\n\n").terrain.rows == 3
+    assert "stdin:2: this empty line may be a row" in rejection_of("A#B\n\n")
+
+
+@pytest.mark.parametrize(
+    ("text", "message"),
+    [
+        ("S....\n..#\n....E", "stdin:2: this row is short"),
+        ("S.o..\n.....\n....E", "stdin:1: 'o' has no meaning"),
+        ("XXoXX\nXS.EX\nXXXXX", "stdin:1: 'o' has no meaning"),
+        ("S..\n.S.\n..E", "stdin:2: there are two starts"),
+        ("...\n...\n\n...\n...", "stdin:4: more follows"),
+        ("1 2 3\n4 0 5\n7 8 8", "stdin:3: tile 8 appears twice"),
+        ("1 2 3\n4 0 5\n7 8 66", "cells=costs"),
+        ("1 2 3\n4 0 5\n7 8 6\n\n1 2 3\n4 5 5\n7 8 0", "stdin:6: tile 5 appears twice"),
+        ("1 2 3\n4 0 5\n7 8 6\n1 2 3\n4 5 5\n7 8 0", "stdin:5: tile 5 appears twice"),
+        ("3\n1 1 1\n4 0 5\n7 8 8", "appears twice"),
+        ("2 3\n4 5 6\n7 8 0", "does not fit"),
+        ("1 2 3\n7 8 0", "lacks a row"),
+        ("4\n1 2 3\n4 0 5\n7 8 6", "stdin:1: the size line says 4×4"),
+        ("101\n1 2 3\n4 0 5", "limit of 100×100"),
+        ("#DIV/0!,1,1,1\n0,0,2,1\n1,0,1,1\n1,3,1,1", "stdin:1: '#DIV/0!' is not a number"),
+        ("1,2,1,1\n0,0,2,1\n1,0,1,1\n1,3,1,1", "2 starts"),
+        ("1,4,1\n1,-2,1\n1,1,1", "stdin:2: the cost -2 is negative"),
+        ("1,4,1\n1,nan,1\n1,1,1", "stdin:2: 'nan' is not a number"),
+        ("1;4;1\n1;1,200;1\n1;1;1", "fraction or thousands"),
+        ("1,5;4;1\n1;1.200;1\n1;1;1", "Use one mark"),
+        ("1O10\n0000\n0110", "stdin:1: 'O' is not a number"),
+        ("+--+--+\n|S  |E|\n+--+--+", "stdin:2: '|' has no meaning"),
+        ("+--+--+\n|S  E |", "bottom wall"),
+        ("type octile\nheight 99999\nwidth 99999\nmap\n..", "limit of 4096×4096"),
+        ("type octile\nheight 3\nwidth 2\nmap\n..\n..", "says 3 rows"),
+        ("S" + "." * 4096 + "E", "limit of 4096×4096"),
+        ("", "empty"),
+    ],
+)
+def test_what_is_wrong_or_ambiguous_is_refused(text, message):
+    assert message in rejection_of(text)
+
+
+def test_options_overrule_what_a_grid_looks_like(tmp_path):
+    def listed(text, options):
+        (tmp_path / "grid.txt").write_text(text)
+        return solve(problem_of(f'maze "{tmp_path / "grid.txt"}" {options}')).cost
+
+    assert listed("1 1 1\n0 0 1\n0 0 1", "wall=0") == 4
+    assert listed("1 2 3\n4 0 5\n7 8 8", "cells=costs") == 18
+    assert listed("2 0\n1 3", "") == 2
+    assert listed("S#\n#E", "moves=8") is None
+    assert listed("S#\n#E", "moves=8 corners=cut") == pytest.approx(2**0.5)
+
+
+def test_headers_and_row_numbers_are_skipped_and_said():
+    clean = problem_of("0,0,0,0,1\n1,1,0,0,0\n1,1,0,1,0").terrain
+    for text in (
+        "0,1,2,3,4\n0,0,0,0,1\n1,1,0,0,0\n1,1,0,1,0",
+        ",0,1,2,3,4\n0,0,0,0,0,1\n1,1,1,0,0,0\n2,1,1,0,1,0",
+        "A,B,C,D,E\n.,.,.,.,#\n#,#,.,.,.\n#,#,.,#,.",
+    ):
+        assert problem_of(text).terrain == clean and "skipped" in " ".join(entry_of(text).notes)
+
+
+OPEN = np.array([[1, 0, 1, 1], [1, 1, 1, 0], [0, 0, 1, 1]], bool)
+
+
+def saved(image, format, **options):
+    file = io.BytesIO()
+    image.save(file, format, **options)
+    return file.getvalue()
+
+
+def coloured(light, dark):
+    return Image.fromarray(np.where(OPEN[..., None], light, dark).astype(np.uint8))
+
+
+def paletted(colours):
+    image = Image.fromarray((~OPEN).astype(np.uint8), "P")
+    image.putpalette(colours)
+    return image
+
+
+PICTURES = {
+    "one bit": saved(Image.fromarray(OPEN), "PNG"),
+    "bmp": saved(coloured([250, 240, 200], [20, 20, 90]), "BMP"),
+    "two dark greys": saved(coloured([90] * 3, [10] * 3), "GIF"),
+    "white first in the palette": saved(paletted([255] * 3 + [0] * 3), "PNG"),
+    "clear paper": saved(coloured([0, 0, 0, 0], [0, 0, 0, 255]), "PNG"),
+    "clear walls": saved(paletted([255] * 3 + [0] * 3), "GIF", transparency=1),
+    "sixteen bits": saved(Image.fromarray(np.where(OPEN, 60000, 9000).astype(np.uint16)), "PNG"),
+}
+
+
+@pytest.mark.parametrize("name", PICTURES)
+def test_light_is_open_whatever_the_palette(name):
+    assert (problem_of(PICTURES[name]).terrain.open == OPEN).all()
+
+
+@pytest.mark.parametrize("format", ["PNG", "BMP", "GIF"])
+def test_a_cut_off_or_huge_picture_is_refused(format):
+    whole = saved(Image.fromarray(np.random.RandomState(1).rand(60, 60) < 0.5).convert("L"), format)
+    assert {"cut off" in read(whole[:length])[0].message for length in (30, len(whole) // 2)} == {True}
+    assert "limit of 4096×4096" in rejection_of(saved(Image.new("L", (4097, 2)), format))
+
+
+def test_a_huge_file_is_refused_unread(tmp_path):
+    with (tmp_path / "huge.txt").open("wb") as file:
+        file.truncate(LARGEST_FILE + 1)
+    assert "256 MB" in next(Reader().read_file(tmp_path / "huge.txt")).message

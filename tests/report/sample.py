@@ -1,0 +1,29 @@
+"""The batch behind the tests of the pages: one problem of each sort, and a name made to break things."""
+
+NAME = "</script><img src=x onerror=alert(1)> $x$ | [a](b)"
+PUZZLE = "283164705123804765"
+FILES = {
+    "=cmd.txt": "1203\n1023\n",
+    "rooms.txt": "S..#.\n.#...\n...#E\n",
+    "shut.txt": "S.#E\n..#.\n",
+    "fences.txt": "+--+--+\n|S |G |\n+  +  +\n|     |\n+--+--+\n",
+    "mine.py": "def _Doubled(state, goal):\n    return 2 * (state != goal)\n",
+}
+BATCH = f"""
+283164705 123804765 expect=5
+321540687 123405678 algorithms=bfs
+puzzle random size=4x4 seed=2 moves=60 algorithms=bfs,ida,constructive expect=1
+puzzle random size=12x12 algorithms=astar,constructive
+puzzle "=cmd.txt" algorithms=bfs
+maze rooms.txt name="{NAME}"
+maze shut.txt algorithms=bfs
+maze fences.txt algorithms=bfs
+maze random size=20x30 generator=terrain moves=8 algorithms=astar
+maze random size=601x601 algorithms=astar
+hunt games=40 rabbit=random,five-factor
+maze "<b>missing</b>"
+"""
+
+
+def folder(site, prefix):
+    return next(site.out.glob(f"{prefix}*")).name

@@ -1,0 +1,94 @@
+"""Running the real command, and reading text as it would."""
+
+import csv
+import io
+import json
+import os
+import subprocess
+import sys
+import time
+from pathlib import Path
+
+import pytest
+
+from solvers.formats.entries import Entry, Rejection
+from solvers.formats.reader import Reader
+
+PROJECT = Path(__file__).parent.parent
+PUBLIC_DATA = Path(os.environ.get("PATHFOLIO_DATA", PROJECT.parent / "shared" / "data"))
+needs_public_data = pytest.mark.skipif(not PUBLIC_DATA.is_dir(), reason="no public data; set PATHFOLIO_DATA")
+posix_only = pytest.mark.skipif(os.name != "posix", reason="needs POSIX signals and limits")
+
+
+class Site:
+    """A working folder with an out/ in it."""
+
+    def __init__(self, folder, program=PROJECT / "generate.py"):
+        folder.mkdir(exist_ok=True)
+        self.folder, self.out, self.program = folder, folder / "out", program
+
+    def write(self, name, text):
+        file = self.folder / name
+        file.parent.mkdir(parents=True, exist_ok=True)
+        file.write_text(text, "utf-8")
+        return file
+
+    def start(self, text, *options, **popen):
+        pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE, "encoding": "utf-8"}
+        popen["env"] = {**os.environ, "PYTHONIOENCODING": "utf-8", **popen.get("env", {})}
+        with self.write("stdin.list", text).open("rb") as stdin:
+            command = [sys.executable, self.program, *map(str, options)]
+            return subprocess.Popen(command, stdin=stdin, cwd=self.folder, **pipes, **popen)
+
+    def run(self, text, *options, status=0, **popen):
+        """What the command printed, on both streams."""
+        process = self.start(text, *options, **popen)
+        printed = "".join(process.communicate(timeout=600))
+        assert process.returncode == status, printed
+        return printed
+
+    def rows(self, name="results.csv"):
+        return list(csv.DictReader(io.StringIO((self.out / name).read_text("utf-8"))))
+
+    def untimed_rows(self):
+        return [{**row, "seconds": None} for row in self.rows()]
+
+    def results(self, directory):
+        return json.loads((self.out / directory / "results.json").read_text("utf-8"))
+
+    def page(self, name="index.html"):
+        return (self.out / name).read_text("utf-8")
+
+    def snapshot(self):
+        files = (file for file in self.out.rglob("*") if file.is_file())
+        return {file.relative_to(self.out).as_posix(): (file.stat().st_mtime_ns, file.read_bytes()) for file in files}
+
+    def reports(self):
+        return sorted(self.out.glob("*/index.html"))
+
+
+def wait_until(condition, seconds=180):
+    deadline = time.monotonic() + seconds
+    while not condition():
+        assert time.monotonic() < deadline, "gave up waiting"
+        time.sleep(0.01)
+
+
+def read(data, **reader):
+    return list(Reader(**reader).read_stream(io.BytesIO(data if isinstance(data, bytes) else data.encode())))
+
+
+def entry_of(data, **reader):
+    (item,) = read(data, **reader)
+    assert isinstance(item, Entry), item
+    return item
+
+
+def problem_of(data, **reader):
+    return entry_of(data, **reader).problem
+
+
+def rejection_of(data):
+    (item,) = read(data)
+    assert isinstance(item, Rejection), item
+    return str(item)

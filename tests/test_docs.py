@@ -1,0 +1,69 @@
+"""The examples in the docs are run."""
+
+import doctest
+import re
+import subprocess
+import sys
+
+import pytest
+
+import solvers
+from solvers.formats.entries import Entry
+from solvers.formats.reader import Reader
+from solvers.search.catalogue import HEURISTICS, SEARCHES
+from tests.support import PROJECT
+
+DOCS = PROJECT / "docs"
+INPUTS = (DOCS / "inputs.md").read_text("utf-8")
+EXAMPLES = re.findall(r"<!-- example (\S+) ?([^>]*?) -->\n```\w*\n(.*?)```", INPUTS, re.DOTALL)
+
+
+@pytest.mark.parametrize(("name", "costs"), [example[:2] for example in EXAMPLES])
+def test_each_input_example_gives_its_cost(name, costs, tmp_path):
+    for file, _, text in EXAMPLES:
+        (tmp_path / file).write_text(text, "utf-8")
+    items = list(Reader().read_file(tmp_path / name))
+    assert all(isinstance(item, Entry) for item in items), items
+    found = [solvers.solve(item.problem).cost for item in items[: len(costs.split())]]
+    assert found == pytest.approx([float(cost) for cost in costs.split()], abs=0.001)
+
+
+def test_every_input_example_is_run():
+    assert len(EXAMPLES) == INPUTS.count("```") / 2 > 10
+
+
+def test_the_python_page():
+    failed, tried = doctest.testfile(
+        str(DOCS / "python.md"), module_relative=False, encoding="utf-8", optionflags=doctest.NORMALIZE_WHITESPACE
+    )
+    assert (failed, tried > 10) == (0, True)
+
+
+def test_the_heuristics_page(site):
+    page = (DOCS / "heuristics.md").read_text("utf-8")
+    site.write("mine.py", re.search(r"```python\n(.*?)```", page, re.DOTALL)[1])
+    problem, options, said = re.search(r"\$ echo (.*) \| python generate.py (.*)\n(.*)\n", page).groups()
+    assert said in site.run(problem, *options.split())
+
+
+def test_the_sample_inputs_are_read_and_their_heuristics_pass(site):
+    heuristics = PROJECT / "inputs" / "heuristics.py"
+    options = "--heuristic", f"{heuristics}:out_of_line", "--maze-heuristic", f"{heuristics}:rows_only"
+    folders = PROJECT / "inputs" / "puzzles", PROJECT / "inputs" / "mazes"
+    site.run("", *folders, *options, "--require", "consistent", "--algorithms", "astar", "--pictures", "none")
+    assert len(site.reports()) == 9
+    for file in (PROJECT / "input.txt", PROJECT / "inputs" / "hunts" / "sweeps.txt"):
+        assert {type(item) for item in Reader().read_file(file)} == {Entry}
+
+
+def test_the_docs_name_every_algorithm_and_their_links_lead_somewhere():
+    page = (DOCS / "algorithms.md").read_text("utf-8")
+    assert all(f"`{name}`" in page for name in [*SEARCHES, *(heuristic.name for heuristic in HEURISTICS)])
+    for file in [PROJECT / "README.md", *DOCS.glob("*.md")]:
+        for link in re.findall(r"\]\((?!http)([^)#]+)", file.read_text("utf-8")):
+            assert (file.parent / link).exists(), (file, link)
+
+
+def test_solving_from_python_loads_neither_matplotlib_nor_pandas():
+    code = "import solvers, sys; solvers.solve(solvers.make_puzzle('123456708')); print({'matplotlib', 'pandas'} & set(sys.modules))"
+    assert subprocess.run([sys.executable, "-c", code], cwd=PROJECT, capture_output=True, text=True).stdout == "set()\n"
