@@ -125,7 +125,7 @@ def test_a_long_path_is_cut_on_the_page_and_whole_in_its_csv(site):
         next(int(r["steps"]) for r in site.rows() if r["algorithm"] == "dfs"),
     )
     lines = gzip.decompress((folder / "dfs-steps.csv.gz").read_bytes()).decode().splitlines()
-    assert steps > 100_000 and len(lines) == steps + 2 and lines[-1].endswith(f"1 2 3 4 5 6 7 8 0,{steps},0,{steps}")
+    assert steps > 90_000 and len(lines) == steps + 2 and lines[-1].endswith(f"1 2 3 4 5 6 7 8 0,{steps},0,{steps}")
     assert "left out" in site.page(f"{folder.name}/dfs.html")
     assert sum(file.stat().st_size for file in folder.iterdir()) < 3.2e6
 

@@ -4,7 +4,7 @@ import re
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from solvers.formats.boards import BLANKS
+from solvers.formats.boards import BLANKS, missing_tiles
 from solvers.formats.text import (
     SAMPLED_LINES,
     Line,
@@ -76,6 +76,8 @@ def declared_size(lines: list[Line]) -> tuple[int, int] | None:
         is_size = len(below[0]) == columns > len(size[0])
     elif len(size) == 2:  # or the first row of a grid two wide, or one that is too short
         is_size = len(below) == columns != 2
+    elif len(below) == 2:  # or the first row of a board two wide, whose blank is an empty cell
+        is_size = bool(missing_tiles(["", *(word for line in body for word in _words(line))]))
     else:  # or a board of four tiles, above others in a list
         is_size = len(size[0]) != 4 or len(set(size[0])) < 4 or max(size[0]) > "4"
     return (rows, columns) if is_size else None

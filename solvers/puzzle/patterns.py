@@ -23,7 +23,7 @@ _CHOSEN_GROUPS: dict[tuple[int, int], Groups] = {
     (5, 5): ((1, 5, 6, 10), (2, 3, 4, 8, 9), (7, 11, 12, 13, 14), (15, 16, 17, 20, 21), (18, 19, 22, 23, 24)),
 }
 _LARGE_GROUPS: Groups = ((1, 2, 5, 6, 7, 12), (3, 4, 8, 9, 13, 14), (10, 11, 15, 16, 20, 21), (17, 18, 19, 22, 23, 24))
-_LARGE_WARNING = "Building the 6-6-6-6 tables takes about 3 minutes, 3 GB of memory and 1 GB of disk, once."
+_LARGE_WARNING = "Building the 6-6-6-6 tables takes about 2 minutes, 3 GB of memory and 1 GB of disk, once."
 _CHECKSUM_BYTES = 4
 _TILE = record_type(group=np.uint32, weight=np.uint32)
 

@@ -65,6 +65,8 @@ def test_a_crash_at_any_step_of_a_write_leaves_one_whole_version_or_no_page(tmp_
         {"index.html": store._PAGE_OPENING + age, "results.json": age, "a.gif": age} for age in (b"old", b"new")
     )
 
+    real = {name: getattr(Path, name) for name in ("write_bytes", "replace", "unlink")}
+
     class Crash(BaseException):
         pass
 
@@ -72,9 +74,9 @@ def test_a_crash_at_any_step_of_a_write_leaves_one_whole_version_or_no_page(tmp_
         folder, steps = tmp_path / str(step), iter(range(step))
         Folder(folder).write(old)
         with monkeypatch.context() as patch, contextlib.suppress(Crash):
-            for name in ("write_bytes", "replace", "unlink"):
+            for name in real:
 
-                def act(*arguments, original=getattr(Path, name), steps=steps, **options):
+                def act(*arguments, original=real[name], steps=steps, **options):
                     if next(steps, None) is None:
                         raise Crash
                     return original(*arguments, **options)

@@ -171,8 +171,11 @@ def test_a_mistyped_board_is_never_a_maze(data):
     assert items and not any(isinstance(item, Entry) and item.problem.kind == "maze" for item in items)
 
 
-PIECES = [*"0123456789#.SEGABx_ ,;\t\n\n\n\"'+-|/=[]()oé█\\", "->", "maze ", "puzzle ", "goal=", "start=", "expect=", "size=",
-          "123456780", "1 2 3", "type octile\n", "version 1\n", "start,goal\n", "+--+", "height 2\nwidth 2\nmap\n", "1e9"]  # fmt: skip
+PIECES = [
+    *"0123456789#.SEGABx_ ,;\t\n\n\n\"'+-|/=[]()oé█\\",
+    *("->", "maze ", "puzzle ", "goal=", "start=", "expect=", "size=", "123456780", "1 2 3", "1e9", "+--+"),
+    *("type octile\n", "height 2\nwidth 2\nmap\n", "version 1\n", "start,goal\n"),
+]
 
 
 @settings(seeded, max_examples=3000)

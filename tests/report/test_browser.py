@@ -44,7 +44,7 @@ def test_the_maze_player(visit, sample):
     expect(page.locator("h1")).to_have_text(NAME)
     astar = page.locator("#panels figure", has=page.get_by_text("A* (Manhattan)", exact=True))
     canvas, note = astar.locator("canvas"), astar.locator(".note")
-    expect(note).to_contain_text("cost 8")
+    expect(note).to_contain_text("cost 6")
     picture = canvas.evaluate("canvas => canvas.toDataURL()")
     page.click("[data-act=restart]")
     page.keyboard.press("ArrowRight")

@@ -69,7 +69,7 @@ def test_gifs_loop_are_short_and_end_on_the_solved_picture(sample):
 def test_verdicts(sample):
     assert "Solved in 5 moves, proven shortest." in sample.page(f"{PUZZLE}/index.html")
     assert re.search(
-        r"not proven shortest. Any solution takes at least \d+ moves",
+        r"not proven shortest. Any solution takes at least [\d,]+ moves",
         sample.page(f"{folder(sample, '12x12')}/index.html"),
     )
     assert "The start can reach 4 cells" in sample.page(f"{folder(sample, 'shut')}/index.html")

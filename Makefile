@@ -1,0 +1,37 @@
+# Each target sets up what it needs in .venv.
+PYTHON ?= python3
+SCRIPTS := $(if $(filter Windows_NT,$(OS)),Scripts,bin)
+BIN := .venv/$(SCRIPTS)
+
+.PHONY: report test lint bench
+
+report: .venv/run.installed
+	$(BIN)/python generate.py < input.txt
+
+test: .venv/dev.installed
+	$(BIN)/python -m pytest -n auto --maxprocesses 4 --dist loadfile
+
+lint: .venv/dev.installed
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy
+	$(BIN)/lint-imports
+
+# make bench KORF=korf100.txt KORF24=korf24.txt LARGE=1; each is optional.
+bench: .venv/run.installed .venv-peers/installed
+	$(BIN)/python -m benchmarks --peers .venv-peers/$(SCRIPTS)/python \
+		$(if $(KORF),--korf "$(KORF)") $(if $(KORF24),--korf24 "$(KORF24)") $(if $(LARGE),--large-batch)
+
+.venv/run.installed: requirements.txt
+	$(PYTHON) -m venv .venv
+	$(BIN)/python -m pip install --quiet -r requirements.txt
+	touch $@
+
+.venv/dev.installed: .venv/run.installed requirements-dev.txt
+	$(BIN)/python -m pip install --quiet -r requirements-dev.txt
+	touch $@
+
+.venv-peers/installed: benchmarks/requirements.txt
+	$(PYTHON) -m venv .venv-peers
+	.venv-peers/$(SCRIPTS)/python -m pip install --quiet -r benchmarks/requirements.txt
+	touch $@

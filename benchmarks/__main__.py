@@ -1,0 +1,30 @@
+"""Run the benchmarks and print a Markdown table. `make bench` sets up the peers and calls this."""
+
+import argparse
+import itertools
+import platform
+from importlib.metadata import version
+from pathlib import Path
+
+from benchmarks import batches, hunts, searches
+
+parser = argparse.ArgumentParser(prog="python -m benchmarks", description=__doc__)
+parser.add_argument("--peers", required=True, metavar="PYTHON", help="an interpreter with benchmarks/requirements.txt")
+parser.add_argument("--korf", type=Path, metavar="FILE", help="Korf's 100 15-puzzles; seeded boards by default")
+parser.add_argument("--korf24", type=Path, metavar="FILE", help="Korf and Felner's 24-puzzles, for the large tables")
+parser.add_argument("--large-batch", action="store_true", help="also run 20,000 problems, which takes minutes")
+arguments = parser.parse_args()
+
+libraries = ", ".join(f"{name} {version(name)}" for name in ("numba", "numpy", "matplotlib", "Pillow"))
+print(f"{platform.system()} {platform.machine()}, Python {platform.python_version()}, {libraries}\n")
+print("| work | Pathfolio | beside | ratio |\n| --- | --- | --- | --- |")
+for row in itertools.chain(
+    searches.pattern_rows(arguments.korf),
+    searches.large_table_rows(arguments.korf24) if arguments.korf24 else (),
+    searches.puzzle_rows(arguments.peers),
+    searches.maze_rows(arguments.peers),
+    hunts.hunt_rows(),
+    batches.batch_rows(),
+    batches.large_batch_rows() if arguments.large_batch else (),
+):
+    print(f"| {' | '.join(row)} |", flush=True)

@@ -1,0 +1,103 @@
+"""The whole command: pages, pictures, workers, start-up and growth."""
+
+import contextlib
+import subprocess
+import sys
+import tempfile
+import time
+from collections.abc import Iterator
+from pathlib import Path
+from typing import NamedTuple
+
+import numpy as np
+import psutil
+
+from benchmarks.searches import Row, milliseconds
+
+PROGRAM = Path(__file__).parent.parent / "generate.py"
+
+
+class Usage(NamedTuple):
+    seconds: float
+    cpu_seconds: float
+    parent_megabytes: float
+    worker_megabytes: float
+    disk_megabytes: float
+
+
+def command(problems: str, *options: str) -> Usage:
+    """Run it into an empty folder. Memory is the highest resident size seen, looking every 20 ms."""
+
+    def cpu_of_children() -> float:
+        times = psutil.Process().cpu_times()
+        return times.children_user + times.children_system
+
+    with tempfile.TemporaryDirectory() as folder:
+        Path(folder, "list.txt").write_text(problems)
+        began, cpu, peaks = time.perf_counter(), cpu_of_children(), [0, 0]
+        process = psutil.Popen([sys.executable, PROGRAM, "list.txt", *options], cwd=folder, stdout=subprocess.DEVNULL)
+        while process.poll() is None:
+            with contextlib.suppress(psutil.Error):
+                for member in (process, *process.children()):
+                    peaks[member is not process] = max(peaks[member is not process], member.memory_info().rss)
+            time.sleep(0.02)
+        seconds = time.perf_counter() - began
+        if process.returncode:
+            raise RuntimeError(f"the command failed on {problems!r}")
+        disk = sum(file.stat().st_size for file in Path(folder).rglob("*") if file.is_file())
+    return Usage(seconds, cpu_of_children() - cpu, peaks[0] / 1e6, peaks[1] / 1e6, disk / 1e6)
+
+
+def matplotlib_gif_seconds() -> float:
+    from matplotlib.animation import FuncAnimation
+    from matplotlib.backends.backend_agg import FigureCanvasAgg
+    from matplotlib.figure import Figure
+
+    figure = FigureCanvasAgg(Figure((5, 5), 100)).figure
+    image = figure.add_subplot().imshow(np.arange(9).reshape(3, 3))
+
+    def show(frame: int) -> list:
+        image.set_data(np.roll(np.arange(9), frame).reshape(3, 3))
+        return [image]
+
+    with tempfile.TemporaryDirectory() as folder:
+        began = time.process_time()
+        FuncAnimation(figure, show, 60).save(Path(folder, "a.gif"), "pillow")
+        return time.process_time() - began
+
+
+def batch_rows() -> Iterator[Row]:
+    command("puzzle random size=4x4 moves=9\npuzzle random\nmaze random")  # compiles, and builds the tables
+    one = command("puzzle random")
+    yield "one 8-puzzle, a second run, start to end", milliseconds(one.seconds), "", ""
+    alone, paired = (command("puzzle random count=100", "--jobs", jobs) for jobs in "12")
+    each, gif = (alone.cpu_seconds - one.cpu_seconds) / 99, matplotlib_gif_seconds()
+    work = "CPU time for one more 8-puzzle, with all algorithms, pages and pictures"
+    yield work, milliseconds(each), f"one FuncAnimation GIF {milliseconds(gif)}", f"{gif / each:.1f}×"
+    ratio = f"{alone.seconds / paired.seconds:.2f}×"
+    yield "100 8-puzzles, two workers", milliseconds(paired.seconds), f"one worker {milliseconds(alone.seconds)}", ratio
+    hard = command("14 13 15 7 11 12 9 5 6 0 2 1 4 8 10 3 goal=blank-first")
+    yield "Korf 1, all algorithms", f"{hard.seconds:.1f} s, {hard.worker_megabytes:,.0f} MB in the worker", "", ""
+
+    def described(usage: Usage) -> str:
+        return f"{usage.seconds:.1f} s, {usage.parent_megabytes:,.0f} MB in the parent"
+
+    for work, problems in (
+        ("10,000 8-puzzles beside 1,000, `astar`", ("puzzle random count=10000", "puzzle random count=1000")),
+        ("a maze of 10 million cells beside 1 million", ("maze random size=3163", "maze random size=1001")),
+    ):
+        options = ("--algorithms", "astar") * ("astar" in work)
+        large, small = (command(text, "--pictures", "none", *options) for text in problems)
+        yield (
+            f"{work}, no pictures",
+            described(large),
+            described(small),
+            f"{large.seconds / small.seconds:.1f}× the time",
+        )
+
+
+def large_batch_rows() -> Iterator[Row]:
+    usage = command("puzzle random count=10000\nmaze random size=21x21 count=10000", "--pictures", "none")
+    memory = f"{usage.parent_megabytes:,.0f} MB in the parent, {usage.worker_megabytes:,.0f} MB in a worker"
+    work = "10,000 8-puzzles and 10,000 21×21 mazes, all algorithms, `--pictures none`"
+    yield work, f"{usage.seconds:,.0f} s, {memory}, {usage.disk_megabytes:,.0f} MB of files", "", ""
