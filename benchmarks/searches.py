@@ -13,12 +13,12 @@ from pathlib import Path
 import numpy as np
 
 import solvers
+from solvers.batch.search_job import solver_for
 from solvers.maze import generators
 from solvers.maze.model import Maze, Terrain
 from solvers.maze.solve import MazeSolver
 from solvers.maze.space import exits_of
 from solvers.puzzle.model import Puzzle, random_puzzle
-from solvers.puzzle.solve import PuzzleSolver
 from solvers.search.directions import COLUMN_STEP, ROW_STEP
 from solvers.search.result import Limits, Run
 from solvers.search.settings import Settings
@@ -35,7 +35,7 @@ def milliseconds(seconds: float) -> str:
 
 def ours(problem: Puzzle | Maze, algorithm: str, repeats: int = REPEATS, settings: Settings | None = None) -> Run:
     """The best of several runs, by the solver that the reports use. A maze's search always records its cells."""
-    solver = (PuzzleSolver if isinstance(problem, Puzzle) else MazeSolver)(problem, settings or Settings())
+    solver = solver_for(problem, settings or Settings())
     return min((solver.run(algorithm) for _ in range(repeats)), key=lambda run: run.seconds)
 
 
