@@ -47,7 +47,7 @@ class MazePainter:
         fenced = terrain.fenced and self.block == 1
         self.side = max(3 if fenced else 1, min(56, longest // max(self.looks.shape)))
         self.radius = max(0.42 * self.side, max(self.looks.shape) * self.side / 64)
-        self.margin = max(2, round(self.radius - self.side / 2) + 1)
+        self.margin = max(2, self.side // 8, round(self.radius - self.side / 2) + 1)
         self.fences = self._fences() if fenced else None
 
     def _fences(self) -> np.ndarray:

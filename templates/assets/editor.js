@@ -23,7 +23,7 @@
     const visited = new Set(result?.order.slice(0, shown));
     walls.forEach((wall, cell) => {
       context.fillStyle = colours[wall ? "wall" : visited.has(cell) ? "visited" : result?.reachedAt.get(cell) <= shown ? "frontier" : "open"];
-      context.fillRect((cell % columns) * side, Math.floor(cell / columns) * side, side - 1 + wall, side - 1 + wall);
+      context.fillRect((cell % columns) * side, Math.floor(cell / columns) * side, ...Array(2).fill(wall ? side : side * 0.96));
     });
     context.scale(side, side);
     if (result && shown === result.order.length) mazeView.path(context, columns, result.path, 0.32);

@@ -91,6 +91,7 @@
     const context = canvas.getContext("2d");
     context.setTransform(scale * density, 0, 0, scale * density, viewport.x * density, viewport.y * density);
     context.imageSmoothingEnabled = scale * density < 2;
+    context.imageSmoothingQuality = "high";
     context.drawImage(panel.picture, 0, 0);
     Object.assign(context, { strokeStyle: mazeView.colours.wall, lineWidth: 0.12, lineCap: "square" });
     context.strokeRect(0, 0, columns, rows);

@@ -18,7 +18,7 @@
     const cell = (style, ...content) => element("td", { class: style }, ...content);
     const badge = (name) => element("span", { class: `badge ${name}` }, name);
     return element("tr", {},
-      cell("n", number(place)),
+      cell("n wide", number(place)),
       cell("", directory && element("img", { class: "thumbnail", src: `${directory}/thumbnail.png`, alt: "", loading: "lazy" })),
       cell("title", directory ? element("a", { href: `${directory}/index.html` }, title) : title),
       cell("wide", kind),
