@@ -5,7 +5,7 @@ import os
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
@@ -28,7 +28,7 @@ if TYPE_CHECKING:
     import pandas as pd
 
 Rows = tuple[tuple[int, ...], ...]
-Grid = Sequence[Sequence[float]] | np.ndarray
+Grid = Sequence[Sequence[float]] | Sequence[float] | Sequence[str] | np.ndarray
 _COLUMNS = ["algorithm", "status", "cost", "steps", "optimal", "expanded", "generated", "peak_frontier", "seconds"]
 
 
@@ -75,7 +75,8 @@ def make_maze(
 ) -> Maze:
     """The grid is text in any maze format, or rows of numbers: 1 for a wall, or with `costs` the cost of each cell."""
     text = grid if isinstance(grid, str) else _grid_text(grid)
-    hints = Hints("maze", cells="costs" if costs else None if isinstance(grid, str) else "walls")
+    is_text = isinstance(grid, str) or isinstance(grid[0], str)
+    hints = Hints("maze", cells="costs" if costs else None if is_text else "walls")
     draft = recognise(text.encode(), hints)
     if not isinstance(draft, MazeDraft):
         raise InputError("this is no maze. Read a problem list with parse().")
@@ -84,7 +85,13 @@ def make_maze(
 
 
 def _grid_text(grid: Grid) -> str:
-    return "\n".join(" ".join(f"{float(value):.17g}" for value in row) for row in grid)
+    def line(row: Any) -> str:
+        return row if isinstance(row, str) else " ".join(f"{float(value):.17g}" for value in np.atleast_1d(row))
+
+    try:
+        return ("\n" if np.ndim(grid[0]) or isinstance(grid[0], str) else " ").join(map(line, grid))
+    except (TypeError, ValueError, IndexError):
+        raise InputError("give text, or rows of numbers.") from None
 
 
 def read(file: str | os.PathLike[str], goal: str | None = None) -> list[Puzzle | Maze]:
@@ -127,7 +134,8 @@ def compare(
     """A row for each problem and each algorithm that applies to it; by default the standard ones."""
     import pandas as pd
 
-    names, limits = None if algorithms is None else list(algorithms), Limits(max_nodes, time_limit)
+    names = algorithms.split(",") if isinstance(algorithms, str) else None if algorithms is None else list(algorithms)
+    limits = Limits(max_nodes, time_limit)
     rows = [
         {"directory": problem.directory, "kind": problem.kind, **vars(run)}
         for problem in ([problems] if isinstance(problems, Puzzle | Maze) else problems)

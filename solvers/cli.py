@@ -25,7 +25,9 @@ def main(argv: Sequence[str] | None = None) -> int:
             stream.reconfigure(errors="backslashreplace")  # a log may not be able to spell × or a user's names
     arguments = parser().parse_args(argv)
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # idle maths threads would only slow every start
-    signal.signal(signal.SIGTERM, signal.default_int_handler)  # a cancelled CI job ends like Ctrl-C
+    for number in (signal.SIGINT, signal.SIGTERM):
+        # Until the batch takes these over nothing is written, and an exception could be lost inside an import.
+        signal.signal(number, lambda *_: os._exit(INTERRUPTED))
     try:
         return _run(arguments)
     except InputError as error:
@@ -39,8 +41,6 @@ def main(argv: Sequence[str] | None = None) -> int:
             file=sys.stderr,
         )
         return FAILED
-    except KeyboardInterrupt:
-        return INTERRUPTED
 
 
 def _run(arguments: argparse.Namespace) -> int:

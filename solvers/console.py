@@ -108,7 +108,7 @@ class Console:
                 self._say_once(f"Audit of {name} on {problem.size} {problem.kind}s: {answers}.")
         for run in results["runs"] if self.verbose else ():
             if run["algorithm"] in task.algorithms:
-                self._print_run(problem, Run(**run))
+                self._print_run(problem, Run.from_json(run))
 
     def _print_run(self, problem: Puzzle | Maze, run: Run) -> None:
         cost = "" if run.cost is None else f", cost {format_cost(run.cost)}"

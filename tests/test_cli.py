@@ -65,6 +65,12 @@ def test_a_bad_line_costs_only_itself(site):
         ("123456708", ("--algorithms", "jps"), "applies"),
         ("123456708", ("--algorithms", "a*"), "no algorithm"),
         ("123456708", ("--goal", "spiral"), "unknown"),
+        ("123456708", ("--require", "admissible", "--algorithms", "bfs"), "no heuristic to judge"),
+        (
+            "S.E",
+            ("--require", "admissible", "--heuristic", f"{PROJECT}/inputs/heuristics.py:rows_only"),
+            "--maze-heuristic",
+        ),
         ("123456708", ("--jobs", "0"), "above 0"),
         ("123456708", ("--heuristic", "missing.py:h"), "cannot read"),
         ("123456708\npuzzle random count=200001", (), "stdin:2: error: the batch is past the limit"),
@@ -143,6 +149,9 @@ def test_workers_compile_and_build_once_and_a_second_run_not_at_all(site):
     first, second = (site.run("puzzle random count=4", *options, env=environment) for _ in range(2))
     assert "Compiling" in first and "Building" in first and first.count("data saved") == 3
     assert "data loaded" in second and not any(word in second for word in ("Compiling", "Building", "data saved"))
+    for index in (site.folder / "cache").rglob("*.nbi"):
+        index.write_bytes(b"")
+    assert "Compiling" in site.run("puzzle random count=4", *options, env=environment)  # a damaged cache mends itself
 
 
 def test_a_users_heuristic_joins_the_runs_and_is_audited(site):
@@ -184,6 +193,13 @@ def test_a_failing_heuristic_costs_only_its_runs_and_editing_it_redoes_only_thos
         assert site.rows()[0] == before[0] and site.rows()[1]["cost"] == "21"
         expanded.append(site.results("2x3-450123123450")["audits"]["broken"]["mean_share"])
     assert expanded[0] == 0 < expanded[1]
+
+
+def test_editing_a_heuristic_redoes_its_stored_runs_that_were_not_asked_for(site):
+    for body, algorithms in (("0", "astar-mine,ida-mine"), ("50 * (state != goal)", "astar-mine")):
+        site.write("mine.py", f"def mine(state, goal):\n    return {body}")
+        site.run("0231", "--heuristic", "mine.py:mine", "--algorithms", algorithms, "--goal", "2031", *QUICK)
+    assert [run["lower_bound"] for run in site.results("02312031")["runs"]] == [0, 0]
 
 
 def test_a_sweep_has_a_row_for_each_setting_and_rabbit(site):

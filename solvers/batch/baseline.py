@@ -2,8 +2,9 @@
 
 import json
 from collections import defaultdict
-from collections.abc import Callable, Iterable
+from collections.abc import Iterable
 from pathlib import Path
+from typing import Any
 
 from solvers.batch.planning import Task
 from solvers.batch.store import FORMAT, read_versioned
@@ -13,7 +14,8 @@ from solvers.search.errors import InputError
 from solvers.search.result import Json, format_cost, same_cost
 
 BATCH = "batch.json"
-_FIELDS = {"directory", "title", "source", "level", "rules", "ends", "status", "cost", "expanded"}
+_TEXTS = ("directory", "title", "source", "level", "rules", "start", "goal", "status")
+_FIELDS: dict[str, Any] = {**dict.fromkeys(_TEXTS, str), "cost": int | float | None, "expanded": dict}
 
 
 def levels_of(task: Task, summary: Summary | None = None) -> list[Json]:
@@ -24,7 +26,9 @@ def levels_of(task: Task, summary: Summary | None = None) -> list[Json]:
     if summary:
         expanded = dict(zip(summary.algorithms, summary.runs["expanded"].tolist()))
         results = {"status": summary.verdict.status, "cost": summary.verdict.best, "expanded": expanded}
-    rules, ends = (problem.rules, str((problem.start, problem.goals))) if isinstance(problem, Maze) else ("", "")
+    rules, ends = (
+        (problem.rules, (str(problem.start), str(problem.goals))) if isinstance(problem, Maze) else ("", ("", ""))
+    )
     named = {
         entry.level if isinstance(problem, Maze) else task.directory: entry for entry in reversed(task.listed.entries)
     }
@@ -35,16 +39,21 @@ def levels_of(task: Task, summary: Summary | None = None) -> list[Json]:
             "source": entry.source,
             "level": level,
             "rules": rules,
-            "ends": ends,
+            "start": ends[0],
+            "goal": ends[1],
             **results,
         }
         for level, entry in named.items()
     ]
 
 
-def batch_json(levels: Iterable[Json]) -> bytes:
+def batch_json(levels: Iterable[Json], unfinished: int) -> bytes:
     lines = ",\n".join(map(json.dumps, levels))
-    return f'{{"format": {FORMAT}, "problems": [\n{lines}\n]}}\n'.encode()
+    return f'{{"format": {FORMAT}, "unfinished": {unfinished}, "problems": [\n{lines}\n]}}\n'.encode()
+
+
+def _is_level(level: object) -> bool:
+    return isinstance(level, dict) and all(isinstance(level.get(name, ...), kind) for name, kind in _FIELDS.items())
 
 
 def read_baseline(folder: Path, out: Path, tasks: list[Task]) -> list[Json]:
@@ -52,8 +61,11 @@ def read_baseline(folder: Path, out: Path, tasks: list[Task]) -> list[Json]:
         raise InputError(
             "the baseline is the output folder itself, which this run would change. Copy it elsewhere first."
         )
-    levels = (read_versioned(folder / BATCH) or {}).get("problems")
-    if not isinstance(levels, list) or not all(isinstance(level, dict) and set(level) >= _FIELDS for level in levels):
+    stored = read_versioned(folder / BATCH) or {}
+    if stored.get("unfinished"):
+        raise InputError(f"the baseline {folder} is of a batch that did not finish. Run that batch to its end first.")
+    levels = stored.get("problems")
+    if not isinstance(levels, list) or not all(map(_is_level, levels)):
         raise InputError(f"{folder} has no readable {BATCH}. Give --baseline the folder of an earlier site.")
     if not any(
         before and after for before, after in _pairs(levels, [level for task in tasks for level in levels_of(task)])
@@ -65,23 +77,19 @@ def read_baseline(folder: Path, out: Path, tasks: list[Task]) -> list[Json]:
 
 
 def _pairs(before: list[Json], after: list[Json]) -> list[tuple[Json | None, Json | None]]:
-    """Within one level, match what is identical, then what has the same ends, then a last one on either side."""
+    """Within one level, match what is identical, then by both ends, then by either, then the rest in order."""
     matches: dict[int, Json] = {}
-    details: tuple[Callable[[Json], object], ...] = (
-        lambda level: level["directory"],
-        lambda level: level["ends"],
-        lambda _: None,
-    )
+    details = (("directory",), ("start", "goal"), ("goal",), ("start",), ())
     for detail in details:
         sides: dict[object, tuple[list[Json], list[Json]]] = defaultdict(lambda: ([], []))
         taken = {id(level) for level in matches.values()} | set(matches)
         for side, levels in enumerate((before, after)):
             for level in levels:
                 if id(level) not in taken:
-                    sides[level["level"], level["rules"], detail(level)][side].append(level)
+                    sides[level["level"], level["rules"], *(level[name] for name in detail)][side].append(level)
         for old, new in sides.values():
             if len(old) == len(new):
-                matches |= {id(level): earlier for earlier, level in zip(old, new) if len(old) == 1 or detail(level)}
+                matches |= {id(level): earlier for earlier, level in zip(old, new)}
     taken = {id(level) for level in matches.values()}
     return [(matches.get(id(level)), level) for level in after] + [
         (level, None) for level in before if id(level) not in taken

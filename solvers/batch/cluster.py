@@ -30,7 +30,8 @@ class Cluster:
             from distributed import Client
         except ImportError:
             raise InputError('--scheduler needs the dask extra. Install it with: pip install ".[dask]"') from None
-        logging.getLogger("distributed").setLevel(logging.CRITICAL)
+        for name in ("distributed", "distributed.client", "tornado", "tornado.application", "asyncio"):
+            logging.getLogger(name).setLevel(logging.CRITICAL)  # we tell of a lost cluster in one line
         self._address, self._version = address, version()
         try:
             self._client = Client(address, timeout=_CONNECT_SECONDS, set_as_default=False)

@@ -1,6 +1,9 @@
 """One whole command, from gathered inputs to a published site."""
 
+import contextlib
 import importlib
+import signal
+from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -13,6 +16,7 @@ from solvers.batch.workers import LocalWorkers, Workers, usable_cores
 from solvers.hunt.model import Hunt
 from solvers.report.pages import assets
 from solvers.search.cache import cache_folder
+from solvers.search.catalogue import Algorithm
 from solvers.search.errors import InputError
 from solvers.search.memory import available_memory
 from solvers.search.notices import announce
@@ -20,7 +24,7 @@ from solvers.search.notices import announce
 if TYPE_CHECKING:
     from solvers.report.site import Batch
 
-_TOP_FILES = (store.INDEX, baseline.BATCH, "results.csv", "hunts.csv", "editor.html", "problems.js")
+_TOP_FILES = (store.INDEX, store.MANIFEST, baseline.BATCH, "results.csv", "hunts.csv", "editor.html", "problems.js")
 
 
 @dataclass
@@ -41,36 +45,33 @@ class Command:
             raise InputError(
                 "none of the chosen algorithms applies to any problem here. See --help for where each applies."
             )
+        _check_heuristics(self.tasks, options)
         self.earlier = baseline.read_baseline(earlier_site, options.out, self.tasks) if earlier_site else None
         store.read_versioned(options.out / baseline.BATCH)
         store.Folder(options.out).refuse_to_overwrite([*_TOP_FILES, *assets(), *["changes.html"] * bool(earlier_site)])
 
     def run(self, observer: Observer, jobs: int | None, scheduler: str | None, prune: bool) -> Ending:
-        runner, interrupted, fault = Runner(self.tasks, self.options, observer), False, ""
-        workers = self._workers(jobs, scheduler)
-        try:
-            with store.locked(self.options.out):
-                try:
-                    runner.run(workers, _load_the_index_libraries)
-                except KeyboardInterrupt:
-                    interrupted = True
-                except OSError as error:
-                    fault = describe_fault(error)
-                finally:
-                    workers.close()
+        runner, out, fault = Runner(self.tasks, self.options, observer), self.options.out, ""
+        with contextlib.closing(self._workers(jobs, scheduler)) as workers, _stoppable(runner), store.locked(out):
+            try:
+                runner.run(workers, _load_the_index_libraries)
+            except OSError as error:
+                fault = describe_fault(error)
+            finally:
+                workers.close()
+            if len(runner.refused) == len(self.tasks):
+                raise InputError("no problem could be reported, so the site was left as it was.")
 
-                from solvers.batch.publish import publish
+            from solvers.batch.publish import publish
 
-                ending = Ending(
-                    publish(self.inputs, self.tasks, runner, self.options, self.earlier), interrupted, fault
-                )
-                if prune and not ending.batch.unfinished and not ending.batch.rejections:
-                    ending.pruned = store.prune(self.options.out, {task.directory for task in self.tasks})
-                elif prune:
-                    announce("Nothing was pruned: a report may belong to input that could not be read or finished.")
-                return ending
-        finally:
-            workers.close()
+            ending = Ending(
+                publish(self.inputs, self.tasks, runner, self.options, self.earlier), runner.interrupted, fault
+            )
+            if prune and not ending.batch.unfinished and not ending.batch.rejections:
+                ending.pruned = store.prune(out, {task.directory for task in self.tasks})
+            elif prune:
+                announce("Nothing was pruned: a report may belong to input that could not be read or finished.")
+            return ending
 
     def _workers(self, jobs: int | None, scheduler: str | None) -> Workers:
         if scheduler:
@@ -79,6 +80,42 @@ class Command:
             return Cluster(scheduler)
         cache_folder()  # if a temporary one is needed, the workers must inherit it
         return LocalWorkers(_affordable_workers(self.tasks, self.options, jobs or usable_cores()))
+
+
+@contextlib.contextmanager
+def _stoppable(runner: Runner) -> Iterator[None]:
+    """Ctrl-C, or a cancelled CI job, asks the runner to stop. A second one acts as it would have before."""
+    earlier = {number: signal.getsignal(number) for number in (signal.SIGINT, signal.SIGTERM)}
+
+    def restore() -> None:
+        for number, handler in earlier.items():
+            signal.signal(number, handler)
+
+    def stop(*_: object) -> None:
+        runner.interrupted = True
+        restore()
+
+    for number in earlier:
+        signal.signal(number, stop)
+    try:
+        yield
+    finally:
+        restore()
+
+
+def _check_heuristics(tasks: list[Task], options: Options) -> None:
+    """A requirement that judges nothing would pass everyone."""
+    kinds = {task.listed.problem.kind for task in tasks}
+    for heuristic in options.settings.heuristics:
+        if heuristic.kind not in kinds:
+            option = "--maze-heuristic" if heuristic.kind == "puzzle" else "--heuristic"
+            message = f"{heuristic.name} is given for {heuristic.kind}s, but the batch has none. Did you mean {option}?"
+            if options.require:
+                raise InputError(message)
+            announce(message)
+    informed = any(Algorithm.named(name).heuristic for names in {task.algorithms for task in tasks} for name in names)
+    if options.require and not options.settings.heuristics and not informed:
+        raise InputError("--require has no heuristic to judge. Give --heuristic, or an algorithm that uses one.")
 
 
 def _affordable_workers(tasks: list[Task], options: Options, wanted: int) -> int:

@@ -47,13 +47,15 @@ def gather(paths: Sequence[Path], stdin: BinaryIO, reader: Reader, out: Path) ->
             )
         for file, level in files:
             found.append((file.resolve() if in_folder else None, Inputs()))
-            found[-1][1].extend(reader.read_file(file, level))
+            found[-1][1].extend(reader.read_file(file, level, level.parent if in_folder else None))
             total += len(found[-1][1].entries)
             if total > 2 * MOST_PROBLEMS:
                 raise BatchTooLarge
     for listed_file, read in found:
         if listed_file not in reader.named_files:
             inputs.extend([*read.entries, *read.rejections])
+    if not inputs.entries and not inputs.rejections:  # the files named one another in a ring
+        inputs.extend(rejection for _, read in found for rejection in read.rejections)
     return inputs
 
 
@@ -73,8 +75,10 @@ def _files_in(folder: Path, out: Path) -> Iterator[Path]:
             if name[0] != "." and name != "__MACOSX" and (here / name).resolve() != out.resolve()
         ]
         folders[:] = [name for name in folders if not (here / name / MANIFEST).exists()]
-        ours = ("results.csv", "hunts.csv") if MANIFEST in names else ()
+        ours = ("results", "hunts") if MANIFEST in names else ()
         files += [
-            here / name for name in names if name.lower().endswith(SUFFIXES) and name[0] != "." and name not in ours
+            here / name
+            for name in names
+            if name.lower().endswith(SUFFIXES) and name[0] != "." and not name.startswith(ours)
         ]
     return iter(sorted((file for file in files if file.is_file()), key=lambda file: file.parts))

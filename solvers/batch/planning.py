@@ -59,15 +59,19 @@ class Task:
 
     directory: str
     listed: Listed
-    algorithms: tuple[str, ...]
     pictured: bool
+
+    @property
+    def algorithms(self) -> tuple[str, ...]:
+        return self.listed.algorithms
 
     @property
     def drawn_from(self) -> str:
         """Changes with all that the pages show, besides the results."""
         lines = [(e.source, e.title, e.notes, e.assumptions, e.expect) for e in self.listed.entries]
+        checked = any(entry.expect for entry in self.listed.entries) and self.algorithms
         generated = isinstance(self.listed.problem, Maze) and self.listed.problem.generated
-        return fingerprint(report_fingerprint(), lines, generated, self.listed.previous, self.listed.next)
+        return fingerprint(report_fingerprint(), lines, generated, checked, self.listed.previous, self.listed.next)
 
     def memory(self, settings: Settings) -> int:
         """About the most bytes that a worker needs for it."""
@@ -91,7 +95,7 @@ def tasks_of(entries: list[Entry], options: Options) -> list[Task]:
     for place, (directory, lines) in enumerate(by_directory.items()):
         names = tuple(dict.fromkeys(name for entry in lines for name in algorithms_of(entry, options)))
         tasks.append(
-            Task(directory, Listed(tuple(lines), links[place], links[place + 2]), _shared(names), place in pictured)
+            Task(directory, Listed(tuple(lines), _shared(names), links[place], links[place + 2]), place in pictured)
         )
     return tasks
 
@@ -104,24 +108,30 @@ def job_for(task: Task, folder: Folder, stored: Json | None, options: Options) -
         usable = stored if stored and stored["key"] == solver_fingerprint("hunt") and not options.force else None
         return None if usable and drawn and folder.is_whole() else HuntJob(task.listed, pictured, usable)
 
-    settings, runs = options.settings, [Run(**run) for run in stored["runs"]] if stored else []
+    settings, runs = options.settings, [Run.from_json(run) for run in stored["runs"]] if stored else []
     audits = stored["audits"] if stored else {}
     fresh = {run.algorithm for run in runs if run.key == run_key(problem, run.algorithm, settings)}
     to_run = [name for name in task.algorithms if options.force or name not in fresh]
+    to_run += [run.algorithm for run in runs if run.algorithm not in to_run and _was_edited(problem, run, settings)]
     to_audit = _heuristics_to_audit(problem, task, pictured, options)
-    if not options.force and all(
-        audits.get(name, {}).get("key") == heuristic_key(problem, name, settings) for name in to_audit
-    ):
+    if not options.force and all(_is_current(problem, name, audits, settings) for name in to_audit):
         to_audit = []
     if drawn and not to_run and not to_audit and folder.is_whole():
         return None
-    scripts = {
-        run.algorithm: folder.read(stem_of(run.algorithm) + RECORDING_SUFFIX)
-        for run in runs
-        if run.algorithm not in to_run
-    }
+    scripts = {run.algorithm: folder.read(stem_of(run.algorithm) + RECORDING_SUFFIX) for run in runs}
     recordings = {name: script for name, script in scripts.items() if script}
     return SearchJob(task.listed, settings, pictured, to_run, to_audit, runs, audits, recordings)
+
+
+def _was_edited(problem: Puzzle | Maze, run: Run, settings: Settings) -> bool:
+    """Whether the run is of a user's heuristic that is given again, and has changed since."""
+    own = settings.own(problem.kind).get(run.entry.heuristic or "")
+    return own is not None and own.key not in run.key
+
+
+def _is_current(problem: Puzzle | Maze, heuristic: str, audits: Json, settings: Settings) -> bool:
+    audit = audits.get(heuristic, {})
+    return "error" not in audit and audit.get("key") == heuristic_key(problem, heuristic, settings)
 
 
 def _heuristics_to_audit(problem: Puzzle | Maze, task: Task, pictured: bool, options: Options) -> list[str]:

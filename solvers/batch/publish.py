@@ -8,6 +8,7 @@ from solvers.batch.store import Folder
 from solvers.report.site import Batch, draw_site
 from solvers.report.subject import Check
 from solvers.report.tables import Row
+from solvers.search.notices import announce
 from solvers.search.result import Json
 
 
@@ -35,5 +36,9 @@ def publish(inputs: Inputs, tasks: list[Task], runner: Runner, options: Options,
                 batch.checks.append(
                     Check(after["source"], after["directory"], after["title"], "is no worse than the baseline", failure)
                 )
-    Folder(options.out).write(draw_site(batch) | {baseline.BATCH: baseline.batch_json(levels)})
+    top = Folder(options.out)
+    for name in ("results.csv", "hunts.csv"):
+        if kept := top.set_aside_if_edited(name):
+            announce(f"{name} was edited since it was written. That version is kept as {kept}.")
+    top.write(draw_site(batch) | {baseline.BATCH: baseline.batch_json(levels, batch.unfinished)})
     return batch

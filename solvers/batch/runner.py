@@ -11,14 +11,14 @@ from typing import Any, Protocol
 from solvers.batch.planning import Job, Options, Task, job_for
 from solvers.batch.search_job import SearchJob
 from solvers.batch.store import INDEX, RESULTS, Folder
-from solvers.batch.summaries import summarise, unreported
+from solvers.batch.summaries import error_check, summarise, unreported
 from solvers.batch.workers import Workers
 from solvers.formats.entries import Rejection
 from solvers.report.subject import Check, Files, Summary
 from solvers.search.errors import InputError
 from solvers.search.result import Json
 
-_POLL_SECONDS = 0.2
+_POLL_SECONDS = 0.1
 
 
 class Observer(Protocol):
@@ -45,6 +45,7 @@ class Runner:
         self.options, self.observer = options, observer
         self.finished: dict[str, tuple[Summary, list[Check]]] = {}
         self.refused: list[Rejection] = []
+        self.interrupted = False  # set from a signal handler; an exception there could land anywhere
         self._tasks: Iterator[Task] = iter(tasks)
         self._ready: deque[tuple[_Work, Callable[[], Any]]] = deque()
         self._in_flight: dict[Future, _Work] = {}
@@ -53,14 +54,14 @@ class Runner:
         """`meanwhile` is called once the workers have something to do."""
         self._fill(workers)
         meanwhile()
-        while self._in_flight:
+        while self._in_flight and not self.interrupted:
             done, _ = wait(self._in_flight, _POLL_SECONDS, FIRST_COMPLETED)
             for future in done:
                 self._collect(self._in_flight.pop(future), future)
             self._fill(workers)
 
     def _fill(self, workers: Workers) -> None:
-        while len(self._in_flight) < workers.capacity:
+        while len(self._in_flight) < workers.capacity and not self.interrupted:
             if self._ready:
                 work, call = self._ready.popleft()
                 if not work.abandoned:
@@ -120,6 +121,9 @@ class Runner:
         task = work.task
         work.folder.write(files, directory=task.directory, drawn_from=task.drawn_from, pictured=work.job.pictured)
         self._record(task, json.loads(files[RESULTS]), reused=False)
+        checks = self.finished[task.directory][1]
+        if isinstance(work.job, SearchJob) and work.job.failure and not any(check.is_error for check in checks):
+            checks.append(error_check(task, "solving it again", work.job.failure))  # its stored results stand
 
     def _record(self, task: Task, results: Json, reused: bool) -> None:
         self.finished[task.directory] = summarise(task, results, self.options)

@@ -20,6 +20,7 @@ from solvers.search.settings import Settings
 
 _LARGEST_MAZE_AUDITED_UNASKED = 1 << 20
 _MOST_ESTIMATED_MOVES = 1_000_000
+_EXPECTED_FAILURES = (HeuristicError, MemoryError)
 
 
 def solver_for(problem: Puzzle | Maze, settings: Settings) -> Any:
@@ -34,14 +35,15 @@ def solver_for(problem: Puzzle | Maze, settings: Settings) -> Any:
 
 
 def heuristic_key(problem: Puzzle | Maze, heuristic: str | None, settings: Settings) -> str:
+    """The solvers' source, then the heuristic's."""
     own = settings.own(problem.kind).get(heuristic or "")
     large = heuristic == "pdb" and settings.large_tables and problem.size == "5×5"
-    return fingerprint(solver_fingerprint(problem.kind), own and own.key, large)
+    return f"{solver_fingerprint(problem.kind)}-{own.key if own else 'large' if large else ''}"
 
 
 def run_key(problem: Puzzle | Maze, algorithm: str, settings: Settings) -> str:
     """Changes with all that can change this run's result, besides the problem, which names the folder."""
-    return fingerprint(heuristic_key(problem, Algorithm.named(algorithm).heuristic, settings), settings.limits)
+    return f"{heuristic_key(problem, Algorithm.named(algorithm).heuristic, settings)}-{fingerprint(settings.limits)}"
 
 
 def heuristics_in_play(problem: Puzzle | Maze, algorithms: list[str], settings: Settings) -> list[str]:
@@ -56,6 +58,12 @@ def is_worth_auditing(problem: Puzzle | Maze) -> bool:
     if isinstance(problem, Puzzle):
         return problem.solvable
     return problem.terrain.rows * problem.terrain.columns <= _LARGEST_MAZE_AUDITED_UNASKED
+
+
+def _explained(error: Exception) -> str:
+    if isinstance(error, _EXPECTED_FAILURES):
+        return str(error) or "The search ran out of memory."
+    return "".join(traceback.format_exception(error))
 
 
 @dataclass
@@ -90,19 +98,28 @@ class SearchJob:
             files[stem_of(name) + RECORDING_SUFFIX] = as_script(name, recording)
         return files | draw_problem(solved)
 
-    def _error(self, algorithm: str, message: str) -> Run:
-        return Run(algorithm, "error", message=message)
-
-    def _unfinished(self, new_runs: list[Run]) -> Solved:
+    def _with_stored(self, new_runs: list[Run]) -> Solved:
         """The new runs with the stored ones that they do not replace."""
-        runs = {run.algorithm: run for run in [*self.stored_runs, *new_runs]}
+        runs = {run.algorithm: run for run in [*map(self._aged, self.stored_runs), *new_runs]}
         ordered = sorted(runs.values(), key=lambda run: run.entry.rank)
         mark_optimal(ordered)
-        kept = {name: from_script(script) for name, script in self.stored_recordings.items() if name not in self.to_run}
+        replaced = {run.algorithm for run in new_runs}
+        kept = {name: from_script(script) for name, script in self.stored_recordings.items() if name not in replaced}
         return Solved(self.problem, self.listed, ordered, self.pictured, dict(self.stored_audits), kept)
 
+    def _aged(self, run: Run) -> Run:
+        """A run of other solvers than these is still shown, but proves nothing."""
+        if not run.key or run.key.startswith(solver_fingerprint(self.problem.kind)):
+            return run
+        return dataclasses.replace(
+            run, key="", lower_bound=0, message=f"{run.message} From an earlier version.".strip()
+        )
+
     def _failed_result(self) -> Solved:
-        return self._unfinished([self._error(name, self.failure) for name in self.to_run])
+        standing = {run.algorithm for run in self.stored_runs if self._can_repeat(run)}
+        return self._with_stored(
+            [Run(name, "error", message=self.failure) for name in self.to_run if name not in standing]
+        )
 
     def _result(self) -> Solved:
         problem, solver = self.problem, solver_for(self.problem, self.settings)
@@ -113,17 +130,16 @@ class SearchJob:
                 run.key, run.seconds = run_key(problem, name, self.settings), round(run.seconds, 6)
                 if self.pictured and run.expanded:
                     recordings[name] = solver.record(run)
-            except (HeuristicError, MemoryError) as error:
-                run = self._error(name, str(error) or "The search ran out of memory.")
-            except Exception:
-                run = self._error(name, traceback.format_exc())
+            except Exception as error:
+                run = Run(name, "error", message=_explained(error))
             new_runs.append(run)
-        solved = self._unfinished(new_runs)
+        solved = self._with_stored(new_runs)
         solved.recordings |= recordings
-        current = [run for run in solved.runs if run.status != "error" and self._can_repeat(run)]
+        current = [run for run in solved.runs if self._can_repeat(run)]
         for run in current:
             if self.pictured and run.expanded and run.algorithm not in solved.recordings:
-                solved.recordings[run.algorithm] = solver.record(run)
+                with contextlib.suppress(*_EXPECTED_FAILURES):  # the result stands without its pictures
+                    solved.recordings[run.algorithm] = solver.record(run)
         if self.to_audit:
             solved.audits |= self._audits(solver)
         if isinstance(problem, Maze) and solved.verdict.status == "unsolvable":
@@ -131,7 +147,7 @@ class SearchJob:
         best = solved.best
         if self.pictured and best and best.optimal and 0 < (best.steps or 0) <= _MOST_ESTIMATED_MOVES:
             for name in heuristics_in_play(problem, [run.algorithm for run in current], self.settings):
-                with contextlib.suppress(HeuristicError):  # its runs tell of that
+                with contextlib.suppress(*_EXPECTED_FAILURES):  # its runs tell of that
                     solved.estimates[name] = solver.estimates_along(name, best.moves)
         return solved
 
@@ -141,11 +157,12 @@ class SearchJob:
 
     def _audits(self, solver: Any) -> dict[str, Json]:
         broken: dict[str, Json] = {}
-        for name in self.settings.own(self.problem.kind):
-            try:
-                solver.audit((name,))
-            except HeuristicError as error:
-                broken[name] = {"admissible": None, "consistent": None, "error": str(error)}
+        for name in self.to_audit:
+            if name == "pdb" or name in self.settings.own(self.problem.kind):  # the others cannot fail
+                try:
+                    solver.audit((name,))
+                except _EXPECTED_FAILURES as error:
+                    broken[name] = {"admissible": None, "consistent": None, "error": _explained(error)}
         audits = solver.audit(tuple(name for name in self.to_audit if name not in broken)) | broken
         return {
             name: {**audit, "key": heuristic_key(self.problem, name, self.settings)} for name, audit in audits.items()

@@ -25,6 +25,7 @@ FORMAT = 1
 MANIFEST, RESULTS, INDEX = "pathfolio.json", "results.json", "index.html"
 _PARTIAL = ".pathfolio-part"
 _LOCK = ".pathfolio.lock"
+_MANIFEST_OPENING = b'{"generator": "pathfolio"'
 _PAGE_OPENING = b'<!doctype html><html lang="en" data-generator="pathfolio">'
 
 
@@ -60,7 +61,7 @@ class Folder:
     def __init__(self, path: Path) -> None:
         self.path = path
         manifest = read_versioned(path / MANIFEST) or {}
-        files = manifest.get("files")
+        files = manifest.get("files") if manifest.get("generator") == "pathfolio" else None
         listed = files.items() if isinstance(files, dict) else ()
         self.checksums: dict[str, list[str]] = {
             name: sums for name, sums in listed if _stays_inside(name) and isinstance(sums, list)
@@ -68,10 +69,10 @@ class Folder:
         self.name = manifest.get("directory")
         self.drawn_from = manifest.get("drawn_from")
         self.pictured = manifest.get("pictured") is True
-        # With the manifest damaged or gone, our page still shows whose folder this is.
-        self.orphaned = not self.checksums and (
-            (path / MANIFEST).exists() or self._page_opening(INDEX) == _PAGE_OPENING
-        )
+        # With the manifest damaged or gone, our page or the manifest's first words still show whose folder this is.
+        opening = _read(path / MANIFEST)
+        cut_short = opening is not None and _MANIFEST_OPENING.startswith(opening[: len(_MANIFEST_OPENING)])
+        self.orphaned = not self.checksums and (cut_short or self._page_opening(INDEX) == _PAGE_OPENING)
 
     def _page_opening(self, name: str) -> bytes | None:
         with contextlib.suppress(OSError), (self.path / name).open("rb") as page:
@@ -97,7 +98,9 @@ class Folder:
                 blocker = next(
                     (place for place in (self.path, file.parent) if place.exists() and not place.is_dir()), None
                 )
-            elif not file.is_file() or not (name in self.checksums or self.orphaned):
+            elif not file.is_file() or not (
+                name in self.checksums or self.orphaned or (name == MANIFEST and self.checksums)
+            ):
                 blocker = file
             else:  # a page that the user put in the place of ours is theirs too
                 blocker = (
@@ -110,10 +113,19 @@ class Folder:
                     f"{blocker} is not Pathfolio's, so it will not be overwritten. Move it, or use another --out."
                 )
 
+    def set_aside_if_edited(self, name: str) -> Path | None:
+        """Give a file of ours that the user has changed a name of its own, and return that."""
+        content = _read(self.path / name)
+        if not content or name not in self.checksums or self.read(name):
+            return None
+        return (self.path / name).replace(
+            (self.path / name).with_stem(f"{Path(name).stem}-edited-{_checksum(content)}")
+        )
+
     def write(self, files: Files, **facts: object) -> None:
         """Make these the folder's files. One whose content is unchanged is not touched."""
         changed = {name: content for name, content in files.items() if _read(self.path / name) != content}
-        self.refuse_to_overwrite(changed)
+        self.refuse_to_overwrite([MANIFEST, *changed])
         checksums = {name: [_checksum(files[name])] for name in sorted(files)}
         stale = [name for name in self.checksums if name not in files and self.read(name) is not None]
         if changed:
@@ -142,7 +154,7 @@ class Folder:
             (self.path / f"{name}{_PARTIAL}").replace(self.path / name)
 
     def _write_manifest(self, checksums: dict[str, list[str]], facts: Json) -> None:
-        manifest = {"format": FORMAT, **facts, "files": checksums}
+        manifest = {"generator": "pathfolio", "format": FORMAT, **facts, "files": checksums}
         content, partial = json.dumps(manifest).encode(), self.path / f"{MANIFEST}{_PARTIAL}"
         if _read(self.path / MANIFEST) != content:
             partial.write_bytes(content)

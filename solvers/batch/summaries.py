@@ -10,7 +10,7 @@ from solvers.puzzle.model import Puzzle
 from solvers.report import words
 from solvers.report.subject import RUN_ROW, STATUSES, Check, Summary
 from solvers.search.catalogue import Algorithm
-from solvers.search.result import Json, Run, Verdict, format_cost
+from solvers.search.result import Json, Run, Verdict, format_cost, mark_optimal
 
 _HUNT_FIELDS = ("size", "bushes", "distance", "fox", "rabbit", "games", "rabbit_wins", "median_rounds")
 
@@ -24,10 +24,13 @@ def summarise(task: Task, results: Json, options: Options) -> tuple[Summary, lis
             task.directory, title, "hunt", problem.size, "", Verdict("solved", None, 0), sentence, hunt_rows=rows
         ), []
 
-    runs = {run["algorithm"]: Run(**run) for run in results["runs"]}
-    verdict, own = Verdict.of(list(runs.values())), [runs[name] for name in task.algorithms]
+    # Only this batch's algorithms count, so that the outcome is that of a clean folder.
+    stored = {run["algorithm"]: run for run in results["runs"]}
+    own = [Run.from_json(stored[name]) for name in task.algorithms]
+    mark_optimal(own)
+    verdict = Verdict.of(own)
     group = f"{problem.size} puzzles" if isinstance(problem, Puzzle) else f"Mazes, {problem.rules}"
-    sentence = words.verdict_sentence(problem, list(runs.values()))
+    sentence = words.verdict_sentence(problem, own)
     table = np.array([_row(run) for run in own], RUN_ROW)
     summary = Summary(
         task.directory, title, problem.kind, problem.size, group, verdict, sentence, task.algorithms, table

@@ -11,6 +11,7 @@ import threading
 import traceback
 from collections.abc import Callable
 from concurrent.futures import Future, ThreadPoolExecutor
+from multiprocessing import resource_tracker
 from typing import Any, Protocol
 
 from solvers.search import notices
@@ -49,6 +50,7 @@ class LocalWorkers:
         self._own.pipe, theirs = context.Pipe()
         self._own.process = context.Process(target=_serve, args=(theirs,), daemon=True)
         if hasattr(signal, "pthread_sigmask"):  # inherited, so Ctrl-C leaves a worker alone even while it starts
+            resource_tracker.ensure_running()  # starting it would lift the block
             signal.pthread_sigmask(signal.SIG_BLOCK, [signal.SIGINT])
         with self._starting:
             if self._closed:
@@ -67,9 +69,9 @@ class LocalWorkers:
                 notices.announce(*reply)
         except (EOFError, OSError):
             own.process.join()
-            raise WorkFailed(
-                f"The worker died (exit code {own.process.exitcode}), perhaps for lack of memory."
-            ) from None
+            killed = own.process.exitcode == -getattr(signal, "SIGKILL", 9)
+            cause = "was killed, perhaps for lack of memory" if killed else f"exit code {own.process.exitcode}"
+            raise WorkFailed(f"The worker died ({cause}).") from None
         if isinstance(reply, Exception):
             raise reply
         return reply

@@ -10,7 +10,7 @@ from solvers.search.errors import InputError, quoted
 
 Shape = tuple[int, int]
 BLANKS = ("", "_", "x", "X", ".", "-", "*")
-_ARROW = re.compile(r"-+>|=>|→")
+_ARROW = re.compile(r"-{1,9}>|=>|→| to ")
 _SEPARATORS = re.compile(r"[\s,;\"'()\[\]{}]+")
 _WHOLE_NUMBER = re.compile(r"([0-9]{1,9})(?:\.0*)?")
 
@@ -78,7 +78,7 @@ def _flat_cells(text: str) -> list[str]:
 
 
 def _written_rows(text: str) -> list[list[str]]:
-    parts = re.split(r"/|[\])}]\s*,?\s*[\[({]", text.strip())
+    parts = re.split(r"/|[\])}][\s,]*[\[({]", text.strip())
     rows = [_flat_cells(part) for part in parts]
     if all(len(row) == 1 for row in rows):
         cells = sum(len(row[0]) for row in rows)
@@ -129,9 +129,13 @@ def split_boards(text: str, shape: Shape | None = None) -> tuple[list[str], str]
         return boards, " ".join(others)
 
     words = _words(text)
-    compact = [word for word in words if len(word) >= 4]
-    if len(words) <= 3 and compact and words[-len(compact) :] == compact and words[: -len(compact)] != ["/"]:
-        return compact, " ".join(words[: -len(compact)])
+    long = [place for place, word in enumerate(words) if len(word) >= (8 if max(map(len, words)) >= 8 else 4)]
+    if long and len(words) <= 4 and "/" not in words:  # boards without separators, an id before and a length after
+        before, after = words[: long[0]], words[long[-1] + 1 :]
+        if before and len(before[-1]) >= 4 and (not missing_tiles(before[-1]) or re.fullmatch("[0-9]{7}", before[-1])):
+            return words[long[0] - 1 : long[-1] + 1], ""  # no id, but a board of the wrong size
+        if len(long) == long[-1] + 1 - long[0] and all(re.fullmatch("[0-9]{1,3}", word) for word in after):
+            return words[long[0] : long[-1] + 1], " ".join(before + after)
     if "/" in text or text.count("[") > 2 or text.count("(") > 2:
         return [text], ""
     if not is_nearly_a_board(words) or not (shape or _is_square(len(words))):
@@ -140,16 +144,29 @@ def split_boards(text: str, shape: Shape | None = None) -> tuple[list[str], str]
             return [" ".join(words[:half]), " ".join(words[half:])], ""
     if not shape and len(words) > 9 and _is_square(len(words) - 1) and is_nearly_a_board(words[1:]):
         return [" ".join(words[1:])], words[0]
+    if not shape and len(words) > 17 and _is_square(len(words) - 2) and not missing_tiles(words[1:-1]):
+        return [" ".join(words[1:-1])], f"{words[0]} {words[-1]}"
     return [text], ""
+
+
+def without_comment(text: str) -> str:
+    return text.partition("#")[0].strip()
+
+
+def with_blank_written(text: str) -> str:
+    """A spreadsheet's row of tiles, with a 0 in its one empty cell. Any other line stays as it is."""
+    cells = [cell.strip() for cell in re.split("[,;\t]", text)] if len(text) < 100_000 else []
+    is_board = _is_square(len(cells)) and cells.count("") == 1 and not missing_tiles(cells)
+    return " ".join(cell or "0" for cell in cells) if is_board else text
 
 
 def holds_a_board(text: str) -> bool:
     """Whether a line is meant as a problem, even if mistyped, rather than as one row of a grid."""
-    if _ARROW.search(text):
-        return True
     if len(text) > 200_000:
         return False
-    for board in split_boards(text)[0]:
+    if re.search(r"\d[\W_]{0,9}(->|→)", text):
+        return True
+    for board in split_boards(with_blank_written(text))[0]:
         rows = _written_rows(board)
         cells = [cell for row in rows for cell in row]
         if len(cells) == 4 and not missing_tiles(cells):

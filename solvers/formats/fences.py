@@ -50,6 +50,10 @@ def read_fences(lines: list[Line]) -> MazeDraft:
     if len(body) % 2 == 0:
         raise InputError("the drawing must end with a line of +--+. Add its bottom wall.", body[-1].number)
 
+    for above, line, below in zip(body[::2], body[1::2], body[2::2]):
+        if not line.text and " " not in above.text.strip() + below.text.strip():
+            raise InputError("another drawing begins below this empty line. Keep one maze to a file.", line.number)
+
     inside = np.where(between, characters, 0)
     flat = np.maximum.reduceat(inside[::2], posts[:-1], axis=1) == ord("-")
     upright = among(characters[1::2, is_post], "|")

@@ -2,6 +2,7 @@
 
 import dataclasses
 import math
+import re
 from collections.abc import Iterator
 
 from solvers.formats import options as option
@@ -54,8 +55,8 @@ def random_mazes(options: Options) -> Iterator[tuple[MazeDraft, str]]:
     maze_model.check_shape(rows, columns)
     generator = option.choice(options, "generator", GENERATORS) or "dfs"
     carves = generator not in ("scatter", "terrain")
-    if carves and min(rows, columns) < 3:
-        raise InputError("a carved maze needs a size of at least 3x3.")
+    if carves and (min(rows, columns) < 3 or max(rows, columns) < 5):
+        raise InputError("a carved maze needs a size of at least 3x5, with its outer wall.")
     for name, applies in (("loops", carves), ("density", generator == "scatter")):
         if name in options and not applies:
             raise InputError(f"{name}= does not apply to generator={generator}. Leave it out.")
@@ -90,8 +91,12 @@ def read_hunt(options: Options) -> Hunt:
     def value(name: str, text: str) -> object:
         if name == "fox":
             return option.choice({name: text or "?"}, name, FOXES)
-        if name == "size" and len(set(sides := option.shape(text))) == 1:
+        if name == "size":
+            if len(set(sides := option.shape(text))) > 1:
+                raise InputError(f"a hunt's field is square, not {text}. Give one side, such as size=25.")
             return sides[0]
+        if re.fullmatch("0[0-9]+", text):
+            raise InputError(f"a comma in {name}= makes a sweep. Write a large number without one.")
         return option.whole_number(name, text, 0 if name == "bushes" else 1)
 
     values = {

@@ -21,8 +21,14 @@ def _first_text(lines: list[Line]) -> str:
     return next((line.text.strip(" \t,;").lower() for line in lines if not line.is_empty), "")
 
 
+def _from_map_header(lines: list[Line]) -> list[Line]:
+    """The lines from `type octile` on; none if the file does not begin so, or with a title and then so."""
+    is_header = [bool(re.fullmatch(r"type\s+octile", line.text.strip(" \t,;").lower())) for line in lines[:10]]
+    return lines[is_header.index(True) :] if any(is_header) else []
+
+
 def is_map(lines: list[Line]) -> bool:
-    return bool(re.fullmatch(r"type\s+octile", _first_text(lines)))
+    return bool(_from_map_header(lines))
 
 
 def is_scenario(lines: list[Line]) -> bool:
@@ -32,8 +38,12 @@ def is_scenario(lines: list[Line]) -> bool:
     return not rows or any(re.match(r"\s*\d+[\s,;]+\S*[^\W\d]", line.text) for line in rows)  # else it is a title
 
 
+def scenario_rows(lines: list[Line]) -> list[Line]:
+    return [line for line in lines if not line.is_empty and not line.text.lstrip().lower().startswith("version")]
+
+
 def read_map(lines: list[Line]) -> MazeDraft:
-    filled = [Line(line.number, line.text.strip().upper()) for line in lines if not line.is_empty]
+    filled = [Line(line.number, line.text.strip().upper()) for line in _from_map_header(lines) if not line.is_empty]
     header = dict(re.findall(r"(HEIGHT|WIDTH)\s+(\d{1,9})\b", " ".join(line.text for line in filled[:3])))
     if len(header) < 2 or len(filled) < 4 or filled[3].text != "MAP":
         raise InputError("a Moving AI map begins with four lines: type octile, height H, width W and map.", 1)

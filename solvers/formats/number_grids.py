@@ -1,5 +1,7 @@
 """Tells whether a grid of numbers is a board, a start and a goal, or a maze, and reads it so."""
 
+from collections import Counter
+
 from solvers.formats.boards import TileError, board_of, is_nearly_a_board, missing_tiles
 from solvers.formats.entries import MazeDraft, PuzzleDraft, Tiles
 from solvers.formats.number_mazes import AS_COSTS, read_number_maze, values_of
@@ -23,12 +25,12 @@ def read_numbers(lines: list[Line], cells: str | None, wall: str | None, wanted:
         blocks, notes = [whole], [*notes, GAPS_SKIPPED]
 
     told_maze = cells in ("walls", "costs") or wall or (wanted == "maze" and _holds_only_codes(blocks[0]))
-    sized_board = file.has_size_line and wanted != "maze" and not _holds_only_codes(blocks[0])
+    sized_board = file.has_size_line and wanted != "maze" and _is_mostly_distinct(blocks[0])
     boards = [] if told_maze else _boards(blocks, cells == "tiles" or wanted == "puzzle" or sized_board)
     if not boards:
         only_block([block.lines for block in blocks])
-        if not told_maze and _lost_a_line(blocks[0]):
-            raise InputError(f"this looks like a board that lacks a row or a column. Add it. {AS_COSTS}", file.line)
+        if not told_maze and (fault := _hidden_boards(blocks[0])):
+            raise InputError(f"{fault} {AS_COSTS}", file.line)
         return read_number_maze(blocks[0], cells, wall, notes)
     tiles = [_tiles(board) for board in boards]
     if wanted == "maze":
@@ -42,6 +44,25 @@ def _is_clearly_one(block: Block) -> bool:
     if _is_board(block):
         return not missing_tiles(block.cells)
     return _holds_only_codes(block) and [(values_of(block) == mark).sum() for mark in (2, 3)] == [1, 1]
+
+
+def _is_mostly_distinct(block: Block) -> bool:
+    return not _holds_only_codes(block) and 2 * len(set(block.cells)) > len(block.cells)
+
+
+def _hidden_boards(block: Block) -> str:
+    """Why these numbers, though no board, should not pass for costs; or nothing."""
+    if len(block.rows) * len(block.rows[0]) > _LARGEST_BOARD_CONSIDERED:
+        return ""
+    if _lost_a_line(block):
+        return "this looks like a board that lacks a row or a column. Add it."
+    counts = Counter(block.cells)
+    every_tile = len(counts) >= 6 and set(counts) == set(map(str, range(len(counts))))
+    evenly = every_tile and max(counts.values()) <= min(counts.values()) + 1
+    compact = sum(any(len(cell) == 9 and is_nearly_a_board(cell) for cell in row) for row in block.rows[:20])
+    if evenly or 2 * compact >= len(block.rows[:20]):
+        return "this looks like boards in a layout that cannot be read. Write a puzzle a line, as START -> GOAL."
+    return ""
 
 
 def _lost_a_line(block: Block) -> bool:
@@ -69,8 +90,9 @@ def _has_header(block: Block) -> bool:
         return False
     if _is_board(below) and not missing_tiles(below.cells):
         return True
-    if _holds_only_codes(below) and (values := values_of(below)).min() == 0:
-        return len(first) > 4 or values.max() == 3
+    over_codes = _holds_only_codes(below) and values_of(below).min() == 0
+    if over_codes and (first[-1] not in "0123" or values_of(below).max() == 3):
+        return True
     if len(first) >= 8 or first[0] == "0":
         message = f"this row may be a header that numbers the columns. If so, delete it. {AS_COSTS}"
         raise InputError(message, block.lines[0].number)

@@ -52,7 +52,9 @@ def read_number_maze(block: Block, cells: str | None, wall: str | None, notes: l
     values, line = values_of(block), block.lines[0].number
     is_code = np.isin(values, (0, 1, 2, 3))
     looks_coded = is_code.all() and (values.min() == 0 or values.max() == 1)
-    if cells == "costs" or not (looks_coded or cells or wall == "1"):
+    has_both_marks = values.min() == 0 and [(values == mark).sum() for mark in (2, 3)] == [1, 1]
+    is_mistyped = has_both_marks and values.size >= 9 and is_code.sum() == values.size - 1 and not wall
+    if cells == "costs" or not (looks_coded or is_mistyped or cells or wall == "1"):
         note = "Read as a grid of costs, each paid on entering its cell; 0 is a wall."
         return MazeDraft(Terrain.of(values), (note, *notes), line=line)
     if not is_code.all():
@@ -66,9 +68,11 @@ def read_number_maze(block: Block, cells: str | None, wall: str | None, notes: l
     starts, goals = (int((values == mark).sum()) for mark in (2, 3))
     if not starts and not goals:
         return MazeDraft(terrain, (note, *notes), line=line)
-    if starts != 1 or goals != 1:
+    if max(starts, goals) > 1 or (starts != goals and cells != "walls"):
         last_mark = np.flatnonzero((values == (2 if starts > 1 or not goals else 3)).any(axis=1))[-1]
         marks = f"{starts} start{'s' * (starts != 1)} (2) and {goals} end{'s' * (goals != 1)} (3)"
         raise InputError(f"the grid has {marks}, and needs one of each. {AS_COSTS}", block.lines[last_mark].number)
     note += " 2 is the start and 3 the end."
-    return MazeDraft(terrain, (note, *notes), cells_where(values == 2)[0], tuple(cells_where(values == 3)), line)
+    return MazeDraft(
+        terrain, (note, *notes), next(iter(cells_where(values == 2)), None), tuple(cells_where(values == 3)), line
+    )

@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from solvers.formats.boards import BLANKS, missing_tiles
 from solvers.formats.text import (
+    CELL_ERROR,
     SAMPLED_LINES,
     Line,
     blocks_of,
@@ -14,16 +15,18 @@ from solvers.formats.text import (
     split_cells,
     split_titles,
     title_notes,
+    uncommented,
 )
 from solvers.maze import model as maze_model
 from solvers.puzzle import model as puzzle_model
 from solvers.search.errors import InputError
 
-NUMBER = re.compile(r"[-+]?([0-9]+[.,]?[0-9]*|\.[0-9]+)([eE][-+]?[0-9]+)?")
-_COMMENT = re.compile(r"#(?![A-Z/0]+[!?]|N/A|NV\b)(?=.*[^\W\d]|\D*$).*")  # but not a cell such as #DIV/0!
+NUMBER = re.compile(r"[-+]?([0-9]+([.,][0-9]*)?|\.[0-9]+)([eE][-+]?[0-9]+)?")
 _BRACKETS = re.compile(r"\][\s,]*|\[")
-_GOAL_LABEL = re.compile(r"\W*(goal|target|final|end)\b[a-z ]*\W*|\s*(-+>|=>|→)\s*", re.IGNORECASE)
-_START_LABEL = re.compile(r"\W*(start|initial)\b[a-z ]*\W*", re.IGNORECASE)
+_GOAL_LABEL = re.compile(r"\W{0,9}(goal|target|final|desired|end)\b[a-z ]{0,20}\W{0,9}", re.IGNORECASE)
+_LABEL = re.compile(
+    r"\W{0,9}(start|initial)\b[a-z ]{0,20}\W{0,9}|[a-z ]{2,30}:\W{0,9}|\s*(-{1,9}>|=>|→)\s*", re.IGNORECASE
+)
 
 
 class Block(NamedTuple):
@@ -46,45 +49,71 @@ class NumberFile:
     has_size_line: bool
 
 
-def _cleaned(lines: list[Line]) -> list[Line]:
-    """Without comments, and without the brackets of a printed list or array."""
-    kept = [line for line in lines if not _COMMENT.match(line.text.lstrip(' \t"'))]
-    return [Line(line.number, _BRACKETS.sub(" ", _COMMENT.sub("", line.text))) for line in kept]
+def _is_label(line: Line) -> bool:
+    return bool(_GOAL_LABEL.fullmatch(line.text) or _LABEL.fullmatch(line.text))
+
+
+def _cleaned(lines: list[Line], every_hash: bool) -> list[Line]:
+    """Without comments, and without the brackets of a printed list or array.
+
+    Among the rows, a # with no word after it may be meant as a wall, so it stays and is refused. With
+    `every_hash`, as below a size line, it begins a comment all the same.
+    """
+    rows = uncommented(lines)
+    first, last = (rows[0].number, rows[-1].number) if rows else (0, 0)
+    cleaned = []
+    for line in lines:
+        text, mark, comment = line.text.partition("#")
+        is_outside = not first <= line.number <= last and not re.search(r"[\s,;][\d#].*[\s,;][\d#]", comment[:200])
+        is_comment = every_hash or is_outside or any(map(str.isalpha, comment[:1000]))
+        if not mark or not is_comment or CELL_ERROR.match(mark + comment) or _is_label(line):
+            cleaned.append(Line(line.number, _BRACKETS.sub(" ", line.text)))
+        elif text.strip(' \t"'):
+            cleaned.append(Line(line.number, _BRACKETS.sub(" ", text)))
+    return cleaned
 
 
 def _words(line: Line) -> list[str]:
     return re.findall(r"[^\s,;|\"']+", line.text[:100_000])
 
 
-def _is_title(line: Line) -> bool:
-    """By its words; or, where they are half numbers or only one, by its characters."""
-    words = _words(line)
-    numbers = sum(bool(NUMBER.fullmatch(word)) or word in BLANKS for word in words)
-    if numbers == len(words) or (len(words) > 1 and 2 * numbers != len(words)):
-        return 2 * numbers < len(words)
-    ink = "".join(words)
-    return 2 * sum(mark.isdigit() for mark in ink) < len(ink)
+def _titles_and_body(lines: list[Line]) -> tuple[list[Line], list[Line]]:
+    width = len(_words(next((line for line in reversed(lines) if not line.is_empty), Line(0, ""))))
+
+    def is_title(line: Line) -> bool:
+        words = _words(line)
+        strangers = [word for word in words if not NUMBER.fullmatch(word) and word not in BLANKS]
+        if not strangers or _is_label(line):
+            return bool(strangers)
+        if len(words) == width > 1:  # a header, or a row with a slip in it
+            slips = all(len(word) == 1 or word.lower() in ("inf", "nan") for word in strangers)
+            return len(strangers) == width or (2 * len(strangers) >= width and not slips)
+        if len(words) == width:  # among rows of bare digits
+            return 2 * sum(map(str.isdigit, words[0])) < len(words[0])
+        return 2 * len(strangers) > len(words) or strangers[0] == words[0] != "#"
+
+    return split_titles(lines, is_title)
 
 
 def declared_size(lines: list[Line]) -> tuple[int, int] | None:
     """The rows and columns that a line `N` or `ROWS COLUMNS` above the grid gives."""
-    body = [line for line in split_titles(_cleaned(lines[:SAMPLED_LINES]), _is_title)[1] if not line.is_empty]
+    body = [line for line in _titles_and_body(_cleaned(lines[:SAMPLED_LINES], True))[1] if not line.is_empty]
     if len(body) < 2 or not re.fullmatch("[1-9][0-9]{0,6}( [1-9][0-9]{0,6})?", " ".join(size := _words(body[0]))):
         return None
     rows, columns, below = int(size[0]), int(size[-1]), _words(body[1])
+    cells = [word for line in body for word in _words(line)]
     if all(len(_words(line)) == 1 for line in body[1:3]):  # bare digits, of which the first line may be one more row
         is_size = len(below[0]) == columns > len(size[0])
+    elif len(below) == len(size) + 1 and not missing_tiles(["", *cells]):  # a board's row, with an empty blank
+        is_size = False
     elif len(size) == 2:  # or the first row of a grid two wide, or one that is too short
-        is_size = len(below) == columns != 2
-    elif len(below) == 2:  # or the first row of a board two wide, whose blank is an empty cell
-        is_size = bool(missing_tiles(["", *(word for line in body for word in _words(line))]))
+        is_size = len(below) == columns and (columns != 2 or (len(body) == rows + 1 and not missing_tiles(cells[2:])))
     else:  # or a board of four tiles, above others in a list
-        is_size = len(size[0]) != 4 or len(set(size[0])) < 4 or max(size[0]) > "4"
+        is_size = len(size[0]) != 4 or bool(missing_tiles(list(size[0])))
     return (rows, columns) if is_size else None
 
 
 def _block(lines: list[Line]) -> Block:
-    maze_model.check_shape(len(lines), 1)
     delimiter = delimiter_of(lines)
     rows = [split_cells(line, delimiter) for line in lines]
     if any("" in row for row in rows):  # crop the empty columns on either side
@@ -97,6 +126,9 @@ def _block(lines: list[Line]) -> Block:
     if all(len(row) == 1 for row in rows) and not all("." in row[0] for row in rows):  # bare digits
         maze_model.check_shape(len(rows), max(len(row[0]) for row in rows))
         rows = [list(row[0]) for row in rows]
+    lost_a_tab = delimiter == "\t" and len(rows) > 1 and len(rows[-1]) == len(rows[0]) - 1
+    if lost_a_tab and not missing_tiles(["", *(cell for row in rows for cell in row)]):
+        rows[-1].append("")  # an editor trimmed the blank's empty cell
     check_widths(lines, [len(row) for row in rows])
     if len(rows) > 1:  # one line may hold a whole large board
         maze_model.check_shape(len(rows), len(rows[0]))
@@ -126,11 +158,11 @@ def read_number_rows(lines: list[Line]) -> NumberFile:
     size = declared_size(lines)
     if size:
         maze_model.check_shape(*size)
-    titles, body = split_titles(_cleaned(lines), _is_title)
-    is_label = [bool(_GOAL_LABEL.fullmatch(line.text) or _START_LABEL.fullmatch(line.text)) for line in body]
-    body = [line._replace(text="") if label else line for line, label in zip(body, is_label)]
+    titles, body = _titles_and_body(_cleaned(lines, every_hash=bool(size)))
+    body = [line._replace(text="") if _is_label(line) else line for line in body]
     filled = [line.number for line in body if not line.is_empty]
-    maze_model.check_shape(max(len(filled) - 1, 1), 1)
+    if len(filled) > maze_model.LARGEST_SIDE + 1:  # one may be a size line or a header
+        maze_model.check_shape(len(filled), len(_words(next(line for line in reversed(body) if not line.is_empty))))
     if len(filled) <= bool(size):
         raise InputError("there is no board, maze or problem list here. docs/inputs.md shows the formats.")
     notes = title_notes(titles) + [f"Line {filled[0]} gives the size."] * bool(size)

@@ -65,7 +65,7 @@ def whole_number(name: str, text: str, least: int = 0) -> int:
 
 
 def number(name: str, text: str, least: float = 0, most: float = math.inf) -> float:
-    value = float(text) if re.fullmatch(r"[-+]?([0-9]+\.?[0-9]*|\.[0-9]+)([eE][-+]?[0-9]{1,2})?", text) else math.nan
+    value = float(text) if re.fullmatch(r"[-+]?([0-9]+(\.[0-9]*)?|\.[0-9]+)([eE][-+]?[0-9]{1,2})?", text) else math.nan
     if not (math.isfinite(value) and least <= value <= most):
         span = f" from {least:g} to {most:g}" if most < math.inf else f" from {least:g} up" if least > -math.inf else ""
         raise InputError(f"{name} must be a number{span}, not {quoted(text)}.")

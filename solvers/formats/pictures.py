@@ -21,7 +21,7 @@ def read_picture(data: bytes) -> MazeDraft | None:
             picture: Image.Image = Image.open(io.BytesIO(data), formats=["PNG", "BMP", "GIF"])
         check_shape(picture.height, picture.width)
         if picture.mode.startswith("I"):  # 16 bits of grey, which Pillow would clip rather than scale
-            picture = Image.fromarray((np.asarray(picture) >> 8).astype(np.uint8))
+            picture = Image.fromarray((np.asarray(picture) / max(np.asarray(picture).max(), 1) * 255).astype(np.uint8))
         grey, alpha = np.moveaxis(np.asarray(picture.convert("RGBA").convert("LA")), 2, 0)
     except Image.DecompressionBombError:
         raise InputError(f"the picture is past the limit of {LARGEST_SIDE}×{LARGEST_SIDE} cells.") from None
@@ -32,7 +32,7 @@ def read_picture(data: bytes) -> MazeDraft | None:
 
     clear = alpha < 128
     tones = np.flatnonzero(np.bincount(grey[~clear], minlength=256))
-    light = grey > tones[0] if len(tones) == 2 else grey >= 128
+    light = grey > tones[0] if len(tones) == 2 else grey >= (224 if len(tones) == 1 and clear.any() else 128)
     # Clear pixels are the paper that dark walls are drawn on, or else the dark around light passages.
     light = light | clear if not light[~clear].all() else light
     return MazeDraft(Terrain.of(light), ("Read as a picture: a pixel is a cell, and light is open.",))

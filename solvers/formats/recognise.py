@@ -1,5 +1,6 @@
 """Tells what a file is, by its content: the first rule that fits decides."""
 
+import itertools
 import re
 from dataclasses import dataclass, replace
 
@@ -9,7 +10,7 @@ from solvers.formats.boards import holds_a_board
 from solvers.formats.entries import MazeDraft, PuzzleDraft
 from solvers.formats.number_rows import declared_size
 from solvers.formats.pictures import read_picture
-from solvers.formats.text import SAMPLED_LINES, Line, lines_of, title_notes, without_row_labels
+from solvers.formats.text import SAMPLED_LINES, Line, is_ruler, lines_of, title_notes, uncommented, without_row_labels
 from solvers.search.errors import InputError
 
 FORMATS = ("picture", "map", "scenario", "fences", "symbols", "list", "board", "numbers")
@@ -57,7 +58,7 @@ def recognise(data: bytes, hints: Hints) -> Content:
     if name == "list":
         return _listing(lines)
     if name == "scenario":
-        return _without_number_options(Scenario([line for line in lines if not line.is_empty][1:]), hints)
+        return _without_number_options(Scenario(movingai.scenario_rows(lines)), hints)
     if name in ("numbers", "board"):
         draft = number_grids.read_numbers(grid, "tiles" if name == "board" else hints.cells, hints.wall, hints.kind)
     else:
@@ -78,26 +79,32 @@ def _format_of(lines: list[Line], hints: Hints) -> str:
         return "map"
     if movingai.is_scenario(lines):
         return "scenario"
-    sample = _uncommented(lines[: 50 * SAMPLED_LINES])[:SAMPLED_LINES]
+    sample = uncommented(lines[: 50 * SAMPLED_LINES])[:SAMPLED_LINES]
     if any(map(_is_surely_a_problem, sample)):
         return "list"  # whatever its comments draw, and however many of its other lines are mistyped
     if sample and fences.first_fence(lines) is not None:
         return "fences"
-    if symbols.titles_and_grid(lines):
+    if (parts := symbols.titles_and_grid(lines)) and not _are_comments_below_boards(*parts):
         return "symbols"
     if declared_size(lines) or hints.kind == "maze":
         return "numbers"
-    problems = sum(bool(KEYWORD.match(line.text) or holds_a_board(_subject(line))) for line in sample)
-    all_words = all(re.match(r"\s*[A-Za-z]{3}", line.text) for line in sample)  # best answered line by line
-    return "list" if len(sample) <= 1 or 2 * problems > len(sample) or all_words else "numbers"
+    body = sample[len(_titles_of_boards(sample)) :]
+    problems = sum(bool(KEYWORD.match(line.text) or holds_a_board(_subject(line))) for line in body)
+    large_boards = sum(len(line.text) >= 9 and holds_a_board(_subject(line)) for line in body)
+    all_words = all(re.match(r"\s*[A-Za-z]{3}", line.text) for line in body)  # best answered line by line
+    is_list = len(body) <= 1 or 2 * problems > len(body) or 2 * large_boards >= len(body) or all_words
+    return "list" if is_list else "numbers"
 
 
-def _uncommented(lines: list[Line]) -> list[Line]:
-    return [line for line in lines if not line.is_empty and not line.text.lstrip(' \t"').startswith("#")]
+def _are_comments_below_boards(titles: list[Line], grid: list[Line]) -> bool:
+    if uncommented(grid):
+        return False
+    rows = [line for line in titles if re.fullmatch(r"[\d\s,;_x/]+", _subject(line))]
+    return len(rows) > 1 or any(holds_a_board(_subject(row)) and not is_ruler(row.text.split(",")) for row in rows)
 
 
 def _subject(line: Line) -> str:
-    return re.split(r"#|\s[A-Za-z-]+\s*=", line.text, maxsplit=1)[0].strip(" \t,;")
+    return re.split(r"#|\s[A-Za-z-]+\s*=", line.text, maxsplit=1)[0]
 
 
 def _is_surely_a_problem(line: Line) -> bool:
@@ -106,21 +113,33 @@ def _is_surely_a_problem(line: Line) -> bool:
         rest = line.text[keyword.end() :].strip(" \t,;")
         names_a_file = keyword[1].islower() and re.search(r"\.\w{3,4}\b|=", rest)
         return bool(re.match(r"random\b|[\w-]+=", rest) or names_a_file or keyword[1] + rest == "hunt")
-    text = _subject(line)
-    two_boards = re.fullmatch(r'"?[0-9_x]{8,9}[\s,;"]+[0-9_x]{8,9}"?|.*\d.*->.*\d.*', text[:1000])
-    return bool(two_boards) and holds_a_board(text)
+    text = _subject(line).strip(" \t,;")
+    two_boards = re.fullmatch(r'"?[0-9_x]{8,9}[\s,;"]+[0-9_x]{8,9}"?', text) or "->" in text
+    return bool(two_boards) and re.search(r"\d\W*$", text[-9:]) is not None and holds_a_board(text)
+
+
+def _titles_of_boards(lines: list[Line]) -> list[Line]:
+    """The lines of words above a plain list of boards. In a list with keywords, such a line is a mistake."""
+
+    def is_title(line: Line) -> bool:
+        text, keyword = line.text[:1000], KEYWORD.match(line.text)
+        wordy = 2 * sum(map(str.isalpha, text)) >= sum(map(str.isalnum, text)) > 0
+        return (
+            wordy
+            and not (keyword and keyword[1].islower())
+            and not re.search(r"=|\.[a-z]{3}", text)
+            and not holds_a_board(text)
+        )
+
+    titles = list(itertools.takewhile(is_title, lines[:10]))
+    below = lines[len(titles) : SAMPLED_LINES]
+    has_keywords = any(KEYWORD.match(line.text) for line in below)
+    return titles if below and not has_keywords and holds_a_board(_subject(below[0])) else []
 
 
 def _listing(lines: list[Line]) -> Listing:
-    filled = _uncommented(lines)
+    filled = uncommented(lines)
     if not filled:
         raise InputError("there are only comments here. Add a problem.")
-    is_title = re.fullmatch(r"[^\W\d]{3}[\w \t,;:'-]*", filled[0].text) and not KEYWORD.match(filled[0].text)
-    if (
-        is_title
-        and len(filled) > 1
-        and not any(KEYWORD.match(line.text) for line in filled[1:SAMPLED_LINES])
-        and holds_a_board(filled[1].text)
-    ):
-        return Listing(filled[1:], tuple(title_notes(filled[:1])))
-    return Listing(filled)
+    titles = _titles_of_boards(filled)
+    return Listing(filled[len(titles) :], tuple(title_notes(titles)))

@@ -33,14 +33,28 @@ def _strangers(line: Line) -> tuple[int, int]:
     return len(ink.translate(_SYMBOLS)), len(ink) + sum(map(len, re.findall("  +", text)))
 
 
+def _is_ruler(line: Line) -> bool:
+    return is_ruler(re.findall(r"[^\s,;\"]+", line.text[:200]))
+
+
 def _is_title(line: Line) -> bool:
     strangers, length = _strangers(line)
-    return 2 * strangers > length or is_ruler(re.findall(r"[^\s,;\"]+", line.text[:200]))
+    return 2 * strangers > length or _is_ruler(line)
+
+
+def _titles_and_body(lines: list[Line]) -> tuple[list[Line], list[Line]]:
+    """A would-be title that touches the grid, is as wide, and has a cell symbol but no word, is a mistyped row."""
+    titles, body = split_titles(lines, _is_title)
+    if titles and body and not re.search(r"[^\W\d]{2}", titles[-1].text) and not _is_ruler(titles[-1]):
+        above, below = (line.text.translate(_SEPARATORS) for line in (titles[-1], body[0]))
+        if len(above) == len(below) and above != above.translate(_SYMBOLS):
+            return titles[:-1], [titles[-1], *body]
+    return titles, body
 
 
 def titles_and_grid(lines: list[Line]) -> tuple[list[Line], list[Line]] | None:
     """None unless what follows the titles is mostly cell symbols."""
-    titles, body = split_titles(lines, _is_title)
+    titles, body = _titles_and_body(lines)
     sample = [line for line in body[:SAMPLED_LINES] if not line.is_empty]
     counts = [_strangers(line) for line in sample]
     mostly_symbols = 3 * sum(strangers for strangers, _ in counts) < sum(length for _, length in counts)
@@ -49,7 +63,7 @@ def titles_and_grid(lines: list[Line]) -> tuple[list[Line], list[Line]] | None:
 
 
 def read_symbols(lines: list[Line]) -> MazeDraft:
-    titles, body = split_titles(lines, _is_title)
+    titles, body = _titles_and_body(lines)
     if all(line.is_empty for line in body):
         raise InputError("there is no grid of # and . here.")
     dotted, notes = any("." in line.text for line in body), title_notes(titles)
@@ -69,6 +83,14 @@ def read_symbols(lines: list[Line]) -> MazeDraft:
     characters = as_characters(rows)
     mend = "Use # or X for a wall, . or a space for an open cell, and S and E for the ends."
     check_symbols(characters, body, WALLS + MARKS + ". ", mend)
+    if (
+        dotted
+        and len(set(map(len, rows))) > 1
+        and len({len(line.text) for line in body}) == 1
+        and not delimiter_of(body)
+    ):
+        message = "the grid has both dots and spaces as cells. Write every open cell the same way."
+        raise InputError(message, next(line.number for line in body if "." in line.text))
     if dotted:
         check_widths(body, [len(row) for row in rows])
     note = f"Read as a grid of characters, with {'a dot' if dotted else 'a space'} for an open cell."
@@ -97,4 +119,9 @@ def _spaced_rows(body: list[Line]) -> list[str]:
     rows = [split_cells(line, delimiter) for line in body] if delimiter else []
     if rows and all(len(cell) <= 1 for row in rows for cell in row):
         return ["".join(cell or " " for cell in row) for row in rows]
-    return [line.text.strip(delimiter or "").replace('"', "") for line in body]
+    texts = [line.text.strip(delimiter or "").replace('"', "") for line in body]
+    if re.search(f"([{WALLS}] ){{2}}[{WALLS}]", texts[0] + "\n" + texts[-1]) and not any(
+        text[1::2].strip() for text in texts
+    ):
+        return [text[::2] for text in texts]  # a space after every cell, as " ".join(row) prints it
+    return texts

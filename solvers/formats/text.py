@@ -11,8 +11,10 @@ import webencodings
 from solvers.search.errors import InputError, quoted
 
 SAMPLED_LINES = 200  # enough to tell what a file is
+_CORNERS = ("", "row", "index", "unnamed: 0")
 _LOOKALIKES = str.maketrans({"\xa0": " ", "\u202f": " ", "\ufeff": "", "\u200b": "", "\x1a": "", "“": '"', "”": '"'})
 GAPS_SKIPPED = "Empty lines inside the grid were skipped."
+CELL_ERROR = re.compile(r"#([A-Z/0]{3,9}[!?]|N/A|NV\b)")  # such as #DIV/0!
 _FILLER = " \t,;\"'"
 
 
@@ -32,6 +34,12 @@ def lines_of(data: bytes) -> list[Line]:
     pieces = re.split(r"\r*\n|\r", text)
     numbered = enumerate(pieces[:-1] if pieces[-1] == "" else pieces, 1)
     return [Line(number, piece) for number, piece in numbered if not piece.startswith("```")]  # as pasted from Markdown
+
+
+def uncommented(lines: Sequence[Line]) -> list[Line]:
+    """Without empty lines, and those that begin with a # that is no spreadsheet's error."""
+    kept = (line for line in lines if not line.is_empty)
+    return [line for line in kept if not (text := line.text.lstrip(' \t"')).startswith("#") or CELL_ERROR.match(text)]
 
 
 def delimiter_of(lines: Sequence[Line]) -> str | None:
@@ -60,7 +68,7 @@ def is_ruler(cells: Sequence[str]) -> bool:
 
 
 def without_row_labels(lines: list[Line]) -> tuple[list[Line], list[str]]:
-    """Drop the header and the index column that pandas and R write, which an empty corner cell gives away."""
+    """Drop the header and the index column that pandas and R write, which their corner cell gives away."""
     filled = [line for line in lines if not line.is_empty]
     delimiter = delimiter_of(filled)
     if delimiter is None or len(filled) < 3:
@@ -68,7 +76,7 @@ def without_row_labels(lines: list[Line]) -> tuple[list[Line], list[str]]:
     corner, *header = split_cells(filled[0], delimiter)
     labels = [line.text.partition(delimiter)[0].strip(_FILLER) for line in filled[1:]]
     if (
-        corner
+        corner.lower() not in _CORNERS
         or not is_ruler(labels)
         or not (is_ruler(header) or all(re.match(r"[^\W\d]+\d", cell) for cell in header))
     ):

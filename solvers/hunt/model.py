@@ -67,7 +67,7 @@ class Rules:
 
     def no_start(self) -> InputError:
         return InputError(
-            f"a {self.size}×{self.size} field with {self.bushes} bushes has no legal start: no two joined cells at "
+            f"a {self.size}×{self.size} field with {self.bushes} bushes gave no legal start: no two joined cells at "
             f"distance {self.distance} see each other. Use fewer bushes, a shorter distance or a larger field."
         )
 

@@ -51,7 +51,7 @@ class Terrain:
         ground = (costs > 0).astype(np.uint8)
         paid = costs[costs > 0]
         if not len(paid):
-            raise InputError("every cell is a wall. If walls and open cells are the other way round, add wall=0.")
+            raise InputError("every cell is a wall. Open the start, the goal and a way between them.")
         if features is not None:
             ground |= features
         cheapest, dearest = float(paid.min()), float(paid.max())

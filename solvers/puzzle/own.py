@@ -19,7 +19,8 @@ from solvers.puzzle.census import LARGEST_LISTED_BOARD, census_of, rank
 from solvers.puzzle.model import Board
 from solvers.search.compiled import Array, call_address, compiled_class
 from solvers.search.errors import HeuristicError
-from solvers.search.own_heuristic import OwnHeuristic
+from solvers.search.notices import announce
+from solvers.search.own_heuristic import LARGEST_ESTIMATE, OwnHeuristic
 
 SLOW_BUDGET = 200_000
 _LARGEST_COMPILED_BOARD = 100  # Numba takes minutes over longer tuples
@@ -41,7 +42,7 @@ class Outside(NamedTuple):
         if self.failed[0] != self.failed[1]:
             return 0.0
         estimate = call_address(self.address)
-        if 0 <= estimate < math.inf:
+        if 0 <= estimate < LARGEST_ESTIMATE:
             return estimate
         for cell in range(len(self.question)):
             self.failed[cell] = self.question[cell]
@@ -98,6 +99,7 @@ def _adapter_or_failure(heuristic: OwnHeuristic, rows: int, columns: int, goal: 
     table, address = np.empty(0), 0
     try:
         if len(goal) <= LARGEST_LISTED_BOARD:
+            announce(f"Calling {heuristic.name} on each of {len(census.boards):,} boards.")
             table = np.zeros(math.factorial(len(goal)))
             table[census.ranks] = adapter.estimates(census.boards)
         else:

@@ -21,7 +21,7 @@ from solvers.report.steps import LARGEST_DRAWN_BOARD, step_table, trace_csv, tra
 from solvers.report.subject import Files, Solved
 from solvers.search.catalogue import heuristics_for
 from solvers.search.directions import unspell
-from solvers.search.result import Json, Run
+from solvers.search.result import Json, Run, Verdict
 
 MOST_WRITTEN_MOVES = 2000
 _TREE_MOVES = 150
@@ -54,17 +54,17 @@ def draw_problem(solved: Solved) -> Files:
         if solved.pictured:
             files["audit.svg"] = audit_chart(audits)
         files["audit.html"] = render("audit.html", **common, audits=audits, draw=_audit_pictures(solved, files))
-    verdict = solved.verdict
+    asked = [run for run in solved.runs if run.algorithm in solved.listed.algorithms]
     files["index.html"] = render(
         f"{problem.kind}.html",
         **common,
         **particulars,
         files=set(files),
         audits=audits,
-        verdict=verdict,
+        verdict=solved.verdict,
         sentence=words.verdict_sentence(problem, solved.runs),
         contrast=words.contrast_sentence(solved.runs),
-        checks=[(entry, entry.expect.failure(verdict)) for entry in solved.listed.entries if entry.expect],
+        checks=[(entry, entry.expect.failure(Verdict.of(asked))) for entry in solved.listed.entries if entry.expect],
         most_moves=MOST_WRITTEN_MOVES,
     )
     return files

@@ -34,6 +34,7 @@ class Listed:
     """A problem's place in the batch: the lines that give it, and its neighbours."""
 
     entries: tuple[Entry, ...]
+    algorithms: tuple[str, ...]  # those that this batch asks for; the folder may hold more
     previous: Link | None = None
     next: Link | None = None
 
@@ -86,7 +87,9 @@ class Summary:
 
     @property
     def status(self) -> str:
-        return "played" if self.hunt_rows else self.verdict.status
+        if self.hunt_rows:
+            return "played"
+        return self.verdict.status if self.algorithms or not self.has_page else "skipped"
 
 
 class Check(NamedTuple):

@@ -7,6 +7,7 @@ lets Numba drop reference counting, which would otherwise cost more than the sea
 
 import functools
 import inspect
+import pickle
 from collections.abc import Callable
 from typing import Any, TypeVar
 
@@ -36,7 +37,7 @@ _method_names: set[str] = set()
 
 class _CompileNotice(event.Listener):
     def on_start(self, _: object) -> None:
-        announce("Compiling the solvers. This happens once; later runs start at once.")
+        announce("Compiling solvers that this batch needs. Each is compiled once, and kept for later runs.")
 
     def on_end(self, _: object) -> None:
         pass
@@ -57,6 +58,13 @@ def kernel(function: F) -> F:
         # One process compiles while the others wait for its result; Numba's cache has no lock of its own.
         lock = filelock.FileLock(folder / f"{function.__name__}.lock")
         with lock, event.install_listener("numba:compile", _CompileNotice()):
+            try:
+                return compile_or_load(signature)
+            except (EOFError, pickle.UnpicklingError):  # a damaged cache
+                for file in folder.glob(f"*/*.{function.__name__}-*"):
+                    file.unlink()
+            except OSError:  # a full disk: the code is compiled, and only the saving failed
+                pass
             return compile_or_load(signature)
 
     dispatcher.compile = compile_alone

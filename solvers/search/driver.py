@@ -47,7 +47,7 @@ class GraphSearch:
         self.space = setup.new_space(self.room)
         self.tree = Tree.empty(self.room)
         self.tally = Tally.new(min(budget or _MOST_ENTRIES, _MOST_ENTRIES // 2))
-        reopen = search.promise == "cheapest" and not setup.consistent
+        reopen = search.informed and search.g_weight > 0 and not setup.consistent
         self.weights = Weights(float(search.g_weight), float(search.h_weight), reopen)
         self.meeting = Meeting.empty(self.room) if search.loop == "bidirectional" else None
         self.frontiers: Any = [self._new_frontier() for _ in range(2 if self.meeting else 1)]

@@ -76,7 +76,7 @@ class Weights(NamedTuple):
 
     g: float
     h: float
-    reopen: bool  # needed for an optimum where the heuristic may be inconsistent
+    reopen: bool  # keeps the promise of A*, weighted or not, where the heuristic may be inconsistent
 
 
 @kernel

@@ -2,8 +2,8 @@
 
 import functools
 import linecache
-import math
 import numbers
+import reprlib
 import sys
 import traceback
 import types
@@ -16,6 +16,8 @@ from typing import Any
 from solvers.search.cache import fingerprint
 from solvers.search.catalogue import HEURISTICS, Kind
 from solvers.search.errors import HeuristicError, InputError
+
+LARGEST_ESTIMATE = 1e30
 
 
 @dataclass(frozen=True)
@@ -56,8 +58,10 @@ class OwnHeuristic:
             value = self.function(state, goal)
         except (Exception, SystemExit) as error:
             raise HeuristicError(f"{self.name} failed on {state}:\n{_their_traceback(error)}") from None
-        if not isinstance(value, numbers.Real) or not 0 <= float(value) < math.inf:
-            raise HeuristicError(f"{self.name} returned {value!r} for {state}. Return a finite number, 0 or more.")
+        if not isinstance(value, numbers.Real) or value < 0 or not value < LARGEST_ESTIMATE:
+            raise HeuristicError(
+                f"{self.name} returned {reprlib.repr(value)} for {state}. Return a number from 0 to 1e30."
+            )
         return float(value)
 
 

@@ -38,13 +38,20 @@ class Run:
     iterations: list[list[float]] = field(default_factory=list)  # [bound, expanded, generated]
     key: str = ""  # a fingerprint of all that the result depends on
 
+    @classmethod
+    def from_json(cls, stored: Json) -> "Run":
+        """Fields that a later version adds to this format are passed over."""
+        return cls(**{name: value for name, value in stored.items() if name in cls.__dataclass_fields__})
+
     @property
     def entry(self) -> Algorithm:
         return Algorithm.named(self.algorithm)
 
 
 def same_cost(first: float, second: float) -> bool:
-    return math.isclose(first, second, rel_tol=1e-9)
+    """Whole costs are exact. Others are sums of rounded numbers."""
+    whole = first % 1 == second % 1 == 0 and first < 2**53
+    return first == second if whole else math.isclose(first, second, rel_tol=1e-9)
 
 
 def format_cost(cost: float) -> str:

@@ -47,6 +47,14 @@ def test_ends_tell_apart_several_problems_on_one_map_and_rules_never_match(site)
     assert "Changed: 2" in site.page("changes.html") and "New: 1" in site.page("changes.html")
 
 
+def test_a_lists_mazes_are_matched_wherever_the_list_lies_and_their_starts_move(site):
+    for folder, grid, row in (("old", "...\n...", 0), ("new", ".#.\n.#.", 1)):
+        site.write(f"{folder}/map.txt", grid)
+        site.write(f"{folder}/list.txt", f"maze map.txt start={row},0 goal=0,2\nmaze map.txt start={row},0 goal=1,2")
+    site.run("", "old/list.txt", *QUICK, "--out", "before")
+    assert "0 of 2 checks passed" in site.run("", "new/list.txt", *QUICK, "--baseline", "before", status=1)
+
+
 def test_a_baseline_that_could_never_fail_is_refused(site):
     site.run("1203", *QUICK)
     before = site.snapshot()

@@ -126,6 +126,26 @@ def test_ctrl_c_stops_a_compiled_search_and_leaves_an_index_and_no_process(site)
     assert process.returncode == 130 and "Traceback" not in printed
     assert len(site.rows()) == 1 and "1 problem to go" in site.page()
     assert_all_end(children)
+    assert "did not finish" in site.run(ENDLESS, "--baseline", "out", "--out", "next", status=2)
+
+
+def test_ctrl_c_at_any_moment_of_the_start_is_obeyed_quietly(site):
+    for moment in range(10):
+        with running(site, ENDLESS, *NO_LIMIT) as process:
+            wait_until(
+                lambda process=process: psutil.Process(process.pid).memory_info().rss > 25e6
+            )  # past Python's own start
+            time.sleep(moment / 12)
+            os.killpg(process.pid, signal.SIGINT)
+            assert (process.communicate(timeout=60)[1], process.returncode) == ("", 130)
+
+
+def test_a_death_while_solving_again_keeps_the_stored_results(site):
+    site.write("die.py", "import os\ndef die(state, goal):\n    os._exit(3)")
+    site.run("1203", *FEW, "--pictures", "none")
+    before = site.rows()
+    assert "exit code 3" in site.run("1203", *FEW, "--force", "--heuristic", "die.py:die", status=1)
+    assert site.rows() == before
 
 
 def test_a_second_command_is_told_that_the_folder_is_in_use(site):

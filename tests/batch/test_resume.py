@@ -114,7 +114,8 @@ def test_earlier_folders_stay_until_pruned_and_the_users_files_stay_for_good(sit
 
 
 @pytest.mark.parametrize(
-    "name", ["index.html", f"{FOLDER}/index.html", "results.csv", "assets/style.css", f"{FOLDER}/bfs.gif"]
+    "name",
+    ["index.html", f"{FOLDER}/index.html", "results.csv", "pathfolio.json", "assets/style.css", f"{FOLDER}/bfs.gif"],
 )
 def test_a_users_file_in_our_place_is_never_overwritten(site, name):
     file = site.write(f"out/{name}", "mine")
@@ -125,6 +126,25 @@ def test_a_users_page_that_replaced_ours_is_theirs(site):
     site.run(PUZZLE, *FEW, "--pictures", "none")
     file = site.write("out/index.html", "<!doctype html><h1>Mine</h1>")
     assert "is not Pathfolio's" in site.run(PUZZLE, status=2) and "Mine" in file.read_text()
+
+
+def test_an_edited_csv_is_set_aside(site):
+    site.run(PUZZLE, *FEW, "--pictures", "none")
+    edited = site.write("out/results.csv", site.page("results.csv") + "my notes").read_text()
+    site.run(PUZZLE, *FEW, "--pictures", "none")
+    assert [file.read_text() for file in site.out.glob("results-edited-*.csv")] == [edited] and len(site.rows()) == 2
+
+
+def test_checks_do_not_depend_on_what_the_folder_held(site):
+    site.run(f"{PUZZLE} expect=21", *FEW, "--pictures", "none")
+    assert "not proven" in site.run(f"{PUZZLE} expect=21", "--algorithms", "dfs", "--pictures", "none", status=1)
+    assert site.rows()[0]["optimal"] == "" and "not proven, as" in site.page(f"{FOLDER}/index.html")
+
+
+def test_a_hunt_refused_while_playing_leaves_the_site_as_it_was(site):
+    site.run(PUZZLE, *FEW, "--pictures", "none")
+    before = site.snapshot()
+    assert "no legal start" in site.run("hunt distance=47 games=200", status=2) and site.snapshot() == before
 
 
 def test_no_name_leads_outside_the_output_folder(site):

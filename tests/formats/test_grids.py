@@ -5,7 +5,8 @@ import pytest
 from PIL import Image
 
 from solvers import solve
-from solvers.formats.reader import LARGEST_FILE, Reader
+from solvers.formats.files import LARGEST_FILE
+from solvers.formats.reader import Reader
 from tests.support import entry_of, problem_of, read, rejection_of
 
 
@@ -61,10 +62,52 @@ def test_where_space_is_open_trimmed_rows_are_whole_and_nothing_is_cropped():
         ("type octile\nheight 3\nwidth 2\nmap\n..\n..", "says 3 rows"),
         ("S" + "." * 4096 + "E", "limit of 4096×4096"),
         ("", "empty"),
+        ("Start    Goal\n2 8 3    1 2 3\n1 6 4    8 0 4\n7 0 5    7 6 5", "looks like boards"),
+        ("1 2 3\n4 0 6\n4 0 6\n7 5 8", "looks like boards"),
+        ("1 2 3 4 0 5\n1 2 3 0 4 5", "looks like boards"),
+        ("1 2 3\n4 0 6\n7 5 8\n" * 3, "looks like boards"),
+        ("1 1 5 1\n# # # #\n1 4 1 1", "stdin:2: '#' is not a number"),
+        ("1,1,#,#\n1,5,#,#\n1,1,#,#", "stdin:1: '#' is not a number"),
+        ("S00\n.#.\n..E", "stdin:1: '0' has no meaning"),
+        ("O O 1\n0 0 0\n1 1 0", "stdin:1: 'O' is not a number"),
+        ("inf,inf,1\n1,2,5\n1,1,1", "stdin:1: 'inf' is not a number"),
+        ("2,0,0,1\n1,11,0,1\n1,0,0,3", "stdin:2: a maze of walls holds only"),
+        ("0,1,2,3\n0,0,0,1\n1,1,0,0", "may be a header"),
+        ("#####\n#S. #\n#  E#\n#####", "stdin:2: the grid has both dots and spaces"),
+        ("+--+--+\n|S  E |\n+--+--+\n\n+--+--+\n|     |\n+--+--+", "stdin:4: another drawing"),
+        ("1" * 100_000 + "x 1\n1 5", "is not a number"),
+        ("0,#," * 1000 + "1\n0,1", "this row is"),
     ],
+    ids=lambda text: text[:40],
 )
 def test_what_is_wrong_or_ambiguous_is_refused(text, message):
     assert message in rejection_of(text)
+
+
+@pytest.mark.parametrize(
+    ("text", "clean"),
+    [
+        ("# # # # #\n# S     #\n# # # # #\n#     E #\n# # # # #", "#####\n#S..#\n#####\n#..E#\n#####"),
+        ("1,2,3,4\n0,0,0,1\n1,1,0,0", "...#\n##.."),
+        ("row,c0,c1,c2\n0,0,0,1\n1,1,0,0\n2,1,1,0", "..#\n#..\n##."),
+        ("Maze 10 x 10\n0 0 1\n1 0 0", "..#\n#.."),
+        ("Q1\n0 0 1\n\n\n1 0 0", "..#\n#.."),
+        ("3 4\n1 5 1 1\n1 9 1 2\n1 1 1 1", "1511\n1912\n1111"),
+        ("My map\ntype octile\nheight 2\nwidth 3\nmap\n.S.\n.G.", "type octile\nheight 2\nwidth 3\nmap\n...\n..."),
+        ("3 2\n1 2\n3 4\n0 5", "1 2/3 4/0 5"),
+        (",2,3\n1,4,6\n7,5,8", "023146758"),
+        (",4,3\n1,5,6\n2,7,8", "043156278"),
+        ("1\t2\t3\n4\t5\t6\n7\t8", "123456780"),
+        ("1,2,3,4,5,6,7,8,", "123456780"),
+        ("1;2;3;4;;5;6;7;8", "123405678"),
+        ("1 2 3\n4 0 6\n7 5 8\n#####", "123406758"),
+        ("# 42\n3 # 3\n1 2 3 # 1\n4 0 6\n7 5 8\n#", "123406758"),
+        ("# goal\n1 2 3\n4 5 6\n7 8 0\n\n# start\n1 2 3\n4 0 6\n7 5 8", "123406758"),
+        ("Puzzle:\n1 2 3\n4 0 6\n7 5 8\nDesired state:\n0 1 2\n3 4 5\n6 7 8", "123406758 012345678"),
+    ],
+)
+def test_a_file_as_people_type_it_equals_the_clean_one(text, clean):
+    assert problem_of(text).directory == problem_of(clean).directory
 
 
 def test_options_overrule_what_a_grid_looks_like(tmp_path):
@@ -115,6 +158,8 @@ PICTURES = {
     "white first in the palette": saved(paletted([255] * 3 + [0] * 3), "PNG"),
     "clear paper": saved(coloured([0, 0, 0, 0], [0, 0, 0, 255]), "PNG"),
     "clear walls": saved(paletted([255] * 3 + [0] * 3), "GIF", transparency=1),
+    "grey walls on clear paper": saved(coloured([0, 0, 0, 0], [160, 160, 160, 255]), "PNG"),
+    "sixteen bits, dim": saved(Image.fromarray(OPEN.astype(np.uint16)), "PNG"),
     "sixteen bits": saved(Image.fromarray(np.where(OPEN, 60000, 9000).astype(np.uint16)), "PNG"),
 }
 

@@ -25,6 +25,21 @@ from tests.support import entry_of, problem_of, read, rejection_of
         "2,8,3,1,6,4,7,,5 Goal = Snail",
         "2 8 3 1 6 4 7 9 5 goal=123804765",
         '17 2 8 3 1 6 4 7 . 5 goal="1 2 3/8 0 4/7 6 5"',
+        "1000 283164705 123804765",
+        "easy 283164705 123804765",
+        "283164705 to 123804765",
+        "283164705,123804765,5",
+        "283164705 -> snail",
+        "283164705 123804765#comment",
+        "Homework 3.\nJane Doe\n283164705 123804765",
+        "Puzzle set A\n283164705 123804765",
+        "Start:\n283164705\nGoal:\n123804765",
+        "Goal: 1 2 3 8 0 4 7 6 5\nInitial state: 2 8 3 1 6 4 7 0 5",
+        "Starting State,Goal (0 = blank),Optimal\n283164705,123804765,5\n# more",
+        "Goal Board,Starting Board\n123804765,283164705",
+        "one;other\n283164705;123804765",
+        'start,goal\n"2 8 3\n1 6 4\n7 0 5","1 2 3\n8 0 4\n7 6 5"',
+        "start goal\n2 8 3 1 6 4 7 0 5  1 2 3 8 0 4 7 6 5",
         "id,Start State,Goal State\n1,283164705.0,123804765",
         "########\n# my puzzles\n########\n283164705 123804765\n########",
     ],
@@ -54,6 +69,10 @@ def test_ways_to_write_one_puzzle(line):
         ("maze random goal=99,0", "outside the grid"),
         ("maze nowhere.csv", "cannot read"),
         ('maze "nowhere.csv', "quote"),
+        ("m.txt", "begins with puzzle, maze or hunt"),
+        ("puzzle random 4x4", "size=4x4"),
+        ("maze random size=4x4", "at least"),
+        ("1 2 3/4 0 5 size=3x2", "the board is 2×3"),
         ("mazes/office.csv", "begins with puzzle, maze or hunt"),
     ],
 )
@@ -64,6 +83,23 @@ def test_a_bad_line_names_its_place_and_cause(line, cause):
 def test_a_bad_line_costs_only_itself_even_where_most_are_bad():
     items = read("123455780 123456780\n12345678 123456780\nnonsense\n867254301 123456780\n")
     assert [isinstance(item, Entry) for item in items] == [False, False, False, True]
+
+
+@pytest.mark.parametrize(
+    ("text", "readable"),
+    [
+        ("Homework 3\n283164705", [True]),
+        ("283164705,5\n123456078,2\n528417360,22", [True] * 3),
+        ("1 14 13 15 7 11 12 9 5 6 0 2 1 4 8 10 3 57\n2 13 5 4 10 9 12 8 14 2 3 7 1 0 15 11 6 55", [True] * 2),
+        ("123456708\n123455077", [True, False]),
+        ("123456708\n123456078\n# ...", [True] * 2),
+        ("easy 123456708\nhard 867254301", [True] * 2),
+    ],
+)
+def test_boards_a_line_are_never_a_maze(text, readable):
+    assert [isinstance(item, Entry) and item.problem.kind for item in read(text)] == [
+        ok and "puzzle" for ok in readable
+    ]
 
 
 def test_too_many_problems_are_refused_before_any_is_made():

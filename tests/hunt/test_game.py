@@ -172,6 +172,8 @@ def test_statistics():
         ("size=65", "limit"),
         ("games=10000001", "limit"),
         ("bushes=1,2 distance=1,3", "sweeps one option"),
+        ("size=64 bushes=1,000", "makes a sweep"),
+        ("size=20x30", "square"),
         ("rabbit=clever", "five-factor"),
     ],
 )

@@ -3,7 +3,7 @@ import random
 import numpy as np
 import pytest
 
-from solvers import make_maze, solve
+from solvers import compare, make_maze, solve
 from solvers.maze.model import FENCE_BELOW, FENCE_RIGHT, WATER, Maze, Terrain
 from solvers.maze.replay import NEVER, Replay
 from solvers.maze.solve import MazeSolver
@@ -90,6 +90,11 @@ def test_the_replay_holds_the_order_of_a_naive_search(name, costs):
 def test_bfs_on_weighted_ground_is_not_called_optimal():
     maze = make_maze([[1, 9, 1], [1, 1, 1]], (0, 0), (0, 2), costs=True)
     assert (solve(maze, "bfs").cost, solve(maze, "bfs").optimal, solve(maze).cost) == (10, None, 4)
+
+
+def test_whole_costs_are_compared_exactly():
+    maze = make_maze([[1, 9, 1e12], [1, 1, 1]], (0, 0), (0, 2), costs=True)
+    assert compare(maze, "bfs,dijkstra")["optimal"].tolist() == [False, True]
 
 
 def test_the_audit_passes_ours_but_for_manhattan_with_diagonals():

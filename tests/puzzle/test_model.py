@@ -39,6 +39,7 @@ def test_the_snail_winds_inwards():
 
 def test_folder_names():
     assert make_puzzle("321504867", "123405678").directory == "321504867123405678"
+    assert make_puzzle([3, 2, 1, 5, 0, 4, 8, 6, 7], ["123", "405", "678"]).directory == "321504867123405678"
     assert make_puzzle("4 5 0/1 2 3").directory == "2x3-450123123450"
     shapes = [(4, 9), (9, 4), (6, 6), (7, 7), (100, 100)]
     names = {random_puzzle(*shape, usual_goal("snail", *shape), seed).directory for shape in shapes for seed in (1, 2)}

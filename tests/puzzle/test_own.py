@@ -48,6 +48,9 @@ def fails_far_away(state, goal):
 def negative(state, goal):
     return -1
 
+def huge(state, goal):
+    return 10 ** 400
+
 def no_number(state, goal):
     return "3"
 """
@@ -101,7 +104,7 @@ def test_a_failure_inside_a_compiled_search_gives_the_users_traceback_and_the_st
         solver(KORF_12, "fails_far_away").run("astar-fails_far_away")
 
 
-@pytest.mark.parametrize("name", ["negative", "no_number"])
+@pytest.mark.parametrize("name", ["negative", "no_number", "huge"])
 def test_a_result_that_is_no_estimate_is_an_error(name):
     with pytest.raises(HeuristicError, match="returned"):
         solver(SMALL, name).run(f"astar-{name}")

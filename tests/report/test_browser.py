@@ -56,7 +56,7 @@ def test_the_maze_player(visit, sample):
     expect(note).to_contain_text("g 1, h 5, f 6")
     for _ in range(3):
         page.click("[data-zoom=in]")
-    canvas.hover(position={"x": box["width"] * 0.1, "y": box["height"] * 0.1})
+    canvas.hover(position={"x": box["width"] * 0.3, "y": box["height"] * 0.17})
     expect(note).to_contain_text("1,2: ")
 
 

@@ -1,0 +1,66 @@
+"""Reads each file once, and keeps track of where text came from."""
+
+import os
+from dataclasses import dataclass, field
+from pathlib import Path, PurePath
+from typing import BinaryIO
+
+from solvers.formats.options import Options
+from solvers.formats.recognise import Content, Hints, recognise
+from solvers.search.errors import InputError
+
+LARGEST_FILE = 256 * 2**20
+
+
+@dataclass(frozen=True)
+class Place:
+    """Where text came from."""
+
+    shown: str  # the file, as messages name it
+    folder: Path  # what the paths in it are relative to
+    level: PurePath  # its path within the batch, which stays the same when the batch is moved
+    level_folder: PurePath  # the same for `folder`
+    within: tuple[Path, ...] = ()  # the files being read, outermost first
+    options: Options = field(default_factory=dict)  # of the line that named it
+    kind: str | None = None
+    named_at: str = ""  # that line
+
+    def at(self, line: int | None) -> str:
+        return f"{self.shown}:{line or 1}"
+
+
+class Unreadable(InputError):
+    """The fault lies with the line that names a file, not within the file."""
+
+
+def read_bytes(stream: BinaryIO) -> bytes:
+    data = stream.read(LARGEST_FILE + 1)
+    _check_size(len(data))
+    return data
+
+
+def _check_size(size: int) -> None:
+    if size > LARGEST_FILE:
+        raise InputError(f"the file is past the limit of {LARGEST_FILE >> 20} MB.")
+
+
+class Contents:
+    def __init__(self) -> None:
+        self._known: dict[tuple[Path, Hints], Content | InputError] = {}
+
+    def of(self, file: Path, hints: Hints) -> Content:
+        if not os.path.exists(file):  # noqa: PTH110 (Path.exists raises on a name that is too long)
+            raise Unreadable(f"cannot read {file}: there is no such file. Check the path.")
+        key = file.resolve(), hints
+        if key not in self._known:
+            try:
+                _check_size(file.stat().st_size)
+                with file.open("rb") as stream:
+                    self._known[key] = recognise(read_bytes(stream), hints)
+            except InputError as error:
+                self._known[key] = error
+            except OSError as error:
+                raise Unreadable(f"cannot read {file}: {error.strerror}. Check the path.") from None
+        if isinstance(content := self._known[key], InputError):
+            raise InputError(str(content), content.line)
+        return content

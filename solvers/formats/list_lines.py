@@ -1,0 +1,75 @@
+"""One line of a problem list, taken apart."""
+
+import re
+from dataclasses import dataclass
+from pathlib import Path
+
+from solvers.formats import options as option
+from solvers.formats.boards import holds_a_board, with_blank_written, without_comment
+from solvers.formats.generated import HUNT_OPTIONS
+from solvers.formats.options import Options
+from solvers.formats.recognise import KEYWORD
+from solvers.puzzle.model import USUAL_GOALS
+from solvers.search.errors import InputError, quoted
+
+_SHARED = ("name", "expect", "algorithms", "goal")
+_MAZE_RULES = (*_SHARED, "start", "moves", "corners")
+_ALLOWED = {
+    "a board": (*_SHARED, "size"),
+    "puzzle FILE": (*_SHARED, "format", "cells", "size"),
+    "puzzle random": (*_SHARED, "size", "seed", "count", "moves"),
+    "maze FILE": (*_MAZE_RULES, "format", "cells", "wall"),
+    "maze random": (*_MAZE_RULES, "size", "seed", "count", "generator", "loops", "density"),
+    "hunt": HUNT_OPTIONS,
+}
+_BOARD_CHARACTERS = re.compile(r"[\d\s,;/_xX*.()\[\]>=→-]*|[0-9a-zA-Z]{16,36}(\s+(->\s+)?[0-9a-zA-Z]{16,36})?")
+_NAMED_GOAL = re.compile(rf"(?:->|\s)\s?({'|'.join(USUAL_GOALS)})$", re.IGNORECASE)
+
+
+@dataclass(frozen=True)
+class ListLine:
+    kind: str
+    form: str  # a key of _ALLOWED
+    subject: str  # the boards, or the path
+    options: Options
+
+
+def parse_line(text: str, folder: Path) -> ListLine:
+    text = with_blank_written(text).strip(" \t,;")
+    if re.fullmatch(r'"([^"]|"")*"', text):  # a spreadsheet's cell
+        text = text[1:-1].replace('""', '"')
+    keyword = KEYWORD.match(text)
+    kind = keyword[1].lower() if keyword else "puzzle"
+    subject, options = option.split_options(text[keyword.end() :] if keyword else text)
+    if kind == "hunt":
+        form = "hunt"
+        if subject:
+            raise InputError(f"a hunt takes only options, not {quoted(subject)}. Write them like games=1000.")
+    elif not subject:
+        raise InputError(f"the line names no {kind}. Give {'a board, ' * (kind == 'puzzle')}a file, or random.")
+    elif keyword and re.match(r"random(\s|$)", subject, re.IGNORECASE) and not _is_file(folder, subject):
+        form = f"{kind} random"
+        if subject[6:]:
+            raise InputError(f"random takes only options, not {quoted(subject[6:].strip())}. Write them like size=4x4.")
+    elif kind == "maze" or (keyword and (_is_file(folder, subject) or not _is_board(subject))):
+        form, subject = f"{kind} FILE", option.unquoted(subject)
+    else:
+        form, subject = "a board", without_comment(subject)
+        if goal := _NAMED_GOAL.search(subject):
+            subject, options = subject[: goal.start()].rstrip(" ->"), {"goal": goal[1], **options}
+        if re.search(r"^[^\W\d]{4}|\.[a-zA-Z]{3}", subject) and not _is_board(subject):
+            raise InputError(
+                f"{quoted(subject)} is no board. A line holds a board, or begins with puzzle, maze or hunt."
+            )
+    option.allow_only(options, _ALLOWED[form], form)
+    return ListLine(kind, form, subject, options)
+
+
+def _is_file(folder: Path, subject: str) -> bool:
+    return len(subject) < 60 and "." in subject and (folder / subject).is_file()
+
+
+def _is_board(subject: str) -> bool:
+    return bool(_BOARD_CHARACTERS.fullmatch(subject)) or (
+        not re.search(r"\.[a-zA-Z]", subject) and holds_a_board(subject)
+    )
