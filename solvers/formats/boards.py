@@ -129,7 +129,8 @@ def split_boards(text: str, shape: Shape | None = None) -> tuple[list[str], str]
         return boards, " ".join(others)
 
     words = _words(text)
-    long = [place for place, word in enumerate(words) if len(word) >= (8 if max(map(len, words)) >= 8 else 4)]
+    least = 8 if any(len(word) >= 8 for word in words) else 4
+    long = [place for place, word in enumerate(words) if len(word) >= least]
     if long and len(words) <= 4 and "/" not in words:  # boards without separators, an id before and a length after
         before, after = words[: long[0]], words[long[-1] + 1 :]
         if before and len(before[-1]) >= 4 and (not missing_tiles(before[-1]) or re.fullmatch("[0-9]{7}", before[-1])):
@@ -162,7 +163,7 @@ def with_blank_written(text: str) -> str:
 
 def holds_a_board(text: str) -> bool:
     """Whether a line is meant as a problem, even if mistyped, rather than as one row of a grid."""
-    if len(text) > 200_000:
+    if len(text) > 200_000 or 4 * len(set(words := _words(text))) < len(words):  # a long row of a grid
         return False
     if re.search(r"\d[\W_]{0,9}(->|→)", text):
         return True

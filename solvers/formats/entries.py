@@ -17,9 +17,8 @@ MOST_PROBLEMS = 200_000
 class BatchTooLarge(InputError):
     """Unlike other bad input, this stops the whole batch."""
 
-    source = ""
-
-    def __init__(self) -> None:
+    def __init__(self, source: str = "") -> None:
+        self.source = source
         super().__init__(f"the batch is past the limit of {MOST_PROBLEMS:,} problems. Split it into several.")
 
 

@@ -81,12 +81,16 @@ def _titles_and_body(lines: list[Line]) -> tuple[list[Line], list[Line]]:
     width = len(_words(next((line for line in reversed(lines) if not line.is_empty), Line(0, ""))))
 
     def is_title(line: Line) -> bool:
-        words = _words(line)
+        words, cells = (
+            _words(line),
+            [cell.strip(' "') for cell in re.split("[,;\t]", line.text[:100_000].strip(" ,;\t"))],
+        )
+        words = cells if len(cells) == width > 1 else words  # a cell may hold a space
         strangers = [word for word in words if not NUMBER.fullmatch(word) and word not in BLANKS]
         if not strangers or _is_label(line):
             return bool(strangers)
         if len(words) == width > 1:  # a header, or a row with a slip in it
-            slips = all(len(word) == 1 or word.lower() in ("inf", "nan") for word in strangers)
+            slips = all(len(word) == 1 or re.match(r"\d|inf$|nan$", word.lower()) for word in strangers)
             return len(strangers) == width or (2 * len(strangers) >= width and not slips)
         if len(words) == width:  # among rows of bare digits
             return 2 * sum(map(str.isdigit, words[0])) < len(words[0])
@@ -97,14 +101,17 @@ def _titles_and_body(lines: list[Line]) -> tuple[list[Line], list[Line]]:
 
 def declared_size(lines: list[Line]) -> tuple[int, int] | None:
     """The rows and columns that a line `N` or `ROWS COLUMNS` above the grid gives."""
-    body = [line for line in _titles_and_body(_cleaned(lines[:SAMPLED_LINES], True))[1] if not line.is_empty]
+    blocks = blocks_of(_titles_and_body(_cleaned(lines[:SAMPLED_LINES], True))[1])
+    body = [line for block in blocks for line in block]
     if len(body) < 2 or not re.fullmatch("[1-9][0-9]{0,6}( [1-9][0-9]{0,6})?", " ".join(size := _words(body[0]))):
         return None
     rows, columns, below = int(size[0]), int(size[-1]), _words(body[1])
-    cells = [word for line in body for word in _words(line)]
+    cells = [word for line in blocks[0] for word in _words(line)] if len(below) <= 3 else []
     if all(len(_words(line)) == 1 for line in body[1:3]):  # bare digits, of which the first line may be one more row
         is_size = len(below[0]) == columns > len(size[0])
-    elif len(below) == len(size) + 1 and not missing_tiles(["", *cells]):  # a board's row, with an empty blank
+    elif (
+        len(below) == len(size) + 1 and len(cells) > 2 and not missing_tiles(["", *cells])
+    ):  # a board's row, with an empty blank
         is_size = False
     elif len(size) == 2:  # or the first row of a grid two wide, or one that is too short
         is_size = len(below) == columns and (columns != 2 or (len(body) == rows + 1 and not missing_tiles(cells[2:])))

@@ -1,5 +1,6 @@
 """Follows files and the lists in them, and yields an Entry or a Rejection for every problem."""
 
+import re
 from collections.abc import Callable, Iterator
 from dataclasses import replace
 from functools import partial
@@ -10,7 +11,7 @@ from solvers.formats import generated, movingai
 from solvers.formats import options as option
 from solvers.formats.boards import parse_boards
 from solvers.formats.ends import complete_maze, complete_puzzle
-from solvers.formats.entries import BatchTooLarge, Entry, MazeDraft, Problem, PuzzleDraft, Rejection
+from solvers.formats.entries import MOST_PROBLEMS, BatchTooLarge, Entry, MazeDraft, Problem, PuzzleDraft, Rejection
 from solvers.formats.files import Contents, Place, Unreadable, read_bytes
 from solvers.formats.list_lines import parse_line
 from solvers.formats.options import Options
@@ -63,6 +64,7 @@ class Reader:
 
     def _content(self, content: Content, place: Place) -> Iterator[Item]:
         if isinstance(content, Listing):
+            _check_count(content.lines, place)
             for line in content.lines:
                 yield from _guarded(place, line.number, partial(self._line, line, place, content.notes))
             return
@@ -70,6 +72,7 @@ class Reader:
         if place.kind not in (None, kind):
             raise InputError(f"{place.shown} holds a {kind}. Begin the line with {kind}.")
         if isinstance(content, Scenario):
+            _check_count(content.rows, place)
             if not content.rows:
                 yield Rejection(place.at(1), "the scenario has no rows. Add one.")
             for line in content.rows:
@@ -182,12 +185,21 @@ class Reader:
         yield replace(entry, title=f"{title} {ends}", expect=entry.expect or (row.expect if published else None))
 
 
+def _check_count(lines: list[Line], place: Place) -> None:
+    """Refuse a batch that is too large before any of its problems is made."""
+    total = 0
+    for line in lines:
+        count = re.match(r"[^#]*\srandom\s(?:[^#]*\s)?count=([0-9]{1,30})", line.text[:500])
+        total += int(count[1]) if count else 1
+        if total > MOST_PROBLEMS:
+            raise BatchTooLarge(place.at(line.number))
+
+
 def _guarded(place: Place, line: int, items: Callable[[], Iterator[Item]]) -> Iterator[Item]:
     """A bad line costs only itself."""
     try:
         yield from items()
-    except BatchTooLarge as error:
-        error.source = error.source or place.at(line)
+    except BatchTooLarge:
         raise
     except InputError as error:
         yield Rejection(place.at(error.line or line), str(error))

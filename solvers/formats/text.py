@@ -3,6 +3,7 @@
 import csv
 import re
 import string
+from collections import Counter
 from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
@@ -31,7 +32,7 @@ def lines_of(data: bytes) -> list[Line]:
     text = webencodings.decode(data, "utf-8")[0].translate(_LOOKALIKES)
     if "\0" in text:
         raise InputError("this is neither text nor a whole PNG, BMP or GIF picture. Save it as one, or as UTF-8 text.")
-    pieces = re.split(r"\r*\n|\r", text)
+    pieces = re.split(r"\r{0,2}\n|\r", text)
     numbered = enumerate(pieces[:-1] if pieces[-1] == "" else pieces, 1)
     return [Line(number, piece) for number, piece in numbered if not piece.startswith("```")]  # as pasted from Markdown
 
@@ -125,7 +126,7 @@ def only_block(blocks: list[list[Line]]) -> list[Line]:
 
 
 def check_widths(lines: Sequence[Line], widths: Sequence[int]) -> None:
-    usual = max(set(widths), key=lambda width: (widths.count(width), width))
+    usual = max((count, width) for width, count in Counter(widths).items())[1]
     for line, width in zip(lines, widths):
         if width != usual:
             message = f"this row is {'short' if width < usual else 'long'}: {width} wide, where others are {usual}."

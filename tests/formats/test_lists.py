@@ -104,7 +104,7 @@ def test_boards_a_line_are_never_a_maze(text, readable):
 
 def test_too_many_problems_are_refused_before_any_is_made():
     with pytest.raises(InputError, match="200,000"):
-        read("puzzle random count=200001")
+        read("maze random size=4096 count=150000\nmaze random size=4096 count=50001")
 
 
 def test_an_assumed_goal_is_said_and_a_reachable_one_named():
