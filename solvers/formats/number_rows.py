@@ -114,10 +114,12 @@ def declared_size(lines: list[Line]) -> tuple[int, int] | None:
     ):  # a board's row, with an empty blank
         is_size = False
     elif len(size) == 2:  # or the first row of a grid two wide, or one that is too short
-        is_size = len(below) == columns and (columns != 2 or (len(body) == rows + 1 and not missing_tiles(cells[2:])))
+        is_size = len(below) == columns and (
+            columns != 2 or (len(blocks[0]) == rows + 1 and not missing_tiles(cells[2:]))
+        )
     else:  # or a board of four tiles, above others in a list
         is_size = len(size[0]) != 4 or bool(missing_tiles(list(size[0])))
-    return (rows, columns) if is_size else None
+    return (rows, columns) if is_size and columns > 1 else None
 
 
 def _block(lines: list[Line]) -> Block:
