@@ -118,12 +118,13 @@ class Runner:
             self.observer.finished(work.task, self.finished[work.task.directory][0], None, False)
 
     def _store(self, work: _Work, files: Files) -> None:
-        task = work.task
-        work.folder.write(files, directory=task.directory, drawn_from=task.drawn_from, pictured=work.job.pictured)
+        task, failure = work.task, work.job.failure if isinstance(work.job, SearchJob) else ""
+        drawn_from = None if failure else task.drawn_from  # so that a rerun draws what the failure left out
+        work.folder.write(files, directory=task.directory, drawn_from=drawn_from, pictured=work.job.pictured)
         self._record(task, json.loads(files[RESULTS]), reused=False)
         checks = self.finished[task.directory][1]
-        if isinstance(work.job, SearchJob) and work.job.failure and not any(check.is_error for check in checks):
-            checks.append(error_check(task, "solving it again", work.job.failure))  # its stored results stand
+        if failure and not any(check.is_error for check in checks):
+            checks.append(error_check(task, "solving it again", failure))  # its stored results stand
 
     def _record(self, task: Task, results: Json, reused: bool) -> None:
         self.finished[task.directory] = summarise(task, results, self.options)

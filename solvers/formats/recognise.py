@@ -84,7 +84,7 @@ def _format_of(lines: list[Line], hints: Hints) -> str:
         return "list"  # whatever its comments draw, and however many of its other lines are mistyped
     if sample and fences.first_fence(lines) is not None:
         return "fences"
-    if (parts := symbols.titles_and_grid(lines)) and not _are_comments_below_boards(*parts):
+    if (parts := symbols.titles_and_grid(lines)) and not _are_comments_around_numbers(*parts):
         return "symbols"
     if declared_size(lines) or hints.kind == "maze":
         return "numbers"
@@ -96,10 +96,15 @@ def _format_of(lines: list[Line], hints: Hints) -> str:
     return "list" if is_list else "numbers"
 
 
-def _are_comments_below_boards(titles: list[Line], grid: list[Line]) -> bool:
-    if uncommented(grid):
-        return False
-    rows = [line for line in titles if re.fullmatch(r"[\d\s,;_x/]+", _subject(line))]
+def _are_comments_around_numbers(titles: list[Line], grid: list[Line]) -> bool:
+    """Whether what looks like a grid is only banners of #, above or below boards."""
+
+    def is_numbers(line: Line) -> bool:
+        return bool(re.fullmatch(r"[\d\s,;_x/()\[\]]*", text := _subject(line)) and re.search(r"\d", text))
+
+    if among := uncommented(grid[:SAMPLED_LINES]):
+        return all(map(is_numbers, among))
+    rows = list(filter(is_numbers, titles))
     return len(rows) > 1 or any(holds_a_board(_subject(row)) and not is_ruler(row.text.split(",")) for row in rows)
 
 
