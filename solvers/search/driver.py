@@ -42,7 +42,7 @@ class GraphSearch:
 
     def __init__(self, search: Search, setup: Setup, budget: int | None) -> None:
         self.search, self.setup = search, setup
-        self.room = setup.room + len(setup.goals) + 2 * _MOST_SUCCESSORS
+        self.room = setup.room + setup.room // 4 + len(setup.goals) + 2 * _MOST_SUCCESSORS
         self._check_memory()
         self.space = setup.new_space(self.room)
         self.tree = Tree.empty(self.room)
@@ -83,10 +83,11 @@ class GraphSearch:
     def advance(self, nodes: int) -> int:
         """Go on until about this many more nodes are generated, or the room runs out."""
         n = self.tally.n
-        spare = len(self.setup.goals) + 2 * _MOST_SUCCESSORS
-        if n.generated + spare >= self.room:
+        # Each push takes one place of room, and each generated node makes at most one push.
+        used = sum(frontier.at.pushed for frontier in self.frontiers) + 2 * _MOST_SUCCESSORS
+        if self.room - used <= self.room // 64 and self.room < self._most_room:
             self._make_room(self.room * (8 if self.room < 1 << 18 else 3))
-        n.pause_generated = min(n.generated + nodes, self.room - spare)
+        n.pause_generated = n.generated + min(nodes, self.room - used)
         if self.meeting:
             outcome = bidirectional_search(self.space, tuple(self.frontiers), self.tree, self.meeting, self.tally)
         else:
@@ -94,8 +95,12 @@ class GraphSearch:
         self.setup.check()
         return outcome
 
+    @property
+    def _most_room(self) -> int:
+        return int(self.tally.n.budget) + len(self.setup.goals) + 4 * _MOST_SUCCESSORS
+
     def _make_room(self, room: int) -> None:
-        self.room = min(room, int(self.tally.n.budget) + len(self.setup.goals) + 4 * _MOST_SUCCESSORS)
+        self.room = min(room, self._most_room)
         self._check_memory()
         self.frontiers = [frontier.with_room(self.room) for frontier in self.frontiers]
         self.tree = self.tree._replace(order=enlarged(self.tree.order, self.room))

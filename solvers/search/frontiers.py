@@ -36,6 +36,7 @@ class Line(NamedTuple):
     def push(self, node: int, priority: float) -> None:
         self.nodes[self.at.front + self.at.length] = node
         self.at.length += 1
+        self.at.pushed += 1
 
     def pop(self) -> int:
         self.at.length -= 1
@@ -184,6 +185,7 @@ class Beam(NamedTuple):
     def push(self, node: int, priority: float) -> None:
         self.successors.push(node, priority)
         self.at.length += 1
+        self.at.pushed += 1
 
     def pop(self) -> int:
         if self.layer.at.length == 0:
