@@ -25,7 +25,7 @@ from solvers.search.settings import Settings
 
 Row = tuple[str, str, str, str]  # the work, ours, the other, the ratio
 KORF_12 = "14 1 9 6 4 8 12 5 7 2 3 0 10 11 13 15"
-REPEATS = 9
+REPEATS = 21
 _MOVE_BY_STEP = {step: move for move, step in enumerate(zip(ROW_STEP, COLUMN_STEP))}
 
 

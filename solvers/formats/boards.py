@@ -124,6 +124,8 @@ def split_boards(text: str, shape: Shape | None = None) -> tuple[list[str], str]
     if len(fields) == 1 and re.search(r"\w \w", text):
         fields = text.split(",")
     boards = [field for field in fields if len(field) >= 7 and _is_board_text(field)]
+    if boards and len(_words(boards[0])) > 9:  # beside a large board, a long number is a count of nodes
+        boards = [board for board in boards if not board.strip().isdigit()]
     others = [field.strip(" ,") for field in fields if field not in boards]
     if boards and len(fields) > 1 and all(re.fullmatch(r"[0-9]{1,7}|[0-9]{10,}", other) for other in others[:2]):
         return boards, " ".join(others)

@@ -36,5 +36,7 @@ def test_korfs_100_are_optimal_within_45_million_nodes():
     published = [
         int(line.split("\t")[2]) for line in (PUBLIC_DATA / "korf" / "korf100.tsv").read_text().splitlines()[2:]
     ]
+    assert solvers.read(PUBLIC_DATA / "korf" / "korf100.tsv", "blank-first") == puzzles
+    assert len(solvers.read(PUBLIC_DATA / "korf" / "korf24.tsv", "blank-first")) == 50
     table = solvers.compare(puzzles, ["ida-pdb"])
     assert table["cost"].tolist() == published and table["generated"].sum() <= 45_000_000
