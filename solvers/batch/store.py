@@ -91,24 +91,20 @@ class Folder:
     def is_whole(self) -> bool:
         return all(self.read(name) is not None for name in self.checksums)
 
+    def _in_the_way_of(self, name: str) -> Path | None:
+        """Whatever of the user's stands where this file, or its folder, would go."""
+        file = self.path / name
+        if not (file.exists() or file.is_symlink()):
+            return next((place for place in (self.path, file.parent) if place.exists() and not place.is_dir()), None)
+        is_claimed = name in self.checksums or self.orphaned or (name == MANIFEST and self.checksums)
+        if not file.is_file() or not is_claimed:
+            return file
+        was_replaced = name.endswith(".html") and not _PAGE_OPENING.startswith(self._page_opening(name) or b"")
+        return file if was_replaced else None
+
     def refuse_to_overwrite(self, names: Iterable[str]) -> None:
         for name in names:
-            file = self.path / name
-            if not (file.exists() or file.is_symlink()):
-                blocker = next(
-                    (place for place in (self.path, file.parent) if place.exists() and not place.is_dir()), None
-                )
-            elif not file.is_file() or not (
-                name in self.checksums or self.orphaned or (name == MANIFEST and self.checksums)
-            ):
-                blocker = file
-            else:  # a page that the user put in the place of ours is theirs too
-                blocker = (
-                    file
-                    if name.endswith(".html") and not _PAGE_OPENING.startswith(self._page_opening(name) or b"")
-                    else None
-                )
-            if blocker:
+            if blocker := self._in_the_way_of(name):
                 raise InputError(
                     f"{blocker} is not Pathfolio's, so it will not be overwritten. Move it, or use another --out."
                 )

@@ -8,17 +8,15 @@ from solvers.batch.planning import Options, Task
 from solvers.hunt.model import Hunt
 from solvers.puzzle.model import Puzzle
 from solvers.report import words
-from solvers.report.subject import RUN_ROW, STATUSES, Check, Summary
+from solvers.report.subject import HUNT_FIELDS, RUN_ROW, STATUSES, Check, Summary
 from solvers.search.catalogue import Algorithm
 from solvers.search.result import Json, Run, Verdict, format_cost, mark_optimal
-
-_HUNT_FIELDS = ("size", "bushes", "distance", "fox", "rabbit", "games", "rabbit_wins", "median_rounds")
 
 
 def summarise(task: Task, results: Json, options: Options) -> tuple[Summary, list[Check]]:
     problem, title = task.listed.problem, task.listed.title
     if isinstance(problem, Hunt):
-        rows = tuple({name: row[name] for name in _HUNT_FIELDS} for row in results["rows"] if not row["left_out"])
+        rows = tuple({name: row[name] for name in HUNT_FIELDS} for row in results["rows"] if not row["left_out"])
         sentence = words.hunt_sentence(results["rows"], problem.swept)
         return Summary(
             task.directory, title, "hunt", problem.size, "", Verdict("solved", None, 0), sentence, hunt_rows=rows

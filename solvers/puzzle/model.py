@@ -97,10 +97,6 @@ class Puzzle:
     def supports(self, algorithm: Algorithm) -> bool:
         return algorithm.heuristic != "pdb" or self.cells <= LARGEST_PATTERN_BOARD
 
-    def admits(self, heuristic: str) -> bool:
-        """Whether a built-in heuristic never overestimates here."""
-        return True
-
     def default_budget(self, algorithm: Algorithm) -> int:
         """Searches that store their states get fewer on large boards, so that they stay under 1 GB."""
         if algorithm.search.loop == "deepening":

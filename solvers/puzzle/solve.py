@@ -166,7 +166,7 @@ class PuzzleSolver:
         path = construct(self.puzzle, solve_last_block, lambda: watch.expired)
         run.seconds = watch.seconds
         if path is None:
-            run.message = f"Stopped at the time limit of {watch.limit:g} s."
+            run.message = watch.out_of_time
             return None
         placed = len(path) - len(block_moves)
         run.status, run.peak_frontier = "solved", block_run.peak_frontier

@@ -12,6 +12,7 @@ Files = dict[str, bytes]
 P = TypeVar("P")
 
 STATUSES = ("solved", "unsolvable", "limit", "error")
+HUNT_FIELDS = ("size", "bushes", "distance", "fox", "rabbit", "games", "rabbit_wins", "median_rounds")
 RUN_ROW = np.dtype([
     ("status", np.uint8),  # its place in STATUSES
     ("cost", np.float64),  # NaN unless solved

@@ -7,9 +7,8 @@ import numpy as np
 import pandas as pd
 
 from solvers.report.pages import as_bytes
-from solvers.report.subject import RUN_ROW, STATUSES, Summary
+from solvers.report.subject import HUNT_FIELDS, RUN_ROW, STATUSES, Summary
 
-HUNT_COLUMNS = ["directory", "size", "bushes", "distance", "fox", "rabbit", "games", "rabbit_wins", "median_rounds"]
 _CSV_ROWS_AT_ONCE = 2000  # lines of the input
 
 
@@ -52,4 +51,8 @@ def results_csv(rows: Sequence[Row]) -> bytes:
 
 def hunts_csv(summaries: Iterable[Summary]) -> bytes:
     rows = [{"directory": summary.directory, **row} for summary in summaries for row in summary.hunt_rows]
-    return pd.DataFrame(rows, columns=HUNT_COLUMNS).to_csv(index=False, float_format="%g", lineterminator="\n").encode()
+    return (
+        pd.DataFrame(rows, columns=["directory", *HUNT_FIELDS])
+        .to_csv(index=False, float_format="%g", lineterminator="\n")
+        .encode()
+    )

@@ -16,7 +16,7 @@ PAUSED, FOUND, EXHAUSTED, OUT_OF_NODES, OUT_OF_TIME = range(5)
 UNLIMITED = 1 << 62
 _MOST_SAMPLES = 1024  # samples lie 1/16 further apart each time, so this outlasts any 64-bit count
 _SLICE_SECONDS = 0.02
-_FIRST_SLICE = 1024
+_FIRST_SLICE, _SLICE_GROWTH = 1024, 8
 
 
 @compiled_class
@@ -56,7 +56,7 @@ class Stopwatch:
     def __init__(self, limit: float | None) -> None:
         self.limit = limit
         self.started = self.slice_started = time.perf_counter()
-        self.nodes = _FIRST_SLICE // 8
+        self.nodes = _FIRST_SLICE // _SLICE_GROWTH
 
     @property
     def seconds(self) -> float:
@@ -69,10 +69,14 @@ class Stopwatch:
     def next_slice(self) -> int:
         now = time.perf_counter()
         fits = self.nodes * _SLICE_SECONDS / max(now - self.slice_started, 1e-9)
-        self.nodes, self.slice_started = max(1, int(min(8 * self.nodes, fits))), now
+        self.nodes, self.slice_started = max(1, int(min(_SLICE_GROWTH * self.nodes, fits))), now
         return self.nodes
+
+    @property
+    def out_of_time(self) -> str:
+        return f"Stopped at the time limit of {self.limit:g} s."
 
     def why_stopped(self, outcome: int, tally: Tally) -> str:
         if outcome == OUT_OF_TIME:
-            return f"Stopped at the time limit of {self.limit:g} s."
+            return self.out_of_time
         return f"Stopped at the budget of {tally.n.budget:,} generated nodes."
