@@ -102,6 +102,13 @@ def test_a_folder_is_read_in_name_order_less_named_files_and_the_output(site):
         assert [row["source"].replace("\\", "/") for row in site.rows()] == ["a/z.CSV:1", "b/list.txt:1"]
 
 
+def test_a_folder_that_is_also_the_site_skips_only_our_tables(site):
+    site.write("out/results-room.txt", "S.\n.E")
+    for _ in range(2):
+        site.run("", "out", "--algorithms", "bfs", *QUICK)
+        assert [row["cost"] for row in site.rows()] == ["2"]
+
+
 def test_results_and_pictures_are_the_same_with_any_number_of_workers(site):
     batch = "puzzle random size=2x4 count=3\nmaze random count=3 loops=0.2 moves=8\nhunt games=600 rabbit=five-factor"
     seen = []

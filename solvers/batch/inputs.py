@@ -1,6 +1,7 @@
 """Gathers the command's files, folders or standard input into entries and rejections."""
 
 import os
+import re
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path, PurePath
@@ -11,6 +12,7 @@ from solvers.formats.entries import MOST_PROBLEMS, BatchTooLarge, Entry, Rejecti
 from solvers.formats.reader import Item, Reader
 
 SUFFIXES = (".txt", ".csv", ".tsv", ".map", ".scen", ".png", ".bmp", ".gif")
+_OUR_TABLES = re.compile(r"(results|hunts)(-edited-\w+)?\.csv")
 
 
 @dataclass
@@ -75,10 +77,6 @@ def _files_in(folder: Path, out: Path) -> Iterator[Path]:
             if name[0] != "." and name != "__MACOSX" and (here / name).resolve() != out.resolve()
         ]
         folders[:] = [name for name in folders if not (here / name / MANIFEST).exists()]
-        ours = ("results", "hunts") if MANIFEST in names else ()
-        files += [
-            here / name
-            for name in names
-            if name.lower().endswith(SUFFIXES) and name[0] != "." and not name.startswith(ours)
-        ]
+        names = [name for name in names if not (MANIFEST in names and _OUR_TABLES.fullmatch(name))]
+        files += [here / name for name in names if name.lower().endswith(SUFFIXES) and name[0] != "."]
     return iter(sorted((file for file in files if file.is_file()), key=lambda file: file.parts))
