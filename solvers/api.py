@@ -1,20 +1,26 @@
 """The solvers, from Python. `import solvers` offers these names."""
 
 import io
+import math
 import os
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
 import numpy as np
 
 from solvers.batch.search_job import solver_for
-from solvers.formats.boards import parse_board
-from solvers.formats.ends import complete_maze, complete_puzzle
+from solvers.formats.boards import board_of, parse_board
+from solvers.formats.containers.arrays import table_of_array
+from solvers.formats.ends import complete_maze, complete_puzzle, placed_ends, reading_for
 from solvers.formats.entries import MazeDraft, PuzzleDraft, Rejection, Tiles
+from solvers.formats.hints import Hints
+from solvers.formats.meaning.mazes import maze_of
 from solvers.formats.reader import Item, Reader
-from solvers.formats.recognise import Hints, recognise
+from solvers.formats.recognise import recognise
+from solvers.formats.shared_options import parse_shared
+from solvers.formats.table import Table
 from solvers.maze.model import Cell, Maze
 from solvers.puzzle.model import Puzzle
 from solvers.search.catalogue import Algorithm
@@ -62,46 +68,60 @@ class Result:
 
 def make_puzzle(start: str | Grid, goal: str | Grid = "blank-last") -> Puzzle:
     """Boards are rows of tiles, or text as in a problem list. The goal may be a usual one by name."""
-
-    def tiles(board: str | Grid) -> Tiles:
-        return parse_board(board if isinstance(board, str) else "/".join(_grid_text(board).splitlines()))
-
-    draft = PuzzleDraft(tiles(start), None if isinstance(goal, str) else tiles(goal))
+    draft = PuzzleDraft(_tiles(start), None if isinstance(goal, str) else _tiles(goal))
     return complete_puzzle(draft, goal if isinstance(goal, str) else None)[0]
+
+
+def _tiles(board: str | Grid) -> Tiles:
+    if isinstance(board, str) or _is_lines(board):
+        return parse_board(board if isinstance(board, str) else "/".join(map(str, board)))
+    table = _table(board)
+    side = math.isqrt(table.ids.size)
+    is_flat_square = table.shape == (1, side * side)
+    return board_of(table.texts(), *((side, side) if is_flat_square else table.shape))
 
 
 def make_maze(
     grid: str | Grid, start: Cell | None = None, goal: Cell | None = None, *, moves: int = 4, costs: bool = False
 ) -> Maze:
     """The grid is text in any maze format, or rows of numbers: 1 for a wall, or with `costs` the cost of each cell."""
-    text = grid if isinstance(grid, str) else _grid_text(grid)
-    is_text = isinstance(grid, str) or isinstance(grid[0], str)
-    hints = Hints("maze", cells="costs" if costs else None if is_text else "walls")
-    draft = recognise(text.encode(), hints)
+    ends = {name: f"{cell[0]},{cell[1]}" for name, cell in (("start", start), ("goal", goal)) if cell is not None}
+    options = {"moves": str(moves), **ends} | ({"cells": "costs"} if costs else {})
+    hints = Hints.of(options, "maze")
+    if isinstance(grid, str) or _is_lines(grid):
+        draft = recognise((grid if isinstance(grid, str) else "\n".join(map(str, grid))).encode(), hints).content
+    else:
+        table = _table(grid)
+        draft = maze_of(table, replace(hints, cells=hints.cells or (None if table.words else "walls")), "", False)
     if not isinstance(draft, MazeDraft):
         raise InputError("this is no maze. Read a problem list with parse().")
-    ends = {name: f"{cell[0]},{cell[1]}" for name, cell in (("start", start), ("goal", goal)) if cell is not None}
-    return complete_maze(draft, {"moves": str(moves), **ends}, "maze")[0]
+    return complete_maze(reading_for(draft, *placed_ends(options)), options, "maze")[0]
 
 
-def _grid_text(grid: Grid) -> str:
-    def line(row: Any) -> str:
-        return row if isinstance(row, str) else " ".join(f"{float(value):.17g}" for value in np.atleast_1d(row))
+def _is_lines(grid: Grid) -> bool:
+    return isinstance(grid, Sequence | np.ndarray) and len(grid) > 0 and all(isinstance(row, str) for row in grid)
 
+
+def _table(grid: Grid) -> Table:
     try:
-        return ("\n" if np.ndim(grid[0]) or isinstance(grid[0], str) else " ").join(map(line, grid))
-    except (TypeError, ValueError, IndexError):
-        raise InputError("give text, or rows of numbers.") from None
+        array = np.atleast_2d(grid)
+        if array.ndim == 2:
+            return table_of_array(array if array.dtype.kind in "US" else array.astype(float))
+    except InputError:
+        raise
+    except (TypeError, ValueError):
+        pass
+    raise InputError("give text, or rows of numbers, all of one length.")
 
 
-def read(file: str | os.PathLike[str], goal: str | None = None) -> list[Puzzle | Maze]:
-    """The puzzles and mazes in a file of any format that the command reads."""
-    return _problems(Reader(goal).read_file(Path(file)))
+def read(file: str | os.PathLike[str], goal: str | None = None, *, options: str = "") -> list[Puzzle | Maze]:
+    """The puzzles and mazes in a file of any format that the command reads. `options` are those of --with."""
+    return _problems(Reader(goal, shared=parse_shared(options)).read_file(Path(file)))
 
 
-def parse(text: str, goal: str | None = None) -> list[Puzzle | Maze]:
+def parse(text: str, goal: str | None = None, *, options: str = "") -> list[Puzzle | Maze]:
     """The puzzles and mazes in text, read as the command reads standard input."""
-    return _problems(Reader(goal).read_stream(io.BytesIO(text.encode()), "text"))
+    return _problems(Reader(goal, shared=parse_shared(options)).read_stream(io.BytesIO(text.encode()), "text"))
 
 
 def _problems(items: Iterable[Item]) -> list[Puzzle | Maze]:

@@ -12,6 +12,7 @@ _EXAMPLES = """\
 examples:
   python generate.py < input.txt                  solve a problem list
   python generate.py levels/ --out site           every puzzle and maze in a folder
+  python generate.py levels/ --with "wall=29"     say what the symbols of a grid mean
   echo 321504867 123405678 | python generate.py   one puzzle: its start, then its goal
   echo maze random size=41x41 seed=7 | python generate.py --algorithms bfs,astar
   python generate.py boards.txt --heuristic mine.py:my_h --require admissible
@@ -71,6 +72,14 @@ def parser() -> argparse.ArgumentParser:
         default=200,
         metavar="all|none|N",
         help="how many problems get charts, GIFs, replays and step tables (default: 200)",
+    )
+    add(
+        "--with",
+        dest="shared",
+        action="append",
+        default=[],
+        metavar='"OPTIONS"',
+        help="options of a list's line, for every problem that they apply to; a line's own option wins",
     )
     add("--verbose", action="store_true", help="log each run and print its path")
     add = parser.add_argument_group("searching").add_argument

@@ -49,6 +49,7 @@ def _run(arguments: argparse.Namespace) -> int:
     from solvers.batch.inputs import gather
     from solvers.console import Console
     from solvers.formats.reader import Reader
+    from solvers.formats.shared_options import parse_shared
     from solvers.search import notices
 
     options = _options(arguments)
@@ -57,8 +58,11 @@ def _run(arguments: argparse.Namespace) -> int:
     notices.listeners[:] = [console.notice]
     sys.stdin = sys.stdin or io.TextIOWrapper(io.BytesIO())  # None where it was closed
     paths = arguments.paths or ([Path("inputs")] if sys.stdin.isatty() else [])
-    inputs = gather(paths, sys.stdin.buffer, Reader(arguments.goal, own), options.out)
+    reader = Reader(arguments.goal, own, parse_shared(" ".join(arguments.shared)))
+    inputs = gather(paths, sys.stdin.buffer, reader, options.out)
     console.read(inputs)
+    for name in sorted(reader.unused) if inputs.entries else ():
+        console.say(f"--with {name}= applies to no problem of this batch.")
     if not inputs.entries:
         raise InputError("there is no valid problem, so nothing was written.")
     command = Command(inputs, options, arguments.baseline)

@@ -6,6 +6,7 @@ import re
 import shlex
 import sys
 import time
+from collections.abc import Iterable
 from pathlib import Path
 from typing import Any, TextIO
 
@@ -23,6 +24,7 @@ from solvers.search.result import Json, Run, format_cost
 
 _MOST_LINES = 200  # of one sort; past it, a log gets a sample or a count
 _MOST_PRINTED_STEPS = 500
+_MOST_NAMED = 30  # files on one line
 
 
 class Console:
@@ -53,12 +55,23 @@ class Console:
             self.rejected(rejection)
         if len(inputs.rejections) > _MOST_LINES:
             self.complain(f"… and {len(inputs.rejections) - _MOST_LINES:,} more errors.")
+        self._say_grouped((entry.source, " ".join(entry.choices)) for entry in inputs.entries if entry.choices)
+        self._say_grouped((entry.source, assumption) for entry in inputs.entries for assumption in entry.assumptions)
+        by_reason: dict[str, list[str]] = {}
+        for path, reason in inputs.left_out:
+            by_reason.setdefault(reason, []).append(str(path))
+        for reason, paths in itertools.islice(by_reason.items(), _MOST_LINES):
+            more = f" and {len(paths) - _MOST_NAMED:,} more" if len(paths) > _MOST_NAMED else ""
+            self.say(f"Left out {', '.join(paths[:_MOST_NAMED])}{more}: {reason}.")
+
+    def _say_grouped(self, remarks: Iterable[tuple[str, str]]) -> None:
+        """Each remark once, after the first place that it is about."""
         sources: dict[str, list[str]] = {}
-        for entry in inputs.entries:
-            for assumption in entry.assumptions:
-                sources.setdefault(assumption, []).append(entry.source)
-        for assumption, places in itertools.islice(sources.items(), _MOST_LINES):
-            self.say(f"{places[0]}{f' and {len(places) - 1:,} more' * (len(places) > 1)}: {assumption}")
+        for source, remark in remarks:
+            sources.setdefault(remark, []).append(source)
+        for remark, places in itertools.islice(sources.items(), _MOST_LINES):
+            more = f" and {len(places) - 1:,} more" if places[1:] else ""
+            self.say(f"{places[0]}{more}: {remark}")
 
     def rejected(self, rejection: Rejection) -> None:
         self.complain(f"{rejection.source}: error: {rejection.message}")

@@ -1,24 +1,20 @@
 """Gathers the command's files, folders or standard input into entries and rejections."""
 
-import os
-import re
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path, PurePath
 from typing import BinaryIO
 
-from solvers.batch.store import MANIFEST
+from solvers.batch.folders import GENERAL_SUFFIXES, SUFFIXES, LeftOut, files_in
 from solvers.formats.entries import MOST_PROBLEMS, BatchTooLarge, Entry, Rejection
 from solvers.formats.reader import Item, Reader
-
-SUFFIXES = (".txt", ".csv", ".tsv", ".map", ".scen", ".png", ".bmp", ".gif")
-_OUR_TABLES = re.compile(r"(results|hunts)(-edited-\w+)?\.csv")
 
 
 @dataclass
 class Inputs:
     entries: list[Entry] = field(default_factory=list)
     rejections: list[Rejection] = field(default_factory=list)
+    left_out: list[LeftOut] = field(default_factory=list)
 
     def extend(self, items: Iterable[Item]) -> None:
         for item in items:
@@ -38,45 +34,40 @@ def gather(paths: Sequence[Path], stdin: BinaryIO, reader: Reader, out: Path) ->
     total = 0
     for path in paths:
         in_folder = path.is_dir()
-        files = (
-            [(file, file.relative_to(path)) for file in _files_in(path, out)]
-            if in_folder
-            else [(path, _level_of(path))]
-        )
-        if not files:
-            inputs.rejections.append(
-                Rejection(str(path), f"the folder has no {', '.join(SUFFIXES)} files. Name another.")
-            )
-        for file, level in files:
-            found.append((file.resolve() if in_folder else None, Inputs()))
-            found[-1][1].extend(reader.read_file(file, level, level.parent if in_folder else None))
-            total += len(found[-1][1].entries)
+        files, left_out = files_in(path, out) if in_folder else ([path], [])
+        before = len(found)
+        for file in files:
+            read, level = Inputs(), file.relative_to(path) if in_folder else _level_of(path)
+            read.extend(reader.read_file(file, level, level.parent if in_folder else None))
+            if in_folder and (reason := _why_left_out(file, read)):
+                left_out.append(LeftOut(file, reason))
+                continue
+            found.append((file.resolve() if in_folder else None, read))
+            total += len(read.entries)
             if total > 2 * MOST_PROBLEMS:
                 raise BatchTooLarge
+        inputs.left_out += left_out
+        if len(found) == before:
+            kinds = ", ".join(SUFFIXES + GENERAL_SUFFIXES)
+            inputs.rejections.append(
+                Rejection(str(path), f"the folder has no problem in a {kinds} file. Name another.")
+            )
     for listed_file, read in found:
         if listed_file not in reader.named_files:
             inputs.extend([*read.entries, *read.rejections])
     if not inputs.entries and not inputs.rejections:  # the files named one another in a ring
         inputs.extend(rejection for _, read in found for rejection in read.rejections)
+    read_anyway = reader.named_files | {path.resolve() for path in paths}
+    inputs.left_out = [item for item in inputs.left_out if item.path.resolve() not in read_anyway]
     return inputs
+
+
+def _why_left_out(file: Path, read: Inputs) -> str:
+    holds_no_problem = not read.entries and all(rejection.holds_no_problem for rejection in read.rejections)
+    is_spared = holds_no_problem and read.rejections and file.suffix.lower() in GENERAL_SUFFIXES
+    return read.rejections[0].message.partition(". ")[0].rstrip(".") if is_spared else ""
 
 
 def _level_of(file: Path) -> PurePath:
     absolute = file.absolute()
     return absolute.relative_to(Path.cwd()) if absolute.is_relative_to(Path.cwd()) else PurePath(file.name)
-
-
-def _files_in(folder: Path, out: Path) -> Iterator[Path]:
-    """In name order; without hidden files, the output folder, or any other site that this program wrote."""
-    files = []
-    for parent, folders, names in os.walk(folder):
-        here = Path(parent)
-        folders[:] = [
-            name
-            for name in folders
-            if name[0] != "." and name != "__MACOSX" and (here / name).resolve() != out.resolve()
-        ]
-        folders[:] = [name for name in folders if not (here / name / MANIFEST).exists()]
-        names = [name for name in names if not (MANIFEST in names and _OUR_TABLES.fullmatch(name))]
-        files += [here / name for name in names if name.lower().endswith(SUFFIXES) and name[0] != "."]
-    return iter(sorted((file for file in files if file.is_file()), key=lambda file: file.parts))

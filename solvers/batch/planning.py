@@ -68,7 +68,9 @@ class Task:
     @property
     def drawn_from(self) -> str:
         """Changes with all that the pages show, besides the results."""
-        lines = [(e.source, e.title, e.notes, e.assumptions, e.expect) for e in self.listed.entries]
+        lines = [
+            (e.source, e.title, e.notes, e.choices, e.assumptions, e.expect, e.backdrop) for e in self.listed.entries
+        ]
         checked = any(entry.expect for entry in self.listed.entries) and self.algorithms
         generated = isinstance(self.listed.problem, Maze) and self.listed.problem.generated
         return fingerprint(report_fingerprint(), lines, generated, checked, self.listed.previous, self.listed.next)

@@ -26,6 +26,7 @@ def publish(inputs: Inputs, tasks: list[Task], runner: Runner, options: Options,
         checks=[check for task in done for check in finished[task.directory][1]],
         rejections=inputs.rejections + runner.refused,
         unfinished=len(tasks) - len(done) - len(runner.refused),
+        left_out=inputs.left_out,
     )
     levels = [level for task in done for level in baseline.levels_of(task, finished[task.directory][0])]
     if earlier is not None and not batch.unfinished:

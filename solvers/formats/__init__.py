@@ -1,1 +1,1 @@
-"""Text or pixels in, problems out. One module a format."""
+"""Bytes in, problems out: a container gives a table, a legend gives it meaning, and `ends` makes the problem."""

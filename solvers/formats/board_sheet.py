@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 
 from solvers.formats.boards import holds_a_board
-from solvers.formats.text import SAMPLED_LINES, Line, delimiter_of, split_cells, uncommented
+from solvers.formats.containers.text import SAMPLED_LINES, Line, delimiter_of, split_cells, uncommented
 from solvers.search.errors import InputError
 
 _START = re.compile("start|initial|current|scramble|from", re.IGNORECASE)
@@ -24,13 +24,19 @@ def read_sheet(lines: list[Line]) -> list[Line] | None:
         if len(header.text) > 10_000 or not re.search("[a-wyzA-WYZ]{2}", header.text) or holds_a_board(header.text):
             continue
         delimiter = delimiter_of([header])
-        headings, body = split_cells(header, delimiter), filled[place + 1 :]
+        headings, body = list(split_cells(header, delimiter)), filled[place + 1 :]
+        if sum(map(bool, headings)) < 2 and _is_above_a_header(body):
+            continue  # a title, which a spreadsheet filled up with empty cells
         if len(headings) < 2 or (delimiter is None and not (_START.search(header.text) and _GOAL.search(header.text))):
             continue
         sample = [cells for _, cells in _rows(body[:SAMPLED_LINES], delimiter)][:_SAMPLED_ROWS]
         if sample and len(sample[0]) >= len(headings) - 1 and (columns := _columns(headings, sample, header)):
             return [Line(number, _as_list_line(cells, columns)) for number, cells in _rows(body, delimiter)]
     return None
+
+
+def _is_above_a_header(lines: list[Line]) -> bool:
+    return bool(lines) and not re.search(r"\d\W*\d\W*\d\W*\d\W*\d", lines[0].text[:1000])
 
 
 def _labelled_pair(lines: list[Line]) -> Line | None:
@@ -54,9 +60,9 @@ def _rows(lines: list[Line], delimiter: str | None) -> Iterator[tuple[int, list[
         row = Line(open_row.number, f"{open_row.text}/{line.text}") if open_row else line
         open_row = row if row.text.count('"') % 2 and line.number - row.number < 200 else None
         if not open_row:
-            yield row.number, split_cells(row, delimiter)
+            yield row.number, list(split_cells(row, delimiter))
     if open_row:
-        yield open_row.number, split_cells(open_row, delimiter)
+        yield open_row.number, list(split_cells(open_row, delimiter))
 
 
 def _columns(headings: list[str], rows: list[list[str]], header: Line) -> dict[str, int]:

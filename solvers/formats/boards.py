@@ -31,21 +31,36 @@ def _tile(cell: str) -> int | None:
     return None
 
 
+def _tiles(cells: Sequence[str]) -> list[int | None]:
+    """Letters count where they are just what the numbers lack: the blank, or the tiles from 10 up."""
+    tiles = [_tile(cell) for cell in cells]
+    letters = sorted(cell.lower() for cell, tile in zip(cells, tiles) if tile is None)
+    if not letters or len(letters) > len(TILE_CHARACTERS):
+        return tiles
+    lacking = sorted(set(range(len(cells))) - set(tiles))
+    is_the_blank = lacking == [0] and len(letters) == 1 and len(cells) > 4 and not re.search(r"\d", letters[0])
+    if not is_the_blank and letters != [TILE_CHARACTERS[tile : tile + 1] for tile in lacking]:
+        return tiles
+    meaning = dict(zip(letters, lacking))
+    return [meaning[cell.lower()] if tile is None else tile for cell, tile in zip(cells, tiles)]
+
+
 def missing_tiles(cells: Sequence[str]) -> list[int]:
     """The tiles that these cells lack to be a board. Where there is no 0, the highest number is the blank."""
-    tiles = {_tile(cell) for cell in cells}
+    tiles = set(_tiles(cells))
     first = 0 if 0 in tiles or len(cells) not in tiles else 1
     return [tile for tile in range(first, first + len(cells)) if tile not in tiles]
 
 
 def is_nearly_a_board(cells: Sequence[str]) -> bool:
     """A slip or two of the finger away from one: one wrong tile, or one in eight on a large board."""
-    return 4 <= len(cells) <= 1_000_000 and len(missing_tiles(cells)) <= max(1, len(cells) // 8)
+    is_varied = 4 <= len(cells) <= 1_000_000 and 2 * len(set(cells)) > len(cells)
+    return is_varied and len(missing_tiles(cells)) <= max(1, len(cells) // 8)
 
 
 def board_of(cells: Sequence[str], rows: int, columns: int) -> Tiles:
     check_shape(rows, columns)
-    tiles = [_tile(cell) for cell in cells]
+    tiles = _tiles(cells)
     if None in tiles:
         cell = tiles.index(None)
         raise TileError(f"{quoted(cells[cell])} is not a tile. Write whole numbers, and 0 for the blank.", cell)
@@ -145,9 +160,12 @@ def split_boards(text: str, shape: Shape | None = None) -> tuple[list[str], str]
         half = len(words) // 2
         if len(words) % 2 == 0 and is_nearly_a_board(words[:half]) and is_nearly_a_board(words[half:]):
             return [" ".join(words[:half]), " ".join(words[half:])], ""
-    if not shape and len(words) > 9 and _is_square(len(words) - 1) and is_nearly_a_board(words[1:]):
-        return [" ".join(words[1:])], words[0]
-    if not shape and len(words) > 17 and _is_square(len(words) - 2) and not missing_tiles(words[1:-1]):
+    if not shape and len(words) > 9 and _is_square(len(words) - 1):
+        if missing_tiles(words[1:]) and not missing_tiles(words[:-1]):
+            return [" ".join(words[:-1])], words[-1]
+        if is_nearly_a_board(words[1:]):
+            return [" ".join(words[1:])], words[0]
+    if not shape and len(words) > 10 and _is_square(len(words) - 2) and is_nearly_a_board(words[1:-1]):
         return [" ".join(words[1:-1])], f"{words[0]} {words[-1]}"
     return [text], ""
 

@@ -1,15 +1,17 @@
 """Completes a draft into a problem: the goal of a board, and the ends and rules of a maze."""
 
-import numpy as np
-
 from solvers.formats import options as option
 from solvers.formats.boards import parse_board
 from solvers.formats.entries import MazeDraft, PuzzleDraft, Tiles
-from solvers.formats.marks import cells_where
+from solvers.formats.meaning.outline import openings_of, plain_ends
 from solvers.formats.options import Options
-from solvers.maze.model import Cell, Maze
+from solvers.formats.refusals import needs_option
+from solvers.maze.model import FENCE_BELOW, FENCE_RIGHT, Cell, Maze, Terrain
 from solvers.puzzle.model import USUAL_GOALS, Board, Puzzle, usual_goal
 from solvers.search.errors import InputError, quoted
+
+_CONTEST_SIDE = 16
+_CONTEST_GOALS = ((7, 7), (7, 8), (8, 7), (8, 8))
 
 
 def check_goal(goal: str) -> None:
@@ -41,14 +43,43 @@ def complete_puzzle(draft: PuzzleDraft, goal: str | None) -> tuple[Puzzle, list[
     if goal:
         return puzzle, []
     assumption = "No goal was given, so blank-last was assumed: the tiles in order, then the blank."
-    if not puzzle.solvable:
-        others = [
-            name for name in USUAL_GOALS if Puzzle(rows, columns, start, usual_goal(name, rows, columns)).solvable
-        ]
-        if others:
-            assumption += f" The board cannot reach that, but it can reach {' and '.join(others)}:"
-            assumption += f" add goal={others[0]} or --goal {others[0]}."
-    return puzzle, [assumption]
+    others = {name: Puzzle(rows, columns, start, usual_goal(name, rows, columns)) for name in USUAL_GOALS[1:]}
+    better = sorted((name for name in others if others[name].solvable), key=lambda name: _tile_steps(others[name]))
+    if puzzle.solvable:
+        better = [name for name in better if 2 * _tile_steps(others[name]) < _tile_steps(puzzle) > puzzle.cells]
+        remark = f"The board lies much nearer to {' and '.join(better)}"
+    else:
+        remark = f"The board cannot reach that, but it can reach {' and '.join(better)}"
+    return puzzle, [f"{assumption} {remark}: add goal={better[0]} or --goal {better[0]}." if better else assumption]
+
+
+def _tile_steps(puzzle: Puzzle) -> int:
+    """The rows and columns between all tiles and their homes."""
+    home = {tile: divmod(cell, puzzle.columns) for cell, tile in enumerate(puzzle.goal)}
+    places = ((home[tile], divmod(cell, puzzle.columns)) for cell, tile in enumerate(puzzle.start) if tile)
+    return sum(abs(wanted[0] - row) + abs(wanted[1] - column) for wanted, (row, column) in places)
+
+
+def placed_ends(options: Options) -> tuple[Cell | None, tuple[Cell, ...]]:
+    """The ends that the options give as cells."""
+    start, goals = (
+        option.cells(name, options[name]) if option.is_place(options.get(name, "")) else ()
+        for name in ("start", "goal")
+    )
+    return next(iter(start), None), goals
+
+
+def reading_for(draft: MazeDraft, start: Cell | None, goals: tuple[Cell, ...]) -> MazeDraft:
+    """The first of a file's readings in which the user's ends are open."""
+    reading: MazeDraft | None = draft
+    while reading:
+        terrain, ends = reading.terrain, [*filter(None, [start]), *goals]
+        if all(0 <= row < terrain.rows and 0 <= column < terrain.columns for row, column in ends) and (
+            not draft.otherwise or all(terrain.open[end] for end in ends)
+        ):
+            return reading
+        reading = reading.otherwise
+    return draft
 
 
 def complete_maze(draft: MazeDraft, options: Options, name: str, generated: bool = False) -> tuple[Maze, list[str]]:
@@ -57,50 +88,40 @@ def complete_maze(draft: MazeDraft, options: Options, name: str, generated: bool
     diagonal = moves == "8" if moves else draft.diagonal
     if corners == "cut" and not diagonal:
         raise InputError("corners=cut is about diagonal moves. Add moves=8.")
-    start = option.cells("start", options["start"])[0] if "start" in options else draft.start
-    goals = option.cells("goal", options["goal"]) if "goal" in options else draft.goals
-    assumptions = []
+    start, goals = placed_ends(options)
+    start, goals, assumptions = start or draft.start, goals or draft.goals, []
     if start is None or not goals:
         if start or goals:  # a mistake in the end that was given is the first thing to tell
             Maze(draft.terrain, start or goals[0], goals or (start or goals[0],))
-        (first, last), reason = _usual_ends(draft, "goal" if start else "start" if goals else "start or goal")
-        if start == last or first in goals:
-            first, last = last, first
-        told = [f"the start {first[0]},{first[1]}"] * (start is None) + [f"the goal {last[0]},{last[1]}"] * (not goals)
+        first, last, reason = _usual_ends(draft, "goal" if start else "start" if goals else "start or goal")
+        if (start,) == last or first in goals:
+            first, last = last[0], (first,)
+        told = [f"the start {first[0]},{first[1]}"] * (start is None)
+        told += ["the goal " + "/".join(f"{row},{column}" for row, column in last)] * (not goals)
         assumptions.append(f"Assumed {' and '.join(told)}, from {reason}.")
-        start, goals = start or first, goals or (last,)
+        start, goals = start or first, goals or last
     return Maze(draft.terrain, start, goals, diagonal, corners == "cut", name, generated), assumptions
 
 
-def _usual_ends(draft: MazeDraft, lacking: str) -> tuple[tuple[Cell, Cell], str]:
+def _usual_ends(draft: MazeDraft, lacking: str) -> tuple[Cell, tuple[Cell, ...], str]:
     if len(draft.doors) == 2:
-        return (draft.doors[0], draft.doors[1]), "the two gaps in the outer wall"
-    is_open, rows, columns = draft.terrain.open, draft.terrain.rows, draft.terrain.columns
-    if is_open[0, 0] and is_open[-1, -1]:
-        return ((0, 0), (rows - 1, columns - 1)), "the top-left and bottom-right corners"
-    openings = _openings(is_open)
-    if len(openings) == 2:
-        return (min(openings[0]), max(openings[1])), "the two openings in the border"
-    raise InputError(
-        f"the maze has no {lacking}: its corners are not both open, and its border has {len(openings)} openings, not "
-        "two. Mark S and E in the grid, or list it as: maze FILE start=ROW,COLUMN goal=ROW,COLUMN"
+        return draft.doors[0], draft.doors[1:], "the two gaps in the outer wall"
+    if len(draft.doors) == 1 and draft.centre:
+        return draft.doors[0], (draft.centre,), "the one gap in the outer wall, and the centre"
+    if _is_a_contest_maze(draft.terrain):
+        return (_CONTEST_SIDE - 1, 0), _CONTEST_GOALS, "the rules of micromouse: the lower left corner, and the centre"
+    if draft.centre is None and (ends := plain_ends(draft.terrain.open)):
+        return ends[0], (ends[1],), ends[2]
+    openings = len(draft.doors if draft.centre else openings_of(draft.terrain.open))
+    raise needs_option(
+        f"the maze has no {lacking}: its corners are not both open, and its border has {openings} openings, not two. "
+        f"{draft.how_to_mark}, or add start=ROW,COLUMN goal=ROW,COLUMN."
     )
 
 
-def _openings(is_open: np.ndarray) -> list[list[Cell]]:
-    """The runs of open cells along the border, in reading order."""
-    border = is_open.copy()
-    border[1:-1, 1:-1] = False
-    left = dict.fromkeys(cells_where(border))
-    openings = []
-    for first in list(left):
-        if first not in left:
-            continue
-        del left[first]
-        openings.append([first])
-        for row, column in openings[-1]:
-            for cell in ((row - 1, column), (row, column - 1), (row, column + 1), (row + 1, column)):
-                if cell in left:
-                    del left[cell]
-                    openings[-1].append(cell)
-    return openings
+def _is_a_contest_maze(terrain: Terrain) -> bool:
+    """Micromouse's are 16×16, with an open room of four cells in the centre."""
+    if not terrain.fenced or (terrain.rows, terrain.columns) != (_CONTEST_SIDE, _CONTEST_SIDE):
+        return False
+    room = terrain.ground[7:9, 7:9]
+    return not (room[:, 0] & FENCE_RIGHT).any() and not (room[0] & FENCE_BELOW).any()

@@ -1,6 +1,6 @@
 """What reading gives: a problem with all that its line said about it, or the reason why there is none."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field, replace
 from typing import Literal
 
 from solvers.hunt.model import Hunt
@@ -12,6 +12,7 @@ from solvers.search.result import Verdict, format_cost, same_cost
 
 Problem = Puzzle | Maze | Hunt
 MOST_PROBLEMS = 200_000
+LARGEST_FILE = 256 * 2**20
 
 
 class BatchTooLarge(InputError):
@@ -51,6 +52,21 @@ class Expectation:
         return f"expected {self}, but the optimum is {verdict.optimum:.12g}"
 
 
+@dataclass(frozen=True)
+class Backdrop:
+    """The picture that a maze was read from, and where the cells lie on it."""
+
+    file: bytes = field(repr=False)
+    digest: str
+    turn: float = 0  # degrees by which it was straightened
+    corner: tuple[float, float] = (0, 0)  # y and x of the first cell's corner, in pixels
+    pitch: tuple[float, float] = (1, 1)
+
+    def from_cell(self, row: int, column: int) -> "Backdrop":
+        (top, left), (height, width) = self.corner, self.pitch
+        return replace(self, corner=(top + row * height, left + column * width))
+
+
 @dataclass(frozen=True, slots=True)
 class Entry:
     source: str  # file:line
@@ -61,12 +77,15 @@ class Entry:
     expect: Expectation | None = None
     algorithms: tuple[Algorithm, ...] | None = None
     level: str = ""  # a maze's name or relative path, by which a baseline knows it after an edit
+    choices: tuple[str, ...] = ()  # where reading it was a choice; told on the console too
+    backdrop: Backdrop | None = None
 
 
 @dataclass(frozen=True, slots=True)
 class Rejection:
     source: str
     message: str
+    holds_no_problem: bool = False  # as against a problem with a fault in it
 
     def __str__(self) -> str:
         return f"{self.source}: {self.message}"
@@ -87,6 +106,7 @@ class PuzzleDraft:
     goal: Tiles | None = None
     notes: tuple[str, ...] = ()
     line: int = 1
+    choices: tuple[str, ...] = ()
 
 
 @dataclass(frozen=True)
@@ -99,4 +119,34 @@ class MazeDraft:
     goals: tuple[Cell, ...] = ()
     line: int = 1
     diagonal: bool = False
-    doors: tuple[Cell, ...] = ()  # gaps in an outer wall that is drawn between cells
+    doors: tuple[Cell, ...] = ()  # gaps in an outer wall that is not the grid's own border
+    centre: Cell | None = None  # of a maze with no lattice, which may have one door and its goal in the middle
+    choices: tuple[str, ...] = ()
+    how_to_mark: str = "Mark S and E in the grid"
+    backdrop: Backdrop | None = None
+    otherwise: "MazeDraft | None" = None  # the reading to take if the user's ends are not open in this one
+
+    @property
+    def ends(self) -> list[Cell]:
+        return [*filter(None, [self.start]), *self.goals]
+
+    def choosing(self, *choices: str) -> "MazeDraft":
+        otherwise = self.otherwise and self.otherwise.choosing(*choices)
+        return replace(self, choices=(*self.choices, *choices), otherwise=otherwise)
+
+    def cropped(self, box: tuple[slice, slice]) -> "MazeDraft":
+        """For even ground with no features."""
+        top, left = box[0].start, box[1].start
+
+        def moved(*cells: Cell) -> tuple[Cell, ...]:
+            return tuple((row - top, column - left) for row, column in cells)
+
+        return replace(
+            self,
+            terrain=Terrain.of(self.terrain.open[box]),
+            start=self.start and moved(self.start)[0],
+            goals=moved(*self.goals),
+            doors=moved(*self.doors),
+            centre=self.centre and moved(self.centre)[0],
+            backdrop=self.backdrop and self.backdrop.from_cell(top, left),
+        )

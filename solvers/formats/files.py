@@ -5,11 +5,11 @@ from dataclasses import dataclass, field
 from pathlib import Path, PurePath
 from typing import BinaryIO
 
+from solvers.formats.entries import LARGEST_FILE
+from solvers.formats.hints import Hints
 from solvers.formats.options import Options
-from solvers.formats.recognise import Content, Hints, recognise
+from solvers.formats.recognise import Reading, recognise
 from solvers.search.errors import InputError
-
-LARGEST_FILE = 256 * 2**20
 
 
 @dataclass(frozen=True)
@@ -46,9 +46,9 @@ def _check_size(size: int) -> None:
 
 class Contents:
     def __init__(self) -> None:
-        self._known: dict[tuple[Path, Hints], Content | InputError] = {}
+        self._known: dict[tuple[Path, Hints], Reading | InputError] = {}
 
-    def of(self, file: Path, hints: Hints) -> Content:
+    def of(self, file: Path, hints: Hints) -> Reading:
         if not os.path.exists(file):  # noqa: PTH110 (Path.exists raises on a name that is too long)
             raise Unreadable(f"cannot read {file}: there is no such file. Check the path.")
         key = file.resolve(), hints
@@ -58,9 +58,9 @@ class Contents:
                 with file.open("rb") as stream:
                     self._known[key] = recognise(read_bytes(stream), hints)
             except InputError as error:
-                self._known[key] = error
+                self._known[key] = error.with_traceback(None)
             except OSError as error:
                 raise Unreadable(f"cannot read {file}: {error.strerror}. Check the path.") from None
         if isinstance(content := self._known[key], InputError):
-            raise InputError(str(content), content.line)
+            raise content.with_traceback(None)
         return content

@@ -7,18 +7,19 @@ from pathlib import Path
 from solvers.formats import options as option
 from solvers.formats.boards import holds_a_board, with_blank_written, without_comment
 from solvers.formats.generated import HUNT_OPTIONS
+from solvers.formats.hints import READING_OPTIONS
+from solvers.formats.listing import KEYWORD, misspelt_keyword
 from solvers.formats.options import Options
-from solvers.formats.recognise import KEYWORD
 from solvers.puzzle.model import USUAL_GOALS
 from solvers.search.errors import InputError, quoted
 
 _SHARED = ("name", "expect", "algorithms", "goal")
 _MAZE_RULES = (*_SHARED, "start", "moves", "corners")
-_ALLOWED = {
+ALLOWED = {
     "a board": (*_SHARED, "size"),
-    "puzzle FILE": (*_SHARED, "format", "cells", "size"),
+    "puzzle FILE": (*_SHARED, "format", "cells", "size", "layer"),
     "puzzle random": (*_SHARED, "size", "seed", "count", "moves"),
-    "maze FILE": (*_MAZE_RULES, "format", "cells", "wall"),
+    "maze FILE": (*_MAZE_RULES, "format", *READING_OPTIONS),
     "maze random": (*_MAZE_RULES, "size", "seed", "count", "generator", "loops", "density"),
     "hunt": HUNT_OPTIONS,
 }
@@ -29,7 +30,7 @@ _NAMED_GOAL = re.compile(rf"(?:->|\s)\s?({'|'.join(USUAL_GOALS)})$", re.IGNORECA
 @dataclass(frozen=True)
 class ListLine:
     kind: str
-    form: str  # a key of _ALLOWED
+    form: str  # a key of ALLOWED
     subject: str  # the boards, or the path
     options: Options
 
@@ -57,11 +58,13 @@ def parse_line(text: str, folder: Path) -> ListLine:
         form, subject = "a board", without_comment(subject)
         if goal := _NAMED_GOAL.search(subject):
             subject, options = subject[: goal.start()].rstrip(" ->"), {"goal": goal[1], **options}
+        if meant := misspelt_keyword(text):
+            raise InputError(f"a line cannot begin with {quoted(text.split()[0])}. Did you mean {meant}?")
         if re.search(r"^[^\W\d]{4}|\.[a-zA-Z]{3}", subject) and not _is_board(subject):
             raise InputError(
                 f"{quoted(subject)} is no board. A line holds a board, or begins with puzzle, maze or hunt."
             )
-    option.allow_only(options, _ALLOWED[form], form)
+    option.allow_only(options, ALLOWED[form], form)
     return ListLine(kind, form, subject, options)
 
 

@@ -5,10 +5,11 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from solvers.formats.containers.text import Line
 from solvers.formats.entries import Expectation, MazeDraft
-from solvers.formats.marks import among, as_characters, check_symbols
 from solvers.formats.options import last_digit, number
-from solvers.formats.text import Line
+from solvers.formats.symbols import shown
+from solvers.formats.table import Table
 from solvers.maze.model import WATER, Cell, Terrain, check_shape
 from solvers.search.errors import InputError
 
@@ -58,10 +59,14 @@ def read_map(lines: list[Line]) -> MazeDraft:
             raise InputError(
                 f"the header says {columns} columns, but this row has {len(line.text)}. Mend it.", line.number
             )
-    characters = as_characters([line.text for line in body])
-    check_symbols(characters, body, _PASSABLE + _BLOCKED, "A Moving AI map holds only . G S W @ O and T.")
-    terrain = Terrain.of(among(characters, _PASSABLE), among(characters, "W") * np.uint8(WATER))
-    return MazeDraft(terrain, ("Read as a Moving AI map: . G and S are passable, and W only from W.",), diagonal=True)
+    table = Table.of_rows([line.text for line in body], [line.number for line in body])
+    for symbol in (*table.numbers.tolist(), *table.words):
+        if symbol not in (*_PASSABLE, *_BLOCKED):
+            message = f"{shown(symbol)} has no meaning here. A Moving AI map holds only . G S W @ O and T."
+            raise InputError(message, table.line_of(symbol))
+    terrain = Terrain.of(~table.mask(*_BLOCKED), table.mask("W") * np.uint8(WATER))
+    note = "Read as a Moving AI map: . G and S are passable, and W only from W."
+    return MazeDraft(terrain, (note,), diagonal=True, how_to_mark="Give its scenario file")
 
 
 @dataclass(frozen=True)

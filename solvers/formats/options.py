@@ -8,6 +8,7 @@ from decimal import Decimal
 
 from solvers.formats.entries import Expectation
 from solvers.maze.model import Cell
+from solvers.puzzle.model import USUAL_GOALS
 from solvers.search.errors import InputError, quoted
 
 Options = dict[str, str]
@@ -17,18 +18,19 @@ _KEY = r"[A-Za-z][\w-]*\s*=(?!>)"
 _PIECE = re.compile(rf"""{_QUOTED}|(?<!\S)(?P<comment>#)|(?<!\S)(?P<key>{_KEY})""")
 
 
-def split_options(text: str) -> tuple[str, Options]:
+def split_options(text: str, has_comments: bool = True) -> tuple[str, Options]:
     """What stands before the options, and the options. A value runs up to the next key or comment."""
     keys = []
     for piece in _PIECE.finditer(text):
-        if piece["comment"]:
+        if piece["comment"] and has_comments:
             text = text[: piece.start()]
             break
         if piece["key"]:
             keys.append(piece)
     options: Options = {}
     for key, end in zip(keys, [key.start() for key in keys[1:]] + [len(text)]):
-        name, value = key["key"].rstrip("= \t").lower(), text[key.end() : end].strip().rstrip(",;")
+        name, value = key["key"].rstrip("= \t").lower(), text[key.end() : end].strip()
+        value = value.rstrip(",;") or value[:1]
         if name in options:
             raise InputError(f"{name}= is given twice. Keep one.")
         options[name] = unquoted(value)
@@ -40,7 +42,7 @@ def split_options(text: str) -> tuple[str, Options]:
 def unquoted(text: str) -> str:
     if text.count('"') % 2:
         raise InputError(f"a quote is not closed in {quoted(text)}. Close it.")
-    return text[1:-1] if len(text) > 1 and text[0] == text[-1] and text[0] in "\"'" else text
+    return text[1:-1] if text[:1] in ('"', "'") and text[-1] == text[0] and text.count(text[0]) == 2 else text
 
 
 def allow_only(options: Options, allowed: Collection[str], where: str) -> None:
@@ -82,6 +84,17 @@ def shape(text: str) -> tuple[int, int]:
     if not match:
         raise InputError(f"size= is ROWSxCOLUMNS, such as 4x4, not {quoted(text)}.")
     return int(match[1]), int(match[2] or match[1])
+
+
+def is_place(text: str) -> bool:
+    """Whether an end is given as a cell, even a mistyped one, and not as a symbol."""
+    return bool(re.search(r"\d[\s,;]+-?\d|[(\[]\s*\d", text))
+
+
+def is_board_goal(text: str) -> bool:
+    """Whether goal= is meant for puzzles, where it is given for a whole batch."""
+    is_cells = re.fullmatch(r"([\s(\[]*\d+\s*,\s*\d+[\s)\]]*[/;]?)+", text)
+    return text.lower() in USUAL_GOALS or (not is_cells and len(re.findall(r"\d", text)) > 3 and text[0] != "#")
 
 
 def cells(name: str, text: str) -> tuple[Cell, ...]:

@@ -10,13 +10,17 @@ from typing import BinaryIO
 from solvers.formats import generated, movingai
 from solvers.formats import options as option
 from solvers.formats.boards import parse_boards
-from solvers.formats.ends import complete_maze, complete_puzzle
+from solvers.formats.containers.text import Line
+from solvers.formats.ends import complete_maze, complete_puzzle, placed_ends, reading_for
 from solvers.formats.entries import MOST_PROBLEMS, BatchTooLarge, Entry, MazeDraft, Problem, PuzzleDraft, Rejection
 from solvers.formats.files import Contents, Place, Unreadable, read_bytes
+from solvers.formats.hints import READING_OPTIONS, Hints
 from solvers.formats.list_lines import parse_line
+from solvers.formats.listing import Listing
 from solvers.formats.options import Options
-from solvers.formats.recognise import CELLS, FORMATS, Content, Hints, Listing, Scenario, recognise
-from solvers.formats.text import Line
+from solvers.formats.recognise import Reading, Scenario, recognise
+from solvers.formats.refusals import NoProblem
+from solvers.formats.shared_options import applying_to
 from solvers.puzzle.model import TILE_CHARACTERS, Puzzle
 from solvers.search.catalogue import Algorithm
 from solvers.search.errors import InputError
@@ -25,9 +29,13 @@ Item = Entry | Rejection
 
 
 class Reader:
-    def __init__(self, goal: str | None = None, own_heuristics: tuple[str, ...] = ()) -> None:
-        self.goal, self.own_heuristics = goal, own_heuristics
+    def __init__(
+        self, goal: str | None = None, own_heuristics: tuple[str, ...] = (), shared: Options | None = None
+    ) -> None:
+        """`shared` are the options of --with."""
+        self.goal, self.own_heuristics, self.shared = goal, own_heuristics, shared or {}
         self.named_files: set[Path] = set()  # those that a list or a scenario names
+        self.unused = set(self.shared)  # options that have applied to no problem so far
         self._contents = Contents()
 
     def read_file(
@@ -38,70 +46,87 @@ class Reader:
 
     def read_stream(self, stream: BinaryIO, shown: str = "stdin") -> Iterator[Item]:
         place = Place(shown, Path(), PurePath(shown), PurePath())
-        return _guarded(place, 1, lambda: self._content(recognise(read_bytes(stream), Hints()), place))
+        return _guarded(place, 1, lambda: self._content(recognise(read_bytes(stream), self._hints(place)), place))
+
+    def _hints(self, place: Place) -> Hints:
+        shared = applying_to(f"{place.kind} FILE", self.shared, place.options) if place.kind else self.shared
+        if place.options.keys() & {"wall", "open", "cells"}:  # a line's own legend replaces the batch's
+            shared = {name: value for name, value in shared.items() if name not in ("wall", "open", "cells")}
+        return Hints.of(shared | place.options, place.kind)
+
+    def _options(self, form: str, own: Options, without: tuple[str, ...] = ()) -> Options:
+        shared = {name: value for name, value in applying_to(form, self.shared, own).items() if name not in without}
+        self.unused -= shared.keys() | own.keys()
+        return shared | own
 
     def _file(self, file: Path, place: Place) -> Iterator[Item]:
-        options = place.options
-        hints = Hints(
-            place.kind,
-            *(option.choice(options, *pair) for pair in (("format", FORMATS), ("cells", CELLS), ("wall", ("0", "1")))),
-        )
+        hints = self._hints(place)
         try:
-            content = self._contents.of(file, hints)
+            reading = self._contents.of(file, hints)
         except InputError as error:
             if isinstance(error, Unreadable) and place.named_at:
                 raise
             if place.named_at:
                 self.named_files.add(file.resolve())
             named = f" (named at {place.named_at})" if place.named_at else ""
-            yield Rejection(place.at(error.line), f"{error}{named}")
+            yield Rejection(place.at(error.line), f"{error}{named}", isinstance(error, NoProblem) and not named)
             return
         if file.resolve() in place.within:
             raise InputError(f"{file} names itself, directly or through another list. Remove this line.")
         if place.named_at:
             self.named_files.add(file.resolve())
-        yield from self._content(content, replace(place, within=(*place.within, file.resolve())))
+        yield from self._content(reading, replace(place, within=(*place.within, file.resolve())))
 
-    def _content(self, content: Content, place: Place) -> Iterator[Item]:
+    def _content(self, reading: Reading, place: Place) -> Iterator[Item]:
+        form, content = reading
         if isinstance(content, Listing):
-            _check_count(content.lines, place)
+            _check_count(content.lines, place, self.shared)
             for line in content.lines:
-                yield from _guarded(place, line.number, partial(self._line, line, place, content.notes))
+                yield from _guarded(place, line.number, partial(self._line, line, place, content))
             return
         kind = "puzzle" if isinstance(content, PuzzleDraft) else "maze"
         if place.kind not in (None, kind):
             raise InputError(f"{place.shown} holds a {kind}. Begin the line with {kind}.")
+        meaningless = tuple(name for name in READING_OPTIONS if name not in form.options)
+        for name in place.options.keys() & meaningless:
+            raise InputError(f"{name}= does not apply to {form.title}. Leave it out.")
         if isinstance(content, Scenario):
-            _check_count(content.rows, place)
+            _check_count(content.rows, place, {})
             if not content.rows:
                 yield Rejection(place.at(1), "the scenario has no rows. Add one.")
+            place = replace(place, options=self._options("maze FILE", place.options, (*meaningless, "start", "goal")))
             for line in content.rows:
                 yield from _guarded(place, line.number, partial(self._scenario_row, line, place))
-        elif place.named_at:
+            return
+        place = replace(place, options=self._options(f"{kind} FILE", place.options, meaningless))
+        if place.named_at:
             yield self._draft(content, place.named_at, place)
         else:
-            yield from _guarded(
-                place, content.line, lambda: iter([self._draft(content, place.at(content.line), place)])
-            )
+            source = place.at(content.line)
+            yield from _guarded(place, content.line, lambda: iter([self._draft(content, source, place)]))
 
     def _draft(self, draft: PuzzleDraft | MazeDraft, source: str, place: Place) -> Entry:
-        options, notes = place.options, (*draft.notes, f"From {place.shown}.") if place.named_at else draft.notes
+        options, origin = place.options, (f"From {place.shown}.",) * bool(place.named_at)
         if isinstance(draft, PuzzleDraft):
-            return self._puzzle(replace(draft, notes=notes), source, options, place.level.stem if place.within else "")
+            title = place.level.stem if place.within else ""
+            return self._puzzle(replace(draft, notes=draft.notes + origin), source, options, title)
         name = options.get("name") or (place.level.stem if place.within else "maze")
+        draft = reading_for(draft, *placed_ends(options))
         maze, assumptions = complete_maze(draft, options, name)
-        return self._entry(source, maze, name, notes, assumptions, options, level=place.level.as_posix())
+        entry = self._entry(source, maze, name, draft.notes + origin, assumptions, options, place.level.as_posix())
+        return replace(entry, choices=draft.choices, backdrop=draft.backdrop)
 
     def _puzzle(self, draft: PuzzleDraft, source: str, options: Options, title: str = "") -> Entry:
         puzzle, assumptions = complete_puzzle(draft, options.get("goal") or self.goal)
         notes = draft.notes
         if "size" in options and option.shape(options["size"]) != (puzzle.rows, puzzle.columns):
             raise InputError(f"the board is {puzzle.size}, not size={options['size']}. Make them agree.")
-        if draft.goal and "goal" in options:
+        if draft.goal and options.get("goal") not in (None, self.shared.get("goal")):
             assumptions.append(f"The board has a goal of its own, so goal={options['goal']} was not used.")
         if not draft.goal and not assumptions and "goal" not in options:
             notes += (f"The goal comes from --goal {self.goal}.",)
-        return self._entry(source, puzzle, title or _title(puzzle), notes, assumptions, options)
+        entry = self._entry(source, puzzle, title or _title(puzzle), notes, assumptions, options)
+        return replace(entry, choices=draft.choices)
 
     def _entry(
         self,
@@ -127,11 +152,12 @@ class Reader:
             name or level,
         )
 
-    def _line(self, numbered: Line, place: Place, notes: tuple[str, ...]) -> Iterator[Item]:
+    def _line(self, numbered: Line, place: Place, listing: Listing) -> Iterator[Item]:
         line, source = parse_line(numbered.text, place.folder), place.at(numbered.number)
         if place.kind not in (None, line.kind):
             raise InputError(f"this is a {line.kind}, but {place.named_at} names the list as one of {place.kind}s.")
         options = {key: value for key, value in place.options.items() if key != "format"} | line.options
+        options, notes = options if line.form.endswith("FILE") else self._options(line.form, options), listing.notes
         if line.form == "hunt":
             hunt = generated.read_hunt(options)
             title = f"Hunt by {hunt.swept}" if hunt.swept else "Rabbit hunt"
@@ -149,7 +175,7 @@ class Reader:
             boards = parse_boards(line.subject, option.shape(options["size"]) if "size" in options else None)
             if boards.goal and "goal" in line.options:
                 raise InputError("the line has two goals, a board and goal=. Keep one.")
-            yield self._puzzle(replace(boards, notes=notes + boards.notes), source, options)
+            yield self._puzzle(replace(boards, notes=notes + boards.notes, choices=listing.choices), source, options)
         else:
             file, level = place.folder / line.subject, place.level_folder / line.subject
             named = Place(str(file), file.parent, level, level.parent, place.within, options, line.kind, source)
@@ -163,7 +189,7 @@ class Reader:
         choices = [place.folder / name, place.folder / row.map_file]
         file = next((file for file in choices if file.is_file()), choices[0])
         try:
-            draft = self._contents.of(file, Hints("maze", "map"))
+            draft = self._contents.of(file, Hints("maze", "map")).content
         except InputError as error:
             raise InputError(f"its map, {file}{f':{error.line}' * bool(error.line)}, cannot be used: {error}") from None
         self.named_files.add(file.resolve())
@@ -185,12 +211,13 @@ class Reader:
         yield replace(entry, title=f"{title} {ends}", expect=entry.expect or (row.expect if published else None))
 
 
-def _check_count(lines: list[Line], place: Place) -> None:
+def _check_count(lines: list[Line], place: Place, shared: Options) -> None:
     """Refuse a batch that is too large before any of its problems is made."""
     total = 0
     for line in lines:
         count = re.match(r"[^#]*\srandom\s(?:[^#]*\s)?count=([0-9]{1,30})", line.text[:500])
-        total += int(count[1]) if count else 1
+        usual = shared.get("count", "") if " random" in line.text[:500] else ""
+        total += int(count[1]) if count else int(usual) if usual.isdecimal() else 1
         if total > MOST_PROBLEMS:
             raise BatchTooLarge(place.at(line.number))
 

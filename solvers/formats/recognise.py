@@ -1,37 +1,26 @@
-"""Tells what a file is, by its content: the first rule that fits decides."""
+"""Tells what a file is, by its content: the first format that matches reads it."""
 
-import itertools
-import re
+from collections.abc import Callable
 from dataclasses import dataclass, replace
+from functools import cached_property
+from typing import NamedTuple
 
-from solvers.formats import fences, movingai, number_grids, symbols
+from solvers.formats import listing, movingai, pyamaze
 from solvers.formats.board_sheet import read_sheet
-from solvers.formats.boards import holds_a_board
+from solvers.formats.containers import arrays, drawings, literals, tiled, workbook
+from solvers.formats.containers.layout import Layout, lay_out
+from solvers.formats.containers.text import Line, lines_of, text_of
+from solvers.formats.containers.titles import Captions
 from solvers.formats.entries import MazeDraft, PuzzleDraft
-from solvers.formats.number_rows import declared_size
-from solvers.formats.pictures import read_picture
-from solvers.formats.text import SAMPLED_LINES, Line, is_ruler, lines_of, title_notes, uncommented, without_row_labels
-from solvers.search.errors import InputError
-
-FORMATS = ("picture", "map", "scenario", "fences", "symbols", "list", "board", "numbers")
-CELLS = ("tiles", "walls", "costs")
-KEYWORD = re.compile(r"""[\s"]*(puzzle|maze|hunt)(?![^\s",;])""", re.IGNORECASE)
-
-
-@dataclass(frozen=True)
-class Hints:
-    """What a list's line says about a file."""
-
-    kind: str | None = None
-    format: str | None = None
-    cells: str | None = None
-    wall: str | None = None
-
-
-@dataclass(frozen=True)
-class Listing:
-    lines: list[Line]
-    notes: tuple[str, ...] = ()
+from solvers.formats.hints import LEGEND_OPTIONS, Hints
+from solvers.formats.listing import Listing
+from solvers.formats.meaning.fences import problem_of_drawing
+from solvers.formats.meaning.grids import problem_of
+from solvers.formats.meaning.levels import maze_of_map
+from solvers.formats.pictures.mazes import read_picture
+from solvers.formats.pictures.pixels import is_picture
+from solvers.formats.refusals import NoProblem, needs_option
+from solvers.search.errors import InputError, quoted
 
 
 @dataclass(frozen=True)
@@ -42,109 +31,135 @@ class Scenario:
 Content = PuzzleDraft | MazeDraft | Listing | Scenario
 
 
-def recognise(data: bytes, hints: Hints) -> Content:
-    if hints.format in (None, "picture"):
-        if picture := read_picture(data):
-            return _without_number_options(picture, hints)
-        if hints.format:
-            raise InputError("this is no PNG, BMP or GIF picture.")
-    lines = lines_of(data)
-    if all(line.is_empty for line in lines):
-        raise InputError("the file is empty. Put a board, a maze or a problem list in it.")
-    if not hints.format and not hints.cells and hints.kind != "maze" and (sheet := read_sheet(lines)):
-        return Listing(sheet, ("Read from a sheet of puzzles, by its header.",))
-    grid, notes = without_row_labels(lines)
-    name = hints.format or ("numbers" if hints.cells else _format_of(grid, hints))
-    if name == "list":
-        return _listing(lines)
-    if name == "scenario":
-        return _without_number_options(Scenario(movingai.scenario_rows(lines)), hints)
-    if name in ("numbers", "board"):
-        draft = number_grids.read_numbers(grid, "tiles" if name == "board" else hints.cells, hints.wall, hints.kind)
+class Source:
+    """A file, made into text only once a format asks for that."""
+
+    def __init__(self, data: bytes, hints: Hints, container: str = "a grid of text") -> None:
+        self.data, self.hints, self.container = data, hints, container
+
+    @classmethod
+    def of_lines(cls, lines: list[Line], hints: Hints, container: str) -> "Source":
+        source = cls(b"", hints, container)
+        source.lines = lines
+        return source
+
+    @cached_property
+    def text(self) -> str:
+        return text_of(self.data)
+
+    @cached_property
+    def lines(self) -> list[Line]:
+        lines = lines_of(self.text)
+        if all(line.is_empty for line in lines):
+            raise NoProblem("the file is empty. Put a board, a maze or a problem list in it.")
+        return lines
+
+    @cached_property
+    def sheet(self) -> list[Line] | None:
+        return read_sheet(self.lines) if self.may_be_a_list else None
+
+    @property
+    def may_be_a_list(self) -> bool:
+        return self.hints.kind != "maze" and not (self.hints.kind and self.hints.cells)
+
+
+class Format(NamedTuple):
+    name: str
+    title: str
+    matches: Callable[[Source], bool]
+    read: Callable[[Source], Content]
+    options: tuple[str, ...] = ()  # of those that say how to read a file
+
+
+class Reading(NamedTuple):
+    format: Format
+    content: Content
+
+
+def _grid(source: Source) -> Content:
+    return problem_of(lay_out(source.lines, source.hints.cells), source.hints, source.container)
+
+
+def _array(source: Source) -> Content:
+    draft = problem_of(Layout([arrays.read_npy(source.data)], Captions()), source.hints, "a NumPy array")
+    return replace(draft, how_to_mark="Mark the start 2 and the goal 3") if isinstance(draft, MazeDraft) else draft
+
+
+def _literal(source: Source) -> Content:
+    draft = problem_of(literals.read_literal(source.text, source.hints.layer), source.hints, "an array")
+    return (
+        replace(draft, how_to_mark="Give a start and a goal beside the array")
+        if isinstance(draft, MazeDraft)
+        else draft
+    )
+
+
+def _workbook(source: Source) -> Content:
+    sheets, wanted = workbook.read_workbook(source.data), source.hints.layer
+    if wanted is not None:
+        chosen = [name for name in sheets if name.lower() == wanted.lower()]
     else:
-        read = {"map": movingai.read_map, "fences": fences.read_fences, "symbols": symbols.read_symbols}[name]
-        draft = read(grid)
-        _without_number_options(draft, hints)
-    return replace(draft, notes=(*draft.notes, *notes))
+        chosen = [
+            n
+            for n, lines in sheets.items()
+            if listing.has_a_problem_line(lines) or read_sheet(lines) or not listing.is_all_words(lines)
+        ]
+        if not chosen:
+            raise NoProblem("no sheet of the workbook holds a grid or a board.")
+    if len(chosen) != 1:
+        raise needs_option(f"the workbook has the sheets {', '.join(map(quoted, sheets))}. Name one with layer=.")
+    hints = replace(source.hints, format=None)
+    content = _read(Source.of_lines(sheets[chosen[0]], hints, "a grid in a workbook")).content
+    if len(sheets) == 1 or isinstance(content, Scenario):
+        return content
+    return replace(content, choices=(f"The sheet {quoted(chosen[0])} was read.", *content.choices))
 
 
-def _without_number_options(content: Content, hints: Hints) -> Content:
-    if hints.wall or hints.cells:
-        raise InputError("wall= and cells= apply only to a grid of numbers. Leave them out.")
-    return content
+def _is_list(source: Source) -> bool:
+    return source.may_be_a_list and not source.hints.cells and listing.is_mostly_boards(source.lines)
 
 
-def _format_of(lines: list[Line], hints: Hints) -> str:
-    if movingai.is_map(lines):
-        return "map"
-    if movingai.is_scenario(lines):
-        return "scenario"
-    sample = uncommented(lines[: 50 * SAMPLED_LINES])[:SAMPLED_LINES]
-    if any(map(_is_surely_a_problem, sample)):
-        return "list"  # whatever its comments draw, and however many of its other lines are mistyped
-    if sample and fences.first_fence(lines) is not None:
-        return "fences"
-    if (parts := symbols.titles_and_grid(lines)) and not _are_comments_around_numbers(*parts):
-        return "symbols"
-    if declared_size(lines) or hints.kind == "maze":
-        return "numbers"
-    body = sample[len(_titles_of_boards(sample)) :]
-    problems = sum(bool(KEYWORD.match(line.text) or holds_a_board(_subject(line))) for line in body)
-    large_boards = sum(len(line.text) >= 9 and holds_a_board(_subject(line)) for line in body)
-    all_words = all(re.match(r"\s*[A-Za-z]{3}", line.text) for line in body)  # best answered line by line
-    is_list = len(body) <= 1 or 2 * problems > len(body) or 2 * large_boards >= len(body) or all_words
-    return "list" if is_list else "numbers"
+def _list(source: Source) -> Content:
+    if source.sheet:
+        return Listing(source.sheet, ("Read from a sheet of puzzles, by its header.",))
+    return listing.read_listing(source.lines)
 
 
-def _are_comments_around_numbers(titles: list[Line], grid: list[Line]) -> bool:
-    """Whether what looks like a grid is only banners of #, above or below boards."""
-
-    def is_numbers(line: Line) -> bool:
-        return bool(re.fullmatch(r"[\d\s,;_x/()\[\]]*", text := _subject(line)) and re.search(r"\d", text))
-
-    if among := uncommented(grid[:SAMPLED_LINES]):
-        return all(map(is_numbers, among))
-    rows = list(filter(is_numbers, titles))
-    return len(rows) > 1 or any(holds_a_board(_subject(row)) and not is_ruler(row.text.split(",")) for row in rows)
-
-
-def _subject(line: Line) -> str:
-    return re.split(r"#|\s[A-Za-z-]+\s*=", line.text, maxsplit=1)[0]
-
-
-def _is_surely_a_problem(line: Line) -> bool:
-    """Not a title that happens to begin with "Maze", nor a grid's row that happens to hold each tile once."""
-    if keyword := KEYWORD.match(line.text):
-        rest = line.text[keyword.end() :].strip(" \t,;")
-        names_a_file = keyword[1].islower() and re.search(r"\.\w{3,4}\b|=", rest)
-        return bool(re.match(r"random\b|[\w-]+=", rest) or names_a_file or keyword[1] + rest == "hunt")
-    text = _subject(line).strip(" \t,;")
-    two_boards = re.fullmatch(r'"?[0-9_x]{8,9}[\s,;"]+[0-9_x]{8,9}"?', text) or "->" in text
-    return bool(two_boards) and re.search(r"\d\W*$", text[-9:]) is not None and holds_a_board(text)
-
-
-def _titles_of_boards(lines: list[Line]) -> list[Line]:
-    """The lines of words above a plain list of boards. In a list with keywords, such a line is a mistake."""
-
-    def is_title(line: Line) -> bool:
-        text, keyword = line.text[:1000], KEYWORD.match(line.text)
-        wordy = 2 * sum(map(str.isalpha, text)) >= sum(map(str.isalnum, text)) > 0
-        return (
-            wordy
-            and not (keyword and keyword[1].islower())
-            and not re.search(r"=|\.[a-z]{3}", text)
-            and not holds_a_board(text)
-        )
-
-    titles = list(itertools.takewhile(is_title, lines[:10]))
-    below = lines[len(titles) : SAMPLED_LINES]
-    has_keywords = any(KEYWORD.match(line.text) for line in below)
-    return titles if below and not has_keywords and holds_a_board(_subject(below[0])) else []
+_OF_GRIDS = (*LEGEND_OPTIONS, "cells")
+_LIST = Format("list", "a problem list", _is_list, _list)
+_GRID = Format("symbols", "a grid of text", lambda _: True, _grid, _OF_GRIDS)
+FORMATS = (
+    Format("picture", "a picture", lambda s: is_picture(s.data), lambda s: read_picture(s.data, s.hints),
+           (*LEGEND_OPTIONS, "cell")),
+    Format("npy", "a NumPy array", lambda s: arrays.is_npy(s.data), _array, _OF_GRIDS),
+    Format("workbook", "a workbook", lambda s: workbook.is_workbook(s.data), _workbook, (*_OF_GRIDS, "layer")),
+    Format("tiled", "a Tiled map", lambda s: tiled.is_tiled(s.text),
+           lambda s: maze_of_map(tiled.read_tiled(s.text), s.hints), (*LEGEND_OPTIONS, "layer")),
+    Format("map", "a Moving AI map", lambda s: movingai.is_map(s.lines), lambda s: movingai.read_map(s.lines)),
+    Format("scenario", "a Moving AI scenario", lambda s: movingai.is_scenario(s.lines),
+           lambda s: Scenario(movingai.scenario_rows(s.lines))),
+    Format("pyamaze", "pyamaze's list of cells", lambda s: pyamaze.is_pyamaze(s.lines),
+           lambda s: pyamaze.read_pyamaze(s.lines)),
+    _LIST._replace(matches=lambda s: bool(s.sheet) or listing.has_a_problem_line(s.lines)),
+    Format("literal", "an array", lambda s: literals.is_literal(s.text) and not literals.is_boards_alone(s.lines),
+           _literal, (*_OF_GRIDS, "layer")),
+    Format("fences", "a drawing of walls between cells", lambda s: drawings.is_drawing(s.lines),
+           lambda s: problem_of_drawing(drawings.read_drawing(s.lines), s.hints)),
+    _LIST,
+    _LIST._replace(matches=lambda s: s.hints.kind != "maze" and listing.is_all_words(s.lines)),
+    _GRID,
+    _GRID._replace(name="numbers"),
+    _GRID._replace(name="board"),
+)  # fmt: skip
 
 
-def _listing(lines: list[Line]) -> Listing:
-    filled = uncommented(lines)
-    if not filled:
-        raise InputError("there are only comments here. Add a problem.")
-    titles = _titles_of_boards(filled)
-    return Listing(filled[len(titles) :], tuple(title_notes(titles)))
+def recognise(data: bytes, hints: Hints) -> Reading:
+    return _read(Source(data, hints))
+
+
+def _read(source: Source) -> Reading:
+    wanted = source.hints.format
+    found = next(form for form in FORMATS if (form.name == wanted if wanted else form.matches(source)))
+    if wanted in ("picture", "npy", "workbook") and not found.matches(source):
+        raise InputError(f"this is not {found.title}. Leave format= out.")
+    return Reading(found, found.read(source))

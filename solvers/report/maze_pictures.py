@@ -20,7 +20,7 @@ _PALETTE = palette_of(
     + [palette.WATER, palette.WALL, palette.PATH, palette.START, palette.GOAL, palette.OPEN]
 )
 _SEARCH_FRAMES, _PATH_FRAMES = 36, 8
-_MOST_MARKED_GOALS = 200
+MOST_MARKED_GOALS = 200
 
 
 def ground_looks(maze: Maze, block: int) -> np.ndarray:
@@ -81,7 +81,7 @@ class MazePainter:
             draw.line(
                 self._centres(path).ravel().tolist(), _PATH, max(2, self.side // 3), "curve" if self.side > 12 else None
             )
-        for goal in self.maze.goals[:_MOST_MARKED_GOALS]:
+        for goal in self.maze.goals[:MOST_MARKED_GOALS]:
             self._mark(draw, goal, "G")
         self._mark(draw, self.maze.start, "S")
         return image

@@ -13,6 +13,7 @@ from solvers.puzzle.model import Puzzle
 from solvers.report import players, words
 from solvers.report.images import png, thumbnail
 from solvers.report.maze_pictures import MazePainter, maze_animation, solved_png
+from solvers.report.overlay import overlay_png
 from solvers.report.pages import render
 from solvers.report.problem_charts import audit_chart, run_charts
 from solvers.report.puzzle_pictures import board_png, puzzle_animation, puzzle_thumbnail
@@ -96,6 +97,8 @@ def _draw_maze(solved: Solved[Maze], shown: list[Shown], files: Files) -> Json:
     region = None if solved.reachable is None else overview.at_scale(solved.reachable, 1)
     image = overview.image(region, path=path_of(solved.best))
     files |= {"maze.png": png(image), "thumbnail.png": thumbnail(image)}
+    if backdrop := solved.listed.entries[0].backdrop:
+        files["picture.png"] = overlay_png(maze, backdrop, path_of(solved.best))
     if shown:
         small, large = MazePainter(maze, 420), MazePainter(maze, 1000, every_cell=True)
         files["maze.js"] = as_script("maze", players.maze_player(solved, [one.run for one in shown]))

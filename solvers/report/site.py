@@ -2,7 +2,9 @@
 
 import math
 from collections import Counter, defaultdict
+from collections.abc import Sequence
 from dataclasses import dataclass
+from pathlib import Path
 
 from solvers.formats.entries import Rejection
 from solvers.report.comparison import Comparison
@@ -25,6 +27,7 @@ class Batch:
     rejections: list[Rejection]
     unfinished: int
     changes: list[Change] | None = None
+    left_out: Sequence[tuple[Path, str]] = ()  # files of a folder, each with the reason
 
     @property
     def failures(self) -> list[Check]:

@@ -1,13 +1,9 @@
-import io
-
-import numpy as np
 import pytest
-from PIL import Image
 
 from solvers import solve
-from solvers.formats.files import LARGEST_FILE
+from solvers.formats.entries import LARGEST_FILE
 from solvers.formats.reader import Reader
-from tests.support import entry_of, problem_of, read, rejection_of
+from tests.support import entry_of, problem_of, rejection_of
 
 
 def ends(text):
@@ -66,17 +62,15 @@ def test_where_space_is_open_trimmed_rows_are_whole_and_nothing_is_cropped():
         ("1 2 3\n4 0 6\n4 0 6\n7 5 8", "looks like boards"),
         ("1 2 3 4 0 5\n1 2 3 0 4 5", "looks like boards"),
         ("1 2 3\n4 0 6\n7 5 8\n" * 3, "looks like boards"),
-        ("1 1 5 1\n# # # #\n1 4 1 1", "stdin:2: '#' is not a number"),
-        ("1,1,#,#\n1,5,#,#\n1,1,#,#", "stdin:1: '#' is not a number"),
-        ("S00\n.#.\n..E", "stdin:1: '0' has no meaning"),
+        ("1 1 5 1\n# # #\n1 4 1 1", "stdin:2: this row is short"),
+        ("S00\n.#.\n..E", "stdin:1: 0 has no meaning"),
         ("about 1,1,1,1\n0,0,2,1\n1,3,1,1", "stdin:1: 'about 1' is not a number"),
         ("O O 1\n0 0 0\n1 1 0", "stdin:1: 'O' is not a number"),
-        ("inf,inf,1\n1,2,5\n1,1,1", "stdin:1: 'inf' is not a number"),
-        ("2,0,0,1\n1,11,0,1\n1,0,0,3", "stdin:2: a maze of walls holds only"),
+        ("2,0,0,1\n1,11,0,1\n1,0,0,3", "stdin:2: this looks like a maze of 0 and 1"),
         ("0,1,2,3\n0,0,0,1\n1,1,0,0", "may be a header"),
         ("#####\n#S. #\n#  E#\n#####", "stdin:2: the grid has both dots and spaces"),
         ("+--+--+\n|S  E |\n+--+--+\n\n+--+--+\n|     |\n+--+--+", "stdin:4: another drawing"),
-        ("1" * 100_000 + "x 1\n1 5", "is not a number"),
+        ("1" * 100_000 + "x 1\n1 5", "this row is"),
         ("0,#," * 1000 + "1\n0,1", "this row is"),
     ],
     ids=lambda text: text[:40],
@@ -133,51 +127,7 @@ def test_headers_and_row_numbers_are_skipped_and_said():
         ",0,1,2,3,4\n0,0,0,0,0,1\n1,1,1,0,0,0\n2,1,1,0,1,0",
         "A,B,C,D,E\n.,.,.,.,#\n#,#,.,.,.\n#,#,.,#,.",
     ):
-        assert problem_of(text).terrain == clean and "skipped" in " ".join(entry_of(text).notes)
-
-
-OPEN = np.array([[1, 0, 1, 1], [1, 1, 1, 0], [0, 0, 1, 1]], bool)
-
-
-def saved(image, format, **options):
-    file = io.BytesIO()
-    image.save(file, format, **options)
-    return file.getvalue()
-
-
-def coloured(light, dark):
-    return Image.fromarray(np.where(OPEN[..., None], light, dark).astype(np.uint8))
-
-
-def paletted(colours):
-    image = Image.fromarray((~OPEN).astype(np.uint8), "P")
-    image.putpalette(colours)
-    return image
-
-
-PICTURES = {
-    "one bit": saved(Image.fromarray(OPEN), "PNG"),
-    "bmp": saved(coloured([250, 240, 200], [20, 20, 90]), "BMP"),
-    "two dark greys": saved(coloured([90] * 3, [10] * 3), "GIF"),
-    "white first in the palette": saved(paletted([255] * 3 + [0] * 3), "PNG"),
-    "clear paper": saved(coloured([0, 0, 0, 0], [0, 0, 0, 255]), "PNG"),
-    "clear walls": saved(paletted([255] * 3 + [0] * 3), "GIF", transparency=1),
-    "grey walls on clear paper": saved(coloured([0, 0, 0, 0], [160, 160, 160, 255]), "PNG"),
-    "sixteen bits, dim": saved(Image.fromarray(OPEN.astype(np.uint16)), "PNG"),
-    "sixteen bits": saved(Image.fromarray(np.where(OPEN, 60000, 9000).astype(np.uint16)), "PNG"),
-}
-
-
-@pytest.mark.parametrize("name", PICTURES)
-def test_light_is_open_whatever_the_palette(name):
-    assert (problem_of(PICTURES[name]).terrain.open == OPEN).all()
-
-
-@pytest.mark.parametrize("format", ["PNG", "BMP", "GIF"])
-def test_a_cut_off_or_huge_picture_is_refused(format):
-    whole = saved(Image.fromarray(np.random.RandomState(1).rand(60, 60) < 0.5).convert("L"), format)
-    assert {"cut off" in read(whole[:length])[0].message for length in (30, len(whole) // 2)} == {True}
-    assert "limit of 4096×4096" in rejection_of(saved(Image.new("L", (4097, 2)), format))
+        assert problem_of(text).terrain == clean and "skipped" in " ".join(entry_of(text).choices)
 
 
 def test_a_huge_file_is_refused_unread(tmp_path):

@@ -45,7 +45,11 @@ def written(is_open, start, goal, symbols):
     return cells.tolist()
 
 
-def assert_same_maze(data, terrain, start, goal):
+def assert_same_maze(data, terrain, start, goal, or_asks_for=None):
+    (item,) = read(data)
+    if or_asks_for and not isinstance(item, Entry):
+        assert or_asks_for in item.message
+        return
     maze = problem_of(data)
     assert (maze.terrain, maze.start, maze.goals) == (terrain, start, (goal,))
 
@@ -54,6 +58,7 @@ def assert_same_maze(data, terrain, start, goal):
 @given(st.data())
 def test_dotted_grids(data):
     is_open, start, goal = marked_grid(data.draw)
+    assume(not (is_open[[0, -1]].all() and is_open[:, [0, -1]].all()))  # that may be a margin
     assume(is_open.sum() > 2)  # with no dot, a space would be an open cell
     symbols = data.draw(pick(["#", "█", "X", "x"])) + "." + data.draw(pick(["SE", "SG", "AB", "se"]))
     text = data.draw(pick(TITLES)) + as_table(
@@ -67,6 +72,7 @@ def test_dotted_grids(data):
 def test_spaced_grids(data):
     is_open, start, goal = marked_grid(data.draw)
     is_open, start, goal = np.pad(is_open, ((1, 1), (0, 0))), (start[0] + 1, start[1]), (goal[0] + 1, goal[1])
+    assume(min(is_open.shape) < 5 or not is_open.all(axis=1).any())  # between whole side walls, an empty line is no row
     lines = ["".join(row) for row in written(is_open, start, goal, "# AB")]
     text = data.draw(pick(TITLES)) + "\n".join(map(data.draw(pick([str, str.rstrip])), lines))
     assert_same_maze(saved(data.draw, text), Terrain.of(is_open), start, goal)
@@ -80,13 +86,14 @@ def test_grids_of_codes(data):
     form = data.draw(pick(["{}", "{:.1f}", "{:.0e}"]))
     rows = written(is_open, start, goal, [form.format(code) for code in (1, 0, 2, 3)])
     text = data.draw(pick(TITLES)) + as_table(data.draw, rows, [" ", ",", ";", "\t"] + [""] * (form == "{}"))
-    assert_same_maze(saved(data.draw, text), Terrain.of(is_open), start, goal)
+    assert_same_maze(saved(data.draw, text), Terrain.of(is_open), start, goal, or_asks_for="wall=0")
 
 
 @seeded
 @given(st.data())
 def test_grids_of_costs(data):
     costs = grid_of(data.draw, pick([0, 0.25, 1, 1.5, 77, 4445])).astype(float)
+    assume(costs.shape[1] > 2 or len(costs) < 4)  # else it is a list of points
     costs[0, 0] = costs[-1, -1] = 0.5
     text = data.draw(pick(TITLES)) + as_table(data.draw, costs.tolist(), [" ", ",", ";", "\t"])
     assert_same_maze(saved(data.draw, text), Terrain.of(costs), (0, 0), (len(costs) - 1, len(costs[0]) - 1))
@@ -174,6 +181,7 @@ def test_a_mistyped_board_is_never_a_maze(data):
 PIECES = [
     *"0123456789#.SEGABx_ ,;\t\n\n\n\"'+-|/=[]()oé█\\",
     *("->", "maze ", "puzzle ", "goal=", "start=", "expect=", "size=", "123456780", "1 2 3", "1e9", "+--+"),
+    *("[[", "]]", "{", "}", "│", "─", "┌", "__", "%", "P", "inf", "wall=", "<map ", "cell,E,W,N,S\n", "start: 1 1\n"),
     *("type octile\n", "height 2\nwidth 2\nmap\n", "version 1\n", "start,goal\n"),
 ]
 

@@ -22,6 +22,25 @@ def test_every_expected_line_gives_its_answer(tmp_path):
     assert "Traceback" not in printed
 
 
+def test_every_file_of_the_reading_list_gives_its_answer(tmp_path):
+    cases = [line.split("\t")[:2] for line in (PUBLIC_DATA / "reading.tsv").read_text("utf-8").splitlines()[1:]]
+    for folder in PUBLIC_DATA.iterdir():
+        (tmp_path / folder.name).symlink_to(folder)
+    site, files = Site(tmp_path), []
+    for number, (given, _) in enumerate(cases):
+        files.append(given if (tmp_path / given).is_file() else site.write(f"line-{number}.txt", given).name)
+    printed = site.run("", *files, "--pictures", "none", "--algorithms", "astar", status=2)
+    for file, (given, answers) in zip(files, cases):
+        costs = ",".join(row["cost"] or row["status"] for row in site.rows() if row["source"].startswith(f"{file}:"))
+        errors = [line for line in printed.splitlines() if ": error: " in line and f"{file}:" in line]
+        errors = [line for line in errors if file != given or "named at" not in line]
+        found = {costs, "solved" if costs.isdigit() else ""} if not errors else set()
+        assert any(
+            answer[6:] in "".join(errors) if answer.startswith("error:") else answer in found
+            for answer in answers.split(" or ")
+        ), (given, costs, errors)
+
+
 @pytest.mark.parametrize(("name", "stride"), [("den312d", 1), ("8room_000", 20), ("random512-10-0", 20)])
 def test_astar_and_jps_match_the_published_lengths(name, stride):
     file = PUBLIC_DATA / "movingai" / f"{name}.map.scen"

@@ -162,7 +162,8 @@ def test_the_editor_draws_runs_and_saves_what_the_command_reads(visit, tmp_path)
     (maze,) = solvers.read(saved(page, "#save-csv", tmp_path))
     assert maze.terrain == problem_of("S.#..E\n..#...\n......\n..#...").terrain
     expect(page.locator("#result dd").first).to_have_text(str(solvers.solve(maze).expanded))
-    assert Image.open(saved(page, "#save-picture", tmp_path)).size == (1200, 800)
+    picture = saved(page, "#save-picture", tmp_path)
+    assert Image.open(picture).size == (1200, 800) and solvers.read(picture) == [maze]
     page.click("#random")
     assert solvers.solve(solvers.read(saved(page, "#save-csv", tmp_path))[0]).status == "solved"
     page.set_input_files("#load", {"name": "a.csv", "mimeType": "text/csv", "buffer": "2;0\r\n1;3".encode("utf-16")})

@@ -1,0 +1,1 @@
+"""Bytes to tables. Separators, titles, headers and empty margins are settled here."""

@@ -1,0 +1,85 @@
+"""Text as numbered lines, and a line as the cells between its separators."""
+
+import csv
+import logging
+import re
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from bs4 import UnicodeDammit
+
+from solvers.formats.refusals import NoProblem
+from solvers.formats.table import Cells
+from solvers.search.errors import InputError
+
+logging.getLogger("bs4.dammit").setLevel(logging.ERROR)  # what is no text gets a refusal of its own
+
+SAMPLED_LINES = 200  # enough to tell what a file is
+CELL_ERROR = re.compile(r"#([A-Z/0]{3,9}[!?]|N/A|NV\b)")  # such as #DIV/0!
+FILLER = " \t,;\"'"
+_LOOKALIKES = {"\xa0": " ", "\u202f": " ", "\u3000": " ", "“": '"', "”": '"'}
+_INVISIBLE = "\ufeff\u200b\ufe0f\x1a"
+_NO_CONTENT = re.compile(r'```|"?sep=.[",;\t]*$')  # a fence pasted from Markdown, or Excel's word on the separator
+
+
+class Line(NamedTuple):
+    number: int
+    text: str
+    cells: Cells | None = None  # where the container has cells of its own; the text is then only for messages
+
+    @property
+    def is_empty(self) -> bool:
+        return not self.text.strip(FILLER)
+
+
+def text_of(data: bytes) -> str:
+    text = UnicodeDammit(data, user_encodings=["utf-8", "windows-1252"]).unicode_markup if data else ""
+    if text and "\0" in text:
+        raise NoProblem("this is no text, and no whole picture, .xlsx workbook or .npy array. Save it as one of those.")
+    return text or ""
+
+
+def lines_of(text: str) -> list[Line]:
+    for odd, plain in (_LOOKALIKES | dict.fromkeys(_INVISIBLE, "")).items():
+        text = text.replace(odd, plain)
+    pieces = text.replace("\r\r\n", "\n").replace("\r\n", "\n").replace("\r", "\n").split("\n")
+    numbered = enumerate(pieces[:-1] if pieces[-1] == "" else pieces, 1)
+    return [Line(number, piece) for number, piece in numbered if not _NO_CONTENT.match(piece)]
+
+
+def uncommented(lines: Sequence[Line]) -> list[Line]:
+    """Without empty lines, and those that begin with a # that is no spreadsheet's error."""
+    kept = (line for line in lines if not line.is_empty)
+    return [line for line in kept if not (text := line.text.lstrip(' \t"')).startswith("#") or CELL_ERROR.match(text)]
+
+
+def single_spaced(lines: list[Line]) -> list[Line]:
+    """Undo a save that put an empty line after every line."""
+    written = [place for place, line in enumerate(lines) if line.text]
+    is_double = len(written) > 2 and all(place % 2 == written[0] % 2 for place in written)
+    return lines[written[0] % 2 :: 2] if is_double else lines
+
+
+def delimiter_of(lines: Sequence[Line]) -> str | None:
+    """Semicolons and tabs come before commas, which between them may be decimal commas. A bar may be a wall."""
+    sample = [line.text for line in lines[:SAMPLED_LINES] if not line.is_empty]
+    if delimiter := next((mark for mark in ";\t," if 2 * sum(mark in text for text in sample) > len(sample)), None):
+        return delimiter
+    bars = {text.count("|") for text in sample}
+    return "|" if len(bars) == 1 and 0 not in bars else None
+
+
+def split_cells(line: Line, delimiter: str | None) -> Cells:
+    if line.cells is not None:
+        return line.cells
+    if delimiter is None:
+        words = line.text.split()
+        return [word.strip("\"'") for word in words] if '"' in line.text or "'" in line.text else words
+    try:
+        quoted = '"' in line.text
+        cells = next(csv.reader([line.text], delimiter=delimiter, skipinitialspace=True)) if quoted else None
+    except csv.Error as error:
+        raise InputError(f"cannot split this line into cells: {error}.", line.number) from None
+    cells = line.text.split(delimiter) if cells is None else cells
+    is_padded = any(mark in line.text for mark in " \t'" if mark != delimiter)
+    return [cell.strip(" \t'") for cell in cells] if is_padded else cells

@@ -1,0 +1,86 @@
+"""What the user's options say about how to read a file."""
+
+import re
+from dataclasses import dataclass
+
+from solvers.formats import options as option
+from solvers.formats.options import Options
+from solvers.formats.symbols import Symbol, shown, symbol_of
+from solvers.maze.model import DEAREST_CELL
+from solvers.search.errors import InputError, quoted
+
+LEGEND_OPTIONS = ("wall", "open", "costs")
+READING_OPTIONS = (*LEGEND_OPTIONS, "cells", "layer", "cell")
+FORMAT_NAMES = (
+    *("picture", "npy", "workbook", "tiled", "map", "scenario", "pyamaze"),
+    *("list", "fences", "literal", "symbols", "numbers", "board"),
+)
+_ITEM = re.compile(r"""((?:"[^"]*"|'[^']*'|[^,])+),?""")
+
+
+@dataclass(frozen=True)
+class Hints:
+    """The cells of the ends are left out, so that many queries on one map share one reading of it."""
+
+    kind: str | None = None
+    format: str | None = None
+    cells: str | None = None
+    wall: tuple[Symbol, ...] = ()
+    open: tuple[Symbol, ...] = ()
+    costs: tuple[tuple[Symbol, float], ...] = ()
+    start: Symbol | None = None
+    goal: Symbol | None = None
+    start_is_placed: bool = False  # given as row,column
+    goal_is_placed: bool = False
+    layer: str | None = None
+    cell: float | None = None
+
+    @classmethod
+    def of(cls, options: Options, kind: str | None = None) -> "Hints":
+        ends = {name: options[name] for name in ("start", "goal") if name in options and kind != "puzzle"}
+        ends = {name: text for name, text in ends.items() if kind or not option.is_board_goal(text)}
+        symbols = {name: _symbol(text) for name, text in ends.items() if not option.is_place(text)}
+        hints = cls(
+            kind,
+            option.choice(options, "format", FORMAT_NAMES),
+            option.choice(options, "cells", ("tiles", "walls", "costs")),
+            tuple(map(_symbol, _items(options.get("wall", "")))),
+            tuple(map(_symbol, _items(options.get("open", "")))),
+            tuple(map(_cost, _items(options.get("costs", "")))),
+            symbols.get("start"),
+            symbols.get("goal"),
+            "start" in ends.keys() - symbols.keys(),
+            "goal" in ends.keys() - symbols.keys(),
+            options.get("layer"),
+            option.number("cell=", options["cell"], 1, 4096) if "cell" in options else None,
+        )
+        for symbol in hints.wall:
+            if symbol in (*hints.open, *dict(hints.costs), hints.start, hints.goal):
+                raise InputError(f"{shown(symbol)} is named in wall= and in another option. Give it one meaning.")
+        return hints
+
+    @property
+    def named(self) -> tuple[Symbol, ...]:
+        """The symbols that were said to be ground or wall."""
+        return (*self.wall, *self.open, *dict(self.costs))
+
+    @property
+    def has_placed_end(self) -> bool:
+        return self.start_is_placed or self.goal_is_placed
+
+
+def _items(text: str) -> list[str]:
+    return [text] if text == "," else _ITEM.findall(text)
+
+
+def _symbol(text: str) -> Symbol:
+    text = text.strip()
+    text = text[1:-1] if len(text) > 1 and text[0] == text[-1] and text[0] in "\"'" else text
+    return "" if text.lower() == "space" else symbol_of(text)
+
+
+def _cost(text: str) -> tuple[Symbol, float]:
+    symbol, _, cost = text.rpartition(":")
+    if not symbol:
+        raise InputError(f"costs= is SYMBOL:COST, such as ~:3,^:5, not {quoted(text)}.")
+    return _symbol(symbol), option.number("a cost in costs=", cost.strip(), 1 / DEAREST_CELL, DEAREST_CELL)

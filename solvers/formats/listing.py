@@ -1,0 +1,121 @@
+"""Tells a problem list from a grid, and its problems from its titles."""
+
+import difflib
+import itertools
+import re
+from dataclasses import dataclass
+
+from solvers.formats.boards import holds_a_board, parse_boards
+from solvers.formats.containers.text import SAMPLED_LINES, Line, uncommented
+from solvers.formats.containers.titles import title_choices, whole_numbers, words_test
+from solvers.formats.refusals import NoProblem
+from solvers.puzzle.model import USUAL_GOALS, usual_goal
+from solvers.search.errors import InputError
+
+KEYWORDS = ("puzzle", "maze", "hunt")
+KEYWORD = re.compile(rf"""[\s"]*({"|".join(KEYWORDS)})(?![^\s",;])""", re.IGNORECASE)
+_WHAT_FOLLOWS_A_KEYWORD = re.compile(r"random\b|[\w-]+=|\S*\w\.[a-z]\w{1,3}\b")
+_MOST_TITLES = 10
+_SAMPLED_CHARACTERS = 20_000
+
+
+@dataclass(frozen=True)
+class Listing:
+    lines: list[Line]
+    notes: tuple[str, ...] = ()
+    choices: tuple[str, ...] = ()
+
+
+def misspelt_keyword(text: str) -> str | None:
+    """The keyword that a line such as `puzzel random` was meant to begin with."""
+    first, _, rest = text[:200].strip(' \t"').partition(" ")
+    if first.lower() in KEYWORDS or not _WHAT_FOLLOWS_A_KEYWORD.match(rest.strip()):
+        return None
+    return next(iter(difflib.get_close_matches(first.lower(), KEYWORDS, 1, 0.5)), None)
+
+
+def has_a_problem_line(lines: list[Line]) -> bool:
+    """Then it is a list, whatever its comments draw, and however many of its other lines are mistyped."""
+    return any(map(_is_surely_a_problem, _sample(lines)))
+
+
+def is_mostly_boards(lines: list[Line]) -> bool:
+    sample = _sample(lines)
+    body = sample[len(_titles(sample)) :]
+    if not body or (len(body) > 1 and len(size := whole_numbers(body[0])) in (1, 2) and max(size) < 100):
+        return False
+    body = body[: max(3, _SAMPLED_CHARACTERS // len(body[0].text))]
+    boards = [line for line in body if holds_a_board(_subject(line))]
+    problems = len(boards) + sum(bool(KEYWORD.match(line.text)) for line in body if line not in boards)
+    if boards and (2 * problems > len(body) or 2 * sum(len(line.text) >= 9 for line in boards) >= len(body)):
+        return True
+    # One line of numbers is a mistyped board sooner than a maze.
+    with_digits = [line for line in lines[:SAMPLED_LINES] if re.search(r"\d", line.text[:100])]
+    return len(body) == 1 and with_digits[-1:] == body and bool(re.fullmatch(r'[\d\s,;/_x"]{5,}', _subject(body[0])))
+
+
+def is_all_words(lines: list[Line]) -> bool:
+    """Such a file is best answered line by line."""
+    return all(map(words_test(lines), (line for line in lines[:SAMPLED_LINES] if not line.is_empty)))
+
+
+def read_listing(lines: list[Line]) -> Listing:
+    filled = uncommented(lines)
+    if not filled:
+        raise NoProblem("there are only comments here. Add a problem.")
+    titles = _titles(filled)
+    body, choices = filled[len(titles) :], title_choices(titles)
+    if len(body) == 2 and _is_a_bare_board(body[0]) and _is_a_bare_board(body[1], is_usual_goal=True):
+        pair = Line(body[0].number, " -> ".join(_subject(line).strip() for line in body))
+        return Listing([pair], choices=(*choices, "The second line is a usual goal, so the two are one puzzle."))
+    return Listing(body, choices=choices)
+
+
+def _sample(lines: list[Line]) -> list[Line]:
+    return uncommented(lines[: 50 * SAMPLED_LINES])[:SAMPLED_LINES]
+
+
+def _subject(line: Line) -> str:
+    return re.split(r"#|\s[A-Za-z-]+\s*=", line.text[:200_001], maxsplit=1)[0]
+
+
+def _is_a_bare_board(line: Line, is_usual_goal: bool = False) -> bool:
+    if "=" in line.text or not holds_a_board(_subject(line)):
+        return False
+    try:
+        draft = parse_boards(_subject(line))
+    except InputError:
+        return False
+    board = draft.start
+    goals = (usual_goal(name, board.rows, board.columns) for name in USUAL_GOALS)
+    return not draft.goal and not draft.notes and (board.tiles in goals or not is_usual_goal)
+
+
+def _is_surely_a_problem(line: Line) -> bool:
+    """Not a title that happens to begin with "Maze", nor a grid's row that happens to hold each tile once."""
+    if keyword := KEYWORD.match(line.text):
+        rest = line.text[keyword.end() :].strip(" \t,;")
+        if re.match(r"=\s*(new|np|[\[({])", rest):
+            return False  # source code
+        names_a_file = keyword[1].islower() and re.search(r"\.\w{3,4}\b|=", rest)
+        return bool(re.match(r"random\b|[\w-]+=", rest) or names_a_file or keyword[1] + rest == "hunt")
+    if len(line.text) > 200_000 or not re.search(r"\d", line.text[:200]):
+        return False
+    text = _subject(line).strip(" \t,;")
+    two_boards = re.fullmatch(r'"?[0-9_x]{8,9}[\s,;"]+[0-9_x]{8,9}"?', text) or "->" in text
+    return bool(two_boards) and re.search(r"\d\W*$", text[-9:]) is not None and holds_a_board(text)
+
+
+def _titles(lines: list[Line]) -> list[Line]:
+    """The lines of words above a plain list of boards. In a list with keywords, such a line is a mistake."""
+    has_words = words_test(lines)
+
+    def is_title(line: Line) -> bool:
+        text, keyword = line.text[:1000], KEYWORD.match(line.text)
+        is_meant_as_a_problem = (keyword and keyword[1].islower()) or misspelt_keyword(text) or holds_a_board(text)
+        return has_words(line) and not is_meant_as_a_problem and not re.search(r"=|\.[a-z]{3}|\d{7}|\brandom$", text)
+
+    titles = list(itertools.takewhile(is_title, lines[:_MOST_TITLES]))
+    below = lines[len(titles) : SAMPLED_LINES]
+    has_keywords = any(KEYWORD.match(line.text) for line in below)
+    return titles if below and not has_keywords and holds_a_board(_subject(below[0])) else []

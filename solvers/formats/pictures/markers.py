@@ -1,0 +1,92 @@
+"""The coloured dots that mark a picture's ends."""
+
+from dataclasses import dataclass, field
+
+import numpy as np
+from PIL import Image
+
+Point = tuple[float, float]  # y and x
+HALF_DARK = 128
+_HUES = {"green": (50, 125), "red": (238, 268), "orange": (13, 34), "blue": (135, 180)}  # of 256; red wraps round
+_VIVID, _TINTED, _BRIGHT = 110, 45, 90
+_MOST_DOTS = 16
+
+
+@dataclass
+class Patches:
+    """Of one colour."""
+
+    middles: list[Point]  # of those that are no specks
+    covered: np.ndarray
+    are_dots: bool
+    are_lines: bool
+
+    @classmethod
+    def of(cls, painted: np.ndarray) -> "Patches":
+        from scipy import ndimage  # slow to load, and a picture in black and white can do without
+
+        labels, _ = ndimage.label(painted, np.ones((3, 3)))
+        sizes, boxes = np.bincount(labels[painted]), ndimage.find_objects(labels)
+        large = np.flatnonzero(5 * sizes > sizes.max())
+        patches = cls([], painted.copy(), len(large) <= _MOST_DOTS, len(large) <= _MOST_DOTS)
+        for patch in large[: 4 * _MOST_DOTS].tolist():
+            rows, columns = box = boxes[patch - 1]
+            solid = ndimage.binary_fill_holes(labels[box] == patch)  # with the letter on it
+            patches.middles.append(((rows.start + rows.stop) / 2, (columns.start + columns.stop) / 2))
+            is_small = max(solid.shape) <= max(1, 0.35 * max(painted.shape))
+            is_slender = max(solid.shape) > 6 * min(solid.shape)
+            patches.are_lines &= bool(is_slender or np.mean(labels[box] == patch) < 0.4)
+            if is_small and solid.mean() > 0.3 and not is_slender:
+                patches.covered[box] |= solid
+            else:
+                patches.are_dots = False
+        return patches
+
+
+@dataclass
+class Markers:
+    hidden: np.ndarray | None = None  # the pixels that only mark something
+    starts: list[Point] = field(default_factory=list)
+    goals: list[Point] = field(default_factory=list)
+    choices: tuple[str, ...] = ()
+
+    @property
+    def ends(self) -> list[Point]:
+        return self.starts + self.goals
+
+
+def find_markers(picture: Image.Image, taken: np.ndarray) -> Markers:
+    """Green or orange is the start, and red or blue the goal. `taken` are pixels whose meaning the user gave."""
+    dots, hidden, choices = dict[str, Patches](), np.zeros_like(taken), []
+    for name, patches in _patches_by_hue(picture, taken).items():
+        if patches.are_dots:
+            dots[name] = patches
+        elif patches.are_lines:
+            hidden |= patches.covered
+            choices.append(f"The {name} line was taken for a drawn path, not a wall.")
+    goal = next((name for name in ("red", "blue") if name in dots), None)
+    start = next((name for name in ("green", "orange", "blue") if name in dots and name != goal), None)
+    if start is None and goal == "blue" and len(dots[goal].middles) != 2:
+        goal = None  # by itself it is more likely a pond
+    starts, goals = (dots[name].middles if name else [] for name in (start, goal))
+    for name in filter(None, (start, goal)):
+        hidden |= dots[name].covered
+    if not (start and goal) and len(both := starts + goals) == 2:
+        return Markers(hidden, both[:1], both[1:], (*choices, f"The two {start or goal} dots are the ends."))
+    if told := " and ".join(f"{name} marks the {end}" for end, name in (("start", start), ("goal", goal)) if name):
+        choices.append(f"{told.capitalize()}.")
+    return Markers(hidden, starts, goals, tuple(choices))
+
+
+def _patches_by_hue(picture: Image.Image, taken: np.ndarray) -> dict[str, Patches]:
+    from scipy import ndimage
+
+    hue, saturation, value = np.moveaxis(np.asarray(picture.convert("HSV")), 2, 0)
+    dark, found = np.asarray(picture.convert("L")) < HALF_DARK, {}
+    for name, (first, last) in _HUES.items():
+        tinted = (hue - np.uint8(first) <= last - first) & (saturation >= _TINTED) & ~taken
+        painted = tinted & (saturation >= _VIVID) & (value >= _BRIGHT)
+        if painted.any() and painted.sum() <= 2 * (dark & ~tinted).sum():  # else it is the walls' own, as of hedges
+            found[name] = patches = Patches.of(painted)
+            patches.covered |= ndimage.binary_dilation(patches.covered, iterations=2) & tinted & (value >= _BRIGHT)
+    return found

@@ -1,0 +1,12 @@
+"""Refusals that the reader treats apart."""
+
+from solvers.search.errors import InputError
+
+
+class NoProblem(InputError):
+    """The file holds something else altogether, not a problem with a fault in it."""
+
+
+def needs_option(message: str, line: int | None = None, sort: type[InputError] = InputError) -> InputError:
+    """For a message whose mend is an option: a user who gave a bare file has yet to learn where one goes."""
+    return sort(f'{message} Options go in --with "…", or after the file\'s name in a list.', line)

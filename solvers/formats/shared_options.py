@@ -1,0 +1,43 @@
+"""The options of --with, and which problems each of them applies to."""
+
+from solvers.formats import options as option
+from solvers.formats.hints import Hints
+from solvers.formats.list_lines import ALLOWED
+from solvers.formats.options import Options
+from solvers.search.errors import InputError, quoted
+
+
+def parse_shared(text: str) -> Options:
+    try:
+        # No comments here, so that a colour or a wall needs no quotes.
+        subject, options = option.split_options(text, has_comments=False)
+        if subject:
+            raise InputError(f"it takes only options such as wall=0, not {quoted(subject)}.")
+        option.allow_only(options, dict.fromkeys(name for names in ALLOWED.values() for name in names), "it")
+        Hints.of(options)
+        option.expectation(options)
+    except InputError as error:
+        raise InputError(f"--with: {error}") from None
+    return options
+
+
+def applying_to(form: str, shared: Options, own: Options) -> Options:
+    """The shared options that mean something for a line of this form. Its own options win."""
+    return {name: value for name, value in shared.items() if name not in own and _applies(name, form, shared | own)}
+
+
+def _applies(name: str, form: str, options: Options) -> bool:
+    value, is_maze = options[name], form.startswith("maze")
+    generator = options.get("generator", "dfs").lower()
+    if name == "goal" and option.is_board_goal(value) == is_maze:
+        return False
+    if name in ("start", "goal") and form == "maze random":
+        return option.is_place(value)
+    conditions = {
+        "moves": not is_maze or value in ("4", "8"),
+        "corners": options.get("moves") != "4",
+        "loops": generator not in ("scatter", "terrain"),
+        "density": generator == "scatter",
+        "size": form.endswith("random") or form == "hunt",
+    }
+    return name in ALLOWED[form] and conditions.get(name, True)
