@@ -5,22 +5,34 @@ from dataclasses import replace
 
 import numpy as np
 
-from solvers.formats.containers.text import Line
+from solvers.formats.containers.text import Line, delimiter_of, split_cells
 from solvers.formats.entries import MazeDraft
 from solvers.formats.meaning.fences import fenced_maze
+from solvers.formats.symbols import symbol_of
 from solvers.maze.model import check_shape
 from solvers.search.errors import InputError
 
-_HEADER = re.compile(r"\W*cell" + r"\W+([EWNS])" * 4 + r"\W*", re.IGNORECASE)
-_ROW = re.compile(r"\W*(\d{1,9})\W+(\d{1,9})" + r"[^\w-]+([01])(?:[.,]0+(?![,\d]))?" * 4 + r"\W*")
+_HEADINGS = ("CELL", *"EWNS")
 
 
 def _header_of(lines: list[Line]) -> int | None:
-    return next((place for place, line in enumerate(lines[:10]) if _HEADER.fullmatch(line.text[:200])), None)
+    def is_header(line: Line) -> bool:
+        return set(_HEADINGS) <= set(re.findall("[A-Z]+", line.text[:200].upper()))
+
+    return next((place for place, line in enumerate(lines[:10]) if is_header(line) and delimiter_of([line])), None)
 
 
 def is_pyamaze(lines: list[Line]) -> bool:
     return _header_of(lines) is not None
+
+
+def _record(cells: dict[str, str], line: Line) -> list[float]:
+    """The cell's row and column, and its sides in the order of the headings."""
+    place = [int(number) for number in re.findall("[0-9]{1,9}", cells.get("CELL", ""))]
+    sides = [symbol_of(cells.get(name, "")) for name in _HEADINGS[1:]]
+    if len(place) != 2 or 0 in place or not set(sides) <= {0, 1}:
+        raise InputError('a row is a cell from "(1, 1)" on, and 0 or 1 for each of its four sides.', line.number)
+    return [*place, *map(float, sides)]
 
 
 def read_pyamaze(lines: list[Line]) -> MazeDraft:
@@ -28,12 +40,10 @@ def read_pyamaze(lines: list[Line]) -> MazeDraft:
     body = [] if top is None else [line for line in lines[top + 1 :] if not line.is_empty]
     if top is None or not body:
         raise InputError("pyamaze's file has the header cell,E,W,N,S, and then a row for each cell.")
-    records = []
-    for line in body:
-        if not (record := _ROW.fullmatch(line.text[:200])) or not int(record[1]) * int(record[2]):
-            raise InputError('a row is a cell from "(1, 1)" on, then 0 or 1 for each of its four sides.', line.number)
-        records.append(tuple(map(int, record.groups())))
-    table = np.array(records)
+    delimiter = delimiter_of([lines[top]])
+    headings = [heading.upper() for heading in split_cells(lines[top], delimiter)]
+    records = [_record(dict(zip(headings, split_cells(line, delimiter))), line) for line in body]
+    table = np.array(records, int)
     rows, columns = table[:, :2].max(axis=0).tolist()
     check_shape(rows, columns)
     cells = (table[:, 0] - 1) * columns + table[:, 1] - 1
@@ -42,10 +52,7 @@ def read_pyamaze(lines: list[Line]) -> MazeDraft:
             f"a {rows}×{columns} maze needs one row for each of its cells. Save it again.", body[-1].number
         )
     order = np.argsort(cells)
-    names = re.findall("[EWNS]", lines[top].text.upper().partition("CELL")[2])
-    shut = {name: table[order, 2 + place].reshape(rows, columns) == 0 for place, name in enumerate(names)}
-    if len(shut) < 4:
-        raise InputError("the header must name each of E, W, N and S once.", lines[top].number)
+    shut = {name: table[order, place].reshape(rows, columns) == 0 for place, name in enumerate(_HEADINGS[1:], 2)}
     one_sided = np.zeros((rows, columns), np.bool_)
     one_sided[:, 1:] |= shut["W"][:, 1:] != shut["E"][:, :-1]
     one_sided[1:] |= shut["N"][1:] != shut["S"][:-1]

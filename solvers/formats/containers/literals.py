@@ -143,8 +143,8 @@ def _cells(value: Any) -> list[Cell]:
         value = next(([value[row], value[column]] for row, column in keys if row in value and column in value), [])
     pairs = value if _depth(value) == 2 else [value]
     are_cells = all(isinstance(pair, list) and len(pair) == 2 for pair in pairs)
-    are_cells = are_cells and all(re.fullmatch("[0-9]{1,9}", str(number)) for pair in pairs for number in pair)
-    return [(int(row), int(column)) for row, column in pairs] if are_cells and pairs != [[0, 1], [2, 3]] else []
+    are_cells = are_cells and all(re.fullmatch(r"[0-9]{1,9}(\.0*)?", str(number)) for pair in pairs for number in pair)
+    return [(int(float(row)), int(float(column))) for row, column in pairs] if are_cells and pairs != [[0, 1], [2, 3]] else []
 
 
 def _rows(name: str, value: Any) -> list[Any]:
