@@ -50,6 +50,8 @@ def is_mostly_boards(lines: list[Line]) -> bool:
     if boards and (2 * problems > len(body) or 2 * sum(len(line.text) >= 9 for line in boards) >= len(body)):
         return True
     # One line of numbers is a mistyped board sooner than a maze.
+    if len(whole_numbers(body[0])) == 2 and len(body[0].text) < 10:
+        return False  # a size, above rows that begin with #
     with_digits = [line for line in lines[:SAMPLED_LINES] if re.search(r"\d", line.text[:100])]
     return len(body) == 1 and with_digits[-1:] == body and bool(re.fullmatch(r'[\d\s,;/_x"]{5,}', _subject(body[0])))
 

@@ -99,20 +99,22 @@ def _workbook(source: Source) -> Content:
     if wanted is not None:
         chosen = [name for name in sheets if name.lower() == wanted.lower()]
     else:
-        chosen = [
-            n
-            for n, lines in sheets.items()
-            if listing.has_a_problem_line(lines) or read_sheet(lines) or not listing.is_all_words(lines)
-        ]
+        chosen = [name for name, sheet in sheets.items() if isinstance(sheet, drawings.Drawing) or _has_cells(sheet)]
         if not chosen:
             raise NoProblem("no sheet of the workbook holds a grid or a board.")
     if len(chosen) != 1:
         raise needs_option(f"the workbook has the sheets {', '.join(map(quoted, sheets))}. Name one with layer=.")
-    hints = replace(source.hints, format=None)
-    content = _read(Source.of_lines(sheets[chosen[0]], hints, "a grid in a workbook")).content
+    hints, sheet = replace(source.hints, format=None), sheets[chosen[0]]
+    if isinstance(sheet, drawings.Drawing):
+        return problem_of_drawing(sheet, hints)
+    content = _read(Source.of_lines(sheet, hints, "a grid in a workbook")).content
     if len(sheets) == 1 or isinstance(content, Scenario):
         return content
     return replace(content, choices=(f"The sheet {quoted(chosen[0])} was read.", *content.choices))
+
+
+def _has_cells(lines: list[Line]) -> bool:
+    return bool(listing.has_a_problem_line(lines) or read_sheet(lines) or not listing.is_all_words(lines))
 
 
 def _is_list(source: Source) -> bool:

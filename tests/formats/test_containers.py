@@ -13,7 +13,7 @@ import numpy as np
 import openpyxl
 import pytest
 import zstandard
-from openpyxl.styles import PatternFill
+from openpyxl.styles import Border, PatternFill, Side
 from openpyxl.styles.colors import Color
 
 from solvers.formats.entries import Entry
@@ -40,6 +40,13 @@ def with_options(data, options):
         "int[][] maze = new int[][] {\n" + "".join(f"  {{{str(row)[1:-1]}}}, // row\n" for row in ROWS) + "};\n"
         "/* from */ Point start = new Point(1, 1), goal = {3, 5};\nstart = {1, 1}",
         "char *maze[] = {\n" + "".join(f'  "{line}",\n' for line in TEXT.splitlines()) + "};",
+        f"maze = {ROWS}\nstart, end = (1, 1), (3, 5)",
+        f"maze = {ROWS}\nstart_x, start_y = 1, 1\nend_x, end_y = 5, 3",
+        f"const maze = {ROWS};\nconst start = {{x: 1, y: 1}}, goal = {{x: 5, y: 3}};",
+        f"int maze[5][7] = {ROWS};\nint startRow = 1, startCol = 1;\nint endRow = 3;\nint endCol = 5;",
+        "maze = [" + ";\n".join(str(row)[1:-1] for row in ROWS) + "];\nstart = [1 1];\ngoal = [3 5];",
+        "maze = [\n" + "".join(f'    list("{line}"),\n' for line in TEXT.splitlines()) + "]",
+        f'MAZE = """\n{TEXT}\n"""',
         f"maze = {[list(line) for line in TEXT.splitlines()]}",
         str(np.array([list(line) for line in TEXT.splitlines()])),
         "\n".join(str(list(line)) for line in TEXT.splitlines()),
@@ -97,6 +104,7 @@ def workbook(**sheets):
         {".": None},
         {"#": 1, ".": 0, "S": 2, "E": 3},
         {"#": Color(theme=1), ".": None},
+        {"#": Color("FF000000"), ".": None, "S": "Start", "E": "End"},
         {"#": Color(indexed=22), ".": Color("FFFFFFFF")},
         {"#": Color("FF333333"), ".": Color("FFFFF2CC"), "S": Color("FF00B050"), "E": Color("FFFF0000")},
     ],
@@ -104,6 +112,15 @@ def workbook(**sheets):
 def test_workbooks_typed_or_filled(cells):
     rows = [["Level one"], [], *([cells.get(mark, mark) for mark in line] for line in TEXT.splitlines())]
     assert problem_of(workbook(Notes=[["Drawn in May"]], Level=rows)) == MAZE
+
+
+def test_a_workbooks_borders_are_walls_between_cells():
+    book, file, wall = openpyxl.Workbook(), io.BytesIO(), Side("thick")
+    for name, sides in {"B2": "top left right", "C2": "top right", "B3": "left bottom", "C3": "right bottom"}.items():
+        book.active[name].border = Border(**dict.fromkeys(sides.split(), wall))
+    book.active["B2"], book.active["C2"] = "S", "G"
+    book.save(file)
+    assert problem_of(file.getvalue()) == problem_of(" ___\n|S|G|\n|___|")
 
 
 def test_a_workbook_may_hold_puzzles_or_several_sheets():

@@ -76,6 +76,19 @@ def test_cells_count_in_the_file_or_else_from_the_outer_wall():
         ("%%%%%\n%P .%\n%%% %\n%.  %\n%%%%%", "goal=.", 2),
         ("-----\n|@..|\n|-|.|\n|>..|\n-----", "", 6),
         ("  ####\n###.E#\n#S..##\n#####", "", 4),
+        ("5 5\n1 1\n1 3\n#####\n#.#.#\n#.#.#\n#...#\n#####", "", 6),
+        ("start: 1, 1\ngoal: 1, 3\n#####\n#.#.#\n#...#\n#####", "", 4),
+        ("1 3\n3 1\n5 5\n%%%%%\n%--P%\n%-%%%\n%.--%\n%%%%%", "", 4),
+        ("3 11\n###########\n#S       E#\n###########", "", 8),
+        (
+            "The great maze!\n---------------\n###############\n#S           E#\n###############\n\nS = start\nE = end",
+            "",
+            12,
+        ),
+        ("-1,0,-1,-1,-1\n-1,0,0,0,-1\n-1,-1,-1,0,-1\n-1,0,0,0,-1\n-1,-1,-1,0,-1", "", 6),
+        ("1 1 1 1\n1 2 0 1\n1 0 9 1\n1 1 1 1", "wall=1 goal=9", 2),
+        ("xxxxx\nxS  x\nxxx x\nxE  x\nxxxxx", "", 6),
+        (" 1  2  3  4\n 5  6  7  8\n 9 10 11 12\n13    14 15", "", 2),
         ("S#.\n..E", "wall=29", 3),  # given for a batch, it is meant for other files
     ],
 )
@@ -121,6 +134,8 @@ def test_a_caption_that_names_the_wall_is_heeded():
         ("🧱🧱🧱🧱\n🐭⬜⬜🧀", "start="),
         ("%%%%%\n%P .%\n%.  %\n%%%%%", "goal="),
         ("3 3\n7 7\n0 0\n0 0 0\n0 1 0\n0 0 0", "do not fit"),
+        ("# ###\n#   #\n### #\n\n### #\n#   #\n# ###", "another maze"),
+        ('{"palette": [[255, 0, 0], [0, 255, 0], [10, 20, 255]]}', "layer=palette"),
         ("1 2 3\n4 6\n7 5 8", "stdin:2: this row is short"),
     ],
 )

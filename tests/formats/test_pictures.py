@@ -1,3 +1,4 @@
+import io
 import random
 
 import numpy as np
@@ -102,6 +103,41 @@ def test_blocks_on_ruled_paper(line):
         ImageDraw.Draw(image).line([(place, 0), (place, image.height)], line)
         ImageDraw.Draw(image).line([(0, place), (image.width, place)], line)
     assert assert_same_or_refused(saved(image), BLOCKS, DOORS)
+
+
+FIELD = np.random.RandomState(5).rand(9, 12) > 0.25
+FIELD[1, 1] = FIELD[7, 10] = True
+
+
+@pytest.mark.parametrize("line", ["#c8c8c8", "black"])
+@pytest.mark.parametrize("ends", [("lime", "red"), ("lightgreen", "lightpink")])
+def test_ruled_ground_needs_no_outer_wall(line, ends):
+    image = drawing.painted(FIELD, 20, 20, dots=zip([(1, 1), (7, 10)], ends))
+    for place in range(0, image.width, 20):
+        ImageDraw.Draw(image).line([(place, 0), (place, image.height)], line)
+        ImageDraw.Draw(image).line([(0, place), (image.width, place)], line)
+    assert assert_same_or_refused(saved(image), FIELD, [(1, 1), (7, 10)])
+
+
+def test_a_plot_with_its_axes_and_a_key():
+    from matplotlib.figure import Figure
+
+    figure, file = Figure(), io.BytesIO()
+    axes = figure.add_subplot()
+    axes.imshow(~BLOCKS, cmap="binary")
+    axes.scatter([1], [1], color="green", label="Start")
+    axes.scatter([17], [13], color="red", label="Goal")
+    axes.legend(loc="upper left", bbox_to_anchor=(1, 1))
+    figure.savefig(file, bbox_inches="tight")
+    assert assert_same_or_refused(file.getvalue(), BLOCKS, [(1, 1), (13, 17)])
+
+
+def test_what_a_picture_leaves_open_is_refused_and_not_assumed():
+    assert "where that grid ends" in rejection_of(saved(drawing.painted(FIELD, 20, 20, 33)))
+    closed = drawing.carved(random.Random(1), 6, 6)
+    assert "cell 1,2 and 4,3" in rejection_of(
+        saved(drawing.painted(closed, 20, 2, 9, dots=[((3, 5), "black"), ((9, 7), "gold")]))
+    )
 
 
 def test_ends_given_as_pixels_keep_the_pixels_unless_cell_is_given():

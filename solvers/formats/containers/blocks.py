@@ -96,6 +96,13 @@ def _spaced_rows(rows: list[Row], has_title: bool) -> list[Row]:
     grid = rows[written[0] : written[-1] + 1]
     spans = [span_of(row.cells) for row in grid if not row.line.is_empty]
     left, right = min(first for first, _ in spans), max(end for _, end in spans)
+    has_a_start = any(mark in row.cells for row in grid for mark in "SAP@")
+    for above, row, below in zip(grid, grid[1:], grid[2:]) if not has_a_start else ():
+        if (
+            not row.line.text
+            and min(len(ink_of(above.cells)), len(ink_of(below.cells))) >= 0.8 * min(right - left, _EXAMINED) > 3
+        ):
+            raise InputError("another maze seems to begin below this empty line. Keep one to a file.", row.line.number)
     if min(len(spans), right - left) > 4 and sum(span != (left, right) for span in spans) <= max(2, len(spans) // 5):
         return [row for row in grid if row.line.text]  # its side walls are whole, and an open row would breach them
     if all(isinstance(row.cells, str) and not row.line.text.endswith((" ", ",", ";", "\t")) for row in grid):

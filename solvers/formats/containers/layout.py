@@ -16,6 +16,7 @@ from solvers.maze import model as maze_model
 
 _PRINTED_ROW = re.compile(r"\s*[\[({]+(.*[,\s].*?)[\])}]+[\s,;]*")
 _RULE = re.compile(r"[\s|:]*-{3,}[\s|:-]*\|[\s|:-]*|\s*(-{1,9}>|=>|→)\s*")  # under a Markdown header; between boards
+_WALL_AMONG_CELLS = re.compile(r"[\s,;]*[\d#SE][\s,;]+[\d#SE](?![a-z])|[#.SE ]*[.SE ][#.SE ]*#\s*$")
 
 
 class Layout(NamedTuple):
@@ -39,7 +40,7 @@ def lay_out(lines: list[Line], cells: str | None = None) -> Layout:
         if above.number in apart and _underlines(line, below)
     }
     plain = [line for line in filled if line.number not in apart]
-    size, stated = size_and_ends(plain, cells)
+    size, stated, size_line = size_and_ends(plain, cells)
     plain = [line for line in plain if line.number not in stated]
     if not plain:
         raise NoProblem("there is no board, maze or problem list here. docs/inputs.md shows the formats.")
@@ -54,7 +55,8 @@ def lay_out(lines: list[Line], cells: str | None = None) -> Layout:
 
     tables, choices = tables_of(lines, rows, titles, size)
     x_first = size is not None and size[0] != size[1] and tables[0].shape == size[::-1]
-    return Layout(tables, read_captions([line for line in filled if line.number in titles], x_first), choices)
+    around = sorted((line for line in filled if line.number in titles), key=lambda line: line.number != size_line)
+    return Layout(tables, read_captions(around, x_first), choices)
 
 
 def _underlines(line: Line, below: Line) -> bool:
@@ -72,12 +74,14 @@ def _without_comments(lines: list[Line]) -> list[Line]:
     if len(lines) > 5 * SAMPLED_LINES or not any("#" in line.text and line.cells is None for line in lines):
         return lines
     parts = [(line, *line.text.partition("#")[::2]) for line in lines]
-    words = [re.findall(r"[^\s,;|\"]+", line.text[:2000]) for line in lines if not line.is_empty]
     numbers = [word for _, text, _ in parts for word in re.findall(r"[0-9]+", text[:2000])]
-    is_rectangle = len({len(row) for row in words}) == 1
-    has_walls = any(re.match(r"[\s,;]*[\d#SE][\s,;]+[\d#SE](?![a-z])", comment) for _, _, comment in parts)
-    around_board = not is_rectangle and not has_walls and len(numbers) > 3 and 3 * len(set(numbers)) > len(numbers)
-    around_board = around_board and all(re.fullmatch(r"[^#]*\s|", text) for line, text, _ in parts if "#" in line.text)
+    is_rectangle = len({len(re.findall(r'[^\s,;|"]+', line.text[:2000])) for line in lines if not line.is_empty}) == 1
+    has_walls = any(
+        _WALL_AMONG_CELLS.match(comment) or re.search(r"\S$", text) for _, text, comment in parts if comment
+    )
+    # Less a size line, the numbers are the tiles of one board or of two, with or without their blanks.
+    are_tiles = len(numbers) > 3 and 3 * len(set(numbers)) > len(numbers) and {"1", "2"} <= set(numbers)
+    around_board = are_tiles and not is_rectangle and not has_walls
     kept = []
     for line, text, comment in parts:
         is_worded = re.search(r"[0-9]\W*$", text[-9:]) and re.search("[a-z]{3}", comment[:200])
@@ -103,13 +107,14 @@ def _typical(lines: list[Line]) -> list[Line]:
     return lines
 
 
-def _share_like(cells: Cells, grid: Sequence[Row]) -> float:
+def _share_like(cells: Cells, grid: Sequence[Row], with_marks: bool = True) -> float:
     """How much of a line is made of what the grid's cells are made of."""
     known = {cell for row in grid[:SAMPLED_LINES] for cell in ink_of(row.cells)}
     is_numeric = any(map(NUMBER.fullmatch, known))
     ink = ink_of(cells)
     alike = (
-        cell in known or is_mark(cell) or bool(NUMBER.fullmatch(cell) if is_numeric else cell in WALLS) for cell in ink
+        cell in known or (with_marks and is_mark(cell)) or bool(NUMBER.fullmatch(cell) if is_numeric else cell in WALLS)
+        for cell in ink
     )
     return sum(alike) / max(len(ink), 1)
 
@@ -146,8 +151,16 @@ def _is_a_mistyped_row(row: Row, grid: list[Row]) -> bool:
     width, end = _width(grid), span_of(row.cells)[1]
     if states_an_end(row.line) or _RULE.fullmatch(row.line.text[:500]) or len(set(row.line.text)) == 1:
         return False
-    if end != width and re.match(r"\W*[^\W\d]{3}", row.line.text) and not re.match(r"\s*[#.]{2}", row.line.text):
+    if (
+        end != width
+        and row.line.cells is None
+        and re.match(r"\W*[^\W\d]{3}", row.line.text)
+        and not re.match(r"\s*[#.]{2}", row.line.text)
+    ):
         return False
+    is_lettered = any(cell.isalpha() and not is_mark(cell) for cell in ink_of(grid[0].cells))
+    if is_lettered and isinstance(row.cells, str) and end == width == len(ink_of(row.cells)):
+        return True
     drawn = [cell for cell in ink_of(row.cells) if not cell.isalnum()]
     is_walled_in = end == width and len(drawn) > 1 and _share_like(drawn, grid) == 1
-    return is_walled_in or _share_like(row.cells[:width], grid) > 0.5
+    return is_walled_in or _share_like(row.cells[:width], grid, isinstance(row.cells, list)) > 0.5

@@ -6,27 +6,32 @@ from collections.abc import Iterator
 from dataclasses import replace
 from typing import Any
 
-from solvers.formats.boards import holds_a_board
+from solvers.formats.boards import holds_a_board, is_nearly_a_board
 from solvers.formats.containers.layout import Layout, lay_out
+from solvers.formats.containers.named_ends import with_plain_ends
 from solvers.formats.containers.text import SAMPLED_LINES, Line, uncommented
 from solvers.formats.containers.titles import GOAL_NAME, START_NAME, Captions, read_captions
 from solvers.formats.refusals import NoProblem, needs_option
 from solvers.formats.table import Table
 from solvers.maze.model import Cell
-from solvers.search.errors import InputError
+from solvers.search.errors import InputError, quoted
 
 _STRING = r""""(?:[^"\\\n]|\\.)*"|'(?:[^'\\\n]|\\.)*'"""
 _TOKEN = re.compile(
     r"(?P<row>[\[{(][^\[\]{}()\"'#/=:]*[\]})])|(?P<open>[\[{(])|(?P<close>[\]})])"
     rf"|(?P<name>{_STRING}|\b[A-Za-z_]\w*)(?:\[\w*\])*\s*[=:]|(?P<string>{_STRING})"
-    r"|/\*.*?\*/|(?://|#)[^\n]*|(?P<word>[-+.\w]+)",
+    r"|/\*.*?\*/|(?://|#)[^\n]*|[\w.]+(?=\()|(?P<word>[-+.\w]+)",
     re.DOTALL,
 )
 _NESTED = re.compile(
-    r"""[\[{(](\s|(//|#)[^\n]*\n)*[\[{(]|^\s*[\[{]\s*["']|=\s*(new \w+\[\]\s*)?[\[{(]\s*["']|^\s*\{\s*\}"""
+    r"""[\[{(](\s|(//|#)[^\n]*\n)*[\[{(]|^\s*[\[{]\s*["']|=\s*(new \w+\[\]\s*)?[\[{(]\s*["']"""
+    r"""|^\s*\{\s*(\}|//)|\[\s*list\(|=\s*\[[-\d\s,.]+;"""
 )
 _START, _GOAL = (re.compile(rf"(?<![a-z])({name})", re.IGNORECASE) for name in (START_NAME, GOAL_NAME))
 _PRINTED_ROWS = re.compile(r"\s*\[[^\[\]\n]*\],?\s*\n\s*\[")  # each on its line, in no outer brackets
+_MAZE_NAME = re.compile(
+    "maze|grid|map|level|cost|weight|terrain|tile|cell|world|field|layout|^(data|matrix|arr.*|.)$", re.IGNORECASE
+)
 _DEEPEST = 50
 _NOTHING_HERE = "there is no grid or board in it: no array of rows."
 
@@ -59,7 +64,7 @@ def parsed_json(text: str) -> Any:
 
 def read_literal(text: str, wanted: str | None) -> Layout:
     """`wanted` names the array to take, where there are several."""
-    found = list(_named_values(value) if (value := parsed_json(text)) is not None else _scanned(text))
+    found = list(_named_values(value) if (value := parsed_json(text)) is not None else _scanned(with_plain_ends(text)))
     starts, goals = (
         [cell for name, value in found if role.search(name) for cell in _cells(value)] for role in (_START, _GOAL)
     )
@@ -73,8 +78,16 @@ def read_literal(text: str, wanted: str | None) -> Layout:
     is_pair = len(grids) == 2 and any(_GOAL.search(name) for name, _ in grids)
     if len(grids) > 1 and not is_pair:
         names = ", ".join(dict.fromkeys(name or "one with no name" for name, _ in grids[:10]))
+        if len({name for name, _ in grids}) < len(grids):
+            raise InputError(f"it holds {len(grids)} arrays: {names}. Keep one to a file.")
         raise needs_option(f"it holds {len(grids)} arrays: {names}. Keep one, or name one with layer=.")
     layouts = [_layout(name, rows) for name, rows in grids]
+    (name, _), table = grids[0], layouts[0].tables[0]
+    is_plain_data = name and not (wanted or starts or goals or table.words or _MAZE_NAME.search(name))
+    if is_plain_data and not table.holds_only(0, 1, 2, 3) and not is_nearly_a_board(table.texts()):
+        raise needs_option(
+            f"its array {quoted(name)} looks like no maze. If it is one, add layer={name[:40]}.", sort=NoProblem
+        )
     captions = Captions(next(iter(starts), None), tuple(goals))
     if not starts and not goals and value is None:  # as in start = Point(1, 2), or a comment
         lines = [
@@ -118,7 +131,8 @@ def _scanned(text: str) -> Iterator[tuple[str, Any]]:
         if token["name"]:
             name = token["name"].strip("\"'")
         elif token["row"] or token["open"]:
-            row = Row(token["row"][1:-1].replace(",", " ").split() if token["row"] else ())
+            parts = [part.replace(",", " ").split() for part in (token["row"] or "")[1:-1].split(";")]
+            row = Row(filter(None, parts) if parts[1:] else parts[0])  # MATLAB parts its rows by semicolons
             row.line = line
             stack.append((name, row))
         elif stack and (token["string"] or token["word"]):
@@ -127,7 +141,8 @@ def _scanned(text: str) -> Iterator[tuple[str, Any]]:
             own_name, row = stack.pop()
             is_part = stack and stack[-1][0] == own_name and _depth(row) == 1
             if is_part:
-                stack[-1][1].append(row)
+                is_one_string = len(row) == 1 and len(row[0]) > 1 and not row[0][0].isdigit()  # list("#.#")
+                stack[-1][1].append(row[0] if is_one_string else row)
             elif row:
                 yield own_name, row
                 if len(row) == 1 and isinstance(row[0], list):  # np.array(["…", "…"])
@@ -144,7 +159,11 @@ def _cells(value: Any) -> list[Cell]:
     pairs = value if _depth(value) == 2 else [value]
     are_cells = all(isinstance(pair, list) and len(pair) == 2 for pair in pairs)
     are_cells = are_cells and all(re.fullmatch(r"[0-9]{1,9}(\.0*)?", str(number)) for pair in pairs for number in pair)
-    return [(int(float(row)), int(float(column))) for row, column in pairs] if are_cells and pairs != [[0, 1], [2, 3]] else []
+    return (
+        [(int(float(row)), int(float(column))) for row, column in pairs]
+        if are_cells and pairs != [[0, 1], [2, 3]]
+        else []
+    )
 
 
 def _rows(name: str, value: Any) -> list[Any]:

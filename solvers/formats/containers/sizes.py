@@ -19,6 +19,7 @@ _ENDS = 4  # numbers
 class Stated(NamedTuple):
     size: tuple[int, int] | None = None
     lines: frozenset[int] = frozenset()
+    size_line: int | None = None  # where it comes after the ends
 
 
 def size_and_ends(lines: list[Line], cells: str | None) -> Stated:
@@ -35,6 +36,13 @@ def size_and_ends(lines: list[Line], cells: str | None) -> Stated:
             size = numbers[0], numbers[len(numbers) % _ENDS - 1]
             if _has_size(grid, size) and _is_no_row(lines, grid, cells):
                 return Stated(size, frozenset(line.number for line in around))
+    pairs = [pair for pair in map(whole_numbers, lines[:3]) if len(pair) == 2]
+    if (
+        len(pairs) == 3 < len(lines)
+        and _has_size(lines[3:], (pairs[2][0], pairs[2][1]))
+        and all(map(_is_wide, lines[3:20]))
+    ):
+        return Stated((pairs[2][0], pairs[2][1]), frozenset(line.number for line in lines[:3]), lines[2].number)
     if len(lines) > 3 and len(first) == len(whole_numbers(lines[1])) == 2 and all(map(_is_wide, lines[2:20])):
         return Stated(None, frozenset(line.number for line in lines[:2]))
     if len(first) <= 2 and min(first) > 1 and all(map(_is_wide, lines[1:20])) and len(first) < _width(lines[1]) - 1:
@@ -77,6 +85,8 @@ def _has_size(grid: list[Line], size: tuple[int, int]) -> bool:
         words, text = _words(line), line.text.rstrip(" \t,;")
         lines_with.update({len(words), len("".join(words)), len(text), len(re.split("[,;\t]", text))} - {1})
     widths = {width for width, lines in lines_with.items() if 3 * lines >= 2 * len(grid[:20])}
+    counts = [len(_words(line)) for line in grid[:20]]
+    widths |= {max(counts)} - {1} if min(counts) + 1 == max(counts) else set()  # a board with an empty blank
     is_flat = len(grid) == 1 and size[0] * size[1] in widths and min(size) > 1
     return is_flat or any(len(grid) in (rows, 2 * rows) and columns in widths for rows, columns in (size, size[::-1]))
 

@@ -53,7 +53,7 @@ def _at_spaces_or_characters(rows: list[Line], cells: str | None) -> Splitter:
     has_floor = any(map(DRAWN_FLOOR.search, texts)) and not is_ones_and_spaces
     some_words = [word for row in words for word in row[:20]]
     are_cells = 4 * sum(bool(_ONE_CELL.fullmatch(word)) for word in some_words) >= 3 * len(some_words)
-    has_numbers = not is_ones_and_spaces and any(re.search("[0-9]|[a-z]{3}", word) for word in some_words)
+    has_numbers = not is_ones_and_spaces and any(re.search(r"[0-9]|([a-z])(?!\1)[a-z]{2}", word) for word in some_words)
     are_parted = 2 * sum(len(row) > 1 for row in words) > len(words)
 
     if all(len(row) == 1 for row in words) and _is_one_column([row[0] for row in words], cells, rows[0]):
@@ -113,8 +113,12 @@ def _around_a_blank(rows: list[Line]) -> Splitter | None:
     )  # else an editor or a browser may have closed the gap
 
     def split(line: Line) -> Cells:
-        words, cells = line.text.split(), [line.text[left:right].strip() for left, right in columns]
-        is_lined_up = [cell for cell in cells if cell] == words and (keeps_spaces or len(line.text) >= columns[-1][0])
-        return cells if len(words) < width and is_lined_up else words
+        cells, words = [""] * width, list(re.finditer(r"\S+", line.text))
+        for word in words:
+            for place, (left, right) in enumerate(columns):
+                cells[place] += word[0] * (word.start() < right and left < word.end())
+        is_lined_up = [cell for cell in cells if cell] == [word[0] for word in words]
+        is_whole = keeps_spaces or len(line.text) >= columns[-1][0]
+        return cells if len(words) < width and is_lined_up and is_whole else line.text.split()
 
     return split

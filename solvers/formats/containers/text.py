@@ -19,7 +19,9 @@ CELL_ERROR = re.compile(r"#([A-Z/0]{3,9}[!?]|N/A|NV\b)")  # such as #DIV/0!
 FILLER = " \t,;\"'"
 _LOOKALIKES = {"\xa0": " ", "\u202f": " ", "\u3000": " ", "“": '"', "”": '"'}
 _INVISIBLE = "\ufeff\u200b\ufe0f\x1a"
-_NO_CONTENT = re.compile(r'```|"?sep=.[",;\t]*$')  # a fence pasted from Markdown, or Excel's word on the separator
+_NO_CONTENT = re.compile(
+    r'```|("""|\'\'\')\s*$|"?sep=.[",;\t]*$'
+)  # a fence pasted from Markdown, or Excel's word on the separator
 
 
 class Line(NamedTuple):
@@ -66,7 +68,7 @@ def delimiter_of(lines: Sequence[Line]) -> str | None:
     if delimiter := next((mark for mark in ";\t," if 2 * sum(mark in text for text in sample) > len(sample)), None):
         return delimiter
     bars = {text.count("|") for text in sample}
-    return "|" if len(bars) == 1 and 0 not in bars else None
+    return "|" if len(bars) == 1 and min(bars) > (0 if re.search(r"\d", sample[0]) else 2) else None
 
 
 def split_cells(line: Line, delimiter: str | None) -> Cells:

@@ -6,7 +6,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
 from solvers.formats.containers.text import FILLER, SAMPLED_LINES, Line
-from solvers.formats.symbols import SPELT_NUMBERS, Symbol
+from solvers.formats.symbols import COLOUR, SPELT_NUMBERS, Symbol
 from solvers.maze.model import Cell
 from solvers.search.errors import quoted
 
@@ -44,7 +44,7 @@ def words_test(lines: Sequence[Line]) -> Callable[[Line], bool]:
     cell_words = {*SPELT_NUMBERS, "nan", *(run for run, rows in rows_repeating.items() if rows > 1)}
 
     def has_words(line: Line) -> bool:
-        runs = _LETTERS.findall(re.sub("#[0-9a-f]{6}", "", line.text[:_EXAMINED].lower()))
+        runs = _LETTERS.findall(COLOUR.sub("", line.text[:_EXAMINED].lower()))
         return any(run not in cell_words and len(set(run)) > 1 and not set(run) <= letters for run in runs)
 
     return has_words
@@ -57,7 +57,7 @@ def whole_numbers(line: Line) -> list[int]:
 
 
 def states_an_end(line: Line) -> bool:
-    return bool(_STATED_END.search(line.text[:_EXAMINED]))
+    return bool(_STATED_END.search(COLOUR.sub("fill", line.text[:_EXAMINED])))
 
 
 @dataclass(frozen=True)

@@ -1,4 +1,7 @@
-"""An .xlsx workbook: each sheet as lines that bring their own cells. A filled cell with no value is its colour."""
+"""An .xlsx workbook: each sheet as lines that bring their own cells, or as a drawing in borders.
+
+A filled cell with no value holds its colour.
+"""
 
 import io
 import warnings
@@ -6,15 +9,21 @@ import zipfile
 from collections.abc import Iterator
 from typing import Any
 
+import numpy as np
+
+from solvers.formats.containers.drawings import Drawing
 from solvers.formats.containers.text import Line
+from solvers.formats.containers.titles import Captions
 from solvers.formats.entries import LARGEST_FILE
 from solvers.formats.refusals import NoProblem
 from solvers.formats.symbols import COLOUR
+from solvers.formats.table import Table
 from solvers.maze.model import LARGEST_SIDE
 from solvers.search.errors import InputError
 
 # Office's own theme, in the order in which a cell numbers its colours.
 _THEME = ["ffffff", "000000", "e7e6e6", "44546a", "4472c4", "ed7d31", "a5a5a5", "ffc000", "5b9bd5", "70ad47"]
+_SIDES, _MOST_MARKS = ("top", "bottom", "left", "right"), 8
 _MOST_ROWS = 1 << 20
 _MOST_CELLS = 2 * LARGEST_SIDE**2
 
@@ -23,7 +32,7 @@ def is_workbook(data: bytes) -> bool:
     return data.startswith(b"PK\x03\x04")
 
 
-def read_workbook(data: bytes) -> dict[str, list[Line]]:
+def read_workbook(data: bytes) -> dict[str, list[Line] | Drawing]:
     """The visible sheets that are not empty, by name."""
     import openpyxl
 
@@ -37,7 +46,11 @@ def read_workbook(data: bytes) -> dict[str, list[Line]]:
         with warnings.catch_warnings():
             warnings.simplefilter("ignore")  # of features that have no bearing on a cell's value
             book = openpyxl.load_workbook(io.BytesIO(data), read_only=True, data_only=True)
-            sheets = {sheet.title: _lines(sheet) for sheet in book.worksheets if sheet.sheet_state == "visible"}
+            sheets = {
+                sheet.title: _drawing(sheet) or _lines(sheet)
+                for sheet in book.worksheets
+                if sheet.sheet_state == "visible"
+            }
     except InputError:
         raise
     except Exception:  # openpyxl lets the errors of its zip and XML readers through
@@ -46,8 +59,7 @@ def read_workbook(data: bytes) -> dict[str, list[Line]]:
 
 
 def _lines(sheet: Any) -> list[Line]:
-    sheet.reset_dimensions()  # a sheet may claim any size
-    rows = list(_rows(sheet))
+    rows = [[_text_of(cell) for cell in row] for row in _rows(sheet)]
     painted = sum(bool(COLOUR.fullmatch(cell)) for row in rows for cell in row)
     typed = sum(len(cell) > 3 for row in rows for cell in row) - painted
     for row in rows:  # fills behind words only decorate them
@@ -67,13 +79,47 @@ def _lines(sheet: Any) -> list[Line]:
     return lines
 
 
-def _rows(sheet: Any) -> Iterator[list[str]]:
+def _drawing(sheet: Any) -> Drawing | None:
+    """Where the cells hold only marks, and their borders are the walls."""
+    sides, marks = [], {}
+    for row, cells in enumerate(_rows(sheet)):
+        for column, cell in enumerate(cells):
+            drawn = [bool(getattr(getattr(cell.border, side, None), "style", None)) for side in _SIDES]
+            sides += [(row, column, *drawn)] * any(drawn)
+            if text := _text_of(cell):
+                marks[row, column] = text
+        if len(marks) > _MOST_MARKS:
+            return None
+    if len(sides) < 4:
+        return None
+    rows, columns, *drawn_at = np.transpose(sides)
+    flat, upright = np.zeros((2, rows.max() + 2, columns.max() + 2), np.bool_)
+    for walls, is_drawn, down, across in zip((flat, flat, upright, upright), drawn_at, (0, 1, 0, 0), (0, 0, 0, 1)):
+        walls[rows[is_drawn > 0] + down, columns[is_drawn > 0] + across] = True
+    if not flat.any() or not upright.any():
+        return None
+    (top, bottom), (left, right) = (
+        np.flatnonzero(flat.any(axis=1))[[0, -1]],
+        np.flatnonzero(upright.any(axis=0))[[0, -1]],
+    )
+    flat, upright = flat[top : bottom + 1, left:right], upright[top:bottom, left : right + 1]
+    contents = [[marks.get((row, column), "") for column in range(left, right)] for row in range(top, bottom)]
+    is_ruled = flat[1:-1].all() or not (flat[1:-1].any() or upright[:, 1:-1].any())  # a table's lines, or a frame
+    return None if is_ruled else Drawing(flat, upright, Table.of_rows(contents, range(top + 1, bottom + 1)), Captions())
+
+
+def _rows(sheet: Any) -> Iterator[Any]:
+    sheet.reset_dimensions()  # a sheet may claim any size
     count = 0
     for number, row in enumerate(sheet.iter_rows()):
         count += len(row)
         if number > _MOST_ROWS or count > _MOST_CELLS:
             raise InputError(f"the sheet {sheet.title} is past the limit of {LARGEST_SIDE}×{LARGEST_SIDE} cells.")
-        yield [("" if cell.value is None else str(cell.value).strip()) or _fill_of(cell) for cell in row]
+        yield row
+
+
+def _text_of(cell: Any) -> str:
+    return ("" if cell.value is None else str(cell.value).strip()) or _fill_of(cell)
 
 
 def _fill_of(cell: Any) -> str:

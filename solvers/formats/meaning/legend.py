@@ -215,6 +215,8 @@ def _is_a_tile_layer(legend: Legend, hints: Hints, marks: Marks) -> bool:
     table = legend.table
     if hints.start_is_placed and hints.goal_is_placed:
         return True
+    if makes_frame(table.mask(_NO_TILE, *marks.symbols)):
+        return False
     is_the_commonest = 3 * table.count(_NO_TILE) > table.ids[1:-1, 1:-1].size
     return is_the_commonest and enclosed_by(~table.mask(_NO_TILE, *marks.symbols), marks.ends) is not None
 

@@ -66,10 +66,12 @@ def _by_letter(table: Table, words: list[str], hints: Hints) -> tuple[list[Symbo
     starts = first_single(*usual.START_MARKS, "green") or next((spellings[n] for n in "SA" if 1 < count(n) < 4), [])
     if 1 < count("S") < 4:
         starts = spellings["S"]
+    if count("green") == 2 and count("red") == 2:  # as where a key to the colours stands beside the grid
+        starts = spellings["green"]
     letters = "BEG" if starts and str(starts[0]).upper() == "A" else "EGB"
     goals = first_single(*letters)
     ground = [word for word in words if not usual.is_mark(word) and word not in usual.WALLS]
-    is_pacman = starts == ["P"] and "" in words and "." in words
+    is_pacman = starts == ["P"] and "." in words and ("" in words or "-" in words)
     if is_pacman:
         if table.count(".") > 1 and not hints.goal_is_placed:
             raise needs_option(
@@ -94,7 +96,8 @@ def _the_other_mark(table: Table, words: list[str], marks: tuple[Symbol, ...], i
 
 def _are_codes(table: Table, hints: Hints) -> bool:
     """0 and 1 for ground and walls, 2 for the start and 3 for the end."""
-    if hints.cells == "costs" or not table.holds_only(0, 1, _START_CODE, _GOAL_CODE):
+    named = [symbol for symbol in (*hints.named, hints.start, hints.goal) if isinstance(symbol, float)]
+    if hints.cells == "costs" or not table.holds_only(0, 1, _START_CODE, _GOAL_CODE, *named):
         return False
     return bool(table.count(0.0) or hints.cells or hints.wall or hints.open)
 
@@ -102,7 +105,9 @@ def _are_codes(table: Table, hints: Hints) -> bool:
 def _by_code(table: Table, hints: Hints) -> tuple[list[Symbol], list[Symbol]]:
     taken = (*hints.named, hints.start, hints.goal)
     starts, goals = (0 if code in taken else table.count(code) for code in (_START_CODE, _GOAL_CODE))
-    is_told = hints.cells or any(code in taken for code in (_START_CODE, _GOAL_CODE))
+    is_told = (
+        hints.cells or hints.start is not None or hints.goal is not None or _START_CODE in taken or _GOAL_CODE in taken
+    )
     if max(starts, goals) > 1 and (hints.named or hints.start is not None):
         return [], []  # tile numbers
     if max(starts, goals) > 1 or (starts != goals and not is_told):

@@ -84,7 +84,9 @@ def with_stated_ends(draft: MazeDraft, captions: Captions) -> MazeDraft:
     habits = [(turned, first) for turned in (captions.x_first, not captions.x_first) for first in (0, 1)]
     readings = {habit: np.array(stated)[:, :: -1 if habit[0] else 1] - habit[1] for habit in habits}
     fitting = [habit for habit, cells in readings.items() if ((cells >= 0) & (cells < shape)).all()]
-    if habits[0] not in fitting:
+    if habits[0] not in fitting or (
+        len(stated) > 1 and not is_open[tuple(readings[habits[0]].T)].any() and not draft.otherwise
+    ):
         fitting = [habit for habit in fitting if is_open[tuple(readings[habit].T)].all()]
         if len({readings[habit].tobytes() for habit in fitting}) != 1:
             raise InputError(

@@ -74,7 +74,7 @@ def check_costs(table: Table, costs: np.ndarray) -> None:
     """`costs` are the table's numbers that are to be paid."""
     if (costs < 0).any():
         lowest = float(costs[0])
-        sort = NoProblem if 10 * (costs < 0).sum() > len(costs) > _MOST_TILE_KINDS else InputError
+        sort = NoProblem if (costs < 0).sum() > 3 else InputError
         message = f"the cost {shown(lowest)} is negative. Write a cost above 0, or if this is a wall add"
         raise needs_option(f"{message} wall={shown(lowest)} cells=costs.", table.line_of(lowest), sort)
     for cost in costs[(costs > DEAREST_CELL) | (costs > 0) & (costs < 1 / DEAREST_CELL)][:1].tolist():

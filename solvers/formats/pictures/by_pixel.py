@@ -3,8 +3,10 @@
 import numpy as np
 
 from solvers.formats.entries import Backdrop, MazeDraft
+from solvers.formats.hints import Hints
 from solvers.formats.meaning.mazes import without_paper
 from solvers.formats.pictures.ink import Ink
+from solvers.formats.refusals import needs_option
 from solvers.maze.model import Terrain
 
 HOW_TO_MARK = "Paint a green dot on the start and a red one on the goal"
@@ -32,6 +34,15 @@ def whole_picture(ink: Ink, walls: np.ndarray, backdrop: Backdrop) -> MazeDraft:
     )
 
 
-def as_a_grid(ink: Ink, backdrop: Backdrop, has_placed_end: bool) -> MazeDraft:
+def check_one_start(ink: Ink, hints: Hints) -> None:
+    if len(ink.markers.starts) > 1 and not hints.start_is_placed:
+        raise needs_option(
+            f"the picture has {len(ink.markers.starts)} patches in the colour of a start. Keep one; or if they are "
+            "walls, name every colour of a wall with wall=."
+        )
+
+
+def as_a_grid(ink: Ink, backdrop: Backdrop, hints: Hints) -> MazeDraft:
+    check_one_start(ink, hints)
     draft = whole_picture(ink, ink.dark, backdrop)
-    return without_paper(draft, has_placed_end) if ink.costs is None else draft
+    return without_paper(draft, hints.has_placed_end) if ink.costs is None else draft

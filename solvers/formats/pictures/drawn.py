@@ -9,13 +9,14 @@ from solvers.formats.entries import Backdrop, MazeDraft
 from solvers.formats.hints import Hints
 from solvers.formats.meaning.fences import fenced_maze
 from solvers.formats.meaning.mazes import within, without_paper
-from solvers.formats.meaning.outline import border_of
-from solvers.formats.pictures.by_pixel import HOW_TO_MARK, as_a_grid, whole_picture
+from solvers.formats.meaning.outline import border_of, box_of, makes_frame, openings_of, regions_of
+from solvers.formats.pictures.by_pixel import HOW_TO_MARK, as_a_grid, check_one_start, whole_picture
 from solvers.formats.pictures.figure import figure_of, lettering, nearest, without_seams
 from solvers.formats.pictures.ink import Ink, ink_of
 from solvers.formats.pictures.lattice import Axis, Finder, Lattice
-from solvers.formats.pictures.markers import HALF_DARK
+from solvers.formats.pictures.markers import HALF_DARK, Point
 from solvers.formats.pictures.pixels import straightened
+from solvers.formats.pictures.ruling import ruled_lattice
 from solvers.formats.refusals import NoProblem, needs_option
 from solvers.maze.model import Terrain
 
@@ -32,11 +33,35 @@ def read_drawn(picture: Image.Image, ink: Ink, backdrop: Backdrop, hints: Hints)
     ink = _with_dark_walls(ink, hints)
     figure = figure_of(ink.darkness >= _FAINTLY_DARK, ink.markers.ends)
     if figure and (turn := figure.turn):
-        ink = _with_dark_walls(ink_of(straightened(picture, turn), hints), hints)
-        backdrop = replace(backdrop, turn=turn)
+        picture, backdrop = straightened(picture, turn), replace(backdrop, turn=turn)
+        ink = _with_dark_walls(ink_of(picture, hints), hints)
+    written = (ink.dark | (np.asarray(picture.convert("RGB").convert("HSV").getchannel("S")) > 100)) & ~ink.hidden
     if lattice := _lattice_of(ink, hints.cell):
-        return _on_lattice(ink, lattice, backdrop, hints)
+        draft = _on_lattice(ink, lattice, backdrop, hints)
+        _refuse_what_was_not_understood(draft, lattice.share_of(written), hints)
+        return draft
     return _on_pixels(ink, backdrop, hints).choosing("The picture has no grid, so a pixel is a cell.")
+
+
+def _refuse_what_was_not_understood(draft: MazeDraft, written: np.ndarray, hints: Hints) -> None:
+    """`written` is how much of each cell is ink or colour."""
+    terrain = draft.terrain
+    if written.shape != terrain.open.shape or hints.named or hints.has_placed_end:
+        return
+    marked = np.argwhere((written > 0.03) & terrain.open)
+    if len(draft.ends) < 2 and len(draft.doors) != 2 and 0 < len(marked) <= 4:
+        cells = " and ".join(f"{row},{column}" for row, column in marked.tolist())
+        raise needs_option(
+            f"something is drawn in the cell {cells}, but no green and red dots tell the ends. {HOW_TO_MARK}, or add "
+            f"cell={draft.backdrop.pitch[0] if draft.backdrop else 1:.3g} start=ROW,COLUMN goal=ROW,COLUMN."
+        )
+    if len(draft.ends) > 1 and not terrain.fenced and len(openings_of(terrain.open)) > 3 and makes_frame(~terrain.open):
+        dark = ~terrain.open
+        dark[tuple(np.transpose(draft.ends))] = True
+        if regions_of(dark).max() == 1:
+            raise needs_option(
+                "the dark cells join the ends, so either may be the walls. Add wall=#ffffff or wall=#000000."
+            )
 
 
 def _with_dark_walls(ink: Ink, hints: Hints) -> Ink:
@@ -55,12 +80,14 @@ def _lattice_of(ink: Ink, pitch: float | None) -> Lattice | None:
     whole = slice(0, ink.darkness.shape[0]), slice(0, ink.darkness.shape[1])
     if ink.ruled_every and not pitch:
         return _ruled(whole, ink.ruled_every)
+    if not pitch and (lattice := ruled_lattice(ink.darkness, ink.hidden)):
+        return lattice
     box, came_close = whole, False
     for least in (HALF_DARK,) if ink.is_crisp else (HALF_DARK, _FAINTLY_DARK):
         dark = without_seams(ink.darkness >= least) | (False if ink.costs is None else ink.costs > 0)
         figure = figure_of(dark, ink.markers.ends)
         if figure and figure.is_framed:
-            box, walls = figure.box, figure.walls[figure.box]
+            box, walls = figure.frame, figure.walls[figure.frame]
             finder = Finder(walls, ink.darkness[box], ink.hidden[box], pitch)
             lattice = finder.in_a_frame(thin_only=least != HALF_DARK) or _past_letters(ink, box, walls, pitch)
             if lattice:
@@ -71,6 +98,15 @@ def _lattice_of(ink: Ink, pitch: float | None) -> Lattice | None:
         came_close |= bool(
             figure and not ink.is_crisp and figure.is_square_cut and figure.has_passages and ink.is_clear
         )
+    if box == whole and ink.is_clear and ink.dark.any() and (inked := box_of(ink.dark | ink.hidden)) != whole:
+        loose = Finder(ink.dark[inked], ink.darkness[inked], ink.hidden[inked], pitch).on_open_ground()
+        if loose and pitch:
+            return loose.moved(inked[0].start, inked[1].start)
+        if loose and loose.rows.pitch > 3:
+            raise needs_option(
+                "the picture has blocks on a grid, but no line shows where that grid ends and the paper begins. Crop "
+                f"it to the grid; or add cell={loose.rows.pitch:.3g} to end it at the outermost blocks."
+            )
     if came_close and not pitch:
         raise needs_option(
             "the picture seems to be drawn on a grid, but its cells cannot be made out. Give a sharper one, or add "
@@ -96,6 +132,10 @@ def _ruled(box: tuple[slice, slice], pitch: float) -> Lattice:
 
 
 def _on_lattice(ink: Ink, lattice: Lattice, backdrop: Backdrop, hints: Hints) -> MazeDraft:
+    def is_near(point: Point) -> bool:
+        return not lattice.fences or lattice.distance_to(point) <= _NEAR_A_DOOR
+
+    ink.markers = ink.markers.on(lambda point: not lattice.distance_to(point), is_near)
     # A marker that stands before a door only shows which door is which. Further off, it makes the margin ground.
     is_open = lattice.share_of(ink.dark) < 0.5
     outside = [lattice.nearest_cell(end) for end in ink.markers.ends if lattice.distance_to(end)]
@@ -112,6 +152,7 @@ def _on_lattice(ink: Ink, lattice: Lattice, backdrop: Backdrop, hints: Hints) ->
         paid = None if ink.costs is None else lattice.sample(ink.costs)
         terrain = Terrain.of(is_open if paid is None else np.where(paid > 0, paid, is_open))
         draft = MazeDraft(terrain, ("Read as a picture of blocks.",))
+    check_one_start(ink, hints)
     rows, columns = lattice.rows, lattice.columns
     size = f"{rows.cells}×{columns.cells} cells of about {rows.pitch:.3g} pixels"
     draft = replace(
@@ -134,9 +175,10 @@ def _on_pixels(ink: Ink, backdrop: Backdrop, hints: Hints) -> MazeDraft:
         if doors is not None and len(doors) <= _MOST_DOORS:
             middle = np.mean([(side.start, side.stop - 1) for side in figure.box], axis=1)
             centre = nearest(np.argwhere(figure.inside & ~figure.walls), middle)
+            check_one_start(ink, hints)
             draft = replace(whole_picture(ink, figure.walls, backdrop), doors=tuple(doors), centre=centre)
             return within(draft, figure.inside, hints.has_placed_end)
     is_marked = len(ink.markers.starts) == 1 and ink.markers.goals and ink.is_clear
     if not (hints.cell or hints.has_placed_end or is_marked or (ink.is_crisp and ink.dark.any())):
         raise NoProblem("the picture shows no maze. One has dark walls on light paper, and an outer wall or a grid.")
-    return as_a_grid(ink, backdrop, hints.has_placed_end)
+    return as_a_grid(ink, backdrop, hints)

@@ -47,10 +47,20 @@ class Figure:
     box: tuple[slice, slice]
     hull: np.ndarray  # the corners, as y and x, of a band stretched round it
 
+    @cached_property
+    def frame(self) -> tuple[slice, slice]:
+        """Its box, less what pokes out of it, such as a chart's ticks or an arrow in a door."""
+        sides = []
+        for side, axis in zip(self.box, (1, 0)):
+            solid = np.flatnonzero(self.walls[self.box].mean(axis=axis) > 0.25)
+            is_most = len(solid) and solid[-1] - solid[0] > 0.75 * (side.stop - side.start)
+            sides.append(slice(side.start + int(solid[0]), side.start + int(solid[-1]) + 1) if is_most else side)
+        return sides[0], sides[1]
+
     @property
     def is_framed(self) -> bool:
-        """Whether a wall runs along all four sides of its box."""
-        walls = self.walls[self.box]
+        """Whether a wall runs along all four sides."""
+        walls = self.walls[self.frame]
         depth = min(max(3, min(walls.shape) // 100), min(walls.shape))
         sides = [side[:depth].any(axis=0).mean() for side in (walls, walls[::-1], walls.T, walls.T[::-1])]
         return min(walls.shape) > 4 and min(sides) > 0.4 and np.mean(sides) >= WALLED_SHARE and not walls.all()
@@ -116,9 +126,9 @@ def lettering(walls: np.ndarray) -> tuple[np.ndarray, int]:
     sides = np.array(
         [(rows.stop - rows.start, columns.stop - columns.start) for rows, columns in ndimage.find_objects(labels)]
     )
-    is_letter = (sides.max(axis=1) < narrow_width(~walls)) & (
-        np.bincount(labels[walls])[1:] < 0.85 * sides.prod(axis=1)
-    )
+    is_loose = np.bincount(labels[walls])[1:] < 0.85 * sides.prod(axis=1)
+    is_in_a_door = np.bincount(border_of(labels), minlength=len(sides) + 1)[1:] > 0
+    is_letter = (sides.max(axis=1) < narrow_width(~walls)) & (is_loose | is_in_a_door)
     return np.concatenate([[False], is_letter])[labels], int(sides[is_letter].max(initial=0))
 
 

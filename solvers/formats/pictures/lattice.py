@@ -181,7 +181,7 @@ class Finder:
             _proposals(begins + ends, 0, len(ends) - 1, 0) if (begins + ends).any() else []
             for begins, ends in self.edges
         ]
-        return self._blocks(*([axis for axis in found if axis.cells > 3] for found in axes))
+        return self._blocks(*([axis for axis in found if axis.cells > 2] for found in axes))
 
     def _blocks(self, rows: list[Axis], columns: list[Axis]) -> Lattice | None:
         lattices = (Lattice(*pair) for pair in _pairs(rows, columns, self.pitch))
@@ -202,6 +202,9 @@ class Finder:
         drawn = (lattice.share_of(self.walls) > 0.5)[np.ix_(rows, columns)]
         reach = 2 * int(lattice.rows.slack + 0.5) + 1
         at_an_edge = ndimage.maximum_filter(drawn, reach) != ndimage.minimum_filter(drawn, reach)
+        at_an_edge[:3] = at_an_edge[-3:] = at_an_edge[:, :3] = at_an_edge[:, -3:] = (
+            lattice.rows.pitch > 8
+        )  # a chart's axes
         ys, xs = np.nonzero((drawn != self.walls) & ~at_an_edge & ~self.hidden)
         wrong = np.bincount(rows[ys] * lattice.columns.cells + columns[xs], minlength=1)
         self.came_close |= min(lattice.rows.cells, lattice.columns.cells) > 5
@@ -216,10 +219,8 @@ class Finder:
         self.came_close |= min(rows.cells, columns.cells) > 4 and 3 * rows.wall < rows.pitch
         if flat is None or upright is None or ((filled > 0.12) & (filled < 0.9)).any():
             return None
-        if (
-            flat.mean() > 0.97 and upright.mean() > 0.97 and filled.size > 4
-        ):  # ruled like graph paper, with blocks on it
-            return Lattice(rows.reaching(0, self.walls.shape[0]), columns.reaching(0, self.walls.shape[1]))
+        if flat.mean() > 0.9 and upright.mean() > 0.9 and filled.size > 16:  # ruled paper
+            return None
         if not (flat[1::2].any() or upright[1::2].any()) and filled.size > 16:  # the true cells are twice as large
             return None
         return Lattice(rows, columns, (flat, upright.T))

@@ -1,6 +1,7 @@
 """The coloured dots that mark a picture's ends."""
 
-from dataclasses import dataclass, field
+from collections.abc import Callable
+from dataclasses import dataclass, field, replace
 
 import numpy as np
 from PIL import Image
@@ -8,7 +9,7 @@ from PIL import Image
 Point = tuple[float, float]  # y and x
 HALF_DARK = 128
 _HUES = {"green": (50, 125), "red": (238, 268), "orange": (13, 34), "blue": (135, 180)}  # of 256; red wraps round
-_VIVID, _TINTED, _BRIGHT = 110, 45, 90
+_VIVID, _PALE, _TINTED, _BRIGHT = 110, 65, 45, 90
 _MOST_DOTS = 16
 
 
@@ -25,7 +26,8 @@ class Patches:
     def of(cls, painted: np.ndarray) -> "Patches":
         from scipy import ndimage  # slow to load, and a picture in black and white can do without
 
-        labels, _ = ndimage.label(painted, np.ones((3, 3)))
+        labels, _ = ndimage.label(ndimage.maximum_filter(painted, 3), np.ones((3, 3)))
+        labels *= painted  # a letter that compression broke up is still one patch
         sizes, boxes = np.bincount(labels[painted]), ndimage.find_objects(labels)
         large = np.flatnonzero(5 * sizes > sizes.max())
         patches = cls([], painted.copy(), len(large) <= _MOST_DOTS, len(large) <= _MOST_DOTS)
@@ -50,6 +52,13 @@ class Markers:
     goals: list[Point] = field(default_factory=list)
     choices: tuple[str, ...] = ()
 
+    def on(self, is_on_the_maze: Callable[[Point], bool], are_near: Callable[[Point], bool]) -> "Markers":
+        """Without the dots of a key or of a window: those far off, and those outside whose colour is inside too."""
+        starts, goals = (
+            list(filter(is_on_the_maze, dots)) or list(filter(are_near, dots)) for dots in (self.starts, self.goals)
+        )
+        return replace(self, starts=starts, goals=goals, choices=self.choices if starts or goals else ())
+
     @property
     def ends(self) -> list[Point]:
         return self.starts + self.goals
@@ -58,10 +67,11 @@ class Markers:
 def find_markers(picture: Image.Image, taken: np.ndarray) -> Markers:
     """Green or orange is the start, and red or blue the goal. `taken` are pixels whose meaning the user gave."""
     dots, hidden, choices = dict[str, Patches](), np.zeros_like(taken), []
+    is_on_light_paper = np.mean(np.asarray(picture.convert("L")) >= HALF_DARK) > 0.3
     for name, patches in _patches_by_hue(picture, taken).items():
         if patches.are_dots:
             dots[name] = patches
-        elif patches.are_lines:
+        elif patches.are_lines and is_on_light_paper:
             hidden |= patches.covered
             choices.append(f"The {name} line was taken for a drawn path, not a wall.")
     goal = next((name for name in ("red", "blue") if name in dots), None)
@@ -85,7 +95,8 @@ def _patches_by_hue(picture: Image.Image, taken: np.ndarray) -> dict[str, Patche
     dark, found = np.asarray(picture.convert("L")) < HALF_DARK, {}
     for name, (first, last) in _HUES.items():
         tinted = (hue - np.uint8(first) <= last - first) & (saturation >= _TINTED) & ~taken
-        painted = tinted & (saturation >= _VIVID) & (value >= _BRIGHT)
+        pale = tinted & (saturation >= _PALE) & (value >= _BRIGHT)
+        painted = pale & ((saturation >= _VIVID) | ndimage.grey_opening(pale, 5))  # a pale speck is a JPEG's noise
         if painted.any() and painted.sum() <= 2 * (dark & ~tinted).sum():  # else it is the walls' own, as of hedges
             found[name] = patches = Patches.of(painted)
             patches.covered |= ndimage.binary_dilation(patches.covered, iterations=2) & tinted & (value >= _BRIGHT)
