@@ -1,6 +1,7 @@
 """The command: options in, exit status out."""
 
 import argparse
+import dataclasses
 import io
 import os
 import signal
@@ -14,7 +15,6 @@ from solvers.search.errors import InputError
 
 if TYPE_CHECKING:
     from solvers.batch.planning import Options
-    from solvers.report.site import Batch
 
 ALL_REPORTED, FAILED, BAD_INPUT, INTERRUPTED = 0, 1, 2, 130
 
@@ -45,6 +45,7 @@ def main(argv: Sequence[str] | None = None) -> int:
 
 def _run(arguments: argparse.Namespace) -> int:
     # Imported here, so that --help is instant.
+    from solvers.batch.ci_files import CiFiles
     from solvers.batch.command import Command
     from solvers.batch.inputs import gather
     from solvers.console import Console
@@ -65,19 +66,27 @@ def _run(arguments: argparse.Namespace) -> int:
         console.say(f"--with {name}= applies to no problem of this batch.")
     if not inputs.entries:
         raise InputError("there is no valid problem, so nothing was written.")
-    command = Command(inputs, options, arguments.baseline)
+    code = {Path(module.file).resolve() for own in options.settings.heuristics for module in own.code.modules}
+    options = dataclasses.replace(options, inputs=frozenset(reader.contents.files | code | _file_behind_stdin()))
+    command, ci_files = Command(inputs, options, arguments.baseline), CiFiles(arguments.junit, arguments.summary)
+    ci_files.check(options.inputs, options.out, {task.directory for task in command.tasks})
     console.begin(len(command.tasks))
     try:
         ending = command.run(console, arguments.jobs, arguments.scheduler, arguments.prune)
     finally:
         console.stop()
     console.sum_up(ending, options.out)
-    _write_for_ci(ending.batch, arguments.junit, arguments.summary)
+    ci_files.write(ending.batch)
     if ending.fault:
         raise OSError(ending.fault)
     if ending.interrupted:
         return INTERRUPTED
     return BAD_INPUT if ending.batch.rejections else FAILED if ending.batch.failures else ALL_REPORTED
+
+
+def _file_behind_stdin() -> set[Path]:
+    """Where the system tells."""
+    return {file for file in [Path("/dev/stdin").resolve()] if file.is_file()}
 
 
 def _options(arguments: argparse.Namespace) -> "Options":
@@ -110,13 +119,3 @@ def _options(arguments: argparse.Namespace) -> "Options":
         arguments.force,
         tuple(dict.fromkeys(arguments.require)),
     )
-
-
-def _write_for_ci(batch: "Batch", junit: Path | None, summary: Path | None) -> None:
-    from solvers.report import ci
-
-    for file, mode, write in ((junit, "wb", ci.junit), (summary, "ab", ci.markdown)):
-        if file:
-            file.parent.mkdir(parents=True, exist_ok=True)
-            with file.open(mode) as stream:
-                stream.write(write(batch))

@@ -1,5 +1,6 @@
 """What the command says: a progress bar on a terminal, and plain lines in a log."""
 
+import errno
 import itertools
 import os
 import re
@@ -39,7 +40,9 @@ class Console:
     def say(self, text: str, stream: TextIO | None = None) -> None:
         try:
             print(re.sub("[\0-\b\v-\x1f\x7f-\x9f]", "?", text), file=stream or sys.stdout, flush=True)
-        except BrokenPipeError:  # nobody is reading any more, as after `| head`; the site still matters
+        except OSError as error:  # nobody is reading any more, as after `| head`; the site still matters
+            if error.errno not in (errno.EPIPE, errno.EINVAL):  # Windows gives the second
+                raise
             os.dup2(os.open(os.devnull, os.O_WRONLY), (stream or sys.stdout).fileno())
 
     def complain(self, text: str) -> None:
@@ -58,7 +61,7 @@ class Console:
         self._say_grouped((entry.source, " ".join(entry.choices)) for entry in inputs.entries if entry.choices)
         self._say_grouped((entry.source, assumption) for entry in inputs.entries for assumption in entry.assumptions)
         by_reason: dict[str, list[str]] = {}
-        for path, reason in inputs.left_out:
+        for path, reason, _ in inputs.left_out:
             by_reason.setdefault(reason, []).append(str(path))
         for reason, paths in itertools.islice(by_reason.items(), _MOST_LINES):
             more = f" and {len(paths) - _MOST_NAMED:,} more" if len(paths) > _MOST_NAMED else ""
@@ -157,7 +160,7 @@ class Console:
             (self.reused, f"{self.reused:,} already up to date."),
             (judged, f"{sum(not check.failure for check in judged):,} of {counted(len(judged), 'check')} passed."),
             (batch.rejections, f"{counted(len(batch.rejections), 'input')} could not be used."),
-            (batch.changes, f"Changes since the baseline: {out / 'changes.html'}"),
+            (batch.changes, f"Since the baseline: {batch.change_counts}. See {out / 'changes.html'}"),
             (ending.pruned, f"Pruned {counted(ending.pruned, 'earlier report')}."),
             (batch.unfinished, f"Stopped with {batch.unfinished:,} to go. Run the same command to go on."),
         ]

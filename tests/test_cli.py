@@ -156,9 +156,11 @@ def test_workers_compile_and_build_once_and_a_second_run_not_at_all(site):
     first, second = (site.run("puzzle random count=4", *options, env=environment) for _ in range(2))
     assert "Compiling" in first and "Building" in first and first.count("data saved") == 3
     assert "data loaded" in second and not any(word in second for word in ("Compiling", "Building", "data saved"))
-    for index in (site.folder / "cache").rglob("*.nbi"):
-        index.write_bytes(b"")
-    assert "Compiling" in site.run("puzzle random count=4", *options, env=environment)  # a damaged cache mends itself
+    for code in (site.folder / "cache").rglob("*.nbc"):  # still a pickle, but of damaged machine code
+        whole = code.read_bytes()
+        first = whole.index(b"\x7fELF") + 64 if b"\x7fELF" in whole else 0
+        code.write_bytes(whole[:first] + bytes(400) + whole[first + 400 :])
+    assert "Compiling" in site.run("puzzle random count=4", *options, env=environment)
 
 
 def test_a_users_heuristic_joins_the_runs_and_is_audited(site):

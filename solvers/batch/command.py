@@ -9,22 +9,23 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from solvers.batch import baseline, store
+from solvers.batch.batch_file import BATCH
 from solvers.batch.inputs import Inputs
 from solvers.batch.planning import Options, Task, tasks_of
 from solvers.batch.runner import Observer, Runner
-from solvers.batch.workers import LocalWorkers, Workers, usable_cores
+from solvers.batch.workers import LocalWorkers, Workers
 from solvers.hunt.model import Hunt
 from solvers.report.pages import assets
 from solvers.search.cache import cache_folder
 from solvers.search.catalogue import Algorithm
 from solvers.search.errors import InputError
-from solvers.search.memory import available_memory
+from solvers.search.machine import available_memory, usable_cores
 from solvers.search.notices import announce
 
 if TYPE_CHECKING:
     from solvers.report.site import Batch
 
-_TOP_FILES = (store.INDEX, store.MANIFEST, baseline.BATCH, "results.csv", "hunts.csv", "editor.html", "problems.js")
+_TOP_FILES = (store.INDEX, store.MANIFEST, BATCH, "results.csv", "hunts.csv", "editor.html", "problems.js")
 
 
 @dataclass
@@ -46,8 +47,8 @@ class Command:
                 "none of the chosen algorithms applies to any problem here. See --help for where each applies."
             )
         _check_heuristics(self.tasks, options)
-        self.earlier = baseline.read_baseline(earlier_site, options.out, self.tasks) if earlier_site else None
-        store.read_versioned(options.out / baseline.BATCH)
+        self.earlier = baseline.read_baseline(earlier_site, options.out, self.tasks, inputs) if earlier_site else None
+        store.read_versioned(options.out / BATCH)
         store.Folder(options.out).refuse_to_overwrite([*_TOP_FILES, *assets(), *["changes.html"] * bool(earlier_site)])
 
     def run(self, observer: Observer, jobs: int | None, scheduler: str | None, prune: bool) -> Ending:
@@ -68,7 +69,7 @@ class Command:
                 publish(self.inputs, self.tasks, runner, self.options, self.earlier), runner.interrupted, fault
             )
             if prune and not ending.batch.unfinished and not ending.batch.rejections:
-                ending.pruned = store.prune(out, {task.directory for task in self.tasks})
+                ending.pruned = store.prune(out, {task.directory for task in self.tasks}, self.options.inputs)
             elif prune:
                 announce("Nothing was pruned: a report may belong to input that could not be read or finished.")
             return ending

@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from solvers.batch.store import MANIFEST, Folder
+from solvers.formats.entries import Origin
 from solvers.search.errors import InputError
 
 SUFFIXES = (".txt", ".csv", ".tsv", ".map", ".scen", ".lay", ".maze", ".png", ".bmp", ".gif", ".tmx", ".tmj")
@@ -18,6 +19,7 @@ _SET_ASIDE = re.compile(r".*-edited-[0-9a-f]{8}\..*|\.pathfolio\.lock|.*\.pathfo
 class LeftOut(NamedTuple):
     path: Path
     reason: str
+    origin: Origin = Origin()  # of one that was read, and held no problem
 
 
 def files_in(folder: Path, out: Path) -> tuple[list[Path], list[LeftOut]]:

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
-from pathlib import Path, PurePath
+from pathlib import Path
 from typing import BinaryIO
 
 from solvers.batch.folders import GENERAL_SUFFIXES, SUFFIXES, LeftOut, files_in
@@ -37,10 +37,10 @@ def gather(paths: Sequence[Path], stdin: BinaryIO, reader: Reader, out: Path) ->
         files, left_out = files_in(path, out) if in_folder else ([path], [])
         before = len(found)
         for file in files:
-            read, level = Inputs(), file.relative_to(path) if in_folder else _level_of(path)
-            read.extend(reader.read_file(file, level, level.parent if in_folder else None))
+            read, level = Inputs(), file.relative_to(path) if in_folder else None
+            read.extend(reader.read_file(file, level, level and level.parent))
             if in_folder and (reason := _why_left_out(file, read)):
-                left_out.append(LeftOut(file, reason))
+                left_out.append(LeftOut(file, reason, read.rejections[0].origin))
                 continue
             found.append((file.resolve() if in_folder else None, read))
             total += len(read.entries)
@@ -66,8 +66,3 @@ def _why_left_out(file: Path, read: Inputs) -> str:
     holds_no_problem = not read.entries and all(rejection.holds_no_problem for rejection in read.rejections)
     is_spared = holds_no_problem and read.rejections and file.suffix.lower() in GENERAL_SUFFIXES
     return read.rejections[0].message.partition(". ")[0].rstrip(".") if is_spared else ""
-
-
-def _level_of(file: Path) -> PurePath:
-    absolute = file.absolute()
-    return absolute.relative_to(Path.cwd()) if absolute.is_relative_to(Path.cwd()) else PurePath(file.name)

@@ -33,6 +33,7 @@ class Options:
     pictures: int = DEFAULT_PICTURES
     force: bool = False
     require: tuple[str, ...] = ()
+    inputs: frozenset[Path] = frozenset()  # the files that were read, resolved; none is ever written over
 
 
 @functools.cache
@@ -69,7 +70,8 @@ class Task:
     def drawn_from(self) -> str:
         """Changes with all that the pages show, besides the results."""
         lines = [
-            (e.source, e.title, e.notes, e.choices, e.assumptions, e.expect, e.backdrop) for e in self.listed.entries
+            (e.source, e.title, e.notes, e.choices, e.assumptions, e.expect, e.must_reach_all, e.backdrop)
+            for e in self.listed.entries
         ]
         checked = any(entry.expect for entry in self.listed.entries) and self.algorithms
         generated = isinstance(self.listed.problem, Maze) and self.listed.problem.generated

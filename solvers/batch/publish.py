@@ -1,18 +1,22 @@
 """Puts what a batch finished together, in input order, and writes the top of the site."""
 
+from collections.abc import Iterator
+
 from solvers.batch import baseline
+from solvers.batch.batch_file import BATCH, StoredBatch, batch_json, levels_of, unread_levels
 from solvers.batch.inputs import Inputs
 from solvers.batch.planning import Options, Task, algorithms_of
 from solvers.batch.runner import Runner
 from solvers.batch.store import Folder
+from solvers.report.changes import MOST_DRAWN, Side
+from solvers.report.levels import UNREAD, Change, Level
 from solvers.report.site import Batch, draw_site
 from solvers.report.subject import Check
 from solvers.report.tables import Row
-from solvers.search.notices import announce
-from solvers.search.result import Json
+from solvers.search.errors import InputError
 
 
-def publish(inputs: Inputs, tasks: list[Task], runner: Runner, options: Options, earlier: list[Json] | None) -> Batch:
+def publish(inputs: Inputs, tasks: list[Task], runner: Runner, options: Options, earlier: StoredBatch | None) -> Batch:
     finished = runner.finished
     done = [task for task in tasks if task.directory in finished]
     summary_of = {id(entry): finished[task.directory][0] for task in done for entry in task.listed.entries}
@@ -26,20 +30,47 @@ def publish(inputs: Inputs, tasks: list[Task], runner: Runner, options: Options,
         checks=[check for task in done for check in finished[task.directory][1]],
         rejections=inputs.rejections + runner.refused,
         unfinished=len(tasks) - len(done) - len(runner.refused),
-        left_out=inputs.left_out,
+        left_out=[(item.path, item.reason) for item in inputs.left_out],
     )
-    levels = [level for task in done for level in baseline.levels_of(task, finished[task.directory][0])]
+    levels = [level for task in done for level in levels_of(task, finished[task.directory][0])]
+    levels += unread_levels(inputs)
     if earlier is not None and not batch.unfinished:
-        batch.changes = baseline.compare(earlier, levels)
-        for kind, before, after, reason in batch.changes:
-            if before and after:
-                failure = reason if kind == "worse" else ""
-                batch.checks.append(
-                    Check(after["source"], after["directory"], after["title"], "is no worse than the baseline", failure)
-                )
-    top = Folder(options.out)
-    for name in ("results.csv", "hunts.csv"):
-        if kept := top.set_aside_if_edited(name):
-            announce(f"{name} was edited since it was written. That version is kept as {kept}.")
-    top.write(draw_site(batch) | {baseline.BATCH: baseline.batch_json(levels, batch.unfinished)})
+        batch.changes = baseline.compare(earlier.levels, levels)
+        batch.checks += _checks(batch.changes)
+        batch.edits = _edits(batch.changes, earlier, done, options)
+    top = Folder(options.out, options.inputs)
+    top.write(draw_site(batch) | {BATCH: batch_json(levels, done, batch.unfinished)})
     return batch
+
+
+def _checks(changes: list[Change]) -> Iterator[Check]:
+    """What was not matched has not passed, so it gets no check unless it fails one."""
+    for kind, before, after, reason in changes:
+        if after and (before or kind == "worse"):
+            title = before.title if before and after.status == UNREAD else after.title
+            failure = reason if kind == "worse" else ""
+            yield Check(after.source, after.directory, title, "is no worse than the baseline", failure)
+
+
+def _edits(
+    changes: list[Change], earlier: StoredBatch, done: list[Task], options: Options
+) -> dict[Level, tuple[Side, Side]]:
+    """Both sides of the edited problems, the worse ones first."""
+    problems = {task.directory: task.listed.problem for task in done}
+    edited = [
+        (before, after)
+        for _, before, after, _ in sorted(changes, key=lambda change: change.kind != "worse")
+        if before and after and before.directory and after.directory and before.content != after.content
+    ]
+    edits = {}
+    for before, after in edited[:MOST_DRAWN]:
+        try:
+            old, new = Folder(earlier.folder / before.directory), Folder(options.out / after.directory)
+            terrain = getattr(problems[after.directory], "terrain", None)
+            edits[after] = (
+                Side(old.results(), earlier.terrain(before), old.read("maze.png")),
+                Side(new.results(), terrain, None),
+            )
+        except (InputError, TypeError, KeyError, ValueError):  # the verdict stands without its picture
+            continue
+    return edits

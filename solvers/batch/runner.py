@@ -48,7 +48,9 @@ class Runner:
         self.interrupted = False  # set from a signal handler; an exception there could land anywhere
         self._tasks: Iterator[Task] = iter(tasks)
         self._ready: deque[tuple[_Work, Callable[[], Any]]] = deque()
-        self._in_flight: dict[Future, _Work] = {}
+        self._in_flight: dict[Future, tuple[_Work, Callable[[], Any]]] = {}
+        self._suspects: deque[tuple[_Work, Callable[[], Any]]] = deque()  # to be tried again, each by itself
+        self._on_trial: Future | None = None
 
     def run(self, workers: Workers, meanwhile: Callable[[], None]) -> None:
         """`meanwhile` is called once the workers have something to do."""
@@ -57,15 +59,25 @@ class Runner:
         while self._in_flight and not self.interrupted:
             done, _ = wait(self._in_flight, _POLL_SECONDS, FIRST_COMPLETED)
             for future in done:
-                self._collect(self._in_flight.pop(future), future)
+                work, call = self._in_flight.pop(future)
+                error = None if future.cancelled() else future.exception()
+                if error and future is not self._on_trial and workers.may_be_innocent(error):
+                    self._suspects.append((work, call))
+                else:
+                    self._collect(work, future)
             self._fill(workers)
 
     def _fill(self, workers: Workers) -> None:
         while len(self._in_flight) < workers.capacity and not self.interrupted:
-            if self._ready:
+            if self._on_trial in self._in_flight or (self._suspects and self._in_flight):
+                return
+            if self._suspects:
+                self._on_trial = workers.submit(self._suspects[0][1])
+                self._in_flight[self._on_trial] = self._suspects.popleft()
+            elif self._ready:
                 work, call = self._ready.popleft()
                 if not work.abandoned:
-                    self._in_flight[workers.submit(call)] = work
+                    self._in_flight[workers.submit(call)] = work, call
             elif task := next(self._tasks, None):
                 try:
                     self._begin(task)
@@ -75,7 +87,7 @@ class Runner:
                 return
 
     def _begin(self, task: Task) -> None:
-        folder = Folder(self.options.out / task.directory)
+        folder = Folder(self.options.out / task.directory, self.options.inputs)
         stored = folder.results()
         job = job_for(task, folder, stored, self.options)
         if job is None:

@@ -102,7 +102,7 @@ class SearchJob:
         """The new runs with the stored ones that they do not replace."""
         runs = {run.algorithm: run for run in [*map(self._aged, self.stored_runs), *new_runs]}
         ordered = sorted(runs.values(), key=lambda run: run.entry.rank)
-        mark_optimal(ordered)
+        mark_optimal(ordered, self.listed.published)
         replaced = {run.algorithm for run in new_runs}
         kept = {name: from_script(script) for name, script in self.stored_recordings.items() if name not in replaced}
         return Solved(self.problem, self.listed, ordered, self.pictured, dict(self.stored_audits), kept)
@@ -142,9 +142,11 @@ class SearchJob:
                     solved.recordings[run.algorithm] = solver.record(run)
         if self.to_audit:
             solved.audits |= self._audits(solver)
-        if isinstance(problem, Maze) and solved.verdict.status == "unsolvable":
-            solved.reachable = solver.reachable()
         best = solved.best
+        if isinstance(problem, Maze):
+            solved.survey = solver.survey(
+                best, solved.verdict.status == "unsolvable", self.listed.must_reach_all, self.pictured
+            )
         if self.pictured and best and best.optimal and 0 < (best.steps or 0) <= _MOST_ESTIMATED_MOVES:
             for name in heuristics_in_play(problem, [run.algorithm for run in current], self.settings):
                 with contextlib.suppress(*_EXPECTED_FAILURES):  # its runs tell of that
@@ -175,6 +177,9 @@ class SearchJob:
             ends = {"start": problem.as_rows(problem.start), "goal": problem.as_rows(problem.goal)}
         else:
             ends = {"start": problem.start, "goal": problem.goals, "rules": problem.rules}
+        if (sealed_off := solved.sealed_off) is not None:
+            first = divmod(int(sealed_off.argmax()), sealed_off.shape[1])
+            ends["sealed_off"] = {"cells": int(sealed_off.sum()), "first": first}
         head = json.dumps({"format": FORMAT, "kind": problem.kind, **ends})[:-1]
         runs = ",\n".join(json.dumps(vars(run)) for run in solved.runs)  # a run a line, for a readable diff
         return f'{head},\n"runs": [\n{runs}\n],\n"audits": {json.dumps(solved.audits)}}}\n'.encode()

@@ -4,7 +4,7 @@ Each folder has a manifest of our files and their checksums. A write goes in ste
 anywhere leaves either the whole report or one without its index.html:
 
 1. every new file is written beside its place, under a temporary name;
-2. the manifest claims both the old and the new content;
+2. the manifest claims both the old and the new content, and a file that is neither is given a name of its own;
 3. index.html is removed, the files take their places, and index.html comes last;
 4. the manifest is cut down to the new content, and says what it was drawn from.
 """
@@ -19,6 +19,7 @@ import filelock
 
 from solvers.report.subject import Files
 from solvers.search.errors import InputError
+from solvers.search.notices import announce
 from solvers.search.result import Json
 
 FORMAT = 1
@@ -58,8 +59,9 @@ def read_versioned(file: Path) -> Json | None:
 
 
 class Folder:
-    def __init__(self, path: Path) -> None:
-        self.path = path
+    def __init__(self, path: Path, inputs: Collection[Path] = ()) -> None:
+        """`inputs` are resolved. They stay as they are, even where one began as a file of ours."""
+        self.path, self.inputs = path, inputs
         manifest = read_versioned(path / MANIFEST) or {}
         files = manifest.get("files") if manifest.get("generator") == "pathfolio" else None
         listed = files.items() if isinstance(files, dict) else ()
@@ -89,7 +91,10 @@ class Folder:
         return results if self.read(RESULTS) else None
 
     def is_whole(self) -> bool:
-        return all(self.read(name) is not None for name in self.checksums)
+        return all(self.read(name) is not None or self._is_an_input(name) for name in self.checksums)
+
+    def _is_an_input(self, name: str) -> bool:
+        return (self.path / name).resolve() in self.inputs
 
     def _in_the_way_of(self, name: str) -> Path | None:
         """Whatever of the user's stands where this file, or its folder, would go."""
@@ -109,28 +114,27 @@ class Folder:
                     f"{blocker} is not Pathfolio's, so it will not be overwritten. Move it, or use another --out."
                 )
 
-    def set_aside_if_edited(self, name: str) -> Path | None:
-        """Give a file of ours that the user has changed a name of its own, and return that."""
-        content = _read(self.path / name)
-        if not content or name not in self.checksums or self.read(name):
-            return None
-        return (self.path / name).replace(
-            (self.path / name).with_stem(f"{Path(name).stem}-edited-{_checksum(content)}")
-        )
-
     def write(self, files: Files, **facts: object) -> None:
         """Make these the folder's files. One whose content is unchanged is not touched."""
-        changed = {name: content for name, content in files.items() if _read(self.path / name) != content}
+        present = {name: _read(self.path / name) for name in files}
+        changed = {name: content for name, content in files.items() if present[name] != content}
         self.refuse_to_overwrite([MANIFEST, *changed])
+        changed = {
+            name: content for name, content in changed.items() if not (present[name] and self._is_an_input(name))
+        }
+        edited = {name: _checksum(old) for name in changed if (old := present[name])}
+        edited = {name: checksum for name, checksum in edited.items() if checksum not in self.checksums.get(name, ())}
         checksums = {name: [_checksum(files[name])] for name in sorted(files)}
         stale = [name for name in self.checksums if name not in files and self.read(name) is not None]
         if changed:
-            self._replace(changed, checksums, {**facts, "drawn_from": None})
+            self._stage(changed, checksums, {**facts, "drawn_from": None})
+            self._replace(changed, edited)
         for name in stale:
-            (self.path / name).unlink()
+            if not self._is_an_input(name):
+                (self.path / name).unlink()
         self._write_manifest(checksums, facts)
 
-    def _replace(self, changed: Files, checksums: dict[str, list[str]], facts: Json) -> None:
+    def _stage(self, changed: Files, checksums: dict[str, list[str]], facts: Json) -> None:
         for folder in {(self.path / name).parent for name in changed}:
             folder.mkdir(parents=True, exist_ok=True)
             for leftover in folder.glob(f"*{_PARTIAL}"):
@@ -144,10 +148,31 @@ class Folder:
             for name in (*changed, MANIFEST):
                 (self.path / f"{name}{_PARTIAL}").unlink(missing_ok=True)
             raise
-        if INDEX in changed and len(changed) > 1:
+
+    def _replace(self, changed: Files, edited: dict[str, str]) -> None:
+        """A file that another program holds open stays as it is, and holds up no other."""
+        held: dict[str, PermissionError] = {}
+        kept = []
+        for name, checksum in edited.items():
+            file = self.path / name
+            try:
+                kept.append(file.replace(file.with_stem(f"{file.stem}-edited-{checksum}")))
+            except PermissionError as error:
+                held[name] = error
+        if kept:
+            announce(f"Kept your edited files, or those that could not be told from yours: {', '.join(map(str, kept))}")
+        if INDEX in changed and INDEX not in held and len(changed) > 1:
             (self.path / INDEX).unlink(missing_ok=True)
-        for name in sorted(changed, key=lambda name: name == INDEX):
-            (self.path / f"{name}{_PARTIAL}").replace(self.path / name)
+        for name in sorted(changed.keys() - held.keys(), key=lambda name: (name == INDEX, name)):
+            try:
+                (self.path / f"{name}{_PARTIAL}").replace(self.path / name)
+            except PermissionError as error:
+                held[name] = error
+        for name in held:
+            (self.path / f"{name}{_PARTIAL}").unlink()
+        for name, refusal in held.items():
+            cause = f"it cannot be replaced ({refusal.strerror}); close it in any other program"
+            raise PermissionError(refusal.errno, cause, str(self.path / name))
 
     def _write_manifest(self, checksums: dict[str, list[str]], facts: Json) -> None:
         manifest = {"generator": "pathfolio", "format": FORMAT, **facts, "files": checksums}
@@ -160,7 +185,7 @@ class Folder:
     def remove(self) -> None:
         """Delete our files that are as we wrote them, and the folder if that empties it."""
         for name in sorted(self.checksums, key=lambda name: name != INDEX):
-            if self.read(name) is not None:
+            if self.read(name) is not None and not self._is_an_input(name):
                 (self.path / name).unlink()
         for leftover in (*self.path.glob(f"*{_PARTIAL}"), self.path / MANIFEST):
             leftover.unlink()
@@ -193,14 +218,14 @@ def locked(out: Path) -> Iterator[None]:
         lock.release()
 
 
-def prune(out: Path, kept: Collection[str]) -> int:
+def prune(out: Path, kept: Collection[str], inputs: Collection[Path]) -> int:
     """Remove the reports of earlier batches, and return how many. A copy under another name is the user's."""
     removed = 0
     for path in sorted(out.iterdir()):
         if path.name in kept or path.is_symlink() or not path.is_dir():
             continue
         with contextlib.suppress(InputError):  # a later version's report stays
-            folder = Folder(path)
+            folder = Folder(path, inputs)
             read_versioned(path / RESULTS)
             if folder.name == path.name:
                 folder.remove()

@@ -25,18 +25,23 @@ def summarise(task: Task, results: Json, options: Options) -> tuple[Summary, lis
     # Only this batch's algorithms count, so that the outcome is that of a clean folder.
     stored = {run["algorithm"]: run for run in results["runs"]}
     own = [Run.from_json(stored[name]) for name in task.algorithms]
-    mark_optimal(own)
-    verdict = Verdict.of(own)
+    mark_optimal(own, task.listed.published)
+    verdict = Verdict.of(own, task.listed.published)
     group = f"{problem.size} puzzles" if isinstance(problem, Puzzle) else f"Mazes, {problem.rules}"
-    sentence = words.verdict_sentence(problem, own)
+    sentence = words.verdict_sentence(problem, own, task.listed.published)
     table = np.array([_row(run) for run in own], RUN_ROW)
     summary = Summary(
         task.directory, title, problem.kind, problem.size, group, verdict, sentence, task.algorithms, table
     )
     checks = [
-        Check(entry.source, task.directory, entry.title, f"expect={entry.expect}", entry.expect.failure(verdict))
+        Check(entry.source, task.directory, entry.title, entry.expect.name, entry.expect.failure(verdict))
         for entry in task.listed.entries
         if entry.expect
+    ]
+    sealed_off = results.get("sealed_off", {})
+    failure = words.reach_failure(sealed_off.get("cells"), sealed_off.get("first", ()))
+    checks += [
+        Check(e.source, task.directory, e.title, "reach=all", failure) for e in task.listed.entries if e.must_reach_all
     ]
     errors: dict[str, list[str]] = {}
     for run in own:

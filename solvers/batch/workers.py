@@ -1,7 +1,8 @@
 """Local worker processes behind a concurrent.futures executor.
 
-ProcessPoolExecutor fails every job when one worker dies, and cannot stop a running one. Here each thread
-of a ThreadPoolExecutor tends one process, so a death costs one call and closing is immediate.
+ProcessPoolExecutor and loky fail every job when one worker dies. Pebble does not, but it polls ten times a second
+and has no channel for a worker's progress. Here each thread of a ThreadPoolExecutor tends one process, so a death
+costs one call and closing is immediate.
 """
 
 import multiprocessing
@@ -28,11 +29,10 @@ class Workers(Protocol):
         """How many calls to keep in flight."""
 
     def submit(self, call: Callable[[], Any]) -> Future: ...
+    def may_be_innocent(self, error: BaseException) -> bool:
+        """Whether the call may have failed through the fault of another."""
+
     def close(self) -> None: ...
-
-
-def usable_cores() -> int:
-    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
 
 
 class LocalWorkers:
@@ -44,6 +44,9 @@ class LocalWorkers:
 
     def submit(self, call: Callable[[], Any]) -> Future:
         return self._threads.submit(self._in_process, call)
+
+    def may_be_innocent(self, error: BaseException) -> bool:
+        return False
 
     def _start(self) -> None:
         context = multiprocessing.get_context("spawn")

@@ -3,6 +3,7 @@
 import math
 import re
 from collections.abc import Sequence
+from typing import NamedTuple
 
 from solvers.formats.entries import PuzzleDraft, Tiles
 from solvers.puzzle.model import TILE_CHARACTERS, check_shape
@@ -128,13 +129,18 @@ def _is_board_text(text: str) -> bool:
     return is_nearly_a_board([cell for row in _written_rows(text) for cell in row])
 
 
-def split_boards(text: str, shape: Shape | None = None) -> tuple[list[str], str]:
-    """The one or two boards on a line, and whatever else stood beside them, such as an id."""
+class BoardLine(NamedTuple):
+    boards: list[str]  # one or two
+    before: Sequence[str] = ()  # such as an id
+    after: Sequence[str] = ()  # such as a length and counts of nodes
+
+
+def split_boards(text: str, shape: Shape | None = None) -> BoardLine:
     text = text.strip(" \t,;")
     if _ARROW.search(text):
-        return [part.strip(" \t,;") for part in _ARROW.split(text)], ""
+        return BoardLine([part.strip(" \t,;") for part in _ARROW.split(text)])
     if len(nested := re.split(r"(?<=[\])]{2})[\s,;\"]*(?=[\[(]{2})", text)) > 1:
-        return nested, ""
+        return BoardLine(nested)
     fields = [a or b for a, b in re.findall(r'"([^"]*)"|([^\t;"]+)', text) if (a or b).strip(" ,")]
     if len(fields) == 1 and re.search(r"\w \w", text):
         fields = text.split(",")
@@ -143,7 +149,8 @@ def split_boards(text: str, shape: Shape | None = None) -> tuple[list[str], str]
         boards = [board for board in boards if not board.strip().isdigit()]
     others = [field.strip(" ,") for field in fields if field not in boards]
     if boards and len(fields) > 1 and all(re.fullmatch(r"[0-9]{1,7}|[0-9]{10,}", other) for other in others[:2]):
-        return boards, " ".join(others)
+        first = fields.index(boards[0])
+        return BoardLine(boards, others[:first], others[first:])
 
     words = _words(text)
     least = 8 if any(len(word) >= 8 for word in words) else 4
@@ -151,23 +158,23 @@ def split_boards(text: str, shape: Shape | None = None) -> tuple[list[str], str]
     if long and len(words) <= 4 and "/" not in words:  # boards without separators, an id before and a length after
         before, after = words[: long[0]], words[long[-1] + 1 :]
         if before and len(before[-1]) >= 4 and (not missing_tiles(before[-1]) or re.fullmatch("[0-9]{7}", before[-1])):
-            return words[long[0] - 1 : long[-1] + 1], ""  # no id, but a board of the wrong size
+            return BoardLine(words[long[0] - 1 : long[-1] + 1])  # no id, but a board of the wrong size
         if len(long) == long[-1] + 1 - long[0] and all(re.fullmatch("[0-9]{1,3}", word) for word in after):
-            return words[long[0] : long[-1] + 1], " ".join(before + after)
+            return BoardLine(words[long[0] : long[-1] + 1], before, after)
     if "/" in text or text.count("[") > 2 or text.count("(") > 2:
-        return [text], ""
+        return BoardLine([text])
     if not is_nearly_a_board(words) or not (shape or _is_square(len(words))):
         half = len(words) // 2
         if len(words) % 2 == 0 and is_nearly_a_board(words[:half]) and is_nearly_a_board(words[half:]):
-            return [" ".join(words[:half]), " ".join(words[half:])], ""
+            return BoardLine([" ".join(words[:half]), " ".join(words[half:])])
     if not shape and len(words) > 9 and _is_square(len(words) - 1):
         if missing_tiles(words[1:]) and not missing_tiles(words[:-1]):
-            return [" ".join(words[:-1])], words[-1]
+            return BoardLine([" ".join(words[:-1])], (), words[-1:])
         if is_nearly_a_board(words[1:]):
-            return [" ".join(words[1:])], words[0]
+            return BoardLine([" ".join(words[1:])], words[:1])
     if not shape and len(words) > 10 and _is_square(len(words) - 2) and is_nearly_a_board(words[1:-1]):
-        return [" ".join(words[1:-1])], f"{words[0]} {words[-1]}"
-    return [text], ""
+        return BoardLine([" ".join(words[1:-1])], words[:1], words[-1:])
+    return BoardLine([text])
 
 
 def without_comment(text: str) -> str:
@@ -187,7 +194,7 @@ def holds_a_board(text: str) -> bool:
         return False
     if re.search(r"\d[\W_]{0,9}(->|→)", text):
         return True
-    for board in split_boards(with_blank_written(text))[0]:
+    for board in split_boards(with_blank_written(text)).boards:
         rows = _written_rows(board)
         cells = [cell for row in rows for cell in row]
         if len(cells) == 4 and not missing_tiles(cells):
@@ -199,12 +206,15 @@ def holds_a_board(text: str) -> bool:
 
 
 def parse_boards(text: str, shape: Shape | None = None) -> PuzzleDraft:
-    boards, rest = split_boards(text, shape)
+    boards, before, after = split_boards(text, shape)
     if len(boards) > 2 or not all(board.strip() for board in boards):
         raise InputError("a line holds a start and at most one goal. Write START -> GOAL.")
     if len(boards) == 2 and shape is None and len(last := _written_rows(boards[1])) > 1:
         shape = len(last), len(last[0])
     start = parse_board(boards[0], shape)
     goal = parse_board(boards[1], (start.rows, start.columns)) if len(boards) == 2 else None
-    notes = (f"{quoted(rest)}, beside the board, was taken for a label.",) if rest else ()
-    return PuzzleDraft(start, goal, notes)
+    length = int(after[0]) if after and re.fullmatch("[0-9]{1,3}", after[0]) else None
+    label = " ".join([*before, *after[length is not None :]])
+    notes = [f"{quoted(label)}, beside the board, was taken for a label."] * bool(label)
+    notes += [f"{length}, after the board, was taken for its published optimum."] * (length is not None)
+    return PuzzleDraft(start, goal, tuple(notes), length=length)

@@ -1,14 +1,14 @@
 """What reading gives: a problem with all that its line said about it, or the reason why there is none."""
 
 from dataclasses import dataclass, field, replace
-from typing import Literal
+from typing import NamedTuple
 
+from solvers.formats.expectations import Expectation
 from solvers.hunt.model import Hunt
 from solvers.maze.model import Cell, Maze, Terrain
 from solvers.puzzle.model import Puzzle
 from solvers.search.catalogue import Algorithm
 from solvers.search.errors import InputError
-from solvers.search.result import Verdict, format_cost, same_cost
 
 Problem = Puzzle | Maze | Hunt
 MOST_PROBLEMS = 200_000
@@ -23,33 +23,13 @@ class BatchTooLarge(InputError):
         super().__init__(f"the batch is past the limit of {MOST_PROBLEMS:,} problems. Split it into several.")
 
 
-@dataclass(frozen=True, slots=True)
-class Expectation:
-    wanted: Literal["solvable", "unsolvable"] | float
-    tolerance: float = 0
+class Origin(NamedTuple):
+    """How a baseline knows a problem after an edit."""
 
-    def __str__(self) -> str:
-        return self.wanted if isinstance(self.wanted, str) else f"{self.wanted:.12g}"
-
-    def failure(self, verdict: Verdict) -> str:
-        """Why the check fails, or nothing."""
-        if verdict.status == "unsolvable":
-            return "" if self.wanted == "unsolvable" else f"expected {self}, but it is unsolvable"
-        if verdict.best is None:
-            return f"expected {self}: not proven, as no algorithm finished"
-        if isinstance(self.wanted, str):
-            return (
-                ""
-                if self.wanted == "solvable"
-                else f"expected unsolvable, but it is solved at cost {format_cost(verdict.best)}"
-            )
-        if verdict.optimum is None:
-            return (
-                f"expected {self}: not proven, as the best found, {format_cost(verdict.best)}, may not be the optimum"
-            )
-        if same_cost(verdict.optimum, self.wanted) or abs(verdict.optimum - self.wanted) < self.tolerance * (1 - 1e-9):
-            return ""
-        return f"expected {self}, but the optimum is {verdict.optimum:.12g}"
+    name: str = ""
+    path: str = ""  # of its file
+    depth: int = 1  # how many parts of that path lie within the folder or list that was given
+    is_query: bool = False  # its file serves many problems, and its line gave the ends
 
 
 @dataclass(frozen=True)
@@ -76,9 +56,10 @@ class Entry:
     assumptions: tuple[str, ...] = ()  # what it left unsaid; told on the console too
     expect: Expectation | None = None
     algorithms: tuple[Algorithm, ...] | None = None
-    level: str = ""  # a maze's name or relative path, by which a baseline knows it after an edit
+    origin: Origin = field(default_factory=Origin)
     choices: tuple[str, ...] = ()  # where reading it was a choice; told on the console too
     backdrop: Backdrop | None = None
+    must_reach_all: bool = False
 
 
 @dataclass(frozen=True, slots=True)
@@ -86,6 +67,7 @@ class Rejection:
     source: str
     message: str
     holds_no_problem: bool = False  # as against a problem with a fault in it
+    origin: Origin = field(default_factory=Origin)
 
     def __str__(self) -> str:
         return f"{self.source}: {self.message}"
@@ -107,6 +89,7 @@ class PuzzleDraft:
     notes: tuple[str, ...] = ()
     line: int = 1
     choices: tuple[str, ...] = ()
+    length: int | None = None  # its published optimum
 
 
 @dataclass(frozen=True)

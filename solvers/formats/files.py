@@ -5,11 +5,13 @@ from dataclasses import dataclass, field
 from pathlib import Path, PurePath
 from typing import BinaryIO
 
-from solvers.formats.entries import LARGEST_FILE
+from solvers.formats.entries import LARGEST_FILE, Origin
 from solvers.formats.hints import Hints
 from solvers.formats.options import Options
 from solvers.formats.recognise import Reading, recognise
 from solvers.search.errors import InputError
+
+STREAMS = ("stdin", "text")
 
 
 @dataclass(frozen=True)
@@ -24,6 +26,14 @@ class Place:
     options: Options = field(default_factory=dict)  # of the line that named it
     kind: str | None = None
     named_at: str = ""  # that line
+
+    @property
+    def origin(self) -> Origin:
+        """Standard input is no file."""
+        if self.shown in STREAMS:
+            return Origin(self.options.get("name", ""))
+        depth = sum(part != ".." for part in PurePath(os.path.normpath(self.level)).parts)
+        return Origin(self.options.get("name", ""), PurePath(os.path.normpath(self.shown)).as_posix(), depth)
 
     def at(self, line: int | None) -> str:
         return f"{self.shown}:{line or 1}"
@@ -47,6 +57,11 @@ def _check_size(size: int) -> None:
 class Contents:
     def __init__(self) -> None:
         self._known: dict[tuple[Path, Hints], Reading | InputError] = {}
+
+    @property
+    def files(self) -> set[Path]:
+        """All that were read, resolved."""
+        return {file for file, _ in self._known}
 
     def of(self, file: Path, hints: Hints) -> Reading:
         if not os.path.exists(file):  # noqa: PTH110 (Path.exists raises on a name that is too long)

@@ -14,7 +14,7 @@ from solvers.puzzle.model import USUAL_GOALS
 from solvers.search.errors import InputError, quoted
 
 _SHARED = ("name", "expect", "algorithms", "goal")
-_MAZE_RULES = (*_SHARED, "start", "moves", "corners")
+_MAZE_RULES = (*_SHARED, "start", "moves", "corners", "reach")
 ALLOWED = {
     "a board": (*_SHARED, "size"),
     "puzzle FILE": (*_SHARED, "format", "cells", "size", "layer"),

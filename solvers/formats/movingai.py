@@ -1,20 +1,20 @@
 """The Moving AI benchmarks' .map and .scen files."""
 
+import functools
 import re
 from dataclasses import dataclass
 
 import numpy as np
 
 from solvers.formats.containers.text import Line
-from solvers.formats.entries import Expectation, MazeDraft
-from solvers.formats.options import last_digit, number
+from solvers.formats.entries import MazeDraft
+from solvers.formats.expectations import Expectation
 from solvers.formats.symbols import shown
 from solvers.formats.table import Table
 from solvers.maze.model import WATER, Cell, Terrain, check_shape
 from solvers.search.errors import InputError
 
 _PASSABLE, _BLOCKED = ".GSW", "@OT"
-_PUBLISHED_PRECISION = 0.001
 _ROW = re.compile(r"\d+[\s,;]+(.+?)" + r"[\s,;]+(\d{1,9})" * 6 + r"[\s,;]+([^\s;]+?)[\s,;]*")
 
 
@@ -69,6 +69,16 @@ def read_map(lines: list[Line]) -> MazeDraft:
     return MazeDraft(terrain, (note,), diagonal=True, how_to_mark="Give its scenario file")
 
 
+@functools.lru_cache(maxsize=4)
+def scaled(terrain: Terrain, shape: tuple[int, int]) -> Terrain:
+    """A scenario's row may be for its map at another size."""
+    if shape == (terrain.rows, terrain.columns):
+        return terrain
+    check_shape(*shape)
+    cells = np.ix_(*(np.arange(length) * own // length for length, own in zip(shape, (terrain.rows, terrain.columns))))
+    return Terrain.of(terrain.open[cells], terrain.ground[cells])
+
+
 @dataclass(frozen=True)
 class ScenarioRow:
     map_file: str
@@ -83,8 +93,7 @@ def read_scenario_row(line: Line) -> ScenarioRow:
     if not row:
         raise InputError("a scenario's row is: bucket, map, width, height, start x and y, goal x and y, length.")
     width, height, start_x, start_y, goal_x, goal_y = map(int, row.groups()[1:7])
-    length = row[8].replace(",", ".")
-    expect = Expectation(number("the length", length), max(_PUBLISHED_PRECISION, last_digit(length)))
+    expect = Expectation.of_scenario(row[8].replace(",", "."), (start_x, start_y) != (goal_x, goal_y))
     return ScenarioRow(
         row[1].strip('"').replace("\\", "/"), (height, width), (start_y, start_x), (goal_y, goal_x), expect
     )

@@ -4,9 +4,7 @@ import difflib
 import math
 import re
 from collections.abc import Collection
-from decimal import Decimal
 
-from solvers.formats.entries import Expectation
 from solvers.maze.model import Cell
 from solvers.puzzle.model import USUAL_GOALS
 from solvers.search.errors import InputError, quoted
@@ -74,11 +72,6 @@ def number(name: str, text: str, least: float = 0, most: float = math.inf) -> fl
     return value
 
 
-def last_digit(text: str) -> float:
-    """What a number's last written digit is worth."""
-    return 10.0 ** int(Decimal(text).as_tuple().exponent)
-
-
 def shape(text: str) -> tuple[int, int]:
     match = re.fullmatch(r"([0-9]{1,30})(?:\s*[xX×*]\s*([0-9]{1,30}))?", text)
     if not match:
@@ -106,15 +99,3 @@ def cells(name: str, text: str) -> tuple[Cell, ...]:
     if len(found) < len(matches) or (name == "start" and len(found) > 1):
         raise InputError(f"{name}= is row,column, counted from 0, not {quoted(text)}.")
     return tuple(sorted(set(found)))
-
-
-def expectation(options: Options) -> Expectation | None:
-    text = options.get("expect", "").lower()
-    if text == "solvable":
-        return Expectation("solvable")
-    if text == "unsolvable":
-        return Expectation("unsolvable")
-    if not text:
-        return None
-    cost = number("expect=, unless it is solvable or unsolvable,", text)
-    return Expectation(cost, last_digit(text) if last_digit(text) < 1 else 0)

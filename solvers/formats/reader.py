@@ -12,7 +12,16 @@ from solvers.formats import options as option
 from solvers.formats.boards import parse_boards
 from solvers.formats.containers.text import Line
 from solvers.formats.ends import complete_maze, complete_puzzle, placed_ends, reading_for
-from solvers.formats.entries import MOST_PROBLEMS, BatchTooLarge, Entry, MazeDraft, Problem, PuzzleDraft, Rejection
+from solvers.formats.entries import (
+    MOST_PROBLEMS,
+    BatchTooLarge,
+    Entry,
+    MazeDraft,
+    Origin,
+    PuzzleDraft,
+    Rejection,
+)
+from solvers.formats.expectations import Expectation
 from solvers.formats.files import Contents, Place, Unreadable, read_bytes
 from solvers.formats.hints import READING_OPTIONS, Hints
 from solvers.formats.list_lines import parse_line
@@ -36,7 +45,7 @@ class Reader:
         self.goal, self.own_heuristics, self.shared = goal, own_heuristics, shared or {}
         self.named_files: set[Path] = set()  # those that a list or a scenario names
         self.unused = set(self.shared)  # options that have applied to no problem so far
-        self._contents = Contents()
+        self.contents = Contents()
 
     def read_file(
         self, file: Path, level: PurePath | None = None, level_folder: PurePath | None = None
@@ -62,14 +71,16 @@ class Reader:
     def _file(self, file: Path, place: Place) -> Iterator[Item]:
         hints = self._hints(place)
         try:
-            reading = self._contents.of(file, hints)
+            reading = self.contents.of(file, hints)
         except InputError as error:
             if isinstance(error, Unreadable) and place.named_at:
                 raise
             if place.named_at:
                 self.named_files.add(file.resolve())
             named = f" (named at {place.named_at})" if place.named_at else ""
-            yield Rejection(place.at(error.line), f"{error}{named}", isinstance(error, NoProblem) and not named)
+            yield Rejection(
+                place.at(error.line), f"{error}{named}", isinstance(error, NoProblem) and not named, place.origin
+            )
             return
         if file.resolve() in place.within:
             raise InputError(f"{file} names itself, directly or through another list. Remove this line.")
@@ -106,17 +117,19 @@ class Reader:
             yield from _guarded(place, content.line, lambda: iter([self._draft(content, source, place)]))
 
     def _draft(self, draft: PuzzleDraft | MazeDraft, source: str, place: Place) -> Entry:
-        options, origin = place.options, (f"From {place.shown}.",) * bool(place.named_at)
+        options, notes = place.options, (f"From {place.shown}.",) * bool(place.named_at)
         if isinstance(draft, PuzzleDraft):
             title = place.level.stem if place.within else ""
-            return self._puzzle(replace(draft, notes=draft.notes + origin), source, options, title)
+            return self._puzzle(replace(draft, notes=draft.notes + notes), source, options, place.origin, title)
         name = options.get("name") or (place.level.stem if place.within else "maze")
-        draft = reading_for(draft, *placed_ends(options))
+        start, goals = placed_ends(options)
+        draft = reading_for(draft, start, goals)
         maze, assumptions = complete_maze(draft, options, name)
-        entry = self._entry(source, maze, name, draft.notes + origin, assumptions, options, place.level.as_posix())
-        return replace(entry, choices=draft.choices, backdrop=draft.backdrop)
+        origin = place.origin._replace(is_query=bool(start or goals))
+        entry = Entry(source, maze, name, draft.notes + notes, tuple(assumptions), origin=origin)
+        return self._with(options, replace(entry, choices=draft.choices, backdrop=draft.backdrop))
 
-    def _puzzle(self, draft: PuzzleDraft, source: str, options: Options, title: str = "") -> Entry:
+    def _puzzle(self, draft: PuzzleDraft, source: str, options: Options, origin: Origin, title: str = "") -> Entry:
         puzzle, assumptions = complete_puzzle(draft, options.get("goal") or self.goal)
         notes = draft.notes
         if "size" in options and option.shape(options["size"]) != (puzzle.rows, puzzle.columns):
@@ -125,31 +138,20 @@ class Reader:
             assumptions.append(f"The board has a goal of its own, so goal={options['goal']} was not used.")
         if not draft.goal and not assumptions and "goal" not in options:
             notes += (f"The goal comes from --goal {self.goal}.",)
-        entry = self._entry(source, puzzle, title or _title(puzzle), notes, assumptions, options)
-        return replace(entry, choices=draft.choices)
+        published = None if draft.length is None else Expectation.of_board(draft.length)
+        entry = Entry(source, puzzle, title or _title(puzzle), notes, tuple(assumptions), published, origin=origin)
+        return self._with(options, replace(entry, choices=draft.choices))
 
-    def _entry(
-        self,
-        source: str,
-        problem: Problem,
-        title: str,
-        notes: tuple[str, ...],
-        assumptions: list[str],
-        options: Options,
-        level: str = "",
-    ) -> Entry:
-        names = options.get("algorithms")
-        algorithms = tuple(Algorithm.checked(name, self.own_heuristics) for name in names.split(",")) if names else None
-        name = options.get("name")
-        return Entry(
-            source,
-            problem,
-            name or title,
-            notes,
-            tuple(assumptions),
-            option.expectation(options),
-            algorithms,
-            name or level,
+    def _with(self, options: Options, entry: Entry) -> Entry:
+        """Applies the options that every kind of problem takes."""
+        names = options["algorithms"].split(",") if "algorithms" in options else ()
+        return replace(
+            entry,
+            title=options.get("name", entry.title),
+            expect=Expectation.typed(options["expect"]) if "expect" in options else entry.expect,
+            algorithms=tuple(Algorithm.checked(name, self.own_heuristics) for name in names) or None,
+            origin=entry.origin._replace(name=options.get("name", "")),
+            must_reach_all=bool(option.choice(options, "reach", ("all",))),
         )
 
     def _line(self, numbered: Line, place: Place, listing: Listing) -> Iterator[Item]:
@@ -157,29 +159,31 @@ class Reader:
         if place.kind not in (None, line.kind):
             raise InputError(f"this is a {line.kind}, but {place.named_at} names the list as one of {place.kind}s.")
         options = {key: value for key, value in place.options.items() if key != "format"} | line.options
-        options, notes = options if line.form.endswith("FILE") else self._options(line.form, options), listing.notes
+        if line.form.endswith("FILE"):
+            file, level = place.folder / line.subject, place.level_folder / line.subject
+            named = Place(str(file), file.parent, level, level.parent, place.within, options, line.kind, source)
+            yield from self._file(file, named)
+            return
+        options = self._options(line.form, options)
         if line.form == "hunt":
             hunt = generated.read_hunt(options)
             title = f"Hunt by {hunt.swept}" if hunt.swept else "Rabbit hunt"
-            yield self._entry(source, hunt, title, notes, [], options)
+            yield self._with(options, Entry(source, hunt, title, listing.notes))
         elif line.form == "puzzle random":
             for puzzle, note in generated.random_puzzles(options, options.get("goal") or self.goal):
-                yield self._entry(source, puzzle, _title(puzzle), (note,), [], options)
+                yield self._with(options, Entry(source, puzzle, _title(puzzle), (note,)))
         elif line.form == "maze random":
             for count, (draft, name) in enumerate(generated.random_mazes(options), 1):
                 if "name" in options:
                     name = f"{options['name']} {count}" if "count" in options else options["name"]
                 maze, _ = complete_maze(draft, options, name, generated=True)
-                yield self._entry(source, maze, name, draft.notes, [], {**options, "name": name})
-        elif line.form == "a board":
+                yield self._with({**options, "name": name}, Entry(source, maze, name, draft.notes))
+        else:
             boards = parse_boards(line.subject, option.shape(options["size"]) if "size" in options else None)
             if boards.goal and "goal" in line.options:
                 raise InputError("the line has two goals, a board and goal=. Keep one.")
-            yield self._puzzle(replace(boards, notes=notes + boards.notes, choices=listing.choices), source, options)
-        else:
-            file, level = place.folder / line.subject, place.level_folder / line.subject
-            named = Place(str(file), file.parent, level, level.parent, place.within, options, line.kind, source)
-            yield from self._file(file, named)
+            boards = replace(boards, notes=listing.notes + boards.notes, choices=listing.choices)
+            yield self._puzzle(boards, source, options, place.origin)
 
     def _scenario_row(self, line: Line, place: Place) -> Iterator[Item]:
         if clash := {"start", "goal"} & set(place.options):
@@ -189,26 +193,26 @@ class Reader:
         choices = [place.folder / name, place.folder / row.map_file]
         file = next((file for file in choices if file.is_file()), choices[0])
         try:
-            draft = self._contents.of(file, Hints("maze", "map")).content
+            draft = self.contents.of(file, Hints("maze", "map")).content
         except InputError as error:
-            raise InputError(f"its map, {file}{f':{error.line}' * bool(error.line)}, cannot be used: {error}") from None
+            where = f"{file}:{error.line}" if error.line else file
+            raise InputError(f"its map, {where}, cannot be used: {error}") from None
         self.named_files.add(file.resolve())
         assert isinstance(draft, MazeDraft)
-        if (draft.terrain.rows, draft.terrain.columns) != row.shape:
-            raise InputError(
-                f"the row is for a map {row.shape[1]} wide and {row.shape[0]} high, unlike {name}. Use its own map."
-            )
-        title = place.options.get("name") or file.stem
+        terrain, title = movingai.scaled(draft.terrain, row.shape), place.options.get("name") or file.stem
+        scaling = (
+            () if terrain == draft.terrain else (f"{name} was scaled to the row's {terrain.rows}×{terrain.columns}.",)
+        )
         try:
-            maze, _ = complete_maze(replace(draft, start=row.start, goals=(row.goal,)), place.options, title)
+            draft = replace(draft, terrain=terrain, start=row.start, goals=(row.goal,))
+            maze, _ = complete_maze(draft, place.options, title)
         except InputError as error:
             raise InputError(f"{error} In a scenario, x is the column and comes first.") from None
-        entry = self._entry(
-            place.at(line.number), maze, title, draft.notes, [], place.options, (place.level_folder / name).as_posix()
-        )
-        published = maze.diagonal and not maze.cuts_corners  # the length holds only under the published rules
+        published = row.expect if maze.diagonal and not maze.cuts_corners else None  # only under the published rules
+        origin = replace(place, shown=str(file), level=place.level_folder / name).origin._replace(is_query=True)
+        entry = Entry(place.at(line.number), maze, title, draft.notes, (), published, origin=origin, choices=scaling)
         ends = f"{row.start[0]},{row.start[1]} → {row.goal[0]},{row.goal[1]}"
-        yield replace(entry, title=f"{title} {ends}", expect=entry.expect or (row.expect if published else None))
+        yield replace(self._with(place.options, entry), title=f"{title} {ends}")
 
 
 def _check_count(lines: list[Line], place: Place, shared: Options) -> None:
@@ -229,7 +233,7 @@ def _guarded(place: Place, line: int, items: Callable[[], Iterator[Item]]) -> It
     except BatchTooLarge:
         raise
     except InputError as error:
-        yield Rejection(place.at(error.line or line), str(error))
+        yield Rejection(place.at(error.line or line), str(error), origin=place.origin)
 
 
 def _title(puzzle: Puzzle) -> str:

@@ -1,6 +1,7 @@
 """The options of --with, and which problems each of them applies to."""
 
 from solvers.formats import options as option
+from solvers.formats.expectations import Expectation
 from solvers.formats.hints import Hints
 from solvers.formats.list_lines import ALLOWED
 from solvers.formats.options import Options
@@ -15,7 +16,8 @@ def parse_shared(text: str) -> Options:
             raise InputError(f"it takes only options such as wall=0, not {quoted(subject)}.")
         option.allow_only(options, dict.fromkeys(name for names in ALLOWED.values() for name in names), "it")
         Hints.of(options)
-        option.expectation(options)
+        Expectation.typed(options.get("expect", "solvable"))
+        option.choice(options, "reach", ("all",))
     except InputError as error:
         raise InputError(f"--with: {error}") from None
     return options

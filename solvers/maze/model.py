@@ -7,7 +7,7 @@ import re
 import unicodedata
 import zlib
 from dataclasses import dataclass, field
-from typing import ClassVar
+from typing import ClassVar, NamedTuple
 
 import numpy as np
 
@@ -20,7 +20,24 @@ Cell = tuple[int, int]  # row, column
 
 LARGEST_SIDE = 4096
 DEAREST_CELL = 1e12
+_MOST_WRITTEN_GOALS = 1000
 OPEN, WATER, FENCE_RIGHT, FENCE_BELOW = 1, 2, 4, 8  # what a cell's ground may be and have
+
+
+class Obstacle(NamedTuple):
+    """A cell that is a wall; or the wall between two cells."""
+
+    cell: Cell
+    beside: Cell | None = None
+
+
+@dataclass
+class Survey:
+    """What is known of a maze besides its paths. Each part is None unless it was looked for."""
+
+    reachable: np.ndarray | None = None
+    walls_to_remove: list[Obstacle] | None = None
+    chokepoints: np.ndarray | None = None  # their rows and columns, along the path
 
 
 def check_shape(rows: int, columns: int) -> None:
@@ -78,6 +95,13 @@ class Terrain:
     def weighted(self) -> bool:
         return self.cheapest != self.dearest
 
+    def differences(self, other: "Terrain") -> np.ndarray | None:
+        """The cells that are unlike the other's; None if the two differ in size."""
+        if (self.rows, self.columns) != (other.rows, other.columns):
+            return None
+        mine, theirs = (terrain.open if terrain.costs is None else terrain.costs for terrain in (self, other))
+        return (self.ground != other.ground) | (mine != theirs)
+
     @property
     def fenced(self) -> bool:
         return bool(self.features & (FENCE_RIGHT | FENCE_BELOW))
@@ -125,6 +149,14 @@ class Maze:
         slug = "-".join(re.findall("[a-z0-9]+", letters))[:40].strip("-") or "maze"
         digest = fingerprint(self.terrain.digest, self.rules, self.goals[1:])[:12]
         return f"{slug}-{digest}-r{self.start[0]}c{self.start[1]}-r{self.goals[0][0]}c{self.goals[0][1]}"
+
+    @property
+    def layout(self) -> str:
+        return self.terrain.digest
+
+    @property
+    def written_ends(self) -> tuple[str, str]:
+        return str(self.start), str(self.goals) if len(self.goals) <= _MOST_WRITTEN_GOALS else fingerprint(self.goals)
 
     @property
     def usual_heuristic(self) -> str:

@@ -6,10 +6,11 @@ from collections.abc import Iterator
 
 import numpy as np
 
+from solvers.maze import survey
 from solvers.maze.jumps import Jumps
-from solvers.maze.model import Cell, Maze, Terrain
+from solvers.maze.model import Cell, Maze, Survey, Terrain
 from solvers.maze.replay import pack_replay
-from solvers.maze.space import DIAGONAL, MEASURES, Grid
+from solvers.maze.space import MEASURES, Grid
 from solvers.search.audit import Ground, audit
 from solvers.search.catalogue import SEARCHES
 from solvers.search.compiled import Array, kernel, unsigned
@@ -73,6 +74,17 @@ class MazeSolver:
         setup = self._setup(Run("bfs"), stop_at_goal=False)
         marks = run_graph_search(Run("bfs"), setup, Limits())[0].tree.flags["mark"][: setup.room]
         return marks.reshape(self.maze.terrain.rows, -1) > 0
+
+    def survey(self, best: Run | None, is_unsolvable: bool, wants_reach: bool, wants_chokepoints: bool) -> Survey:
+        maze, found = self.maze, Survey()
+        if is_unsolvable or wants_reach:
+            found.reachable = self.reachable()
+        if is_unsolvable:
+            found.walls_to_remove = survey.walls_to_remove(maze, self.grid(None))
+        if best and wants_chokepoints:
+            cells = maze.cells_along(unspell(best.moves))
+            found.chokepoints = cells[survey.chokepoints(self.grid(None), cells @ (maze.terrain.columns, 1))]
+        return found
 
     def audit(self, heuristics: tuple[str, ...]) -> dict[str, Json]:
         any_start = dataclasses.replace(self.maze, start=self.maze.goals[0], name="")
@@ -155,7 +167,7 @@ def _audit(maze: Maze, heuristics: tuple[str, ...], settings: Settings) -> dict[
             sources = np.flatnonzero(grid.exits[cells] >> move & 1)
             entered = cells[sources] + grid.offsets[move]
             cost = grid.cheapest if maze.terrain.costs is None else maze.terrain.costs.ravel()[entered]
-            yield sources, place_of[entered], cost * (DIAGONAL if move > DOWN else 1)
+            yield sources, place_of[entered], cost * (grid.diagonal if move > DOWN else 1)
 
     def way_home(place: int) -> str:
         reached = state.tree.flags["mark"][cells[place]]

@@ -15,7 +15,13 @@ DIAGONAL = round(math.sqrt(2) * 2**32) / 2**32
 BLIND, MANHATTAN, EUCLIDEAN, OCTILE, CHEBYSHEV, TABLE = range(6)
 MEASURES = {None: BLIND, "manhattan": MANHATTAN, "euclidean": EUCLIDEAN, "octile": OCTILE, "chebyshev": CHEBYSHEV}
 _RECIPROCAL_BITS = 38  # exact for every cell of the largest maze, and no product overflows
+_WIDEST_SPREAD = 10_000
 _MOST_TARGETS = 64  # past this many goals, estimates aim at the box around them all
+
+
+def diagonal_of(terrain: Terrain) -> float:
+    """Beside very dear cells, what DIAGONAL rounds away could outweigh a cheap step."""
+    return math.sqrt(2) if terrain.dearest > _WIDEST_SPREAD * terrain.cheapest else DIAGONAL
 
 
 def _beyond(plane: Array, move: int) -> Array:
@@ -97,6 +103,7 @@ class Grid(NamedTuple):
     columns: int
     per_column: int  # 1 / columns in fixed point, as multiplying is quicker than dividing
     cheapest: float  # scales the estimates, so that they stay admissible whatever the costs
+    diagonal: float
     backwards: bool = False  # a search from the goal pays for the cell that it leaves
 
     @classmethod
@@ -112,7 +119,7 @@ class Grid(NamedTuple):
         return cls(
             exits_of(*rules), _entrances_of(*rules), offsets, *_costs_of(terrain), goal_flags, np.hstack(boxes),
             table, int(numbers.min()), int(numbers.max()), measure, terrain.columns,
-            (1 << _RECIPROCAL_BITS) // terrain.columns + 1, terrain.cheapest,
+            (1 << _RECIPROCAL_BITS) // terrain.columns + 1, terrain.cheapest, diagonal_of(terrain),
         )  # fmt: skip
 
     def is_goal(self, node: int) -> bool:
@@ -136,7 +143,7 @@ class Grid(NamedTuple):
             cost = float(self.small_costs[cell])
         elif len(self.costs):
             cost = self.costs[cell]
-        return cost * DIAGONAL if move > DOWN else cost
+        return cost * self.diagonal if move > DOWN else cost
 
     def estimate(self, node: int) -> float:
         if self.measure == BLIND:

@@ -65,6 +65,7 @@ class Puzzle:
     goal: Board
 
     kind: ClassVar[Kind] = "puzzle"
+    rules: ClassVar[str] = ""
     usual_heuristic: ClassVar[str] = "manhattan"
 
     def __post_init__(self) -> None:
@@ -86,6 +87,14 @@ class Puzzle:
             return f"{self.rows}x{self.columns}-{fingerprint(self.start)}-{fingerprint(self.goal)}"
         shape = "" if self.rows == self.columns else f"{self.rows}x{self.columns}-"
         return shape + "".join(TILE_CHARACTERS[tile] for tile in self.start + self.goal)
+
+    @property
+    def layout(self) -> str:
+        return self.size
+
+    @property
+    def written_ends(self) -> tuple[str, str]:
+        return fingerprint(self.start), fingerprint(self.goal)
 
     def as_rows(self, board: Sequence[int]) -> list[list[int]]:
         return [list(board[first : first + self.columns]) for first in range(0, self.cells, self.columns)]

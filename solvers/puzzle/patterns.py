@@ -12,7 +12,7 @@ from solvers.puzzle import pattern_builder
 from solvers.puzzle.model import Board
 from solvers.search.cache import cache_folder, fingerprint, fingerprint_files
 from solvers.search.compiled import Array, compiled_class, record_type, unsigned
-from solvers.search.memory import require_memory
+from solvers.search.machine import require_memory
 from solvers.search.notices import announce
 
 Groups = tuple[tuple[int, ...], ...]

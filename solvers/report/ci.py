@@ -1,7 +1,6 @@
 """The batch for a CI service: its checks as JUnit XML, and a summary in Markdown."""
 
 import re
-from collections import Counter
 from xml.etree import ElementTree
 
 from solvers.report.pages import as_bytes
@@ -65,8 +64,7 @@ def markdown(batch: Batch) -> bytes:
         f"{len(checks) - len(failed):,} of {counted(len(checks), 'check')} passed." if checks else "",
     ]
     if batch.changes is not None:
-        changes = Counter(change.kind for change in batch.changes)
-        lines.append(f"Against the baseline: {', '.join(f'{count:,} {kind}' for kind, count in changes.items())}.")
+        lines.append(f"Against the baseline: {batch.change_counts}.")
     failures = [(check.source, check.title, check.failure) for check in failed]
     problems = [(summary.title, summary.size, summary.sentence) for summary in batch.summaries]
     for heading, rows in ((("Failed at", "Problem", "Why"), failures), (("Problem", "Size", "Verdict"), problems)):

@@ -10,14 +10,14 @@ from solvers.report.images import Animation, blend, font, gif, palette_of, pictu
 
 SHADES = 8  # of cost. A cell's look is its shade, plus SHADES when visited and twice that when waiting.
 WATER_LOOK, WALL_LOOK = 3 * SHADES, 3 * SHADES + 1
-_PATH, _START, _GOAL, _WHITE = range(WALL_LOOK + 1, WALL_LOOK + 5)
+_PATH, _START, _GOAL, _WHITE, _ATTENTION = range(WALL_LOOK + 1, WALL_LOOK + 6)
 _PALETTE = palette_of(
     [
         blend(colour, palette.MUD, shade / 10)
         for colour in (palette.OPEN, palette.VISITED, palette.FRONTIER)
         for shade in range(SHADES)
     ]
-    + [palette.WATER, palette.WALL, palette.PATH, palette.START, palette.GOAL, palette.OPEN]
+    + [palette.WATER, palette.WALL, palette.PATH, palette.START, palette.GOAL, palette.OPEN, palette.ATTENTION]
 )
 _SEARCH_FRAMES, _PATH_FRAMES = 36, 8
 MOST_MARKED_GOALS = 200
@@ -86,6 +86,21 @@ class MazePainter:
         self._mark(draw, self.maze.start, "S")
         return image
 
+    def ringed(self, image: Image.Image, cells: np.ndarray) -> Image.Image:
+        """With a ring round each of these cells, large enough to be seen."""
+        draw, reach = ImageDraw.Draw(image), max(self.side / 2, 4 if len(cells) < 500 else 1)
+        for x, y in np.unique(self._centres(cells), axis=0).tolist():
+            draw.rectangle(
+                (x - reach, y - reach, x + reach, y + reach), outline=_ATTENTION, width=max(2, self.side // 7)
+            )
+        return image
+
+    def dotted(self, image: Image.Image, cells: np.ndarray) -> Image.Image:
+        draw, reach = ImageDraw.Draw(image), max(0.3 * self.side, 2.5 if len(cells) < 500 else 0.5)
+        for x, y in np.unique(self._centres(cells), axis=0).tolist():
+            draw.ellipse((x - reach, y - reach, x + reach, y + reach), _PATH)
+        return image
+
     def _dot_path(self, pixels: np.ndarray, path: np.ndarray) -> None:
         """Where a cell is a pixel or so, a short path is thickened so that it can be seen."""
         rows, columns = (path // self.block * self.side + self.margin).T
@@ -95,7 +110,8 @@ class MazePainter:
                 pixels[rows + down - (reach - self.side) // 2, columns + across - (reach - self.side) // 2] = _PATH
 
     def _centres(self, cells: np.ndarray) -> np.ndarray:
-        return (cells[:, ::-1] // self.block + 0.5) * self.side + self.margin - 0.5
+        places = cells[:, ::-1] if self.block == 1 else cells[:, ::-1] // self.block
+        return (places + 0.5) * self.side + self.margin - 0.5
 
     def _mark(self, draw: ImageDraw.ImageDraw, cell: tuple[int, int], letter: str) -> None:
         (x, y), radius = self._centres(np.array([cell]))[0].tolist(), self.radius

@@ -3,6 +3,7 @@
 import zlib
 
 START, GOAL, WALL, OPEN = "#f28c18", "#1f6fe0", "#14161c", "#ffffff"
+ATTENTION = "#ffc400"
 VISITED, FRONTIER, PATH, WATER, MUD = "#f4b6b0", "#5cc8a0", "#7a2fc2", "#bfe0f5", "#8a7a5c"
 TRAY, TILE, TILE_AT_HOME, TILE_MOVING, INK = "#2b3040", "#f4f1ea", "#bfe3cf", "#ffc978", "#1b1e27"
 GRASS, BUSH, RABBIT, SIGHT = "#7fb069", "#24482a", "#ffffff", "#fff3a8"

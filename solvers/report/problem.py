@@ -63,7 +63,7 @@ def draw_problem(solved: Solved) -> Files:
         files=set(files),
         audits=audits,
         verdict=solved.verdict,
-        sentence=words.verdict_sentence(problem, solved.runs),
+        sentence=words.verdict_sentence(problem, solved.runs, solved.listed.published),
         contrast=words.contrast_sentence(solved.runs),
         checks=[(entry, entry.expect.failure(Verdict.of(asked))) for entry in solved.listed.entries if entry.expect],
         most_moves=MOST_WRITTEN_MOVES,
@@ -94,9 +94,20 @@ def _draw_maze(solved: Solved[Maze], shown: list[Shown], files: Files) -> Json:
         return maze.cells_along(unspell(run.moves)) if run and run.cost is not None else None
 
     overview = MazePainter(maze, 640)
-    region = None if solved.reachable is None else overview.at_scale(solved.reachable, 1)
+    survey, sealed_off = solved.survey, solved.sealed_off
+    has_no_path = survey.reachable is not None and solved.best is None
+    region = overview.at_scale(survey.reachable, 1) if survey.reachable is not None and has_no_path else None
     image = overview.image(region, path=path_of(solved.best))
-    files |= {"maze.png": png(image), "thumbnail.png": thumbnail(image)}
+    files["thumbnail.png"] = thumbnail(image)
+    if survey.walls_to_remove:
+        image = overview.ringed(
+            image, np.array([np.add(cell, beside or cell) / 2 for cell, beside in survey.walls_to_remove])
+        )
+    files["maze.png"] = png(image)
+    if sealed_off is not None and sealed_off.any():
+        files["sealed.png"] = png(overview.image(overview.at_scale(sealed_off, 1)))
+    if survey.chokepoints is not None and len(survey.chokepoints):
+        files["chokepoints.png"] = png(overview.dotted(overview.image(), survey.chokepoints))
     if backdrop := solved.listed.entries[0].backdrop:
         files["picture.png"] = overlay_png(maze, backdrop, path_of(solved.best))
     if shown:
@@ -111,7 +122,7 @@ def _draw_maze(solved: Solved[Maze], shown: list[Shown], files: Files) -> Json:
     if maze.generated:
         text, read_back = maze_as_csv(maze)
         files["maze.csv"] = text.encode()
-    return {"editor": players.editor_fragment(maze), "read_back": read_back}
+    return {"editor": players.editor_fragment(maze), "read_back": read_back, "has_no_path": has_no_path}
 
 
 def _draw_algorithm(solved: Solved, one: Shown, common: Json, files: Files) -> None:

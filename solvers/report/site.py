@@ -3,20 +3,22 @@
 import math
 from collections import Counter, defaultdict
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
+from typing import get_args
 
 from solvers.formats.entries import Rejection
+from solvers.report.changes import Side, draw_changes
 from solvers.report.comparison import Comparison
+from solvers.report.levels import Change, ChangeKind, Level
 from solvers.report.pages import assets, render
 from solvers.report.players import LARGEST_EDITED_SIDE
 from solvers.report.recordings import as_script
-from solvers.report.subject import Change, Check, Files, Summary
+from solvers.report.subject import Check, Files, Summary
 from solvers.report.tables import Row, hunts_csv, results_csv
 from solvers.report.words import counted
 
 _PAGE_ROWS, _MOST_LISTED, _MOST_GROUPS, _MOST_CHARTED_GROUPS = 500, 200, 60, 12
-_MOST_CHANGES = 400
 
 
 @dataclass
@@ -27,6 +29,7 @@ class Batch:
     rejections: list[Rejection]
     unfinished: int
     changes: list[Change] | None = None
+    edits: dict[Level, tuple[Side, Side]] = field(default_factory=dict)
     left_out: Sequence[tuple[Path, str]] = ()  # files of a folder, each with the reason
 
     @property
@@ -36,6 +39,11 @@ class Batch:
     @property
     def statuses(self) -> Counter[str]:
         return Counter(summary.status for summary in self.summaries)
+
+    @property
+    def change_counts(self) -> str:
+        counts = Counter(change.kind for change in self.changes or ())
+        return ", ".join(f"{counts[kind]:,} {kind}" for kind in get_args(ChangeKind) if counts[kind])
 
     @property
     def census(self) -> str:
@@ -56,12 +64,8 @@ def draw_site(batch: Batch) -> Files:
     for page, name in enumerate(pages[1:], 1):
         rows = table[page * _PAGE_ROWS :][:_PAGE_ROWS]
         files[name] = render("problems.html", root="", table=rows, pages=pages, page=page)
-    changes = None
     if batch.changes is not None:
-        changes = Counter(change.kind for change in batch.changes)
-        files["changes.html"] = render(
-            "changes.html", root="", changes=batch.changes, counts=changes, most=_MOST_CHANGES
-        )
+        files |= draw_changes(batch.changes, batch.edits)
     groups = _groups(batch.summaries, files)
     files["index.html"] = render(
         "index.html",
@@ -72,7 +76,6 @@ def draw_site(batch: Batch) -> Files:
         pages=pages,
         page=0,
         groups=groups,
-        changes=changes,
         most=_MOST_LISTED,
     )
     return files

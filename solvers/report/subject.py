@@ -6,7 +6,8 @@ from typing import Generic, NamedTuple, TypeVar
 import numpy as np
 
 from solvers.formats.entries import Entry, Problem
-from solvers.search.result import Json, Run, Verdict
+from solvers.maze.model import Maze, Survey
+from solvers.search.result import Json, Published, Run, Verdict
 
 Files = dict[str, bytes]
 P = TypeVar("P")
@@ -47,6 +48,14 @@ class Listed:
     def title(self) -> str:
         return self.entries[0].title
 
+    @property
+    def published(self) -> Published | None:
+        return next((entry.expect.published for entry in self.entries if entry.expect and entry.expect.published), None)
+
+    @property
+    def must_reach_all(self) -> bool:
+        return any(entry.must_reach_all for entry in self.entries)
+
 
 @dataclass
 class Solved(Generic[P]):
@@ -59,11 +68,19 @@ class Solved(Generic[P]):
     audits: dict[str, Json] = field(default_factory=dict)
     recordings: dict[str, Json] = field(default_factory=dict)  # by algorithm
     estimates: dict[str, list[float]] = field(default_factory=dict)  # by heuristic, along `best`, if that is optimal
-    reachable: np.ndarray | None = None  # in a maze with no path
+    survey: Survey = field(default_factory=Survey)
 
     @property
     def verdict(self) -> Verdict:
-        return Verdict.of(self.runs)
+        return Verdict.of(self.runs, self.listed.published)
+
+    @property
+    def sealed_off(self) -> np.ndarray | None:
+        """The open cells that the start cannot reach, where that was asked."""
+        reachable = self.survey.reachable
+        if reachable is None or not self.listed.must_reach_all or not isinstance(self.problem, Maze):
+            return None
+        return self.problem.terrain.open & ~reachable
 
     @property
     def best(self) -> Run | None:
@@ -100,12 +117,3 @@ class Check(NamedTuple):
     name: str
     failure: str  # empty if it passed
     is_error: bool = False
-
-
-class Change(NamedTuple):
-    """One problem beside its counterpart in a baseline. Each side is a level as batch.json stores it."""
-
-    kind: str  # worse, better, changed, same, new or gone
-    before: Json | None
-    after: Json | None
-    reason: str = ""

@@ -1,8 +1,10 @@
 """Results as sentences."""
 
+from collections.abc import Sequence
+
 from solvers.maze.model import Maze
 from solvers.puzzle.model import Puzzle
-from solvers.search.result import Json, Run, Verdict, format_cost
+from solvers.search.result import Json, Published, Run, Verdict, format_cost
 
 
 def counted(count: float, noun: str) -> str:
@@ -13,8 +15,8 @@ def cost_is_moves(problem: Puzzle | Maze) -> bool:
     return isinstance(problem, Puzzle) or (problem.even_steps and problem.terrain.cheapest == 1)
 
 
-def verdict_sentence(problem: Puzzle | Maze, runs: list[Run]) -> str:
-    verdict, in_moves = Verdict.of(runs), cost_is_moves(problem)
+def verdict_sentence(problem: Puzzle | Maze, runs: list[Run], published: Published | None = None) -> str:
+    verdict, in_moves = Verdict.of(runs, published), cost_is_moves(problem)
 
     def amount(cost: float) -> str:
         return counted(cost, "move") if in_moves else f"a cost of {format_cost(cost)}"
@@ -27,7 +29,13 @@ def verdict_sentence(problem: Puzzle | Maze, runs: list[Run]) -> str:
             f"Solved {'in' if in_moves else 'at'} {amount(verdict.best)}",
             "shortest" if in_moves else "cheapest",
         )
-        return f"{solved}, proven {best}." if verdict.optimum is not None else f"{solved}, not proven {best}.{bound}"
+        if verdict.optimum is not None:
+            return f"{solved}, proven {best}."
+        if verdict.known_optimum is None:
+            return f"{solved}, not proven {best}.{bound}"
+        if verdict.is_optimal(verdict.best):
+            return f"{solved}, which is the published optimum."
+        return f"{solved}. The published optimum is {format_cost(verdict.known_optimum)}."
     if verdict.status == "unsolvable":
         return (
             "Unsolvable: no moves lead to the goal."
@@ -36,6 +44,17 @@ def verdict_sentence(problem: Puzzle | Maze, runs: list[Run]) -> str:
         )
     return (
         "No result: every run had an error." if verdict.status == "error" else f"Not solved within the limits.{bound}"
+    )
+
+
+def reach_failure(sealed_off: int | None, first: Sequence[int] = ()) -> str:
+    """Why reach=all fails, or nothing."""
+    if sealed_off is None:
+        return "what the start reaches could not be found"
+    return (
+        f"the start cannot reach {counted(sealed_off, 'open cell')}, such as {first[0]},{first[1]}"
+        if sealed_off
+        else ""
     )
 
 

@@ -7,8 +7,9 @@ lets Numba drop reference counting, which would otherwise cost more than the sea
 
 import functools
 import inspect
-import pickle
+import zlib
 from collections.abc import Callable
+from pathlib import Path
 from typing import Any, TypeVar
 
 import filelock
@@ -43,6 +44,30 @@ class _CompileNotice(event.Listener):
         pass
 
 
+class _StoredCode:
+    """A kernel's files in the cache. Numba would run damaged machine code, so each has a checksum."""
+
+    def __init__(self, folder: Path, name: str) -> None:
+        self.folder, self.pattern, self.record = folder, f"*/*.{name}-*", folder / f"{name}.sums"
+
+    def _checksums(self) -> bytes:
+        return repr(
+            sorted((file.name, zlib.crc32(file.read_bytes())) for file in self.folder.glob(self.pattern))
+        ).encode()
+
+    def _is_whole(self) -> bool:
+        return self.record.exists() and self.record.read_bytes() == self._checksums()
+
+    def discard_if_damaged(self) -> None:
+        if not self._is_whole():
+            for file in list(self.folder.glob(self.pattern)):
+                file.unlink()
+
+    def vouch(self) -> None:
+        if not self._is_whole():
+            self.record.write_bytes(self._checksums())
+
+
 def kernel(function: F) -> F:
     # Numba notices a change only in the kernel's own file, so the folder is named after all the sources.
     sources = "".join(solver_fingerprint(kind)[:6] for kind in ("puzzle", "maze", "hunt"))
@@ -56,16 +81,16 @@ def kernel(function: F) -> F:
 
     def compile_alone(signature: object) -> object:
         # One process compiles while the others wait for its result; Numba's cache has no lock of its own.
-        lock = filelock.FileLock(folder / f"{function.__name__}.lock")
-        with lock, event.install_listener("numba:compile", _CompileNotice()):
-            try:
-                return compile_or_load(signature)
-            except (EOFError, pickle.UnpicklingError):  # a damaged cache
-                for file in folder.glob(f"*/*.{function.__name__}-*"):
-                    file.unlink()
-            except OSError:  # a full disk: the code is compiled, and only the saving failed
-                pass
-            return compile_or_load(signature)
+        with filelock.FileLock(folder / f"{function.__name__}.lock"):
+            stored = _StoredCode(folder, function.__name__)
+            stored.discard_if_damaged()
+            with event.install_listener("numba:compile", _CompileNotice()):
+                try:
+                    compiled = compile_or_load(signature)
+                    stored.vouch()
+                except OSError:  # a full disk: the code is compiled, and only the saving failed
+                    compiled = compile_or_load(signature)
+            return compiled
 
     dispatcher.compile = compile_alone
     return dispatcher

@@ -11,7 +11,7 @@ from solvers.search.compiled import Array, enlarged
 from solvers.search.directions import NO_MOVE, backwards
 from solvers.search.frontiers import Beam, Buckets, Frontier, Heap, Line
 from solvers.search.loops import NOWHERE, Meeting, Tree, Weights, bidirectional_search, climb, graph_search
-from solvers.search.memory import require_memory
+from solvers.search.machine import require_memory
 from solvers.search.result import Limits, Run
 from solvers.search.tally import EXHAUSTED, FOUND, OUT_OF_TIME, PAUSED, Stopwatch, Tally
 

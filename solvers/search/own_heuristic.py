@@ -1,22 +1,20 @@
-"""A heuristic that the user wrote. It travels as source text, so a worker needs no copy of the file."""
+"""A heuristic that the user wrote."""
 
 import functools
-import linecache
 import numbers
 import reprlib
-import sys
 import traceback
-import types
 from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
-from tokenize import open as open_source
 from typing import Any
 
 from solvers.search.cache import fingerprint
 from solvers.search.catalogue import HEURISTICS, Kind
 from solvers.search.errors import HeuristicError, InputError
+from solvers.search.own_code import OwnCode
 
+_read = functools.cache(OwnCode.read)  # once, so that a file given twice has one key
 LARGEST_ESTIMATE = 1e30
 
 
@@ -24,8 +22,7 @@ LARGEST_ESTIMATE = 1e30
 class OwnHeuristic:
     kind: Kind
     name: str
-    file: str
-    source: str
+    code: OwnCode
 
     @classmethod
     def from_option(cls, kind: Kind, option: str) -> "OwnHeuristic":
@@ -35,8 +32,7 @@ class OwnHeuristic:
         if name.lower() in {heuristic.name for heuristic in HEURISTICS}:
             raise InputError(f"{name} is the name of a built-in heuristic. Give your function another.")
         try:
-            with open_source(file) as stream:
-                heuristic = cls(kind, name, file, stream.read())
+            heuristic = cls(kind, name, _read(file))
         except (OSError, SyntaxError, UnicodeError) as error:
             raise InputError(f"cannot read {file}: {error}") from None
         try:
@@ -47,7 +43,7 @@ class OwnHeuristic:
 
     @property
     def key(self) -> str:
-        return fingerprint(self.name, self.source)
+        return fingerprint(self.name, self.code.key)
 
     @property
     def function(self) -> Callable[[Any, Any], Any]:
@@ -67,14 +63,9 @@ class OwnHeuristic:
 
 @functools.cache
 def _load(heuristic: OwnHeuristic) -> Callable[[Any, Any], Any]:
-    file, source = heuristic.file, heuristic.source
-    module = types.ModuleType(f"pathfolio_heuristic_{heuristic.key}")
-    module.__file__ = file
-    sys.modules[module.__name__] = module
-    sys.path.append(str(Path(file).resolve().parent))  # for the modules that it imports from beside itself
-    linecache.cache[file] = (len(source), None, source.splitlines(keepends=True), file)
+    file = heuristic.code.main.file
     try:
-        exec(compile(source, file, "exec"), vars(module))
+        module = heuristic.code.run()
     except (Exception, SystemExit) as error:
         raise HeuristicError(f"{file} does not load:\n{_their_traceback(error)}") from None
     function = getattr(module, heuristic.name, None)
@@ -84,5 +75,7 @@ def _load(heuristic: OwnHeuristic) -> Callable[[Any, Any], Any]:
 
 
 def _their_traceback(error: BaseException) -> str:
-    below_our_frame = error.__traceback__.tb_next if error.__traceback__ else None
-    return "".join(traceback.format_exception(type(error), error, below_our_frame)).rstrip()
+    frames = error.__traceback__
+    while frames and Path(frames.tb_frame.f_code.co_filename).parent == Path(__file__).parent:
+        frames = frames.tb_next
+    return "".join(traceback.format_exception(type(error), error, frames)).rstrip()

@@ -2,12 +2,13 @@
 
 import math
 from dataclasses import dataclass, field
-from typing import Any, Literal
+from typing import Any, Literal, NamedTuple
 
 from solvers.search.catalogue import Algorithm
 
 Status = Literal["solved", "unsolvable", "limit", "error"]
 Json = dict[str, Any]
+_SURELY_THE_SAME = 0.006  # two decimals, as the scenarios with the fewest have them
 
 
 @dataclass(frozen=True)
@@ -49,15 +50,35 @@ class Run:
 
 
 def same_cost(first: float, second: float) -> bool:
-    """Whole costs are exact. Others are sums of rounded numbers."""
+    """Whole costs are exact. Others are exactly summed from numbers that were each rounded once or twice."""
     whole = first % 1 == second % 1 == 0 and first < 2**53
-    return first == second if whole else math.isclose(first, second, rel_tol=1e-9)
+    return first == second if whole else math.isclose(first, second, rel_tol=2e-15)
 
 
 def format_cost(cost: float) -> str:
     if cost == int(cost) or cost >= 1:
         return f"{cost:,.3f}".rstrip("0").rstrip(".")
     return f"{cost:.4g}"
+
+
+def format_apart(first: float, second: float) -> tuple[str, str]:
+    """With as many digits as it takes to tell them apart."""
+    usual = format_cost(first), format_cost(second)
+    longer = ((f"{first:,.{digits}g}", f"{second:,.{digits}g}") for digits in range(len(f"{first:.0f}") + 4, 18))
+    return usual if first == second else next((pair for pair in (usual, *longer) if pair[0] != pair[1]), usual)
+
+
+class Published(NamedTuple):
+    """An optimum from the literature; no cost means that there is no solution."""
+
+    cost: float | None
+    slack: float = 0  # for the digits that were left unwritten
+
+    def is_met_by(self, cost: float) -> bool | None:
+        """None where too few digits were written to tell."""
+        if self.cost is None or abs(cost - self.cost) > self.slack:
+            return False
+        return True if abs(cost - self.cost) <= _SURELY_THE_SAME else None
 
 
 @dataclass(frozen=True)
@@ -67,14 +88,15 @@ class Verdict:
     status: Status
     best: float | None
     lower_bound: float
+    published: Published | None = None
 
     @classmethod
-    def of(cls, runs: list[Run]) -> "Verdict":
+    def of(cls, runs: list[Run], published: Published | None = None) -> "Verdict":
         best = min((run.cost for run in runs if run.cost is not None), default=None)
         statuses = {run.status for run in runs}
         strongest_first: tuple[Status, ...] = ("solved", "unsolvable", "limit", "error")
         status = min(statuses or {strongest_first[2]}, key=strongest_first.index)
-        return cls(status, best, max((run.lower_bound for run in runs), default=0))
+        return cls(status, best, max((run.lower_bound for run in runs), default=0), published)
 
     @property
     def optimum(self) -> float | None:
@@ -83,8 +105,26 @@ class Verdict:
             return self.best
         return None
 
+    @property
+    def known_optimum(self) -> float | None:
+        """The proven one; else the published one, unless a run contradicts it."""
+        if self.optimum is not None or self.published is None or self.published.cost is None:
+            return self.optimum
+        cost, slack = self.published
+        is_beaten = self.best is not None and self.best < self.published.cost - slack
+        return None if is_beaten or self.lower_bound > self.published.cost + slack else cost
 
-def mark_optimal(runs: list[Run]) -> None:
-    optimum = Verdict.of(runs).optimum
+    def is_optimal(self, cost: float | None) -> bool | None:
+        if cost is None or self.known_optimum is None:
+            return None
+        return (
+            self.published.is_met_by(cost)
+            if self.published and self.optimum is None
+            else same_cost(cost, self.known_optimum)
+        )
+
+
+def mark_optimal(runs: list[Run], published: Published | None = None) -> None:
+    verdict = Verdict.of(runs, published)
     for run in runs:
-        run.optimal = None if optimum is None or run.cost is None else same_cost(run.cost, optimum)
+        run.optimal = verdict.is_optimal(run.cost)

@@ -1,4 +1,11 @@
+import shutil
+import tarfile
+from pathlib import Path
 from xml.etree import ElementTree
+
+import numpy as np
+import pytest
+from PIL import Image
 
 QUICK = ("--algorithms", "astar", "--pictures", "none")
 LEVELS = {
@@ -62,3 +69,102 @@ def test_a_baseline_that_could_never_fail_is_refused(site):
     assert "matches" in site.run("1230", "--baseline", "out", "--out", "next", status=2)
     assert "batch.json" in site.run("1203", "--baseline", "nowhere", status=2)
     assert site.snapshot() == before and not (site.folder / "next").exists()
+
+
+def changes(site, before, after, *given, status=0, algorithms=("astar", "astar")):
+    """What the command says of the files `after` against those `before`."""
+    for folder, files in (("old", before), ("new", after)):
+        for name, text in files.items():
+            site.write(f"{folder}/{name}", text)
+    old, new = ([f"{folder}/{part}" for part in given] or [folder] for folder in ("old", "new"))
+    site.start("", *old, "--pictures", "none", "--algorithms", algorithms[0], "--out", "before").communicate()
+    return site.run(
+        "", *new, "--pictures", "none", "--algorithms", algorithms[1], "--baseline", "before", status=status
+    )
+
+
+EASY, BROKEN, HARDER = "1 2 3/4 5 6/0 7 8", "1 2 3/4 5 6/0 8 7", "1 2 3/0 5 6/4 7 8"
+
+
+@pytest.mark.parametrize(
+    ("before", "after", "reason"),
+    [
+        ({"1.txt": EASY}, {"1.txt": BROKEN}, "is now unsolvable"),
+        ({"1.txt": EASY.replace("/", "\n")}, {"1.txt": HARDER.replace("/", "\n")}, "rose from 2 to 3"),
+        ({"1.txt": EASY}, {"1.txt": f"{HARDER} name=First"}, "rose from 2 to 3"),
+        ({"1.txt": f"{EASY} name=A"}, {"moved.txt": f"{HARDER} name=A"}, "rose from 2 to 3"),
+        ({"1.txt": f"{EASY}\n867254301"}, {"1.txt": f"528417360\n867254301\n{HARDER}"}, "rose from 2 to 3"),
+        ({"m.txt": "S.E"}, {"m.txt": "S#E", "list.txt": "maze m.txt name=Hall"}, "is now unsolvable"),
+        ({"m.txt": "SE..."}, {"m.txt": "..S.E"}, "rose from 1 to 2"),
+        ({"m.csv": "1,2,2\n9,9,0.0001"}, {"m.csv": "1,2,2\n9,9,0.0002"}, "rose from 4.0001 to 4.0002"),
+        ({"m.txt": "S.E"}, {"m.txt": "S.E", "new.txt": "S#E"}, "new, and unsolvable"),
+        (
+            {"m.txt": "S.E", "a.json": '["S.", ".E"]'},
+            {"m.txt": "S.E", "a.json": "{}"},
+            "no longer be read: there is no grid",
+        ),
+    ],
+)
+def test_what_got_worse_fails(site, before, after, reason):
+    printed = changes(site, before, after, status=1)
+    assert reason in printed and "1 worse" in printed and "Nothing" not in site.page("changes.html")
+
+
+def test_a_new_level_may_say_that_it_is_unsolvable(site):
+    after = {"m.txt": "S.E", "new.txt": f"{BROKEN} expect=unsolvable"}
+    assert "1 same, 1 new, 1 gone" in changes(site, {"m.txt": "S.E", "old.txt": "E.S"}, after)
+
+
+def test_two_folders_with_the_same_file_are_kept_apart(site):
+    before, after = {"a/1.txt": "SE", "b/1.txt": "S...E"}, {"a/1.txt": "S..E", "b/1.txt": "SE"}
+    assert "a/1.txt:1: check failed: 1: the cheapest cost rose from 1 to 3" in changes(
+        site, before, after, "b", "a", status=1
+    ).replace("\\", "/")
+
+
+def test_a_level_that_no_longer_reads_is_worse_and_its_mend_is_better(site):
+    good, bad = {"a.txt": "S.E", "b.txt": "S..\n..E"}, {"a.txt": "S.E", "b.txt": "S..\n.SE"}
+    changes(site, good, bad, status=2)
+    assert all(text in site.page("changes.html") for text in ("Worse: 1", "two starts")) and "Gone" not in site.page(
+        "changes.html"
+    )
+    assert "1 better, 1 same" in site.run("", "old", *QUICK, "--baseline", "out", "--out", "mended")
+
+
+def test_other_algorithms_or_another_query_make_nothing_worse(site):
+    before = {"m.txt": ".....\n" * 5, "list.txt": "maze m.txt start=0,0 goal=4,0\nmaze m.txt start=1,1 goal=1,2"}
+    after = {**before, "list.txt": "maze m.txt start=0,0 goal=4,0\nmaze m.txt start=2,0 goal=4,4"}
+    assert "1 changed, 1 unmatched, 1 gone" in changes(site, before, after, algorithms=("astar", "dfs"))
+
+
+def test_an_edit_passes_only_if_it_is_shown_to_be_no_worse(site):
+    before, after = {"m.txt": "S....\n.....\nE...."}, {"m.txt": "S....\n#....\nE...."}
+    assert "proved no optimum" in changes(site, before, after, algorithms=("dfs", "astar"), status=1)
+
+
+def test_an_edited_level_is_drawn_before_and_after(site):
+    changes(site, {"m.txt": "S..E\n....", "p.txt": EASY}, {"m.txt": "S#.E\n....", "p.txt": HARDER}, status=1)
+    page = site.page("changes.html")
+    assert "1 cell changed" in page and page.count('class="ringed"') == 4 and "R R" in page and "D R R" in page
+    purple = []
+    for picture in sorted(site.out.glob("assets/change-*.png")):
+        pixels = np.asarray(Image.open(picture).convert("RGB"))
+        assert (pixels == (255, 196, 0)).all(axis=2).any()
+        purple.append((pixels == (0x7A, 0x2F, 0xC2)).all(axis=2).sum())
+    assert purple[0] > purple[1] > 0  # after, then before
+
+
+def test_a_site_of_the_first_release_resumes_whole_and_serves_as_a_baseline(site):
+    with tarfile.open(Path(__file__).with_name("first-release.tar.xz")) as archive:
+        archive.extractall(site.folder, filter="data")
+    shutil.copytree(site.folder / "site", site.out)
+    files, rows = set(site.snapshot()), site.untimed_rows()
+    assert "Kept" not in site.run("", "levels", "--algorithms", "bfs,astar", "--pictures", 1)
+    assert files <= set(site.snapshot())
+    assert [{name: row[name] for name in rows[0]} for row in site.untimed_rows()] == rows
+    assert "4 same" in site.run("", "levels", *QUICK, "--baseline", "site")
+    site.write("levels/room.txt", "S#...\n.#.#.\n...#E")
+    site.write("levels/board.txt", BROKEN)
+    site.write("levels/list.txt", "1 2 3/0 4 5 name=Small")
+    assert "3 worse" in site.run("", "levels", *QUICK, "--baseline", "site", status=1)
+    assert len(list(site.out.glob("assets/change-*.png"))) == 2

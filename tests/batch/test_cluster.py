@@ -8,6 +8,7 @@ import socket
 import subprocess
 import sys
 
+import psutil
 import pytest
 
 from tests.support import PROJECT, Site, wait_until
@@ -30,13 +31,13 @@ class Cluster:
         home.mkdir()
         loopback = "--host", "127.0.0.1", "--no-dashboard", "--dashboard-address", "127.0.0.1:0"
         command = [sys.executable, "-m", "dask", role, *options, *loopback]
-        environment = {**os.environ, "PYTHONPATH": str(code)}
+        environment = {**os.environ, "PYTHONPATH": str(code), "DASK_DISTRIBUTED__SCHEDULER__ALLOWED_FAILURES": "1"}
         self.processes.append(subprocess.Popen(command, cwd=home, env=environment, stderr=subprocess.DEVNULL))
 
-    def add_worker(self, code=PROJECT):
-        self.start("worker", code, self.address, "--nthreads", "2", "--no-nanny")
+    def add_worker(self, code=PROJECT, options=("--nthreads", "2", "--no-nanny")):
+        self.start("worker", code, self.address, *options)
         with distributed.Client(self.address) as client:
-            client.wait_for_workers(len(self.processes) - 1, timeout=120)
+            wait_until(lambda: len(client.nthreads()) == len(self.processes) - 1)
 
 
 @pytest.fixture
@@ -44,7 +45,9 @@ def cluster(tmp_path_factory):
     cluster = Cluster(tmp_path_factory.mktemp("cluster"))
     yield cluster
     for process in cluster.processes:
-        process.kill()
+        with contextlib.suppress(psutil.NoSuchProcess):
+            for member in (psutil.Process(process.pid), *psutil.Process(process.pid).children()):
+                member.kill()
         process.wait()
 
 
@@ -69,6 +72,31 @@ def test_a_worker_of_another_version_is_refused(site, cluster):
     site.write("other/solvers/search/newer.py", "ADDED = True\n")
     cluster.add_worker(site.folder / "other")
     assert "another version" in site.run("1203", "--scheduler", cluster.address, status=2) and not site.out.exists()
+
+
+def test_a_worker_of_another_python_is_refused_before_it_is_sent_anything(site, cluster):
+    preload = "from distributed import versions\n"
+    preload += "versions.get_system_info = lambda real=versions.get_system_info: real() | {'python': '3.99.0'}"
+    cluster.add_worker(options=("--no-nanny", "--preload", str(site.write("pretend.py", preload))))
+    assert "runs Python 3.99" in site.run("1203", "--scheduler", cluster.address, status=2)
+
+
+def test_a_paused_worker_is_named_and_ends_the_wait(site, cluster):
+    cluster.add_worker(options=("--no-nanny", "--memory-limit", "20MB"))
+    printed = site.run("1203", "--scheduler", cluster.address, status=1)
+    assert "has paused, for lack of memory" in printed and "higher --memory-limit" in printed
+
+
+def test_a_crashing_job_fails_alone_and_its_neighbours_reach_the_workers(site, cluster):
+    site.write("code/limits.py", "import os\ndef check(goal):\n    if goal[0][0] == 0:\n        os._exit(3)")
+    site.write("code/mine.py", "def h(state, goal):\n    import limits\n    limits.check(goal)\n    return 0")
+    cluster.add_worker(options=("--nthreads", "1"))
+    options = "--heuristic", "code/mine.py:h", "--algorithms", "astar-h", "--pictures", "none"
+    process = site.start("1023 0123\n1203\n1032", *options, "--scheduler", cluster.address)
+    wait_until(lambda: site.out.exists() or process.poll() is not None)
+    shutil.rmtree(site.folder / "code")
+    printed = "".join(process.communicate(timeout=300))
+    assert [row["status"] for row in site.rows()] == ["error", "solved", "solved"], printed
 
 
 def test_a_scheduler_that_does_not_answer(site):

@@ -164,8 +164,8 @@ def test_short_memory_means_fewer_workers(monkeypatch):
 
 def test_a_search_that_outgrows_the_memory_is_an_error_not_a_smaller_budget(monkeypatch):
     import solvers
-    from solvers.search import memory
+    from solvers.search import machine
 
-    monkeypatch.setattr(memory, "available_memory", lambda: 10**8)
+    monkeypatch.setattr(machine, "available_memory", lambda: 10**8)
     with pytest.raises(MemoryError, match="GB"):
         solvers.solve(read("puzzle random size=5x5")[0].problem, "bfs", max_nodes=10**9)

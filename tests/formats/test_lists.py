@@ -1,7 +1,7 @@
 import pytest
 
 from solvers import InputError, make_puzzle
-from solvers.formats.entries import Entry, Expectation
+from solvers.formats.entries import Entry
 from solvers.formats.reader import Reader
 from solvers.search.result import Verdict
 from tests.support import entry_of, problem_of, read, rejection_of
@@ -59,6 +59,8 @@ def test_ways_to_write_one_puzzle(line):
         ("123456780 goal=spiral", "blank-last, blank-first, snail"),
         ("123456780 expcet=3", "Did you mean expect="),
         ("123456780 expect=soon", "must be a number"),
+        ("123456780 expect=..", "must be a number"),
+        ("123456780 expect=9..2", "runs backwards"),
         ("123456780 algorithms=astra", "Did you mean astar"),
         ("123456780 algorithms=ida-octile", "no heuristic"),
         ("puzzle random size=101x2", "limit of 100×100"),
@@ -121,7 +123,7 @@ def test_paths_are_relative_to_their_list_and_options_pass_down(tmp_path):
     (tmp_path / "list.txt").write_text('puzzle "a b/boards #1.txt" goal=snail expect=5 # both\npuzzle list.txt\n')
     first, second, loop = Reader().read_file(tmp_path / "list.txt")
     assert (first.problem.directory, second.problem.directory) == ("283164705123804765", "283164705123456780")
-    assert first.source.endswith("boards #1.txt:1") and first.expect.wanted == 5 and "names itself" in loop.message
+    assert first.source.endswith("boards #1.txt:1") and first.expect.most == 5 and "names itself" in loop.message
 
 
 @pytest.mark.parametrize(
@@ -133,6 +135,16 @@ def test_paths_are_relative_to_their_list_and_options_pass_down(tmp_path):
         ("7.243", Verdict("solved", 7.24264, 7.24264), ""),
         ("7.244", Verdict("solved", 7.24264, 7.24264), "the optimum is"),
         ("7", Verdict("solved", 7.24264, 7.24264), "the optimum is"),
+        ("2.5", Verdict("solved", 2.414, 2.414), "the optimum is 2.414"),
+        ("2.4", Verdict("solved", 2.414, 2.414), ""),
+        ("20..40", Verdict("solved", 40, 20), ""),
+        ("20..40", Verdict("solved", 19, 19), "the optimum is 19"),
+        ("20..", Verdict("solved", 19, 3), "costs only 19"),
+        ("20..", Verdict("solved", 30, 3), "not proven"),
+        ("..40", Verdict("solved", 30, 3), ""),
+        ("..40", Verdict("solved", 50, 41), "at least 41"),
+        ("..40", Verdict("unsolvable", None, 0), "it is unsolvable"),
+        ("1000000000004", Verdict("solved", 1e12 + 501.5, 1e12 + 501.5), "the optimum is 1000000000501.5"),
         ("solvable", Verdict("solved", 90, 20), ""),
         ("solvable", Verdict("unsolvable", None, 0), "it is unsolvable"),
         ("unsolvable", Verdict("limit", None, 9), "not proven"),
@@ -150,11 +162,12 @@ def test_a_scenario_finds_its_map_and_takes_x_as_the_column(tmp_path):
         "0\tmaps/x/a.map\t4\t2\t0\t1\t3\t0\t4.00000000",
         "1 a.map 4 2 0 0 2 0 2.0",
         "1 a.map 4 2 1 1 2 0 2",
-        "1 a.map 2 4 0 0 1 0 1",
+        "1 a.map 8 4 0 0 1 0 1",
     ]
     (tmp_path / "a.scen").write_text("\n".join(["version 1", *rows]))
-    first, second, in_a_tree, turned = Reader().read_file(tmp_path / "a.scen")
+    first, second, in_a_tree, doubled = Reader().read_file(tmp_path / "a.scen")
     assert (first.problem.start, first.problem.goals, first.problem.diagonal) == ((1, 0), ((0, 3),), True)
-    assert (first.expect, second.expect) == (Expectation(4, 0.001), Expectation(2, 0.1))
+    assert (first.expect.published.cost, second.expect.most) == (4, pytest.approx(2.051))
     assert first.problem.terrain is second.problem.terrain
-    assert "is a wall" in in_a_tree.message and "2 wide" in turned.message and turned.source.endswith(":5")
+    assert "is a wall" in in_a_tree.message and in_a_tree.source.endswith(":4")
+    assert (doubled.problem.terrain.ground == first.problem.terrain.ground.repeat(2, 0).repeat(2, 1)).all()

@@ -50,6 +50,14 @@ def test_astar_and_jps_match_the_published_lengths(name, stride):
             assert solvers.solve(maze, algorithm).cost == pytest.approx(length, abs=0.001)
 
 
+@pytest.mark.parametrize(("name", "stride"), [("brc997d", 1), ("AR0011SR", 40)])
+def test_unsolvable_rows_and_scaled_maps_give_the_published_answers(site, name, stride):
+    header, *rows = (PUBLIC_DATA / "movingai" / f"{name}.map.scen").read_text().strip().splitlines()
+    (site.folder / f"{name}.map").symlink_to(PUBLIC_DATA / "movingai" / f"{name}.map")
+    file, count = site.write("some.scen", "\n".join([header, *rows[::stride]])), len(rows[::stride])
+    assert f"{count} of {count} checks passed" in site.run("", file, "--algorithms", "jps", "--pictures", "none")
+
+
 def test_korfs_100_are_optimal_within_45_million_nodes():
     puzzles = solvers.read(PUBLIC_DATA / "korf" / "korf100_with_ids.txt", "blank-first")
     published = [

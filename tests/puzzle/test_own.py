@@ -8,6 +8,7 @@ from solvers.puzzle.census import census_of
 from solvers.puzzle.model import Puzzle, random_puzzle, usual_goal
 from solvers.puzzle.solve import PuzzleSolver
 from solvers.search.errors import HeuristicError
+from solvers.search.own_code import Module, OwnCode
 from solvers.search.own_heuristic import OwnHeuristic
 from solvers.search.settings import Settings
 from tests import reference
@@ -60,7 +61,9 @@ SCRAMBLED_15 = random_puzzle(4, 4, KORF_12.goal, 1, 30)
 
 
 def solver(puzzle, name):
-    return PuzzleSolver(puzzle, Settings(heuristics=(OwnHeuristic("puzzle", name, "mine.py", SOURCE),)))
+    return PuzzleSolver(
+        puzzle, Settings(heuristics=(OwnHeuristic("puzzle", name, OwnCode(Module("", "mine.py", SOURCE), (), "key")),))
+    )
 
 
 @pytest.mark.parametrize(("name", "state", "estimate"), [("with_blank", 1, 2), ("doubled", 1, 2)])

@@ -1,0 +1,131 @@
+"""batch.json: what a later batch needs of this one, to hold itself against it."""
+
+import base64
+import dataclasses
+import json
+import os
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+from solvers.batch.inputs import Inputs
+from solvers.batch.planning import Task
+from solvers.batch.store import FORMAT, read_versioned
+from solvers.formats.entries import Origin
+from solvers.hunt.model import Hunt
+from solvers.maze.model import Maze, Terrain
+from solvers.report.levels import UNREAD, Level
+from solvers.report.subject import Summary
+from solvers.search.catalogue import Algorithm
+from solvers.search.errors import InputError
+from solvers.search.result import Json
+
+BATCH = "batch.json"
+_LARGEST_STORED_TERRAIN = 200_000  # bytes, packed
+_PACKED = ("packed_ground", "packed_costs")
+_TEXTS = ("directory", "title", "source", "rules", "start", "goal", "status")
+_TYPES: dict[str, Any] = {**dict.fromkeys(_TEXTS, str), "cost": int | float | None, "expanded": dict}
+
+
+def levels_of(task: Task, summary: Summary | None = None) -> list[Level]:
+    """One for each name or file that the problem goes by."""
+    problem = task.listed.problem
+    if isinstance(problem, Hunt):
+        return []
+    level = Level(task.directory, "", "", "", rules=problem.rules, layout=problem.layout)
+    level.start, level.goal = problem.written_ends
+    if summary:
+        level.status, level.cost, level.lower_bound = (
+            summary.verdict.status,
+            summary.verdict.best,
+            summary.verdict.lower_bound,
+        )
+        level.expanded = dict(zip(summary.algorithms, summary.runs["expanded"].tolist()))
+    entries = {entry.origin: entry for entry in reversed(task.listed.entries)}
+    return [
+        dataclasses.replace(
+            level,
+            title=entry.title,
+            source=entry.source,
+            may_be_unsolvable=bool(entry.expect and entry.expect.status == "unsolvable"),
+            **origin._asdict(),
+        )
+        for origin, entry in entries.items()
+    ]
+
+
+def unread_levels(inputs: Inputs) -> Iterator[Level]:
+    """The inputs that gave no problem. One of them may have given one before."""
+    faults = [(fault.source, fault.origin, fault.message) for fault in inputs.rejections]
+    faults += [(f"{item.path}:1", item.origin, item.reason) for item in inputs.left_out if item.origin != Origin()]
+    for source, origin, message in faults:
+        yield Level(
+            "", origin.name or Path(origin.path).name or source, source, UNREAD, message=message, **origin._asdict()
+        )
+
+
+def batch_json(levels: Iterable[Level], tasks: Iterable[Task], unfinished: int) -> bytes:
+    """A problem a line, for a readable diff."""
+    terrains = {task.listed.problem.terrain for task in tasks if isinstance(task.listed.problem, Maze)}
+    parts = {
+        "problems": [vars(level) for level in levels if level.status != UNREAD],
+        "unread": [vars(level) for level in levels if level.status == UNREAD],
+        "terrains": [
+            {**vars(terrain), **{name: base64.b64encode(getattr(terrain, name)).decode() for name in _PACKED}}
+            for terrain in sorted(terrains, key=lambda terrain: terrain.digest)
+            if len(terrain.packed_ground) + len(terrain.packed_costs) <= _LARGEST_STORED_TERRAIN
+        ],
+    }
+    lists = [f'"{name}": [\n' + ",\n".join(map(json.dumps, items)) + "\n]" for name, items in parts.items()]
+    return f'{{"format": {FORMAT}, "unfinished": {unfinished}, {", ".join(lists)}}}\n'.encode()
+
+
+@dataclass(frozen=True)
+class StoredBatch:
+    folder: Path
+    levels: list[Level]
+    terrains: dict[str, Json]  # by digest
+
+    @classmethod
+    def read(cls, folder: Path) -> "StoredBatch":
+        stored = read_versioned(folder / BATCH) or {}
+        if stored.get("unfinished"):
+            raise InputError(
+                f"the baseline {folder} is of a batch that did not finish. Run that batch to its end first."
+            )
+        try:
+            levels = [_level(level) for level in [*stored["problems"], *stored.get("unread", ())]]
+            return cls(folder, levels, {terrain["digest"]: terrain for terrain in stored.get("terrains", ())})
+        except (KeyError, TypeError, ValueError):
+            raise InputError(
+                f"{folder} has no readable {BATCH}. Give --baseline the folder of an earlier site."
+            ) from None
+
+    def terrain(self, level: Level) -> Terrain | None:
+        stored = self.terrains.get(level.layout)
+        return Terrain(**{**stored, **{name: base64.b64decode(stored[name]) for name in _PACKED}}) if stored else None
+
+
+def _level(stored: Json) -> Level:
+    if not all(isinstance(stored[name], kind) for name, kind in _TYPES.items()):
+        raise TypeError
+    level = Level(**{name: value for name, value in stored.items() if name in Level.__dataclass_fields__})
+    return level if "path" in stored else _from_the_first_release(level, stored["level"])
+
+
+def _from_the_first_release(level: Level, known_as: str) -> Level:
+    """It stored one name or relative path for a maze, none for a puzzle, and no bounds."""
+    source = Path(os.path.normpath(level.source.rpartition(":")[0])).as_posix()
+    if level.rules and known_as == level.title:
+        level.name = known_as
+    elif level.rules:
+        level.path = source if f"/{source}".endswith(f"/{known_as}") else known_as
+        level.depth = len(Path(known_as).parts)
+    else:
+        level.path = "" if source == "stdin" else source
+    level.path = "" if level.path == "stdin" else level.path
+    searches = (Algorithm.named(name).search for name in level.expanded)
+    if level.cost is not None and any(search.promise != "none" for search in searches):
+        level.lower_bound = level.cost
+    return level

@@ -1,0 +1,85 @@
+"""changes.html: what changed since the baseline, with each edited problem before and after."""
+
+from collections import Counter
+from typing import NamedTuple
+
+import numpy as np
+
+from solvers.maze.model import Maze, Terrain
+from solvers.report.images import png
+from solvers.report.levels import Change, Level
+from solvers.report.maze_pictures import MazePainter
+from solvers.report.pages import render
+from solvers.report.subject import Files
+from solvers.search.directions import unspell
+from solvers.search.result import Json
+
+MOST_DRAWN, _MOST_LISTED, _MOST_MOVES = 40, 400, 200
+_LARGEST_DRAWN_BOARD = 100
+
+
+class Side(NamedTuple):
+    """What is known of a problem, before or after."""
+
+    results: Json | None
+    terrain: Terrain | None
+    picture: bytes | None  # its page's own, for where the terrain was not stored
+
+    @property
+    def moves(self) -> str | None:
+        solved = [run for run in (self.results or {}).get("runs", ()) if run["cost"] is not None]
+        return min(solved, key=lambda run: run["cost"])["moves"] if solved else None
+
+
+class Drawn(NamedTuple):
+    """One side on the page: a picture, or a board with its moves."""
+
+    picture: str = ""
+    board: list[list[int]] | None = None
+    moves: str = ""
+
+
+class Edit(NamedTuple):
+    sides: list[Drawn]
+    changed: list[int] | None  # cells, where the two can be laid over each other
+
+
+def draw_changes(changes: list[Change], edits: dict[Level, tuple[Side, Side]]) -> Files:
+    files, drawn = Files(), {}
+    for number, (level, sides) in enumerate(edits.items(), 1):
+        if all(side.results for side in sides):
+            drawn[level] = _mazes(sides, f"assets/change-{number}", files) if level.kind == "maze" else _boards(sides)
+    counts = Counter(change.kind for change in changes)
+    page = render("changes.html", root="", changes=changes, counts=counts, drawn=drawn, most=_MOST_LISTED)
+    return files | {"changes.html": page}
+
+
+def _boards(sides: tuple[Side, Side]) -> Edit | None:
+    boards = [np.array((side.results or {})["start"]) for side in sides]
+    if max(board.size for board in boards) > _LARGEST_DRAWN_BOARD:
+        return None
+    changed = np.flatnonzero(boards[0] != boards[1]).tolist() if boards[0].shape == boards[1].shape else None
+    moves = [(side.moves or "").split() for side in sides]
+    written = [" ".join(path[:_MOST_MOVES]) + " …" * (len(path) > _MOST_MOVES) for path in moves]
+    return Edit([Drawn(board=board.tolist(), moves=path) for board, path in zip(boards, written)], changed)
+
+
+def _mazes(sides: tuple[Side, Side], stem: str, files: Files) -> Edit | None:
+    before, after = (side.terrain for side in sides)
+    changed = after.differences(before) if before and after else None
+    drawn = []
+    for side, when in zip(sides, ("before", "after")):
+        picture = _picture(side, side.terrain, changed) if side.terrain else side.picture
+        if picture is None:
+            return None
+        files[f"{stem}-{when}.png"] = picture
+        drawn.append(Drawn(f"{stem}-{when}.png"))
+    return Edit(drawn, None if changed is None else np.flatnonzero(changed).tolist())
+
+
+def _picture(side: Side, terrain: Terrain, changed: np.ndarray | None) -> bytes:
+    results = side.results or {}
+    maze = Maze(terrain, tuple(results["start"]), tuple(map(tuple, results["goal"])))
+    painter = MazePainter(maze, 420)
+    image = painter.image(path=None if side.moves is None else maze.cells_along(unspell(side.moves)))
+    return png(image if changed is None else painter.ringed(image, np.argwhere(changed)))

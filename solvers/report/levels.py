@@ -1,0 +1,44 @@
+"""A problem as batch.json stores it, and how it changed since a baseline."""
+
+from dataclasses import dataclass, field
+from typing import Literal, NamedTuple
+
+ChangeKind = Literal["worse", "better", "changed", "same", "new", "unmatched", "gone"]
+UNREAD = "unread"
+
+
+@dataclass(eq=False)
+class Level:
+    directory: str
+    title: str
+    source: str  # file:line
+    status: str
+    name: str = ""
+    path: str = ""  # of its file, as the command met it
+    depth: int = 1  # how many parts of that path lie within the folder or list that was given
+    rules: str = ""
+    start: str = ""
+    goal: str = ""
+    layout: str = ""  # a fingerprint of what stays when only the ends move
+    is_query: bool = False  # its file serves many problems, and its line gave the ends
+    cost: float | None = None
+    lower_bound: float = 0
+    expanded: dict[str, int] = field(default_factory=dict)
+    may_be_unsolvable: bool = False
+    message: str = ""  # why it could not be read
+
+    @property
+    def kind(self) -> str:
+        return "maze" if self.rules else "puzzle"
+
+    @property
+    def content(self) -> tuple[str, ...]:
+        """The same for the same problem, whatever it is called."""
+        return tuple(self.directory.split("-")[-3:]) if self.rules else (self.directory,)
+
+
+class Change(NamedTuple):
+    kind: ChangeKind
+    before: Level | None
+    after: Level | None
+    reason: str = ""
