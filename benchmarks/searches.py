@@ -13,13 +13,14 @@ from pathlib import Path
 import numpy as np
 
 import solvers
-from solvers.batch.search_job import solver_for
+from solvers.batch.kinds import solver_for
 from solvers.maze import generators
 from solvers.maze.model import Maze, Terrain
 from solvers.maze.solve import MazeSolver
 from solvers.maze.space import exits_of
 from solvers.puzzle.model import Puzzle, random_puzzle
 from solvers.search.directions import COLUMN_STEP, ROW_STEP
+from solvers.search.problem import Problem
 from solvers.search.result import Limits, Run
 from solvers.search.settings import Settings
 
@@ -33,7 +34,7 @@ def milliseconds(seconds: float) -> str:
     return f"{seconds * 1000:,.1f} ms" if seconds < 1 else f"{seconds:,.2f} s"
 
 
-def ours(problem: Puzzle | Maze, algorithm: str, repeats: int = REPEATS, settings: Settings | None = None) -> Run:
+def ours(problem: Problem, algorithm: str, repeats: int = REPEATS, settings: Settings | None = None) -> Run:
     """The best of several runs, by the solver that the reports use. A maze's search always records its cells."""
     solver = solver_for(problem, settings or Settings())
     return min((solver.run(algorithm) for _ in range(repeats)), key=lambda run: run.seconds)

@@ -3,14 +3,14 @@
 import io
 import math
 import os
-from collections.abc import Iterable, Sequence
-from dataclasses import dataclass, replace
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import astuple, dataclass, field, replace
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from solvers.batch.search_job import solver_for
+from solvers.batch.kinds import solver_for
 from solvers.formats.boards import board_of, parse_board
 from solvers.formats.containers.arrays import table_of_array
 from solvers.formats.ends import complete_maze, complete_puzzle, placed_ends, reading_for
@@ -23,17 +23,18 @@ from solvers.formats.shared_options import parse_shared
 from solvers.formats.table import Table
 from solvers.maze.model import Cell, Maze
 from solvers.puzzle.model import Puzzle
-from solvers.search.catalogue import Algorithm
-from solvers.search.directions import unspell
+from solvers.search.algorithm import Algorithm
 from solvers.search.errors import InputError
-from solvers.search.problem import plan
+from solvers.search.own_heuristic import OwnHeuristic
+from solvers.search.problem import Problem, plan
+from solvers.search.records import State
 from solvers.search.result import Limits, Run, Status, mark_optimal
 from solvers.search.settings import Settings
 
 if TYPE_CHECKING:
     import pandas as pd
 
-Rows = tuple[tuple[int, ...], ...]
+Estimate = Callable[[Any, Any], float]  # from a state and the goal
 Grid = Sequence[Sequence[float]] | Sequence[float] | Sequence[str] | np.ndarray
 _COLUMNS = ["algorithm", "status", "cost", "steps", "optimal", "expanded", "generated", "peak_frontier", "seconds"]
 
@@ -42,7 +43,7 @@ _COLUMNS = ["algorithm", "status", "cost", "steps", "optimal", "expanded", "gene
 class Result:
     """The fields from `algorithm` to `seconds` are the columns of results.csv."""
 
-    problem: Puzzle | Maze
+    problem: Problem
     algorithm: str
     status: Status
     cost: float | None
@@ -53,17 +54,12 @@ class Result:
     peak_frontier: int
     seconds: float
     moves: list[str]
+    _run: Run = field(repr=False, compare=False)
 
     @property
-    def path(self) -> list[Rows] | list[Cell]:
+    def path(self) -> list[State]:
         """Every board, or every cell, from the start to the goal; empty unless solved."""
-        problem, path = self.problem, unspell(" ".join(self.moves))
-        if self.status != "solved":
-            return []
-        if isinstance(problem, Maze):
-            return [(row, column) for row, column in problem.cells_along(path).tolist()]
-        boards = [problem.start, *(tuple(board) for _, board in problem.play(path))]
-        return [tuple(map(tuple, problem.as_rows(board))) for board in boards]
+        return self.problem.states_along(self._run) if self.status == "solved" else []
 
 
 def make_puzzle(start: str | Grid, goal: str | Grid = "blank-last") -> Puzzle:
@@ -114,62 +110,92 @@ def _table(grid: Grid) -> Table:
     raise InputError("give text, or rows of numbers, all of one length.")
 
 
-def read(file: str | os.PathLike[str], goal: str | None = None, *, options: str = "") -> list[Puzzle | Maze]:
+def read(file: str | os.PathLike[str], goal: str | None = None, *, options: str = "") -> list[Problem]:
     """The puzzles and mazes in a file of any format that the command reads. `options` are those of --with."""
     return _problems(Reader(goal, shared=parse_shared(options)).read_file(Path(file)))
 
 
-def parse(text: str, goal: str | None = None, *, options: str = "") -> list[Puzzle | Maze]:
+def parse(text: str, goal: str | None = None, *, options: str = "") -> list[Problem]:
     """The puzzles and mazes in text, read as the command reads standard input."""
     return _problems(Reader(goal, shared=parse_shared(options)).read_stream(io.BytesIO(text.encode()), "text"))
 
 
-def _problems(items: Iterable[Item]) -> list[Puzzle | Maze]:
+def _problems(items: Iterable[Item]) -> list[Problem]:
     problems = []
     for item in items:
         if isinstance(item, Rejection):
             raise InputError(str(item))
-        if isinstance(item.problem, Puzzle | Maze):
-            problems.append(item.problem)
+        if item.searched:
+            problems.append(item.searched)
     return problems
 
 
 def solve(
-    problem: Puzzle | Maze, algorithm: str = "astar", *, max_nodes: int | None = None, time_limit: float | None = None
+    problem: Problem,
+    algorithm: str = "astar",
+    *,
+    heuristic: Estimate | None = None,
+    max_nodes: int | None = None,
+    time_limit: float | None = None,
 ) -> Result:
     """Run one algorithm. Running out of nodes or time gives the status "limit"; it raises nothing."""
-    runs = _runs(problem, [algorithm], Limits(max_nodes, time_limit))
+    own = _own(heuristic, [problem])
+    wanted = _wanted([algorithm], own)
+    if len(wanted) > 1:
+        raise InputError(f"solve() runs one algorithm, and {algorithm} names {len(wanted)}. Use compare().")
+    runs = _runs(problem, wanted, Settings(Limits(max_nodes, time_limit), heuristics=own))
     if not runs:
         raise InputError(f"{algorithm} does not apply to this {problem.kind}.")
-    return Result(problem, moves=runs[0].moves.split(), **{column: getattr(runs[0], column) for column in _COLUMNS})
+    columns = {column: getattr(runs[0], column) for column in _COLUMNS}
+    return Result(problem, moves=runs[0].moves.split(), _run=runs[0], **columns)
 
 
 def compare(
-    problems: Puzzle | Maze | Iterable[Puzzle | Maze],
+    problems: Problem | Iterable[Problem],
     algorithms: Iterable[str] | None = None,
     *,
+    heuristic: Estimate | None = None,
     max_nodes: int | None = None,
     time_limit: float | None = None,
 ) -> "pd.DataFrame":
     """A row for each problem and each algorithm that applies to it; by default the standard ones."""
     import pandas as pd
 
-    names = algorithms.split(",") if isinstance(algorithms, str) else None if algorithms is None else list(algorithms)
-    limits = Limits(max_nodes, time_limit)
+    problems = list(problems) if isinstance(problems, Iterable) else [problems]
+    settings = Settings(Limits(max_nodes, time_limit), heuristics=_own(heuristic, problems))
+    names = [algorithms] if isinstance(algorithms, str) else algorithms
+    wanted = None if names is None else _wanted(names, settings.heuristics)
     rows = [
         {"directory": problem.directory, "kind": problem.kind, **vars(run)}
-        for problem in ([problems] if isinstance(problems, Puzzle | Maze) else problems)
-        for run in _runs(problem, names, limits)
+        for problem in problems
+        for run in _runs(problem, wanted, settings)
     ]
     table = pd.DataFrame(rows, columns=["directory", "kind", *_COLUMNS])
     return table.astype({"cost": "float64", "steps": "Int64", "optimal": "boolean"})
 
 
-def _runs(problem: Puzzle | Maze, names: list[str] | None, limits: Limits) -> list[Run]:
-    if any(limit is not None and not limit > 0 for limit in (limits.max_nodes, limits.seconds)):
+def _own(heuristic: Estimate | None, problems: list[Problem]) -> tuple[OwnHeuristic, ...]:
+    if heuristic is not None and not callable(heuristic):
+        raise InputError("heuristic= takes a function. Name a built-in one with the algorithm, as in astar-manhattan.")
+    kinds = dict.fromkeys(problem.kind for problem in problems)
+    return tuple(OwnHeuristic.from_function(kind, heuristic) for kind in kinds) if heuristic else ()
+
+
+def _wanted(names: Iterable[str], own: tuple[OwnHeuristic, ...]) -> list[Algorithm]:
+    """An informed search that names no heuristic takes the user's."""
+    wanted = [algorithm for name in names for algorithm in Algorithm.typed(name, [one.name for one in own])]
+    if not own:
+        return wanted
+    wanted = [replace(a, heuristic=a.heuristic or own[0].name) if a.search.informed else a for a in wanted]
+    if all(algorithm.heuristic != own[0].name for algorithm in wanted):
+        raise InputError("no chosen algorithm would use heuristic=. Name an informed search alone, such as astar.")
+    return wanted
+
+
+def _runs(problem: Problem, wanted: list[Algorithm] | None, settings: Settings) -> list[Run]:
+    if any(limit is not None and not limit > 0 for limit in astuple(settings.limits)):
         raise InputError("max_nodes and time_limit must be above 0.")
-    solver = solver_for(problem, Settings(limits))
-    wanted = None if names is None else [Algorithm.checked(name) for name in names]
-    runs = [solver.run(name) for name in plan(problem, wanted)]
+    solver = solver_for(problem, settings)
+    runs = [solver.run(name) for name in plan(problem, wanted, settings.own(problem.kind))]
     mark_optimal(runs)
     return runs

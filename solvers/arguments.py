@@ -6,6 +6,7 @@ import sys
 import textwrap
 from pathlib import Path
 
+from solvers.search.algorithm import Algorithm
 from solvers.search.catalogue import HEURISTICS, SEARCHES
 
 _EXAMPLES = """\
@@ -25,12 +26,13 @@ def _catalogue() -> str:
         return textwrap.fill(description, 110, initial_indent=f"  {name:<19}{kinds:<14}", subsequent_indent=" " * 35)
 
     searches = [
-        line(search.name + "*" * search.informed, ", ".join(search.kinds), search.description)
+        line(search.name + "*" * search.informed, ", ".join(search.runners), Algorithm(search).description)
         for search in SEARCHES.values()
     ]
     heuristics = [line(heuristic.name, heuristic.kind, heuristic.description) for heuristic in HEURISTICS]
     heading = "algorithms (* takes a heuristic, as in astar-manhattan):"
-    return "\n".join([heading, *searches, "", "heuristics:", *heuristics])
+    values = "  weighted-astar@1.5 sets the weight and beam@100 the width; weighted-astar@1.2/1.5/3 is a sweep."
+    return "\n".join([heading, *searches, values, "", "heuristics:", *heuristics])
 
 
 def _positive(text: str) -> float:

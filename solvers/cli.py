@@ -92,7 +92,7 @@ def _file_behind_stdin() -> set[Path]:
 def _options(arguments: argparse.Namespace) -> "Options":
     from solvers.batch.planning import Options
     from solvers.formats.ends import check_goal
-    from solvers.search.catalogue import Algorithm
+    from solvers.search.algorithm import Algorithm
     from solvers.search.own_heuristic import OwnHeuristic
     from solvers.search.result import Limits
     from solvers.search.settings import Settings
@@ -107,7 +107,7 @@ def _options(arguments: argparse.Namespace) -> "Options":
     algorithms = None
     if arguments.algorithms is not None:
         own = [heuristic.name for heuristic in heuristics]
-        algorithms = tuple(Algorithm.checked(name, own) for name in arguments.algorithms.strip(",").split(","))
+        algorithms = Algorithm.typed(arguments.algorithms, own)
     settings = Settings(
         Limits(arguments.max_nodes, arguments.time_limit), arguments.tables == "large", tuple(heuristics)
     )

@@ -15,12 +15,10 @@ from solvers.batch.command import Ending
 from solvers.batch.inputs import Inputs
 from solvers.batch.planning import Task
 from solvers.formats.entries import Rejection
-from solvers.maze.model import Maze
-from solvers.puzzle.model import Puzzle
 from solvers.report.subject import Summary
 from solvers.report.words import audit_answer, counted
-from solvers.search.directions import unspell
 from solvers.search.notices import Notice
+from solvers.search.problem import Problem
 from solvers.search.result import Json, Run, format_cost
 
 _MOST_LINES = 200  # of one sort; past it, a log gets a sample or a count
@@ -115,8 +113,8 @@ class Console:
             self._progress.update(self._bars[""], completed=self.done)
         if self.verbose or self.total <= _MOST_LINES or (not self._progress and self.done % (self.total // 100) == 0):
             self.say(f"[{self.done}/{self.total}] {summary.title}: {summary.sentence}")
-        problem = task.listed.problem
-        if not results or not isinstance(problem, Puzzle | Maze):
+        problem = task.listed.searched
+        if not results or not problem:
             return
         for name in self.own_heuristics:
             if "states" in (audit := results["audits"].get(name, {})) and len(self._told) < _MOST_LINES:
@@ -126,21 +124,17 @@ class Console:
             if run["algorithm"] in task.algorithms:
                 self._print_run(problem, Run.from_json(run))
 
-    def _print_run(self, problem: Puzzle | Maze, run: Run) -> None:
+    def _print_run(self, problem: Problem, run: Run) -> None:
         cost = "" if run.cost is None else f", cost {format_cost(run.cost)}"
         counts = f"{run.expanded:,} expanded, {run.generated:,} generated, {run.seconds * 1000:,.2f} ms"
         lines = [f"  {run.algorithm}: {run.status}{cost}; {counts}"]
         if run.cost is not None:
             moves = ["start", *run.moves[: 3 * _MOST_PRINTED_STEPS].split()[:_MOST_PRINTED_STEPS]]
-            path = unspell(" ".join(moves[1:]))
-            if isinstance(problem, Maze):
-                places = [f"{row},{column}" for row, column in problem.cells_along(path).tolist()]
-            else:
-                places = [problem.write(problem.start), *(problem.write(board) for _, board in problem.play(path))]
-            lines += [f"    {step:>4} {move:<5} {place}" for step, (move, place) in enumerate(zip(moves, places))]
-            lines += [f"    … and {(run.steps or 0) - len(path):,} more moves, in results.json"] * (
-                run.steps != len(path)
-            )
+            places = list(map(problem.label, problem.states_along(run, _MOST_PRINTED_STEPS)))
+            rows = enumerate(itertools.zip_longest(moves, places, fillvalue=""))
+            lines += [f"    {step:>4} {move:<5} {place}" for step, (move, place) in rows]
+            if left_out := (run.steps or 0) + 1 - len(places):
+                lines.append(f"    … and {left_out:,} more moves, in results.json")
         self.say("\n".join(lines))
 
     def sum_up(self, ending: Ending, out: Path) -> None:

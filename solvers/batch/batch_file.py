@@ -2,7 +2,6 @@
 
 import base64
 import dataclasses
-import json
 import os
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
@@ -11,13 +10,12 @@ from typing import Any
 
 from solvers.batch.inputs import Inputs
 from solvers.batch.planning import Task
-from solvers.batch.store import FORMAT, read_versioned
+from solvers.batch.store import FORMAT, as_json, read_versioned
 from solvers.formats.entries import Origin
-from solvers.hunt.model import Hunt
 from solvers.maze.model import Maze, Terrain
 from solvers.report.levels import UNREAD, Level
 from solvers.report.subject import Summary
-from solvers.search.catalogue import Algorithm
+from solvers.search.algorithm import Algorithm
 from solvers.search.errors import InputError
 from solvers.search.result import Json
 
@@ -30,11 +28,10 @@ _TYPES: dict[str, Any] = {**dict.fromkeys(_TEXTS, str), "cost": int | float | No
 
 def levels_of(task: Task, summary: Summary | None = None) -> list[Level]:
     """One for each name or file that the problem goes by."""
-    problem = task.listed.problem
-    if isinstance(problem, Hunt):
+    problem = task.listed.searched
+    if problem is None:
         return []
-    level = Level(task.directory, "", "", "", rules=problem.rules, layout=problem.layout)
-    level.start, level.goal = problem.written_ends
+    level = Level(task.directory, "", "", "", kind=problem.kind, rules=problem.rules, **problem.identity._asdict())
     if summary:
         level.status, level.cost, level.lower_bound = (
             summary.verdict.status,
@@ -66,7 +63,6 @@ def unread_levels(inputs: Inputs) -> Iterator[Level]:
 
 
 def batch_json(levels: Iterable[Level], tasks: Iterable[Task], unfinished: int) -> bytes:
-    """A problem a line, for a readable diff."""
     terrains = {task.listed.problem.terrain for task in tasks if isinstance(task.listed.problem, Maze)}
     parts = {
         "problems": [vars(level) for level in levels if level.status != UNREAD],
@@ -77,8 +73,7 @@ def batch_json(levels: Iterable[Level], tasks: Iterable[Task], unfinished: int) 
             if len(terrain.packed_ground) + len(terrain.packed_costs) <= _LARGEST_STORED_TERRAIN
         ],
     }
-    lists = [f'"{name}": [\n' + ",\n".join(map(json.dumps, items)) + "\n]" for name, items in parts.items()]
-    return f'{{"format": {FORMAT}, "unfinished": {unfinished}, {", ".join(lists)}}}\n'.encode()
+    return as_json({"format": FORMAT, "unfinished": unfinished, **parts}, parts)
 
 
 @dataclass(frozen=True)
@@ -116,6 +111,8 @@ def _level(stored: Json) -> Level:
 
 def _from_the_first_release(level: Level, known_as: str) -> Level:
     """It stored one name or relative path for a maze, none for a puzzle, and no bounds."""
+    level.kind = "maze" if level.rules else "puzzle"
+    level.content = "-".join(level.directory.split("-")[-3:]) if level.rules else level.directory
     source = Path(os.path.normpath(level.source.rpartition(":")[0])).as_posix()
     if level.rules and known_as == level.title:
         level.name = known_as

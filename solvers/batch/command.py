@@ -14,10 +14,9 @@ from solvers.batch.inputs import Inputs
 from solvers.batch.planning import Options, Task, tasks_of
 from solvers.batch.runner import Observer, Runner
 from solvers.batch.workers import LocalWorkers, Workers
-from solvers.hunt.model import Hunt
 from solvers.report.pages import assets
+from solvers.search.algorithm import Algorithm
 from solvers.search.cache import cache_folder
-from solvers.search.catalogue import Algorithm
 from solvers.search.errors import InputError
 from solvers.search.machine import available_memory, usable_cores
 from solvers.search.notices import announce
@@ -42,7 +41,7 @@ class Command:
     def __init__(self, inputs: Inputs, options: Options, earlier_site: Path | None) -> None:
         self.inputs, self.options = inputs, options
         self.tasks = tasks_of(inputs.entries, options)
-        if not any(task.algorithms or isinstance(task.listed.problem, Hunt) for task in self.tasks):
+        if not any(task.algorithms or not task.listed.searched for task in self.tasks):
             raise InputError(
                 "none of the chosen algorithms applies to any problem here. See --help for where each applies."
             )

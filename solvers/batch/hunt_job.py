@@ -7,22 +7,18 @@ from dataclasses import dataclass
 
 from solvers.batch.store import FORMAT, RESULTS
 from solvers.hunt.model import Contestant, Hunt
+from solvers.hunt.records import HuntResults, HuntRow
 from solvers.hunt.study import Score, add_up, play_portion, portions
 from solvers.report.subject import Files, Listed
 from solvers.search.cache import solver_fingerprint
-from solvers.search.result import Json
 
 
 @dataclass
 class HuntJob:
+    hunt: Hunt
     listed: Listed
     pictured: bool
-    stored: Json | None
-
-    @property
-    def hunt(self) -> Hunt:
-        assert isinstance(self.listed.problem, Hunt)
-        return self.listed.problem
+    stored: HuntResults | None
 
     def parts(self) -> list[Callable[[], Score]]:
         return (
@@ -38,7 +34,7 @@ class HuntJob:
         pages = draw_hunt(self.hunt, self.listed, results["rows"], results["samples"], self.pictured)
         return {RESULTS: json.dumps(results).encode()} | pages
 
-    def _results(self, rows: list[Json]) -> Json:
+    def _results(self, rows: list[HuntRow]) -> HuntResults:
         from solvers.hunt.game import Arena
 
         hunt = self.hunt
@@ -50,12 +46,13 @@ class HuntJob:
             for games in row["sample_games"].values()
             for game in games
         ]
-        settings = {"seed": hunt.seed, "swept": hunt.swept, "weights": hunt.weights._asdict()}
         return {
             "format": FORMAT,
             "kind": "hunt",
             "key": solver_fingerprint("hunt"),
-            **settings,
+            "seed": hunt.seed,
+            "swept": hunt.swept,
+            "weights": hunt.weights._asdict(),
             "rows": rows,
             "samples": samples,
         }

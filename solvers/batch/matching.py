@@ -84,7 +84,9 @@ class Matching:
 
     def _match(self, key: Callable[[Level], Hashable], is_named: bool) -> None:
         free = (level for level in self.after if level not in self.earlier and level.status != UNREAD)
-        for old, new in _buckets(self.gone, free, lambda level: (key(level), level.rules) if key(level) else None):
+        for old, new in _buckets(
+            self.gone, free, lambda level: (key(level), level.kind, level.rules) if key(level) else None
+        ):
             self.earlier |= {after: before for before, after in _within_one(old, new, is_named)}
 
 
@@ -94,8 +96,8 @@ def _within_one(old: list[Level], new: list[Level], is_named: bool) -> Iterator[
     stages: list[tuple[Callable[[Level], Hashable], Callable[[Level, Level], bool]]] = [
         (lambda level: level.content, lambda *_: True),
         (lambda level: (level.start, level.goal) if level.start else None, lambda *_: True),
-        (lambda level: level.goal if level.rules else None, lambda one, other: one.layout != other.layout),
-        (lambda level: level.start if level.rules else None, lambda one, other: one.layout != other.layout),
+        (lambda level: level.goal if level.kind != "puzzle" else None, lambda one, other: one.layout != other.layout),
+        (lambda level: level.start if level.kind != "puzzle" else None, lambda one, other: one.layout != other.layout),
     ]
     for key, may_pair in stages:
         pairs = [pair for sides in _buckets(old, new, key) for pair in zip(*sides) if may_pair(*pair)]

@@ -3,20 +3,22 @@
 import functools
 from dataclasses import dataclass, field
 from pathlib import Path
+from typing import cast
 
 from solvers.batch.hunt_job import HuntJob
-from solvers.batch.search_job import SearchJob, heuristic_key, heuristics_in_play, is_worth_auditing, run_key
+from solvers.batch.keys import Key, heuristic_key, run_key
+from solvers.batch.search_job import SearchJob, heuristics_in_play
 from solvers.batch.store import Folder
 from solvers.formats.entries import Entry
 from solvers.hunt.model import Hunt
-from solvers.maze.model import Maze
-from solvers.puzzle.model import Puzzle
+from solvers.hunt.records import HuntResults
 from solvers.report.pages import report_fingerprint
 from solvers.report.recordings import RECORDING_SUFFIX, stem_of
 from solvers.report.subject import Link, Listed
+from solvers.search.algorithm import Algorithm
 from solvers.search.cache import fingerprint, solver_fingerprint
-from solvers.search.catalogue import Algorithm
-from solvers.search.problem import plan
+from solvers.search.problem import Problem, plan
+from solvers.search.records import Audit, Test
 from solvers.search.result import Json, Run
 from solvers.search.settings import Settings
 
@@ -32,7 +34,7 @@ class Options:
     algorithms: tuple[Algorithm, ...] | None = None
     pictures: int = DEFAULT_PICTURES
     force: bool = False
-    require: tuple[str, ...] = ()
+    require: tuple[Test, ...] = ()
     inputs: frozenset[Path] = frozenset()  # the files that were read, resolved; none is ever written over
 
 
@@ -44,12 +46,13 @@ def _shared(names: tuple[str, ...]) -> tuple[str, ...]:
 
 def algorithms_of(entry: Entry, options: Options) -> tuple[str, ...]:
     """A line's `algorithms=` narrows what `--algorithms` allows."""
-    if isinstance(entry.problem, Hunt):
+    problem = entry.searched
+    if problem is None:
         return ()
-    own = options.settings.own(entry.problem.kind)
-    names = plan(entry.problem, entry.algorithms or options.algorithms, own)
+    own = options.settings.own(problem.kind)
+    names = plan(problem, entry.algorithms or options.algorithms, own)
     if entry.algorithms and options.algorithms:
-        allowed = plan(entry.problem, options.algorithms, own)
+        allowed = plan(problem, options.algorithms, own)
         names = [name for name in names if name in allowed]
     return _shared(tuple(names))
 
@@ -74,19 +77,12 @@ class Task:
             for e in self.listed.entries
         ]
         checked = any(entry.expect for entry in self.listed.entries) and self.algorithms
-        generated = isinstance(self.listed.problem, Maze) and self.listed.problem.generated
-        return fingerprint(report_fingerprint(), lines, generated, checked, self.listed.previous, self.listed.next)
+        return fingerprint(report_fingerprint(), lines, checked, self.listed.previous, self.listed.next)
 
     def memory(self, settings: Settings) -> int:
         """About the most bytes that a worker needs for it."""
-        problem = self.listed.problem
-        if isinstance(problem, Maze):
-            return _WORKER_MEMORY + 150 * problem.terrain.rows * problem.terrain.columns
-        if isinstance(problem, Hunt) or problem.cells <= 9:
-            return _WORKER_MEMORY
-        storing = [a for a in map(Algorithm.named, self.algorithms) if a.search.loop in ("graph", "bidirectional")]
-        nodes = storing and (settings.limits.max_nodes or problem.default_budget(storing[0]))
-        return 2 * _WORKER_MEMORY + (nodes or 0) * (100 + 3 * problem.cells)
+        problem, algorithms = self.listed.searched, list(map(Algorithm.named, self.algorithms))
+        return _WORKER_MEMORY + (problem.memory(algorithms, settings.limits) if problem else 0)
 
 
 def tasks_of(entries: list[Entry], options: Options) -> list[Task]:
@@ -109,12 +105,13 @@ def job_for(task: Task, folder: Folder, stored: Json | None, options: Options) -
     problem, pictured = task.listed.problem, task.pictured or folder.pictured
     drawn = stored is not None and folder.drawn_from == task.drawn_from and folder.pictured == pictured
     if isinstance(problem, Hunt):
-        usable = stored if stored and stored["key"] == solver_fingerprint("hunt") and not options.force else None
-        return None if usable and drawn and folder.is_whole() else HuntJob(task.listed, pictured, usable)
+        is_current = stored and stored["key"] == solver_fingerprint("hunt") and not options.force
+        usable = cast(HuntResults, stored) if is_current else None
+        return None if usable and drawn and folder.is_whole() else HuntJob(problem, task.listed, pictured, usable)
 
     settings, runs = options.settings, [Run.from_json(run) for run in stored["runs"]] if stored else []
     audits = stored["audits"] if stored else {}
-    fresh = {run.algorithm for run in runs if run.key == run_key(problem, run.algorithm, settings)}
+    fresh = {run.algorithm for run in runs if Key.parse(run.key) == run_key(problem, run.algorithm, settings)}
     to_run = [name for name in task.algorithms if options.force or name not in fresh]
     to_run += [run.algorithm for run in runs if run.algorithm not in to_run and _was_edited(problem, run, settings)]
     to_audit = _heuristics_to_audit(problem, task, pictured, options)
@@ -124,22 +121,22 @@ def job_for(task: Task, folder: Folder, stored: Json | None, options: Options) -
         return None
     scripts = {run.algorithm: folder.read(stem_of(run.algorithm) + RECORDING_SUFFIX) for run in runs}
     recordings = {name: script for name, script in scripts.items() if script}
-    return SearchJob(task.listed, settings, pictured, to_run, to_audit, runs, audits, recordings)
+    return SearchJob(problem, task.listed, settings, pictured, to_run, to_audit, runs, audits, recordings)
 
 
-def _was_edited(problem: Puzzle | Maze, run: Run, settings: Settings) -> bool:
+def _was_edited(problem: Problem, run: Run, settings: Settings) -> bool:
     """Whether the run is of a user's heuristic that is given again, and has changed since."""
     own = settings.own(problem.kind).get(run.entry.heuristic or "")
-    return own is not None and own.key not in run.key
+    return own is not None and own.key != Key.parse(run.key).heuristic
 
 
-def _is_current(problem: Puzzle | Maze, heuristic: str, audits: Json, settings: Settings) -> bool:
+def _is_current(problem: Problem, heuristic: str, audits: dict[str, Audit], settings: Settings) -> bool:
     audit = audits.get(heuristic, {})
-    return "error" not in audit and audit.get("key") == heuristic_key(problem, heuristic, settings)
+    return "error" not in audit and Key.parse(audit.get("key", "")) == heuristic_key(problem, heuristic, settings)
 
 
-def _heuristics_to_audit(problem: Puzzle | Maze, task: Task, pictured: bool, options: Options) -> list[str]:
+def _heuristics_to_audit(problem: Problem, task: Task, pictured: bool, options: Options) -> list[str]:
     asked = options.require or options.settings.own(problem.kind)
-    if asked or (pictured and is_worth_auditing(problem)):
-        return heuristics_in_play(problem, list(task.algorithms), options.settings)
+    if asked or (pictured and problem.is_worth_auditing):
+        return heuristics_in_play(problem, task.algorithms, options.settings)
     return []

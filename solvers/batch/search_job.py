@@ -1,63 +1,34 @@
-"""The work on one puzzle or maze: plain data in, the files of its folder out."""
+"""The work on one problem that is searched: plain data in, the files of its folder out."""
 
 import contextlib
 import dataclasses
-import json
 import traceback
+from collections.abc import Iterable
 from dataclasses import dataclass, field
-from typing import Any
 
-from solvers.batch.store import FORMAT, RESULTS
-from solvers.maze.model import Maze
-from solvers.puzzle.model import Puzzle
+from solvers.batch.keys import Key, heuristic_key, run_key
+from solvers.batch.kinds import solver_for, view_of
+from solvers.batch.store import FORMAT, RESULTS, as_json
 from solvers.report.recordings import RECORDING_SUFFIX, as_script, from_script, stem_of
 from solvers.report.subject import Files, Listed, Solved
-from solvers.search.cache import fingerprint, solver_fingerprint
-from solvers.search.catalogue import Algorithm, heuristics_for
+from solvers.search.algorithm import Algorithm
+from solvers.search.cache import solver_fingerprint
+from solvers.search.catalogue import heuristics_for
 from solvers.search.errors import HeuristicError
-from solvers.search.result import Json, Run, mark_optimal
+from solvers.search.problem import Problem, Solver
+from solvers.search.records import Audit, Results
+from solvers.search.result import Run, mark_optimal
 from solvers.search.settings import Settings
 
-_LARGEST_MAZE_AUDITED_UNASKED = 1 << 20
 _MOST_ESTIMATED_MOVES = 1_000_000
 _EXPECTED_FAILURES = (HeuristicError, MemoryError)
 
 
-def solver_for(problem: Puzzle | Maze, settings: Settings) -> Any:
-    """Imported here, as these load Numba, which the parent process can do without."""
-    if isinstance(problem, Puzzle):
-        from solvers.puzzle.solve import PuzzleSolver
-
-        return PuzzleSolver(problem, settings)
-    from solvers.maze.solve import MazeSolver
-
-    return MazeSolver(problem, settings)
-
-
-def heuristic_key(problem: Puzzle | Maze, heuristic: str | None, settings: Settings) -> str:
-    """The solvers' source, then the heuristic's."""
-    own = settings.own(problem.kind).get(heuristic or "")
-    large = heuristic == "pdb" and settings.large_tables and problem.size == "5×5"
-    return f"{solver_fingerprint(problem.kind)}-{own.key if own else 'large' if large else ''}"
-
-
-def run_key(problem: Puzzle | Maze, algorithm: str, settings: Settings) -> str:
-    """Changes with all that can change this run's result, besides the problem, which names the folder."""
-    return f"{heuristic_key(problem, Algorithm.named(algorithm).heuristic, settings)}-{fingerprint(settings.limits)}"
-
-
-def heuristics_in_play(problem: Puzzle | Maze, algorithms: list[str], settings: Settings) -> list[str]:
-    """The built-in heuristics, less pattern databases that no run needs, and the user's."""
+def heuristics_in_play(problem: Problem, algorithms: Iterable[str], settings: Settings) -> list[str]:
+    """The built-in heuristics, less those with tables that no run needs, and the user's."""
     used = {Algorithm.named(name).heuristic for name in algorithms}
-    return [name for name in heuristics_for(problem.kind) if name != "pdb" or name in used] + list(
-        settings.own(problem.kind)
-    )
-
-
-def is_worth_auditing(problem: Puzzle | Maze) -> bool:
-    if isinstance(problem, Puzzle):
-        return problem.solvable
-    return problem.terrain.rows * problem.terrain.columns <= _LARGEST_MAZE_AUDITED_UNASKED
+    built_in = [name for name, entry in heuristics_for(problem.kind).items() if name in used or not entry.needs_tables]
+    return [*built_in, *settings.own(problem.kind)]
 
 
 def _explained(error: Exception) -> str:
@@ -68,20 +39,16 @@ def _explained(error: Exception) -> str:
 
 @dataclass
 class SearchJob:
+    problem: Problem
     listed: Listed
     settings: Settings
     pictured: bool
     to_run: list[str]
     to_audit: list[str]  # empty if the stored audits will do
     stored_runs: list[Run]
-    stored_audits: dict[str, Json]
+    stored_audits: dict[str, Audit]
     stored_recordings: dict[str, bytes] = field(default_factory=dict)
     failure: str = ""  # set when a worker died on this job: then it only reports
-
-    @property
-    def problem(self) -> Puzzle | Maze:
-        assert isinstance(self.listed.problem, Puzzle | Maze)
-        return self.listed.problem
 
     def parts(self) -> list:
         return []
@@ -93,10 +60,10 @@ class SearchJob:
         from solvers.report.problem import draw_problem
 
         solved = self._failed_result() if self.failure else self._result()
-        files = {RESULTS: self._results_json(solved)}
+        files = {RESULTS: as_json(self._results(solved), ["runs"])}
         for name, recording in solved.recordings.items():
             files[stem_of(name) + RECORDING_SUFFIX] = as_script(name, recording)
-        return files | draw_problem(solved)
+        return files | draw_problem(solved, view_of(solved))
 
     def _with_stored(self, new_runs: list[Run]) -> Solved:
         """The new runs with the stored ones that they do not replace."""
@@ -109,7 +76,7 @@ class SearchJob:
 
     def _aged(self, run: Run) -> Run:
         """A run of other solvers than these is still shown, but proves nothing."""
-        if not run.key or run.key.startswith(solver_fingerprint(self.problem.kind)):
+        if not run.key or Key.parse(run.key).solvers == solver_fingerprint(self.problem.kind):
             return run
         return dataclasses.replace(
             run, key="", lower_bound=0, message=f"{run.message} From an earlier version.".strip()
@@ -127,8 +94,8 @@ class SearchJob:
         for name in self.to_run:
             try:
                 run = solver.run(name)
-                run.key, run.seconds = run_key(problem, name, self.settings), round(run.seconds, 6)
-                if self.pictured and run.expanded:
+                run.key, run.seconds = str(run_key(problem, name, self.settings)), round(run.seconds, 6)
+                if self.pictured and run.taken:
                     recordings[name] = solver.record(run)
             except Exception as error:
                 run = Run(name, "error", message=_explained(error))
@@ -137,49 +104,42 @@ class SearchJob:
         solved.recordings |= recordings
         current = [run for run in solved.runs if self._can_repeat(run)]
         for run in current:
-            if self.pictured and run.expanded and run.algorithm not in solved.recordings:
+            if self.pictured and run.taken and run.algorithm not in solved.recordings:
                 with contextlib.suppress(*_EXPECTED_FAILURES):  # the result stands without its pictures
                     solved.recordings[run.algorithm] = solver.record(run)
         if self.to_audit:
             solved.audits |= self._audits(solver)
         best = solved.best
-        if isinstance(problem, Maze):
-            solved.survey = solver.survey(
-                best, solved.verdict.status == "unsolvable", self.listed.must_reach_all, self.pictured
-            )
+        is_unsolvable = solved.verdict.status == "unsolvable"
+        solved.survey = solver.survey(best, is_unsolvable, self.listed.must_reach_all, self.pictured)
         if self.pictured and best and best.optimal and 0 < (best.steps or 0) <= _MOST_ESTIMATED_MOVES:
             for name in heuristics_in_play(problem, [run.algorithm for run in current], self.settings):
                 with contextlib.suppress(*_EXPECTED_FAILURES):  # its runs tell of that
-                    solved.estimates[name] = solver.estimates_along(name, best.moves)
+                    solved.estimates[name] = solver.estimates_along(name, best)
         return solved
 
     def _can_repeat(self, run: Run) -> bool:
         """Not if it is left from other settings, such as a heuristic that is no longer given."""
-        return run.key == run_key(self.problem, run.algorithm, self.settings)
+        return Key.parse(run.key) == run_key(self.problem, run.algorithm, self.settings)
 
-    def _audits(self, solver: Any) -> dict[str, Json]:
-        broken: dict[str, Json] = {}
+    def _audits(self, solver: Solver) -> dict[str, Audit]:
+        audits, built_in = dict[str, Audit](), heuristics_for(self.problem.kind)
         for name in self.to_audit:
-            if name == "pdb" or name in self.settings.own(self.problem.kind):  # the others cannot fail
+            if name not in built_in or built_in[name].needs_tables:  # the others cannot fail
                 try:
                     solver.audit((name,))
                 except _EXPECTED_FAILURES as error:
-                    broken[name] = {"admissible": None, "consistent": None, "error": _explained(error)}
-        audits = solver.audit(tuple(name for name in self.to_audit if name not in broken)) | broken
-        return {
-            name: {**audit, "key": heuristic_key(self.problem, name, self.settings)} for name, audit in audits.items()
-        }
+                    audits[name] = Audit(admissible=None, consistent=None, error=_explained(error))
+        audits = solver.audit(tuple(name for name in self.to_audit if name not in audits)) | audits
+        keys = {name: str(heuristic_key(self.problem, name, self.settings)) for name in audits}
+        return {name: audit | Audit(key=keys[name]) for name, audit in audits.items()}
 
-    def _results_json(self, solved: Solved) -> bytes:
-        problem = self.problem
-        ends: Json
-        if isinstance(problem, Puzzle):
-            ends = {"start": problem.as_rows(problem.start), "goal": problem.as_rows(problem.goal)}
-        else:
-            ends = {"start": problem.start, "goal": problem.goals, "rules": problem.rules}
-        if (sealed_off := solved.sealed_off) is not None:
-            first = divmod(int(sealed_off.argmax()), sealed_off.shape[1])
-            ends["sealed_off"] = {"cells": int(sealed_off.sum()), "first": first}
-        head = json.dumps({"format": FORMAT, "kind": problem.kind, **ends})[:-1]
-        runs = ",\n".join(json.dumps(vars(run)) for run in solved.runs)  # a run a line, for a readable diff
-        return f'{head},\n"runs": [\n{runs}\n],\n"audits": {json.dumps(solved.audits)}}}\n'.encode()
+    def _results(self, solved: Solved) -> Results:
+        problem, runs = self.problem, [vars(run) for run in solved.runs]
+        start, goal = problem.ends
+        results = Results(format=FORMAT, kind=problem.kind, start=start, goal=goal, runs=runs, audits=solved.audits)
+        if problem.rules:
+            results["rules"] = problem.rules
+        if solved.survey.sealed_off:
+            results["sealed_off"] = solved.survey.sealed_off
+        return results

@@ -12,8 +12,9 @@ anywhere leaves either the whole report or one without its index.html:
 import contextlib
 import json
 import zlib
-from collections.abc import Collection, Iterable, Iterator
+from collections.abc import Collection, Iterable, Iterator, Mapping
 from pathlib import Path, PurePosixPath
+from typing import Any
 
 import filelock
 
@@ -40,6 +41,16 @@ def _read(file: Path) -> bytes | None:
         return file.read_bytes()
     except (FileNotFoundError, IsADirectoryError, NotADirectoryError):
         return None
+
+
+def as_json(document: Mapping[str, Any], by_line: Collection[str] = ()) -> bytes:
+    """The lists named in `by_line` get a line for each item, for a readable diff."""
+
+    def written(name: str, value: Any) -> str:
+        return "[\n" + ",\n".join(map(json.dumps, value)) + "\n]" if name in by_line else json.dumps(value)
+
+    members = (f"{json.dumps(name)}: {written(name, value)}" for name, value in document.items())
+    return ("{" + ", ".join(members) + "}\n").encode()
 
 
 def read_versioned(file: Path) -> Json | None:

@@ -6,10 +6,10 @@ import numpy as np
 
 from solvers.batch.planning import Options, Task
 from solvers.hunt.model import Hunt
-from solvers.puzzle.model import Puzzle
 from solvers.report import words
 from solvers.report.subject import HUNT_FIELDS, RUN_ROW, STATUSES, Check, Summary
-from solvers.search.catalogue import Algorithm
+from solvers.search.algorithm import Algorithm
+from solvers.search.records import Audit, Counterexample
 from solvers.search.result import Json, Run, Verdict, format_cost, mark_optimal
 
 
@@ -27,11 +27,10 @@ def summarise(task: Task, results: Json, options: Options) -> tuple[Summary, lis
     own = [Run.from_json(stored[name]) for name in task.algorithms]
     mark_optimal(own, task.listed.published)
     verdict = Verdict.of(own, task.listed.published)
-    group = f"{problem.size} puzzles" if isinstance(problem, Puzzle) else f"Mazes, {problem.rules}"
     sentence = words.verdict_sentence(problem, own, task.listed.published)
     table = np.array([_row(run) for run in own], RUN_ROW)
     summary = Summary(
-        task.directory, title, problem.kind, problem.size, group, verdict, sentence, task.algorithms, table
+        task.directory, title, problem.kind, problem.size, problem.group, verdict, sentence, task.algorithms, table
     )
     checks = [
         Check(entry.source, task.directory, entry.title, entry.expect.name, entry.expect.failure(verdict))
@@ -84,7 +83,7 @@ def unreported(task: Task, message: str) -> tuple[Summary, list[Check]]:
     return summary, [error_check(task, "the report", message)]
 
 
-def _required(task: Task, audits: dict[str, Json], options: Options) -> list[Check]:
+def _required(task: Task, audits: dict[str, Audit], options: Options) -> list[Check]:
     """`--require` judges the user's heuristics or, with none given, those that the runs used."""
     settings, checks = options.settings, []
     used = [Algorithm.named(name).heuristic for name in task.algorithms]
@@ -99,9 +98,9 @@ def _required(task: Task, audits: dict[str, Json], options: Options) -> list[Che
     return checks
 
 
-def _counterexample(example: Json) -> str:
+def _counterexample(example: Counterexample) -> str:
     estimate = f"it estimates {format_cost(example['estimate'])} at {example['state']}"
     if "next" in example:
         after = f"{format_cost(example['next_estimate'])} at {example['next']}"
         return f"{estimate}, and {after}, after a move that costs {format_cost(example['step'])}"
-    return f"{estimate}, whose true distance is {format_cost(example['distance'])}"
+    return f"{estimate}, whose true distance is {format_cost(example['distance'] or 0)}"

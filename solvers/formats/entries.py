@@ -5,12 +5,11 @@ from typing import NamedTuple
 
 from solvers.formats.expectations import Expectation
 from solvers.hunt.model import Hunt
-from solvers.maze.model import Cell, Maze, Terrain
-from solvers.puzzle.model import Puzzle
-from solvers.search.catalogue import Algorithm
+from solvers.maze.model import Cell, Terrain
+from solvers.search.algorithm import Algorithm
 from solvers.search.errors import InputError
+from solvers.search.problem import Problem
 
-Problem = Puzzle | Maze | Hunt
 MOST_PROBLEMS = 200_000
 LARGEST_FILE = 256 * 2**20
 
@@ -50,7 +49,7 @@ class Backdrop:
 @dataclass(frozen=True, slots=True)
 class Entry:
     source: str  # file:line
-    problem: Problem
+    problem: Problem | Hunt
     title: str
     notes: tuple[str, ...] = ()  # how the input was read
     assumptions: tuple[str, ...] = ()  # what it left unsaid; told on the console too
@@ -60,6 +59,11 @@ class Entry:
     choices: tuple[str, ...] = ()  # where reading it was a choice; told on the console too
     backdrop: Backdrop | None = None
     must_reach_all: bool = False
+
+    @property
+    def searched(self) -> Problem | None:
+        """Its problem, unless that is played."""
+        return None if isinstance(self.problem, Hunt) else self.problem
 
 
 @dataclass(frozen=True, slots=True)

@@ -31,7 +31,7 @@ from solvers.formats.recognise import Reading, Scenario, recognise
 from solvers.formats.refusals import NoProblem
 from solvers.formats.shared_options import applying_to
 from solvers.puzzle.model import TILE_CHARACTERS, Puzzle
-from solvers.search.catalogue import Algorithm
+from solvers.search.algorithm import Algorithm
 from solvers.search.errors import InputError
 
 Item = Entry | Rejection
@@ -144,12 +144,12 @@ class Reader:
 
     def _with(self, options: Options, entry: Entry) -> Entry:
         """Applies the options that every kind of problem takes."""
-        names = options["algorithms"].split(",") if "algorithms" in options else ()
+        names = options.get("algorithms")
         return replace(
             entry,
             title=options.get("name", entry.title),
             expect=Expectation.typed(options["expect"]) if "expect" in options else entry.expect,
-            algorithms=tuple(Algorithm.checked(name, self.own_heuristics) for name in names) or None,
+            algorithms=Algorithm.typed(names, self.own_heuristics) if names else None,
             origin=entry.origin._replace(name=options.get("name", "")),
             must_reach_all=bool(option.choice(options, "reach", ("all",))),
         )

@@ -15,7 +15,7 @@ _FIELD_TRIES = 200  # a field with no legal start is drawn again, this many time
 class Field(NamedTuple):
     """Cells are numbered in reading order, with a border of EDGE all round."""
 
-    at: Record  # fox, rabbit: the start; good: how many good bushes there are
+    state: Record  # fox, rabbit: the start; good: how many good bushes there are
     size: int
     ground: Array
     steps: Array  # [move] -> what it adds to a cell's number; the four straight ones first, in rising order
@@ -95,11 +95,14 @@ def _survey(field: Field) -> None:
             _flood(field, cell, 4, cell)
         elif not field.marks[cell] and count_around(field, cell, 4, EDGE):
             _flood(field, cell, 8, cell)
-    field.at.good = 0
+    field.state.good = 0
     for cell in field.inside:
         if not field.marks[cell]:
-            field.good_rows[field.at.good], field.good_columns[field.at.good] = field.row[cell], field.column[cell]
-            field.at.good += 1
+            field.good_rows[field.state.good], field.good_columns[field.state.good] = (
+                field.row[cell],
+                field.column[cell],
+            )
+            field.state.good += 1
         # A dead end has one way out; so has the passage to it, once the dead end is ruled out.
         tip = cell
         while field.ground[tip] == OPEN and not field.dead_end[tip]:
@@ -121,9 +124,9 @@ def _is_legal_start(field: Field, fox: int, distance: int, bearing: int) -> bool
         down, across = across, -down
     if not (1 <= field.row[fox] + down <= field.size and 1 <= field.column[fox] + across <= field.size):
         return False
-    field.at.fox, field.at.rabbit = fox, fox + down * field.steps[3] + across
-    joined = field.ground[fox] == OPEN and field.marks[fox] == field.marks[field.at.rabbit]
-    return joined and sees(field, fox, field.at.rabbit)
+    field.state.fox, field.state.rabbit = fox, fox + down * field.steps[3] + across
+    joined = field.ground[fox] == OPEN and field.marks[fox] == field.marks[field.state.rabbit]
+    return joined and sees(field, fox, field.state.rabbit)
 
 
 @large_helper

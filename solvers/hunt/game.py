@@ -3,13 +3,13 @@
 import numpy as np
 
 from solvers.hunt.field import BUSH, UNSEEN, Field, lay_out, sees
-from solvers.hunt.foxes import Fox, fox_step
-from solvers.hunt.model import FOXES, RABBITS, Contestant, Rules
+from solvers.hunt.foxes import FOX_CODES, Fox, fox_step
+from solvers.hunt.model import Contestant, Rules
 from solvers.hunt.pursuit import Pursuit, solve_pursuit
-from solvers.hunt.rabbits import Rabbit, rabbit_step
+from solvers.hunt.rabbits import RABBIT_CODES, Rabbit, rabbit_step
+from solvers.hunt.records import SampleGame
 from solvers.search.chance import scramble, seeded
 from solvers.search.compiled import Array, kernel
-from solvers.search.result import Json
 
 SURVIVED = 0
 
@@ -37,12 +37,17 @@ def _play(
     track: Array,
 ) -> int:
     """The round of the capture, or SURVIVED. `track` gets both cells after each round, and who saw whom."""
-    fox_cell, rabbit_cell = field.at.fox, field.at.rabbit
+    fox_cell, rabbit_cell = field.state.fox, field.state.rabbit
     fox.chance[0], rabbit.chance[0] = scramble(chance[0] + np.uint64(1)), scramble(chance[0] + np.uint64(2))
-    fox.at.target, fox.at.came_from = rabbit_cell, UNSEEN
-    rabbit.at.last_seen, rabbit.at.came_from, rabbit.at.suspects, rabbit.suspects[0] = fox_cell, UNSEEN, 1, fox_cell
-    fox.memo.at.game += 1
-    rabbit.memo.at.game += 1
+    fox.state.target, fox.state.came_from = rabbit_cell, UNSEEN
+    rabbit.state.last_seen, rabbit.state.came_from, rabbit.state.suspects, rabbit.suspects[0] = (
+        fox_cell,
+        UNSEEN,
+        1,
+        fox_cell,
+    )
+    fox.memo.state.game += 1
+    rabbit.memo.state.game += 1
     track[0, 0], track[0, 1] = fox_cell, rabbit_cell
     for round_ in range(1, len(track)):
         fox_cell = fox_step(kinds[0], field, pursuit, fox, fox_cell, rabbit_cell)
@@ -83,13 +88,13 @@ class Arena:
     def start_is_lost(self) -> bool:
         """Whether a perfect fox wins from this start within the rounds, whatever the rabbit does."""
         self._solve()
-        return bool(0 < self.pursuit.capture_in[self.field.at.fox, self.field.at.rabbit] <= self.rules.rounds)
+        return bool(0 < self.pursuit.capture_in[self.field.state.fox, self.field.state.rabbit] <= self.rules.rounds)
 
     def play(self, contestant: Contestant) -> int:
         """Play on the field last laid out. Return the round of the capture, or SURVIVED."""
         if contestant.rabbit == "planner" or self.rules.fox == "perfect":
             self._solve()
-        kinds = list(FOXES).index(self.rules.fox), list(RABBITS).index(contestant.rabbit)
+        kinds = FOX_CODES[self.rules.fox], RABBIT_CODES[contestant.rabbit]
         weights = np.array(contestant.weights, float)
         return _play(self.field, self.pursuit, self.fox, self.rabbit, kinds, weights, self.chance, self.track)
 
@@ -97,7 +102,7 @@ class Arena:
         """Cells in reading order without the border, as the results number them."""
         return (self.field.row[cells] - 1) * self.rules.size + self.field.column[cells] - 1
 
-    def record(self, game: int, contestant: Contestant) -> Json:
+    def record(self, game: int, contestant: Contestant) -> SampleGame:
         self.lay_out(game)
         captured = self.play(contestant)
         track = self.track[: (captured or self.rules.rounds) + 1]
@@ -105,5 +110,12 @@ class Arena:
         _sight_along(self.field, track, in_sight)
         foxes, rabbits = self.plain_cells(track).T.tolist()
         bushes = self.plain_cells(np.flatnonzero(self.field.ground == BUSH)).tolist()
-        steps = {"fox": foxes, "rabbit": rabbits, "in_sight": in_sight.tolist()}
-        return {"game": game, "player": contestant.rabbit, "won": not captured, "bushes": bushes, **steps}
+        return SampleGame(
+            game=game,
+            player=contestant.rabbit,
+            won=not captured,
+            bushes=bushes,
+            fox=foxes,
+            rabbit=rabbits,
+            in_sight=in_sight.tolist(),
+        )

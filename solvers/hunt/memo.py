@@ -11,7 +11,7 @@ _SLOTS = 1024
 
 @compiled_class
 class Memo(NamedTuple):
-    at: Record  # game: part of every key, so that a new game forgets the last
+    state: Record  # game: part of every key, so that a new game forgets the last
     keys: Array
     answers: Array
 
@@ -21,7 +21,7 @@ class Memo(NamedTuple):
 
     def slot_for(self, own: int, other: int) -> int:
         """Where the answer for this position is kept. It is 0 until there is one."""
-        slot, key = (own * 37 + other) % _SLOTS, self.at.game << 32 | own << 16 | other
+        slot, key = (own * 37 + other) % _SLOTS, self.state.game << 32 | own << 16 | other
         if self.keys[slot] != key:
             self.keys[slot], self.answers[slot] = key, 0
         return slot

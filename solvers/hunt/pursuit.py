@@ -11,7 +11,7 @@ SAFE = 1 << 16
 
 
 class Pursuit(NamedTuple):
-    at: Record  # won: how many positions are in the queue
+    state: Record  # won: how many positions are in the queue
     capture_in: Array  # [fox, rabbit], the fox to move -> rounds to a forced capture; 0 where there is none
     queue: Array  # [position] -> fox, rabbit; in the order found, which is by rising `capture_in`
 
@@ -44,20 +44,20 @@ def _win_by_stepping_to(field: Field, pursuit: Pursuit, cell: int, rabbit: int, 
         fox = cell + field.steps[move]
         if field.ground[fox] == OPEN and not pursuit.capture_in[fox, rabbit]:
             pursuit.capture_in[fox, rabbit] = rounds
-            pursuit.queue[pursuit.at.won, 0], pursuit.queue[pursuit.at.won, 1] = fox, rabbit
-            pursuit.at.won += 1
+            pursuit.queue[pursuit.state.won, 0], pursuit.queue[pursuit.state.won, 1] = fox, rabbit
+            pursuit.state.won += 1
 
 
 @large_helper
 def solve_pursuit(field: Field, pursuit: Pursuit) -> None:
     """Takes time only for the positions that the fox wins, which among bushes are few."""
-    for position in range(pursuit.at.won):
+    for position in range(pursuit.state.won):
         pursuit.capture_in[pursuit.queue[position, 0], pursuit.queue[position, 1]] = 0
-    pursuit.at.won = position = 0
+    pursuit.state.won = position = 0
     for rabbit in field.inside:
         if field.ground[rabbit] == OPEN:
             _win_by_stepping_to(field, pursuit, rabbit, rabbit, 1)
-    while position < pursuit.at.won:
+    while position < pursuit.state.won:
         fox, fled_to = signed(pursuit.queue[position, 0]), signed(pursuit.queue[position, 1])
         rounds = rounds_left(pursuit, fox, fled_to)
         position += 1

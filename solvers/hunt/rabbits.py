@@ -10,11 +10,12 @@ from solvers.hunt.memo import Memo
 from solvers.hunt.pursuit import SAFE, Pursuit, rounds_left
 from solvers.search.compiled import Array, Record, helper, large_helper, record
 
-RANDOM, FIVE_FACTOR, PLANNER = range(3)  # as in model.RABBITS
+RANDOM, FIVE_FACTOR, PLANNER = range(3)
+RABBIT_CODES = {"random": RANDOM, "five-factor": FIVE_FACTOR, "planner": PLANNER}
 
 
 class Rabbit(NamedTuple):
-    at: Record  # last_seen; came_from; suspects: how many cells the fox could be at; turn: stamps `listed`
+    state: Record  # last_seen; came_from; suspects: how many cells the fox could be at; turn: stamps `listed`
     chance: Array
     memo: Memo
     suspects: Array
@@ -23,16 +24,16 @@ class Rabbit(NamedTuple):
 
     @classmethod
     def new(cls, field: Field) -> "Rabbit":
-        at = record(last_seen=np.int64, came_from=np.int64, suspects=np.int64, turn=np.int64)
+        state = record(last_seen=np.int64, came_from=np.int64, suspects=np.int64, turn=np.int64)
         suspects, spare, listed = np.zeros((3, len(field.ground)), np.int64)
-        return cls(at, np.zeros(1, np.uint64), Memo.empty(), suspects, spare, listed)
+        return cls(state, np.zeros(1, np.uint64), Memo.empty(), suspects, spare, listed)
 
 
 @helper
 def _good_bushes_nearer(field: Field, cell: int, fox: int) -> int:
     row, column, fox_row, fox_column = field.row[cell], field.column[cell], field.row[fox], field.column[fox]
     count = 0
-    for bush in range(field.at.good):
+    for bush in range(field.state.good):
         y, x = field.good_rows[np.uint64(bush)], field.good_columns[np.uint64(bush)]
         count += abs(y - row) + abs(x - column) < abs(y - fox_row) + abs(x - fox_column)
     return count
@@ -63,22 +64,22 @@ def _five_factor_step(field: Field, weights: Array, cell: int, fox: int) -> int:
 @large_helper
 def _update_suspects(field: Field, rabbit: Rabbit, cell: int, seen: int) -> None:
     """The fox has taken one step. If it is not in sight, it is at none of the cells that are."""
-    at, count = rabbit.at, 0
+    state, count = rabbit.state, 0
     if seen != UNSEEN:
-        rabbit.suspects[0], at.suspects = seen, 1
+        rabbit.suspects[0], state.suspects = seen, 1
         return
-    at.turn += 1
-    for suspect in range(at.suspects):
+    state.turn += 1
+    for suspect in range(state.suspects):
         for move in range(4):
             fox = rabbit.suspects[suspect] + field.steps[move]
-            if field.ground[fox] == OPEN and rabbit.listed[fox] != at.turn:
-                rabbit.listed[fox] = at.turn
+            if field.ground[fox] == OPEN and rabbit.listed[fox] != state.turn:
+                rabbit.listed[fox] = state.turn
                 if not sees(field, cell, fox):
                     rabbit.spare[count] = fox
                     count += 1
     for suspect in range(count):
         rabbit.suspects[suspect] = rabbit.spare[suspect]
-    at.suspects = count
+    state.suspects = count
 
 
 @large_helper
@@ -89,7 +90,7 @@ def _planner_step(field: Field, pursuit: Pursuit, rabbit: Rabbit, cell: int) -> 
         step = cell + field.steps[move]
         if field.ground[step] == OPEN:
             threats, soonest = 0, SAFE
-            for suspect in range(rabbit.at.suspects):
+            for suspect in range(rabbit.state.suspects):
                 rounds = rounds_left(pursuit, rabbit.suspects[suspect], step)
                 threats, soonest = threats + (rounds != SAFE), min(soonest, rounds)
             rank = (-threats, soonest, count_around(field, step, 8, BUSH))
@@ -100,18 +101,20 @@ def _planner_step(field: Field, pursuit: Pursuit, rabbit: Rabbit, cell: int) -> 
 
 @helper
 def rabbit_step(kind: int, weights: Array, field: Field, pursuit: Pursuit, rabbit: Rabbit, cell: int, seen: int) -> int:
-    at = rabbit.at
+    state = rabbit.state
     if seen != UNSEEN:
-        at.last_seen = seen
+        state.last_seen = seen
     if kind == RANDOM:
-        step = random_step(field, cell, at.came_from, rabbit.chance)
+        step = random_step(field, cell, state.came_from, rabbit.chance)
     elif kind == FIVE_FACTOR:
-        slot = rabbit.memo.slot_for(cell, at.last_seen)
+        slot = rabbit.memo.slot_for(cell, state.last_seen)
         if not rabbit.memo.answers[slot]:
-            rabbit.memo.answers[slot] = _five_factor_step(field, weights, cell, at.last_seen)
+            rabbit.memo.answers[slot] = _five_factor_step(field, weights, cell, state.last_seen)
         step = rabbit.memo.answers[slot]
-    else:
+    elif kind == PLANNER:
         _update_suspects(field, rabbit, cell, seen)
         step = _planner_step(field, pursuit, rabbit, cell)
-    at.came_from = cell
+    else:
+        raise NotImplementedError("this rabbit has no step")
+    state.came_from = cell
     return step

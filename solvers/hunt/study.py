@@ -1,6 +1,5 @@
 """Plays a hunt in portions, and adds the portions up into its results."""
 
-import dataclasses
 from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import NamedTuple
@@ -8,8 +7,8 @@ from typing import NamedTuple
 import numpy as np
 
 from solvers.hunt.model import Hunt
+from solvers.hunt.records import HuntRow
 from solvers.hunt.statistics import EARLY_ROUNDS, median_rounds, wilson_interval
-from solvers.search.result import Json
 
 _SAMPLES = 3  # won games, and as many lost ones, kept for each rabbit
 _SMALLEST_PORTION, _MOST_PORTIONS = 250, 200
@@ -58,9 +57,9 @@ def play_portion(hunt: Hunt, portion: Portion) -> Score:
     return score
 
 
-def add_up(hunt: Hunt, scores: list[Score]) -> list[Json]:
+def add_up(hunt: Hunt, scores: list[Score]) -> list[HuntRow]:
     """A row for each setting and contestant."""
-    rows = []
+    rows: list[HuntRow] = []
     for setting, rules in enumerate(hunt.settings):
         parts = [score for score in scores if score.setting == setting]
         for place, contestant in enumerate(hunt.contestants(setting)):
@@ -69,7 +68,8 @@ def add_up(hunt: Hunt, scores: list[Score]) -> list[Json]:
                 sorted(game for part in parts for game in part.samples[place][lost])[:_SAMPLES] for lost in (0, 1)
             ]
             rows.append({
-                **dataclasses.asdict(rules),
+                "size": rules.size, "bushes": rules.bushes, "distance": rules.distance, "rounds": rules.rounds,
+                "fox": rules.fox,
                 "rabbit": contestant.rabbit,
                 "left_out": contestant.left_out,
                 "featured": setting == hunt.featured,

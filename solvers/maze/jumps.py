@@ -7,9 +7,10 @@ along a line until a wall ends beside it and opens a way that no such path would
 from typing import NamedTuple
 
 from solvers.maze.space import Grid
-from solvers.search.compiled import Array, compiled_class, helper, large_helper, signed
+from solvers.search.compass import has, only
+from solvers.search.compiled import Array, compiled_class, helper, signed, unsigned
 from solvers.search.directions import DOWN, DOWN_LEFT, LEFT, NO_MOVE, RIGHT, UP, UP_LEFT
-from solvers.search.loops import NOWHERE
+from solvers.search.space import NOWHERE
 
 
 @helper
@@ -18,19 +19,36 @@ def _parts(diagonal: int) -> tuple[int, int]:
 
 
 @helper
-def _forced_turns(grid: Grid, cell: int, move: int) -> int:
+def _forced_turns(exits: Array, cell: int, move: int, offset: int) -> int:
     """The sides that are open here, but were walled one cell back."""
-    sides = 1 << UP | 1 << DOWN if LEFT <= move <= RIGHT else 1 << LEFT | 1 << RIGHT
-    return sides & grid.exits[cell] & ~grid.exits[cell - grid.offsets[move]]
+    sides = only(UP) | only(DOWN) if LEFT <= move <= RIGHT else only(LEFT) | only(RIGHT)
+    return sides & signed(exits[unsigned(cell)]) & ~signed(exits[unsigned(cell - offset)])
 
 
-@large_helper
+@helper
 def _jump_straight(grid: Grid, cell: int, move: int) -> int:
-    while grid.exits[cell] >> move & 1:
-        cell += grid.offsets[move]
-        if grid.goal_flags[cell] or _forced_turns(grid, cell, move):
+    offset = grid.offsets[move]
+    while has(grid.exits[unsigned(cell)], move):
+        cell += offset
+        if grid.goal_flags[unsigned(cell)] or _forced_turns(grid.exits, cell, move, offset):
             return cell
     return NOWHERE
+
+
+@helper
+def _natural_moves(grid: Grid, cell: int, arrival: int) -> int:
+    """Those that no path of the same cost makes sooner."""
+    if arrival == NO_MOVE:
+        return signed(grid.exits[cell])
+    if arrival > DOWN:
+        vertical, sideways = _parts(arrival)
+        return only(arrival) | only(vertical) | only(sideways)
+    moves = straight = only(arrival) | _forced_turns(grid.exits, cell, arrival, grid.offsets[arrival])
+    for diagonal in range(UP_LEFT, NO_MOVE):
+        vertical, sideways = _parts(diagonal)
+        if has(straight, vertical) and has(straight, sideways):
+            moves |= only(diagonal)
+    return moves
 
 
 @compiled_class
@@ -43,27 +61,28 @@ class Jumps(NamedTuple):
     def estimate(self, node: int) -> float:
         return self.grid.estimate(node)
 
-    def moves_from(self, node: int, arrival: int) -> int:
-        move = signed(arrival)
-        if move == NO_MOVE:
-            return signed(self.grid.exits[node])
-        if move > DOWN:
-            vertical, sideways = _parts(move)
-            return self.grid.exits[node] & (1 << move | 1 << vertical | 1 << sideways)
-        turns = _forced_turns(self.grid, signed(node), move)
-        moves = straight = 1 << move | turns
-        for diagonal in range(UP_LEFT, NO_MOVE):
-            vertical, sideways = _parts(diagonal)
-            if straight >> vertical & straight >> sideways & 1:
-                moves |= 1 << diagonal
-        return self.grid.exits[node] & moves
+    def moves_from(self, node: int, arrival: int) -> range:
+        natural = _natural_moves(self.grid, signed(node), signed(arrival))
+        return self.grid.compass.onward(signed(self.grid.exits[node]) & natural, arrival)
+
+    def moves_back(self, node: int, arrival: int) -> range:
+        return self.moves_from(node, arrival)  # even ground is the same both ways
+
+    def name_precedes(self, node: int, other: int) -> bool:
+        return node < other
+
+    def with_room(self, room: int) -> "Jumps":
+        return self
+
+    def move_at(self, place: int) -> int:
+        return self.grid.compass.move_at(place)
 
     def follow(self, node: int, move: int) -> int:
-        grid, cell = self.grid, signed(node)
+        grid, cell, move = self.grid, signed(node), signed(move)
         if move <= DOWN:
             return _jump_straight(grid, cell, move)
         vertical, sideways = _parts(move)
-        while grid.exits[cell] >> move & 1:
+        while has(grid.exits[cell], move):
             cell += grid.offsets[move]
             if grid.goal_flags[cell] or _jump_straight(grid, cell, vertical) != NOWHERE:
                 return cell
@@ -72,8 +91,8 @@ class Jumps(NamedTuple):
         return NOWHERE
 
     def parent_of(self, node: int, arrival: int, nodes: Array) -> int:
-        return nodes[node].parent
+        return signed(nodes[node].parent)
 
-    def step_cost(self, node: int, move: int, child: int) -> float:
-        cells = (signed(child) - signed(node)) // self.grid.offsets[move]
-        return cells * self.grid.step_cost(node, move, child)
+    def step_cost(self, node: int, move: int, entered: int) -> float:
+        cells = (signed(entered) - signed(node)) // self.grid.offsets[move]
+        return cells * self.grid.step_cost(node, move, entered)

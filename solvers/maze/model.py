@@ -3,41 +3,30 @@
 import functools
 import hashlib
 import math
-import re
-import unicodedata
 import zlib
+from collections.abc import Sequence
 from dataclasses import dataclass, field
-from typing import ClassVar, NamedTuple
+from typing import ClassVar
 
 import numpy as np
 
-from solvers.search.cache import fingerprint
-from solvers.search.catalogue import Algorithm, Kind
-from solvers.search.directions import COLUMN_STEP, DOWN, ROW_STEP
+from solvers.search.algorithm import Algorithm
+from solvers.search.cache import fingerprint, slug_of
+from solvers.search.catalogue import Kind
+from solvers.search.directions import COLUMN_STEP, DOWN, NAMES, ROW_STEP, unspell
 from solvers.search.errors import InputError
+from solvers.search.problem import Identity
+from solvers.search.result import Limits, Run
+from solvers.search.rules import USUAL, SearchRules
 
 Cell = tuple[int, int]  # row, column
 
 LARGEST_SIDE = 4096
 DEAREST_CELL = 1e12
 _MOST_WRITTEN_GOALS = 1000
+_LARGEST_AUDITED_UNASKED = 1 << 20
+_BYTES_PER_CELL = 150
 OPEN, WATER, FENCE_RIGHT, FENCE_BELOW = 1, 2, 4, 8  # what a cell's ground may be and have
-
-
-class Obstacle(NamedTuple):
-    """A cell that is a wall; or the wall between two cells."""
-
-    cell: Cell
-    beside: Cell | None = None
-
-
-@dataclass
-class Survey:
-    """What is known of a maze besides its paths. Each part is None unless it was looked for."""
-
-    reachable: np.ndarray | None = None
-    walls_to_remove: list[Obstacle] | None = None
-    chokepoints: np.ndarray | None = None  # their rows and columns, along the path
 
 
 def check_shape(rows: int, columns: int) -> None:
@@ -121,6 +110,7 @@ class Maze:
     cuts_corners: bool = False
     name: str = "maze"
     generated: bool = False
+    search_rules: SearchRules = USUAL
 
     kind: ClassVar[Kind] = "maze"
 
@@ -145,18 +135,50 @@ class Maze:
 
     @property
     def directory(self) -> str:
-        letters = unicodedata.normalize("NFKD", self.name).encode("ascii", "ignore").decode().lower()
-        slug = "-".join(re.findall("[a-z0-9]+", letters))[:40].strip("-") or "maze"
+        return f"{slug_of(self.name, 'maze')}-{self._content}{self.search_rules.suffix}"
+
+    @property
+    def _content(self) -> str:
         digest = fingerprint(self.terrain.digest, self.rules, self.goals[1:])[:12]
-        return f"{slug}-{digest}-r{self.start[0]}c{self.start[1]}-r{self.goals[0][0]}c{self.goals[0][1]}"
+        return f"{digest}-r{self.start[0]}c{self.start[1]}-r{self.goals[0][0]}c{self.goals[0][1]}"
 
     @property
-    def layout(self) -> str:
-        return self.terrain.digest
+    def identity(self) -> Identity:
+        goals = str(self.goals) if len(self.goals) <= _MOST_WRITTEN_GOALS else fingerprint(self.goals)
+        return Identity(self._content, self.terrain.digest, str(self.start), goals)
 
     @property
-    def written_ends(self) -> tuple[str, str]:
-        return str(self.start), str(self.goals) if len(self.goals) <= _MOST_WRITTEN_GOALS else fingerprint(self.goals)
+    def group(self) -> str:
+        return f"Mazes, {self.rules}"
+
+    @property
+    def ends(self) -> tuple[Cell, tuple[Cell, ...]]:
+        return self.start, self.goals
+
+    @property
+    def cost_is_moves(self) -> bool:
+        return self.even_steps and self.terrain.cheapest == 1
+
+    @property
+    def is_worth_auditing(self) -> bool:
+        return self.terrain.rows * self.terrain.columns <= _LARGEST_AUDITED_UNASKED
+
+    @property
+    def successor_order(self) -> str:
+        moves = ", ".join(NAMES[move] for move in self.search_rules.moves() if self.diagonal or move <= DOWN)
+        return f"Moves are tried in the order {moves}, and never the one that undoes the last."
+
+    def memory(self, algorithms: Sequence[Algorithm], limits: Limits) -> int:
+        return _BYTES_PER_CELL * self.terrain.rows * self.terrain.columns
+
+    def states_along(self, run: Run, most: int | None = None) -> list[Cell]:
+        return [(row, column) for row, column in self.cells_along(unspell(run.moves)[:most]).tolist()]
+
+    def costs_along(self, run: Run) -> np.ndarray:
+        return self.step_costs(unspell(run.moves))
+
+    def label(self, state: Sequence[int]) -> str:
+        return f"{state[0]},{state[1]}"
 
     @property
     def usual_heuristic(self) -> str:
@@ -169,11 +191,8 @@ class Maze:
 
     def supports(self, algorithm: Algorithm) -> bool:
         plain = self.terrain.features == OPEN and not self.terrain.weighted
-        return algorithm.search.name != "jps" or (plain and self.diagonal and not self.cuts_corners)
-
-    def admits(self, heuristic: str) -> bool:
-        """Whether a built-in heuristic never overestimates here."""
-        return not (self.diagonal and heuristic == "manhattan")
+        can_jump = plain and self.diagonal and not self.cuts_corners
+        return can_jump or algorithm.search.runners[self.kind] != "jumps"
 
     def cells_along(self, path: bytes) -> np.ndarray:
         """The row and column of the start and of each cell entered."""

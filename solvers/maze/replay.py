@@ -9,7 +9,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from solvers.maze.model import Terrain
-from solvers.search.result import Json
+from solvers.search.records import PackedReplay
 
 MOST_REPLAYED_CELLS = 300_000
 NEVER = np.iinfo(np.int32).max
@@ -38,10 +38,10 @@ def unpack(text: str) -> np.ndarray:
 
 def pack_replay(
     terrain: Terrain, cells: np.ndarray, nodes: np.ndarray, expanded_at: np.ndarray, estimates: Callable[[], np.ndarray]
-) -> Json:
+) -> PackedReplay:
     """`cells` are those that the search reached, in order, and the other arguments tell of each."""
     reached, expanded = nodes["reached_at"], np.where(expanded_at, expanded_at, NEVER)
-    side, (rows, columns), values = block_side(terrain), replay_shape(terrain), {}
+    side, (rows, columns) = block_side(terrain), replay_shape(terrain)
     if side > 1:
         blocks = cells // terrain.columns // side * columns + cells % terrain.columns // side
         first = np.full((2, rows * columns), NEVER, np.int32)
@@ -49,14 +49,15 @@ def pack_replay(
         np.minimum.at(first[1], blocks, expanded)
         cells = np.flatnonzero(first[0] != NEVER)
         reached, expanded = first[:, cells]
-    else:
+    waited = np.where(expanded == NEVER, 0, expanded - reached)
+    packed = PackedReplay(cells=pack(cells), reached=pack(reached), waited=pack(waited))
+    if side == 1:
         g, h = nodes["cost"], estimates()
         whole = (g % 1 == 0).all() and (h % 1 == 0).all()
         unit = 1 if whole else 10.0 ** (math.floor(math.log10(terrain.cheapest)) - 2)
-        unit = max(unit, max(g.max(), h.max()) / 2**30)
-        values = {"unit": unit, "g": pack(np.rint(g / unit)), "h": pack(np.rint(h / unit))}
-    waited = np.where(expanded == NEVER, 0, expanded - reached)
-    return {"cells": pack(cells), "reached": pack(reached), "waited": pack(waited), **values}
+        packed["unit"] = unit = max(unit, max(g.max(), h.max()) / 2**30)
+        packed["g"], packed["h"] = pack(np.rint(g / unit)), pack(np.rint(h / unit))
+    return packed
 
 
 @dataclass(frozen=True)
@@ -67,8 +68,8 @@ class Replay:
     expanded: np.ndarray
 
     @classmethod
-    def unpacked(cls, terrain: Terrain, packed: Json) -> "Replay":
-        cells, reached, waited = (unpack(packed[name]) for name in ("cells", "reached", "waited"))
+    def unpacked(cls, terrain: Terrain, packed: PackedReplay) -> "Replay":
+        cells, reached, waited = map(unpack, (packed["cells"], packed["reached"], packed["waited"]))
         times = np.full((2, math.prod(replay_shape(terrain))), NEVER, np.int32)
         times[:, cells] = reached, np.where(waited, reached + waited, NEVER)
         return cls(*times.reshape(2, *replay_shape(terrain)))

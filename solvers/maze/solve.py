@@ -2,26 +2,38 @@
 
 import dataclasses
 import functools
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 
 import numpy as np
 
 from solvers.maze import survey
 from solvers.maze.jumps import Jumps
-from solvers.maze.model import Cell, Maze, Survey, Terrain
+from solvers.maze.model import Cell, Maze, Terrain
 from solvers.maze.replay import pack_replay
 from solvers.maze.space import MEASURES, Grid
+from solvers.search.algorithm import Algorithm
 from solvers.search.audit import Ground, audit
-from solvers.search.catalogue import SEARCHES
+from solvers.search.catalogue import Heuristic, Runner, heuristics_for
 from solvers.search.compiled import Array, kernel, unsigned
-from solvers.search.directions import DOWN, backwards, spell, unspell
-from solvers.search.driver import GraphSearch, Setup, run_graph_search
+from solvers.search.directions import DOWN, NAMES, backwards, cell_offsets, spell, unspell
+from solvers.search.driver import GraphSearch, Route, Setup, run_graph_search
 from solvers.search.errors import HeuristicError
+from solvers.search.loops import FROM_START
 from solvers.search.own_heuristic import OwnHeuristic
-from solvers.search.result import Json, Limits, Run
+from solvers.search.problem import Survey
+from solvers.search.records import Audit, PackedReplay, Recording
+from solvers.search.result import Limits, Run
+from solvers.search.rules import USUAL
 from solvers.search.settings import Settings
+from solvers.search.space import Space
 from solvers.search.tally import PAUSED
-from solvers.search.trace import trace_graph_search
+from solvers.search.trace import Words, trace_graph_search
+
+_SPACES: dict[Runner, Callable[[Grid], Space]] = {
+    "graph": lambda grid: grid,
+    "bidirectional": lambda grid: grid,
+    "jumps": Jumps,
+}
 
 
 class MazeSolver:
@@ -32,53 +44,60 @@ class MazeSolver:
     def run(self, algorithm: str) -> Run:
         self._latest = None  # frees the last search's arrays before the next are made
         maze, run = self.maze, Run(algorithm)
-        search, setup = run.entry.search, self._setup(run)
-        state, path = run_graph_search(run, setup, self.settings.limits)
-        self._latest = run, state
-        promises = search.promise == "cheapest" or (search.promise == "fewest moves" and maze.even_steps)
-        bound = state.cheapest_possible() if promises else setup.start_estimate
-        if path is not None:
-            path = self._every_step(state, path) if search.name == "jps" else path
+        promise, setup = run.entry.search.promise, self._setup(run.entry)
+        search = run_graph_search(run, setup, self.settings.limits)
+        self._latest = run, search
+        keeps_promise = promise == "cheapest" or (promise == "fewest moves" and maze.even_steps)
+        bound = search.cheapest_possible() if keeps_promise else setup.start_estimate
+        if search.route:
+            path = self._every_step(search.route, run.entry)
             run.cost, run.steps, run.moves = maze.cost_of(path), len(path), spell(path)
-            bound = run.cost if promises else min(bound, run.cost)
+            bound = run.cost if keeps_promise else min(bound, run.cost)
         if run.status != "unsolvable" and self._is_admissible(run.entry.heuristic):
             run.lower_bound = bound
         return run
 
-    def record(self, run: Run) -> Json:
+    def record(self, run: Run) -> Recording:
         """The trace of the run's first expansions, its heuristic along its path, and its every cell."""
-        setup, terrain = self._setup(run), self.maze.terrain
-        if self._latest and self._latest[0] is run:
-            state = self._latest[1]
-        else:
-            as_far = Limits(max(run.generated, 1)) if run.status == "limit" else Limits()
-            state, _ = run_graph_search(Run(run.algorithm), setup, as_far)
-        cells = np.flatnonzero(state.tree.flags["mark"])
-        expanded_at = np.zeros(setup.room, np.int32)
-        expanded_at[state.tree.order[1 : state.tally.n.expanded + 1]] = np.arange(state.tally.n.expanded) + 1
-        estimates = functools.partial(_estimates, self.grid(run.entry.heuristic), cells)
-        recording = {
-            "trace": trace_graph_search(run, setup, lambda _, cell: divmod(cell, terrain.columns)),
-            "replay": pack_replay(terrain, cells, state.tree.nodes[cells], expanded_at[cells], estimates),
-        }
+        setup, columns = self._setup(run.entry), self.maze.terrain.columns
+        words = Words(lambda _, cell: divmod(cell, columns), NAMES.__getitem__)
+        trace = trace_graph_search(run, setup, words, self.settings.traced(run))
+        recording = Recording(trace=trace, replay=self._replay(run, setup))
         if run.entry.heuristic and run.status == "solved":
-            return {**recording, "estimates": self.estimates_along(run.entry.heuristic, run.moves)}
+            recording["estimates"] = self.estimates_along(run.entry.heuristic, run)
         return recording
 
-    def estimates_along(self, heuristic: str, moves: str) -> list[float]:
-        cells = self.maze.cells_along(unspell(moves)) @ (self.maze.terrain.columns, 1)
-        return [float(f"{value:.7g}") for value in _estimates(self.grid(heuristic), cells).tolist()]
+    def _replay(self, run: Run, setup: Setup) -> PackedReplay:
+        if self._latest and self._latest[0] is run:
+            search = self._latest[1]
+        else:
+            as_far = Limits(max(run.generated, 1)) if run.status == "limit" else self.settings.limits
+            search = run_graph_search(Run(run.algorithm), setup, Limits(as_far.max_nodes))
+        tree, taken = search.tree, int(search.tally.counts.expanded)
+        nodes = np.flatnonzero(tree.flags["mark"])
+        cells, first = np.unique(search.states_of(nodes), return_index=True)  # a tree search meets a cell many times
+        expanded_at = np.zeros(setup.room, np.int32)
+        expanded_at[search.states_of(tree.order[taken:0:-1])] = np.arange(taken, 0, -1)  # the first time comes last
+        estimates = functools.partial(_estimates, self.grid(run.entry.heuristic), cells.astype(np.int64))
+        return pack_replay(self.maze.terrain, cells, tree.nodes[nodes[first]], expanded_at[cells], estimates)
+
+    def estimates_along(self, heuristic: str, run: Run) -> list[float]:
+        cells = self.maze.cells_along(unspell(run.moves)) @ (self.maze.terrain.columns, 1)
+        return [float(f"{value:.10g}") for value in _estimates(self.grid(heuristic), cells).tolist()]
 
     def reachable(self) -> Array:
         """The cells that the start can reach."""
-        setup = self._setup(Run("bfs"), stop_at_goal=False)
-        marks = run_graph_search(Run("bfs"), setup, Limits())[0].tree.flags["mark"][: setup.room]
-        return marks.reshape(self.maze.terrain.rows, -1) > 0
+        grid = self.grid(None)
+        search = _exhaustively(self, "bfs", grid._replace(goal_flags=np.zeros_like(grid.goal_flags)), [self.maze.start])
+        return search.tree.flags["mark"][: len(grid.exits)].reshape(self.maze.terrain.rows, -1) > 0
 
     def survey(self, best: Run | None, is_unsolvable: bool, wants_reach: bool, wants_chokepoints: bool) -> Survey:
         maze, found = self.maze, Survey()
         if is_unsolvable or wants_reach:
             found.reachable = self.reachable()
+        if wants_reach and found.reachable is not None:
+            sealed = maze.terrain.open & ~found.reachable
+            found.sealed_off = {"cells": int(sealed.sum()), "first": divmod(int(sealed.argmax()), sealed.shape[1])}
         if is_unsolvable:
             found.walls_to_remove = survey.walls_to_remove(maze, self.grid(None))
         if best and wants_chokepoints:
@@ -86,47 +105,57 @@ class MazeSolver:
             found.chokepoints = cells[survey.chokepoints(self.grid(None), cells @ (maze.terrain.columns, 1))]
         return found
 
-    def audit(self, heuristics: tuple[str, ...]) -> dict[str, Json]:
-        any_start = dataclasses.replace(self.maze, start=self.maze.goals[0], name="")
+    def audit(self, heuristics: tuple[str, ...]) -> dict[str, Audit]:
+        any_start = dataclasses.replace(self.maze, start=self.maze.goals[0], name="", search_rules=USUAL)
         return _audit(any_start, heuristics, self.settings)
 
     def grid(self, heuristic: str | None) -> Grid:
-        if heuristic in MEASURES:
-            return Grid.new(self.maze, heuristic)
-        table = _table_or_failure(self.settings.own("maze")[str(heuristic)], self.maze.terrain, self.maze.goals)
+        own = self.settings.own("maze").get(heuristic or "")
+        if own is None:
+            return Grid.new(self.maze, MEASURES[heuristic])
+        table = _table_or_failure(own, self.maze.terrain, self.maze.goals)
         if isinstance(table, str):
             raise HeuristicError(table)
-        return Grid.new(self.maze, table)
+        return Grid.new(self.maze, MEASURES[None])._replace(table=table)
+
+    def _declared(self, heuristic: str) -> Heuristic | None:
+        """Its entry in the catalogue, where what that says holds on this maze."""
+        declared = heuristics_for("maze").get(heuristic)
+        return None if declared and declared.straight_moves_only and self.maze.diagonal else declared
 
     def _is_admissible(self, heuristic: str | None) -> bool:
-        if heuristic is None or heuristic in MEASURES:
-            return heuristic is None or self.maze.admits(heuristic)
-        return self.audit((heuristic,))[heuristic]["admissible"]
+        if heuristic is None:
+            return True
+        if heuristic in self.settings.own("maze"):
+            return self.audit((heuristic,))[heuristic]["admissible"] is True
+        declared = self._declared(heuristic)
+        return declared is not None and declared.admissible is True
 
-    def _setup(self, run: Run, stop_at_goal: bool = True) -> Setup:
-        maze, terrain, heuristic = self.maze, self.maze.terrain, run.entry.heuristic
-        grid = self.grid(heuristic)
-        if not stop_at_goal:
-            grid.goal_flags[:] = False
-        space = Jumps(grid) if run.entry.search.name == "jps" else grid
+    def _setup(self, algorithm: Algorithm) -> Setup:
+        maze, terrain, heuristic = self.maze, self.maze.terrain, algorithm.heuristic
+        grid, runner = self.grid(heuristic), algorithm.search.runners["maze"]
+        as_space, declared = _SPACES[runner], self._declared(heuristic or "")
         start, *goals = (row * terrain.columns + column for row, column in (maze.start, *maze.goals))
-        whole = terrain.whole_costs and not maze.diagonal and heuristic in (None, "manhattan", "chebyshev")
+        is_whole = terrain.whole_costs and not maze.diagonal and (heuristic is None or (declared and declared.is_whole))
         return Setup(
-            new_space=lambda _: space,
+            new_space=lambda _, rules, turned: as_space(grid.in_order(rules.moves(turned))),
+            rules=maze.search_rules,
+            from_both_ends=runner == "bidirectional",
             start=start,
             goals=goals,
             start_estimate=float(grid.estimate(start)),
             room=len(grid.exits),
             grows=False,
             node_bytes=24,
-            consistent=heuristic is None or (heuristic in MEASURES and maze.admits(heuristic)),
-            whole_step=int(terrain.dearest) if whole else None,
+            consistent=heuristic is None or (declared is not None and declared.consistent is True),
+            most_rise=2 * int(terrain.dearest) if is_whole else None,
         )
 
-    def _every_step(self, state: GraphSearch, jumps: bytes) -> bytes:
-        moves = np.frombuffer(jumps, np.uint8)
-        lengths = np.diff(state.way_to(state.current)[0], prepend=state.setup.start)
-        return np.repeat(moves, lengths // state.space.grid.offsets[moves]).tobytes()
+    def _every_step(self, route: Route, algorithm: Algorithm) -> bytes:
+        if algorithm.search.runners["maze"] != "jumps":
+            return route.on_a_grid
+        offsets = np.array(cell_offsets(self.maze.terrain.columns))
+        return np.repeat(route.moves, np.diff(route.states) // offsets[route.moves]).tobytes()
 
 
 @kernel
@@ -154,10 +183,12 @@ def _table_or_failure(heuristic: OwnHeuristic, terrain: Terrain, goals: tuple[Ce
 
 
 @functools.lru_cache(maxsize=64)
-def _audit(maze: Maze, heuristics: tuple[str, ...], settings: Settings) -> dict[str, Json]:
+def _audit(maze: Maze, heuristics: tuple[str, ...], settings: Settings) -> dict[str, Audit]:
     solver = MazeSolver(maze, settings)
     grid, cells = solver.grid(None), np.flatnonzero(maze.terrain.open)
-    state = _search_from_goals(solver, grid)
+    # Dijkstra's algorithm, backwards and to the end: each cell's cost is its true distance to a goal.
+    reverse = grid._replace(exits=grid.entrances, goal_flags=np.zeros_like(grid.goal_flags), backwards=True)
+    state = _exhaustively(solver, "dijkstra", reverse, list(maze.goals))
     distance = np.where(state.tree.flags["mark"][cells], state.tree.nodes["cost"][cells], np.inf)
     place_of = np.empty(len(grid.exits), np.int32)
     place_of[cells] = np.arange(len(cells))
@@ -171,19 +202,20 @@ def _audit(maze: Maze, heuristics: tuple[str, ...], settings: Settings) -> dict[
 
     def way_home(place: int) -> str:
         reached = state.tree.flags["mark"][cells[place]]
-        return spell(backwards(state.way_to(int(cells[place]))[1])) if reached else ""
+        return spell(backwards(state.way_to(int(cells[place]))[1].tobytes())) if reached else ""
 
     ground = Ground(distance, edges, True, lambda place: list(divmod(int(cells[place]), grid.columns)), way_home)
     return audit(ground, {name: _estimates(solver.grid(name), cells) for name in heuristics})
 
 
-def _search_from_goals(solver: MazeSolver, grid: Grid) -> GraphSearch:
-    """Dijkstra's algorithm, backwards and to the end: each cell's cost is its true distance to a goal."""
-    setup = solver._setup(Run("dijkstra"))
-    reverse = grid._replace(exits=grid.entrances, goal_flags=np.zeros_like(grid.goal_flags), backwards=True)
-    state = GraphSearch(SEARCHES["dijkstra"], dataclasses.replace(setup, new_space=lambda _: reverse), None)
-    for goal in setup.goals[1:]:
-        state.plant(goal, 0, 0.0)
-    while state.advance(1 << 20) == PAUSED:
+def _exhaustively(solver: MazeSolver, algorithm: str, grid: Grid, roots: list[Cell]) -> GraphSearch:
+    """A search under the usual rules from all these cells, on a grid with no goal."""
+    first, *others = (row * grid.columns + column for row, column in roots)
+    setup = solver._setup(Algorithm.named(algorithm))
+    setup = dataclasses.replace(setup, new_space=lambda *_: grid, rules=USUAL, start=first)
+    search = GraphSearch(Algorithm.named(algorithm), setup, None)
+    for root in others:
+        search.add_root(root, FROM_START, 0.0)
+    while search.advance(1 << 20) == PAUSED:
         pass
-    return state
+    return search

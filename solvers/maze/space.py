@@ -7,13 +7,31 @@ from typing import NamedTuple
 import numpy as np
 
 from solvers.maze.model import FENCE_BELOW, FENCE_RIGHT, WATER, Maze, Terrain
+from solvers.search.compass import Compass
 from solvers.search.compiled import Array, compiled_class, helper, signed
-from solvers.search.directions import COLUMN_STEP, DOWN, LEFT, REVERSE, RIGHT, ROW_STEP, UP, cell_offsets
+from solvers.search.directions import COLUMN_STEP, DOWN, LEFT, NO_MOVE, REVERSE, RIGHT, ROW_STEP, UP, cell_offsets
+from solvers.search.rules import USUAL
+from solvers.search.space import NOWHERE
 
 # √2 rounded to 32 binary places. Sums of it are exact, so paths of equal cost tie on every machine.
 DIAGONAL = round(math.sqrt(2) * 2**32) / 2**32
-BLIND, MANHATTAN, EUCLIDEAN, OCTILE, CHEBYSHEV, TABLE = range(6)
-MEASURES = {None: BLIND, "manhattan": MANHATTAN, "euclidean": EUCLIDEAN, "octile": OCTILE, "chebyshev": CHEBYSHEV}
+
+
+class Measure(NamedTuple):
+    """The distance on open ground, from the rows and the columns between two cells."""
+
+    longer: float  # for each step along the longer side
+    shorter: float  # and along the shorter
+    straight: bool = False  # the straight line instead
+
+
+MEASURES = {
+    None: Measure(0.0, 0.0),
+    "manhattan": Measure(1.0, 1.0),
+    "euclidean": Measure(1.0, 1.0, straight=True),
+    "octile": Measure(1.0, DIAGONAL - 1),
+    "chebyshev": Measure(1.0, 0.0),
+}
 _RECIPROCAL_BITS = 38  # exact for every cell of the largest maze, and no product overflows
 _WIDEST_SPREAD = 10_000
 _MOST_TARGETS = 64  # past this many goals, estimates aim at the box around them all
@@ -77,14 +95,10 @@ def _costs_of(terrain: Terrain) -> tuple[Array, Array]:
 
 
 @helper
-def open_ground_distance(measure: int, down: int, across: int) -> float:
-    if measure == MANHATTAN:
-        return float(down + across)
-    if measure == OCTILE:
-        return abs(down - across) + DIAGONAL * min(down, across)
-    if measure == EUCLIDEAN:
+def open_ground_distance(measure: Measure, down: int, across: int) -> float:
+    if measure.straight:
         return math.sqrt(down * down + across * across)
-    return float(max(down, across))
+    return measure.longer * max(down, across) + measure.shorter * min(down, across)
 
 
 @compiled_class
@@ -99,46 +113,60 @@ class Grid(NamedTuple):
     table: Array  # a user's estimates
     first_goal: int
     last_goal: int
-    measure: int
+    measure: Measure
     columns: int
     per_column: int  # 1 / columns in fixed point, as multiplying is quicker than dividing
     cheapest: float  # scales the estimates, so that they stay admissible whatever the costs
     diagonal: float
+    compass: Compass
     backwards: bool = False  # a search from the goal pays for the cell that it leaves
 
     @classmethod
-    def new(cls, maze: Maze, heuristic: str | Array | None) -> "Grid":
+    def new(cls, maze: Maze, measure: Measure) -> "Grid":
         terrain, goals = maze.terrain, np.array(maze.goals, np.int64)
         goal_flags = np.zeros(terrain.rows * terrain.columns, np.bool_)
         numbers = goals @ (terrain.columns, 1)
         goal_flags[numbers] = True
         boxes = (goals, goals) if len(goals) <= _MOST_TARGETS else (goals.min(0)[None], goals.max(0)[None])
-        table, measure = (heuristic, TABLE) if isinstance(heuristic, np.ndarray) else (np.empty(0), MEASURES[heuristic])
         rules = terrain, maze.diagonal, maze.cuts_corners
         offsets = np.array(cell_offsets(terrain.columns), np.int64)
         return cls(
             exits_of(*rules), _entrances_of(*rules), offsets, *_costs_of(terrain), goal_flags, np.hstack(boxes),
-            table, int(numbers.min()), int(numbers.max()), measure, terrain.columns,
+            np.empty(0), int(numbers.min()), int(numbers.max()), measure, terrain.columns,
             (1 << _RECIPROCAL_BITS) // terrain.columns + 1, terrain.cheapest, diagonal_of(terrain),
+            Compass.in_order(USUAL.moves()),
         )  # fmt: skip
 
     def is_goal(self, node: int) -> bool:
         return self.first_goal <= node <= self.last_goal and self.goal_flags[node]
 
-    def moves_from(self, node: int, arrival: int) -> int:
-        return self.exits[node]
+    def moves_from(self, node: int, arrival: int) -> range:
+        return self.compass.onward(self.exits[node], arrival)
 
-    def moves_back(self, node: int) -> int:
-        return self.entrances[node]
+    def moves_back(self, node: int, arrival: int) -> range:
+        return self.compass.onward(self.entrances[node], arrival)
+
+    def move_at(self, place: int) -> int:
+        return self.compass.move_at(place)
 
     def follow(self, node: int, move: int) -> int:
-        return int(node) + self.offsets[move]
+        return signed(node) + self.offsets[move]
 
     def parent_of(self, node: int, arrival: int, nodes: Array) -> int:
-        return signed(node) - self.offsets[arrival]  # spares a cache miss at each step of a long path
+        """By the move, which spares a cache miss at each step of a long path."""
+        return NOWHERE if arrival == NO_MOVE else signed(node) - self.offsets[arrival]
 
-    def step_cost(self, node: int, move: int, child: int) -> float:
-        cell, cost = node if self.backwards else child, self.cheapest
+    def name_precedes(self, node: int, other: int) -> bool:
+        return node < other
+
+    def with_room(self, room: int) -> "Grid":
+        return self
+
+    def in_order(self, order: tuple[int, ...]) -> "Grid":
+        return self._replace(compass=Compass.in_order(order))
+
+    def step_cost(self, node: int, move: int, entered: int) -> float:
+        cell, cost = node if self.backwards else entered, self.cheapest
         if len(self.small_costs):
             cost = float(self.small_costs[cell])
         elif len(self.costs):
@@ -146,10 +174,8 @@ class Grid(NamedTuple):
         return cost * self.diagonal if move > DOWN else cost
 
     def estimate(self, node: int) -> float:
-        if self.measure == BLIND:
-            return 0.0
-        if self.measure == TABLE:
-            return self.table[node]
+        if self.measure.longer == 0:
+            return self.table[node] if len(self.table) else 0.0
         row = signed(node) * self.per_column >> _RECIPROCAL_BITS
         column = signed(node) - row * self.columns
         if self.first_goal == self.last_goal:  # the usual case, in the fewest steps

@@ -2,10 +2,12 @@
 
 import numpy as np
 
-from solvers.maze.model import FENCE_BELOW, FENCE_RIGHT, OPEN, WATER, Maze, Obstacle
+from solvers.maze.model import FENCE_BELOW, FENCE_RIGHT, OPEN, WATER, Maze
 from solvers.maze.space import Grid
+from solvers.search.compass import has
 from solvers.search.compiled import Array, helper, kernel, signed
 from solvers.search.directions import COLUMN_STEP, DOWN, LEFT, RIGHT, ROW_STEP
+from solvers.search.problem import Obstacle
 
 _UNREACHED = np.iinfo(np.int32).max
 _OFF_THE_PATH, _FLOODED = -1, -2
@@ -97,7 +99,7 @@ def _find_chokepoints(
             cell = stack[height]
             for move in range(8):
                 child = cell + offsets[move]
-                if not exits[cell] >> move & 1:
+                if not has(exits[cell], move):
                     continue
                 farthest = max(farthest, len(path) if is_goal[child] else place[child])
                 if place[child] == _OFF_THE_PATH:

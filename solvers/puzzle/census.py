@@ -10,8 +10,9 @@ import numpy as np
 from solvers.puzzle.heuristics import Distances, as_array
 from solvers.puzzle.model import Board, Puzzle, neighbours
 from solvers.puzzle.space import PuzzleSpace
-from solvers.search.compiled import Array, helper, kernel, unsigned
-from solvers.search.directions import backwards
+from solvers.search.compiled import Array, helper, kernel, signed, unsigned
+from solvers.search.directions import NO_MOVE, backwards
+from solvers.search.rules import USUAL
 
 LARGEST_LISTED_BOARD = 9
 _SAMPLED_TILES = 320_000  # 20,000 boards of the 15-puzzle, and fewer of larger ones
@@ -47,7 +48,7 @@ def rank(board: Array) -> int:
     for cell in range(len(board)):
         place *= len(board) - cell
         for later in range(cell + 1, len(board)):
-            place += board[later] < board[cell]
+            place += signed(board[later] < board[cell])
     return place
 
 
@@ -61,13 +62,12 @@ def _rank_all(boards: Array, ranks: Array) -> None:
 def _spread(space: PuzzleSpace, beside: Array, lineage: Array) -> None:
     """Number the boards breadth-first, while there is room. `lineage` gets distance, parent and move."""
     node = 0
-    while node < space.known.at.count <= len(beside) - 5:
-        for move in range(4):
-            if space.moves_back(node) >> move & 1:
-                count = space.known.at.count
-                child = beside[node, move] = space.follow(unsigned(node), move)
-                if child == count:
-                    lineage[child, 0], lineage[child, 1], lineage[child, 2] = lineage[node, 0] + 1, node, move
+    while node < space.known.counts.boards <= len(beside) - 5:
+        for place in space.moves_back(node, NO_MOVE):
+            move, count = space.move_at(place), space.known.counts.boards
+            child = beside[node, move] = space.follow(unsigned(node), move)
+            if child == count:
+                lineage[child, 0], lineage[child, 1], lineage[child, 2] = lineage[node, 0] + 1, node, move
         node += 1
 
 
@@ -76,10 +76,10 @@ def census_of(rows: int, columns: int, goal: Board) -> Census:
     exhaustive = len(goal) <= LARGEST_LISTED_BOARD
     room = 5 + (math.factorial(len(goal)) // 2 if exhaustive else _SAMPLED_TILES // len(goal))
     blind = Distances.new(None, rows, columns, goal)
-    space = PuzzleSpace.new(Puzzle(rows, columns, goal, goal), room, blind, np.zeros(2))
+    space = PuzzleSpace.new(Puzzle(rows, columns, goal, goal), room, blind, np.zeros(2), USUAL.moves())
     beside, lineage = np.full((room, 4), -1, np.int32), np.zeros((room, 3), np.int32)
     _spread(space, beside, lineage)
-    count = int(space.known.at.count)
+    count = int(space.known.counts.boards)
     boards, lineage = space.known.boards[:count], lineage[:count]
     edges = np.column_stack([np.nonzero(beside >= 0)[0], beside[beside >= 0]])
     if not exhaustive:

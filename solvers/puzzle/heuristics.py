@@ -14,9 +14,21 @@ import numpy as np
 from solvers.puzzle.model import Board, neighbours
 from solvers.search.compiled import Array, compiled_class, kernel, large_helper, signed
 
-BLIND, MISPLACED, MANHATTAN, LINEAR_CONFLICT = range(4)
-MEASURES = {None: BLIND, "misplaced": MISPLACED, "manhattan": MANHATTAN, "linear-conflict": LINEAR_CONFLICT}
+
+class Measure(NamedTuple):
+    most_per_tile: int  # of the steps from a tile to its home, how many count
+    counts_conflicts: bool
+
+
+_ALL_STEPS = 1 << 15
+MEASURES = {
+    None: Measure(0, False),
+    "misplaced": Measure(1, False),
+    "manhattan": Measure(_ALL_STEPS, False),
+    "linear-conflict": Measure(_ALL_STEPS, True),
+}
 ROW, COLUMN = 0, 1
+_LARGEST_TRACED_BOARD = 36
 
 
 class Estimator(Protocol):
@@ -27,29 +39,40 @@ class Estimator(Protocol):
 
 
 class Layout(NamedTuple):
-    """The geometry of a board."""
+    """The geometry of a board. Here a move is its place in the order in which they are tried."""
 
     exits: Array  # [cell] -> a bit for each move that the blank has there
     beside: Array  # [cell, move] -> where that takes it
+    onward: Array  # [cell, move] -> the exits from there, but for the way back
 
 
 @functools.lru_cache(maxsize=16)
-def layout_of(rows: int, columns: int) -> Layout:
+def layout_of(rows: int, columns: int, order: tuple[int, ...] = (0, 1, 2, 3)) -> Layout:
     around = neighbours(rows, columns)
-    exits = [sum(1 << move for move in moves) for moves in around]
-    beside = [[moves.get(move, 0) for move in range(4)] for moves in around]
-    return Layout(np.array(exits, np.uint8), np.array(beside, np.uint16))
+
+    def exits(cell: int, but_for: int | None = None) -> int:
+        return sum(1 << order.index(move) for move, target in around[cell].items() if target != but_for)
+
+    beside = [[moves.get(move, 0) for move in order] for moves in around]
+    onward = [[exits(target, cell) for target in targets] for cell, targets in enumerate(beside)]
+    every_exit = list(map(exits, range(len(around))))
+    return Layout(np.array(every_exit, np.uint8), np.array(beside, np.uint16), np.array(onward, np.uint8))
 
 
 def as_array(board: Board) -> Array:
     return np.array(board, np.uint16)
 
 
+def traced_board(board: Array) -> list[int] | None:
+    """A trace names a larger board by the moves that lead to it."""
+    return board.tolist() if len(board) <= _LARGEST_TRACED_BOARD else None
+
+
 @compiled_class
 class Distances(NamedTuple):
     """The heuristics that compare each tile's place with its home."""
 
-    measure: int
+    measure: Measure
     rows: int
     columns: int
     place: Array  # [cell] -> row, column
@@ -65,14 +88,14 @@ class Distances(NamedTuple):
     def tile_cost(self, tile: int, cell: int) -> int:
         down = abs(self.place[cell, ROW] - self.home[tile, ROW])
         across = abs(self.place[cell, COLUMN] - self.home[tile, COLUMN])
-        return down + across if self.measure >= MANHATTAN else min(down + across, self.measure)
+        return min(signed(down + across), self.measure.most_per_tile)
 
     def of(self, board: Array) -> float:
         total = 0
         for cell in range(len(board)):
             if board[cell]:
                 total += self.tile_cost(board[cell], cell)
-        if self.measure == LINEAR_CONFLICT:
+        if self.measure.counts_conflicts:
             for line in range(self.rows + self.columns):
                 axis = ROW if line < self.rows else COLUMN
                 total += 2 * _must_leave(self, board, axis, line - axis * self.rows, -1, 0)
@@ -83,7 +106,7 @@ class Distances(NamedTuple):
 
     def after(self, board: Array, h: float, tile: int, source: int, target: int) -> float:
         change = self.tile_cost(tile, target) - self.tile_cost(tile, source)
-        if self.measure == LINEAR_CONFLICT:
+        if self.measure.counts_conflicts:
             # Only the tile's home line can gain or lose a conflict, and only as the tile enters or leaves it.
             axis = ROW if self.place[source, ROW] != self.place[target, ROW] else COLUMN
             line = signed(self.home[tile, axis])
@@ -110,7 +133,7 @@ def _must_leave(distances: Distances, board: Array, axis: int, line: int, change
     at_home = in_order = 0
     for step in range(length):
         cell = first + step * stride
-        tile = holds if cell == changed else board[cell]
+        tile = holds if cell == changed else signed(board[cell])
         if tile and distances.home[tile, axis] == line:
             order, pile = distances.home[tile, 1 - axis], in_order
             while pile > 0 and piles[pile - 1] > order:

@@ -6,15 +6,22 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import ClassVar
 
+import numpy as np
+
+from solvers.search.algorithm import Algorithm
 from solvers.search.cache import fingerprint
-from solvers.search.catalogue import Algorithm, Kind
-from solvers.search.directions import COLUMN_STEP, REVERSE, ROW_STEP
+from solvers.search.catalogue import Kind, heuristics_for
+from solvers.search.directions import COLUMN_STEP, NAMES, REVERSE, ROW_STEP, unspell
 from solvers.search.errors import InputError
+from solvers.search.problem import Identity
+from solvers.search.result import Limits, Run
+from solvers.search.rules import USUAL, SearchRules
 
 Board = tuple[int, ...]  # the tiles in reading order; 0 is the blank
+Rows = tuple[tuple[int, ...], ...]
 
 LARGEST_SIDE = 100
-LARGEST_PATTERN_BOARD = 25
+_TABLES_MEMORY = 300_000_000
 TILE_CHARACTERS = "0123456789abcdefghijklmnopqrstuvwxyz"
 USUAL_GOALS = ("blank-last", "blank-first", "snail")
 
@@ -63,9 +70,11 @@ class Puzzle:
     columns: int
     start: Board
     goal: Board
+    search_rules: SearchRules = USUAL
 
     kind: ClassVar[Kind] = "puzzle"
     rules: ClassVar[str] = ""
+    cost_is_moves: ClassVar[bool] = True
     usual_heuristic: ClassVar[str] = "manhattan"
 
     def __post_init__(self) -> None:
@@ -83,32 +92,66 @@ class Puzzle:
 
     @property
     def directory(self) -> str:
+        return self._content + self.search_rules.suffix
+
+    @property
+    def _content(self) -> str:
         if self.cells > len(TILE_CHARACTERS):
             return f"{self.rows}x{self.columns}-{fingerprint(self.start)}-{fingerprint(self.goal)}"
         shape = "" if self.rows == self.columns else f"{self.rows}x{self.columns}-"
         return shape + "".join(TILE_CHARACTERS[tile] for tile in self.start + self.goal)
 
     @property
-    def layout(self) -> str:
-        return self.size
+    def identity(self) -> Identity:
+        return Identity(self._content, self.size, fingerprint(self.start), fingerprint(self.goal))
 
     @property
-    def written_ends(self) -> tuple[str, str]:
-        return fingerprint(self.start), fingerprint(self.goal)
+    def group(self) -> str:
+        return f"{self.size} puzzles"
+
+    @property
+    def ends(self) -> tuple[list[list[int]], list[list[int]]]:
+        return self.as_rows(self.start), self.as_rows(self.goal)
+
+    @property
+    def is_worth_auditing(self) -> bool:
+        return self.solvable
+
+    @property
+    def successor_order(self) -> str:
+        moves = ", ".join(NAMES[move] for move in self.search_rules.moves() if move < 4)
+        return f"The blank's moves are tried in the order {moves}, and never the one that undoes the last."
+
+    def memory(self, algorithms: Sequence[Algorithm], limits: Limits) -> int:
+        storing = [algorithm for algorithm in algorithms if algorithm.search.stores_states]
+        nodes = (limits.max_nodes or self.default_budget(storing[0])) if storing else 0
+        is_small = self.cells <= 9 and self.search_rules.repeats == "closed"
+        return 0 if is_small else _TABLES_MEMORY + nodes * (100 + 3 * self.cells)
+
+    def states_along(self, run: Run, most: int | None = None) -> list[Rows]:
+        boards = (self.start, *(tuple(board) for _, board in self.play(unspell(run.moves)[:most])))
+        return [tuple(map(tuple, self.as_rows(board))) for board in boards]
+
+    def costs_along(self, run: Run) -> np.ndarray:
+        return np.ones(run.steps or 0)
+
+    def label(self, state: Sequence[Sequence[int]]) -> str:
+        return "/".join(" ".join(map(str, row)) for row in state)
 
     def as_rows(self, board: Sequence[int]) -> list[list[int]]:
         return [list(board[first : first + self.columns]) for first in range(0, self.cells, self.columns)]
 
     def write(self, board: Sequence[int]) -> str:
         """The board as a problem list spells it."""
-        return "/".join(" ".join(map(str, row)) for row in self.as_rows(board))
+        return self.label(self.as_rows(board))
 
     def supports(self, algorithm: Algorithm) -> bool:
-        return algorithm.heuristic != "pdb" or self.cells <= LARGEST_PATTERN_BOARD
+        heuristic = heuristics_for(self.kind).get(algorithm.heuristic or "")
+        return heuristic is None or self.cells <= (heuristic.most_cells or self.cells)
 
     def default_budget(self, algorithm: Algorithm) -> int:
         """Searches that store their states get fewer on large boards, so that they stay under 1 GB."""
-        if algorithm.search.loop == "deepening":
+        if not algorithm.search.stores_states:
             return 200_000_000
         return min(2_000_000, 128_000_000 // self.cells)
 

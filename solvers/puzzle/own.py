@@ -13,11 +13,10 @@ from typing import Any, NamedTuple
 
 import numba
 import numpy as np
-from numba.extending import intrinsic
 
 from solvers.puzzle.census import LARGEST_LISTED_BOARD, census_of, rank
 from solvers.puzzle.model import Board
-from solvers.search.compiled import Array, call_address, compiled_class
+from solvers.search.compiled import IS_INTERPRETED, Array, call_address, compiled_class, tuple_reader
 from solvers.search.errors import HeuristicError
 from solvers.search.notices import announce
 from solvers.search.own_heuristic import LARGEST_ESTIMATE, OwnHeuristic
@@ -132,10 +131,10 @@ def _call_slowly(adapter: Adapter, question: Array) -> float:
 
 def _compiled(adapter: Adapter, question: Array, samples: Array, expected: list[float]) -> Any:
     """The function as a C callback, if Numba can compile it and it then gives the answers that Python gives."""
-    if len(question) > _LARGEST_COMPILED_BOARD or not inspect.isfunction(adapter.heuristic.function):
+    if IS_INTERPRETED or len(question) > _LARGEST_COMPILED_BOARD or not inspect.isfunction(adapter.heuristic.function):
         return None
     function, goal = _with_its_helpers(adapter.heuristic.function), adapter.nested(adapter.goal)
-    read_question = _tuple_reader(question, adapter.columns)
+    read_question = tuple_reader(question, adapter.columns)
 
     def estimate() -> float:
         try:
@@ -168,26 +167,3 @@ def _with_its_helpers(function: types.FunctionType) -> Callable[..., Any]:
         if inspect.isfunction(value) and value.__globals__ is function.__globals__:
             namespace[name] = compiled_copy(value)
     return compiled_copy(function)
-
-
-def _tuple_reader(question: Array, columns: int) -> Any:
-    """A compiled function that gives the array's present content as a tuple of row tuples."""
-    row_type = numba.types.UniTuple(numba.int64, columns)
-    board_type = numba.types.UniTuple(row_type, len(question) // columns)
-
-    @intrinsic
-    def read(_: Any) -> Any:
-        def emit(context: Any, builder: Any, *_: Any) -> Any:
-            def tile(cell: int) -> Any:
-                address = context.get_constant(numba.intp, question[cell:].ctypes.data)
-                pointer = builder.inttoptr(address, context.get_value_type(numba.types.CPointer(numba.uint16)))
-                return context.cast(builder, builder.load(pointer), numba.uint16, numba.int64)
-
-            rows = [map(tile, range(first, first + columns)) for first in range(0, len(question), columns)]
-            return context.make_tuple(
-                builder, board_type, [context.make_tuple(builder, row_type, list(row)) for row in rows]
-            )
-
-        return board_type(), emit
-
-    return read

@@ -11,7 +11,7 @@ import numpy as np
 from solvers.puzzle import pattern_builder
 from solvers.puzzle.model import Board
 from solvers.search.cache import cache_folder, fingerprint, fingerprint_files
-from solvers.search.compiled import Array, compiled_class, record_type, unsigned
+from solvers.search.compiled import Array, compiled_class, record_type, signed, unsigned
 from solvers.search.machine import require_memory
 from solvers.search.notices import announce
 
@@ -49,7 +49,7 @@ class Patterns(NamedTuple):
                 self.keys[group, side] = self.first_keys[group]
             for cell in range(len(board)):
                 tile = self.tiles[board[cell], side]
-                self.keys[tile.group, side] += tile.weight * self.cells[cell, side]
+                self.keys[tile.group, side] += tile.weight * unsigned(self.cells[cell, side])
             self.sums[side] = 0
             for group in range(len(self.first_keys)):
                 self.sums[side] += self.table[self.keys[group, side]]
@@ -58,7 +58,7 @@ class Patterns(NamedTuple):
         """The key of the tile's group, and the side's sum, if the tile slid."""
         entry = self.tiles[tile, side]
         old_key = self.keys[entry.group, side]
-        key = unsigned(old_key + entry.weight * (self.cells[target, side] - self.cells[source, side]))
+        key = unsigned(signed(old_key) + signed(entry.weight) * (self.cells[target, side] - self.cells[source, side]))
         return key, self.sums[side] + self.table[key] - self.table[old_key]
 
     def after(self, board: Array, h: float, tile: int, source: int, target: int) -> float:

@@ -4,29 +4,38 @@ import functools
 import math
 from collections.abc import Callable
 from dataclasses import dataclass
+from typing import cast
 
 import numpy as np
 
 from solvers.puzzle.census import census_of
 from solvers.puzzle.constructive import construct
-from solvers.puzzle.deepening import run_deepening, trace_deepening
-from solvers.puzzle.heuristics import MEASURES, Distances, Estimator, as_array, estimates_of
+from solvers.puzzle.deepening import Deepening
+from solvers.puzzle.heuristics import MEASURES, Distances, Estimator, as_array, estimates_of, traced_board
 from solvers.puzzle.model import Board, Puzzle
 from solvers.puzzle.own import SLOW_BUDGET, adapter_for
 from solvers.puzzle.patterns import pattern_heuristic
 from solvers.puzzle.space import START, PuzzleSpace
 from solvers.search.audit import Ground, audit
+from solvers.search.catalogue import Runner, heuristics_for
 from solvers.search.compiled import Array
-from solvers.search.directions import spell, unspell
+from solvers.search.directions import NAMES, spell, unspell
 from solvers.search.driver import Setup, run_graph_search
-from solvers.search.result import Json, Limits, Run
+from solvers.search.iterations import trace_deepening
+from solvers.search.problem import Survey
+from solvers.search.records import Audit, Recording, Trace
+from solvers.search.result import Limits, Run
 from solvers.search.settings import Settings
-from solvers.search.tally import Stopwatch
-from solvers.search.trace import trace_graph_search
+from solvers.search.tally import Stopwatch, run_in_slices
+from solvers.search.trace import Words, trace_graph_search
 
 _FIRST_ROOM = 4096
-_LARGEST_TRACED_BOARD = 36  # larger boards are named in a trace by their moves
 _TILES_AT_ONCE = 1 << 20
+_WORDS = Words(lambda space, node: traced_board(cast(PuzzleSpace, space).known.boards[node]), NAMES.__getitem__)
+_ESTIMATORS: dict[str | None, Callable[[int, int, Board, Settings], Estimator]] = {
+    **{name: lambda rows, columns, goal, _, name=name: Distances.new(name, rows, columns, goal) for name in MEASURES},
+    "pdb": lambda rows, columns, goal, settings: pattern_heuristic(rows, columns, goal, settings.large_tables),
+}
 
 
 @dataclass(frozen=True)
@@ -35,6 +44,7 @@ class _Guide:
 
     estimator: Estimator
     consistent: bool = False
+    is_whole: bool = False
     slow: bool = False
     check: Callable[[], None] = lambda: None
 
@@ -47,23 +57,28 @@ class _Guide:
 class PuzzleSolver:
     def __init__(self, puzzle: Puzzle, settings: Settings) -> None:
         self.puzzle, self.settings = puzzle, settings
+        # Each gives a bound that the run has proved, and its path if it has one.
+        self._runners: dict[Runner, Callable[[Run, Limits], tuple[float, bytes | None]]] = {
+            "graph": self._search,
+            "bidirectional": self._search,
+            "deepening": self._deepen,
+            "constructive": self._construct,
+        }
+        self._tracers: dict[Runner, Callable[[Run], Trace]] = {
+            "graph": self._trace_search,
+            "bidirectional": self._trace_search,
+            "deepening": self._trace_deepening,
+        }
 
     def run(self, algorithm: str) -> Run:
         puzzle, run = self.puzzle, Run(algorithm)
         if not puzzle.solvable:
             run.status = "unsolvable"
             return run
-        search, guide = run.entry.search, self._guide_of(run)
-        budget = SLOW_BUDGET if guide.slow else puzzle.default_budget(run.entry)
+        search, is_slow = run.entry.search, self._guide_of(run).slow
+        budget = SLOW_BUDGET if is_slow else puzzle.default_budget(run.entry)
         limits = Limits(self.settings.limits.max_nodes or budget, self.settings.limits.seconds)
-        if search.loop == "constructive":
-            bound, path = self._start_estimate(), self._construct(run)
-        elif search.loop == "deepening":
-            bound, path = run_deepening(run, puzzle, guide.estimator, limits, guide.check)
-        else:
-            setup = self._setup(guide)
-            state, path = run_graph_search(run, setup, limits)
-            bound = setup.start_estimate if search.promise == "none" else state.cheapest_possible()
+        bound, path = self._runners[search.runners["puzzle"]](run, limits)
         if path is not None:
             run.cost = run.steps = puzzle.cost_of(path)
             run.moves = spell(path)
@@ -71,72 +86,89 @@ class PuzzleSolver:
         if self._is_admissible(run.entry.heuristic):
             whole = math.ceil(bound - 1e-6)
             run.lower_bound = whole + (whole + puzzle.blank_distance) % 2  # all solutions have one parity
-        if guide.slow:
+        if is_slow:
             slowly = (
                 f"Numba could not compile this heuristic, so Python ran it, for {limits.max_nodes:,} nodes at most."
             )
             run.message = f"{run.message} {slowly}".strip()
         return run
 
-    def record(self, run: Run) -> Json:
-        """The trace of the run's first expansions, and its heuristic along its path."""
-        puzzle, loop = self.puzzle, run.entry.search.loop
-        if not puzzle.solvable or loop == "constructive":
-            return {}
+    def _search(self, run: Run, limits: Limits) -> tuple[float, bytes | None]:
+        search = run_graph_search(run, self._setup(run), limits)
+        bound = search.setup.start_estimate if run.entry.search.promise == "none" else search.cheapest_possible()
+        return bound, search.route.on_a_grid if search.route else None
+
+    def _deepen(self, run: Run, limits: Limits) -> tuple[float, bytes | None]:
         guide = self._guide_of(run)
+        begin = functools.partial(Deepening, self.puzzle, run.entry, guide.estimator, limits.max_nodes, guide.check)
+        search = run_in_slices(run, begin, limits.seconds)
+        search.iterations.fill_in(run)
+        return search.iterations.bound, search.path
 
-        def describe(board: Array) -> object:
-            return board.tolist() if puzzle.cells <= _LARGEST_TRACED_BOARD else None
-
-        if loop == "deepening":
-            recording = {"trace": trace_deepening(run, puzzle, guide.estimator, describe)}
-        else:
-            trace = trace_graph_search(
-                run, self._setup(guide), lambda state, node: describe(state.space.known.boards[node])
-            )
-            recording = {"trace": trace}
+    def record(self, run: Run) -> Recording:
+        """The trace of the run's first expansions, and its heuristic along its path."""
+        tracer = self._tracers.get(run.entry.search.runners["puzzle"])
+        if not self.puzzle.solvable or tracer is None:
+            return {}
+        recording = Recording(trace=tracer(run))
         if run.entry.heuristic and run.status == "solved":
-            return {**recording, "estimates": self.estimates_along(run.entry.heuristic, run.moves)}
+            recording["estimates"] = self.estimates_along(run.entry.heuristic, run)
         return recording
 
-    def estimates_along(self, heuristic: str, moves: str) -> list[float]:
+    def _trace_search(self, run: Run) -> Trace:
+        return trace_graph_search(run, self._setup(run), _WORDS, self.settings.traced(run))
+
+    def _trace_deepening(self, run: Run) -> Trace:
+        guide = self._guide_of(run)
+        search = Deepening(self.puzzle, run.entry, guide.estimator, max(run.generated, 1), guide.check)
+        return trace_deepening(run, search, self.settings.traced(run))
+
+    def survey(self, best: Run | None, is_unsolvable: bool, wants_reach: bool, wants_chokepoints: bool) -> Survey:
+        return Survey()
+
+    def estimates_along(self, heuristic: str, run: Run) -> list[float]:
         guide, estimates, boards = self._guide(heuristic), [], [list(self.puzzle.start)]
-        for _, board in self.puzzle.play(unspell(moves)):
+        for _, board in self.puzzle.play(unspell(run.moves)):
             if len(boards) * len(board) > _TILES_AT_ONCE:
                 estimates += guide.estimates(np.array(boards, np.uint16)).tolist()
                 boards.clear()
             boards.append(board.copy())
         return estimates + guide.estimates(np.array(boards, np.uint16)).tolist()
 
-    def audit(self, heuristics: tuple[str, ...]) -> dict[str, Json]:
+    def audit(self, heuristics: tuple[str, ...]) -> dict[str, Audit]:
         return _audit(self.puzzle.rows, self.puzzle.columns, self.puzzle.goal, heuristics, self.settings)
 
     def _is_admissible(self, heuristic: str | None) -> bool:
-        if heuristic in self.settings.own("puzzle"):
-            return heuristic is not None and self.audit((heuristic,))[heuristic]["admissible"] is True
-        return True
+        if heuristic is None:
+            return True
+        declared = heuristics_for("puzzle").get(heuristic)
+        if declared and declared.admissible is not None:
+            return declared.admissible
+        return self.audit((heuristic,))[heuristic]["admissible"] is True
 
     def _guide_of(self, run: Run) -> _Guide:
         # Plain iterative deepening counts misplaced tiles only to know the goal when it gets there.
-        return self._guide(run.entry.heuristic or ("misplaced" if run.entry.search.loop == "deepening" else None))
+        deepens = run.entry.search.runners["puzzle"] == "deepening"
+        return self._guide(run.entry.heuristic or ("misplaced" if deepens else None))
 
     def _guide(self, heuristic: str | None) -> _Guide:
         shape_and_goal = self.puzzle.rows, self.puzzle.columns, self.puzzle.goal
-        if heuristic is None or heuristic in MEASURES:
-            return _Guide(Distances.new(heuristic, *shape_and_goal), consistent=True)
-        if heuristic == "pdb":
-            return _Guide(pattern_heuristic(*shape_and_goal, self.settings.large_tables))
-        adapter = adapter_for(self.settings.own("puzzle")[heuristic], *shape_and_goal)
-        return _Guide(adapter.estimator, slow=adapter.slow, check=adapter.check)
+        if own := self.settings.own("puzzle").get(heuristic or ""):
+            adapter = adapter_for(own, *shape_and_goal)
+            return _Guide(adapter.estimator, slow=adapter.slow, check=adapter.check)
+        estimator = _ESTIMATORS[heuristic](*shape_and_goal, self.settings)
+        declared = heuristics_for("puzzle")[heuristic] if heuristic else None
+        return _Guide(estimator, not declared or bool(declared.consistent), not declared or declared.is_whole)
 
-    def _start_estimate(self) -> float:
-        return self._guide("linear-conflict").estimates(as_array(self.puzzle.start)[None])[0]
-
-    def _setup(self, guide: _Guide) -> Setup:
-        puzzle = self.puzzle
+    def _setup(self, run: Run) -> Setup:
+        puzzle, guide = self.puzzle, self._guide_of(run)
         ends = guide.estimates(np.stack([as_array(puzzle.start), as_array(puzzle.goal)]))
         return Setup(
-            new_space=lambda room: PuzzleSpace.new(puzzle, room, guide.estimator, ends),
+            new_space=lambda room, rules, turned: PuzzleSpace.new(
+                puzzle, room, guide.estimator, ends, rules.moves(turned)
+            ),
+            rules=puzzle.search_rules,
+            from_both_ends=run.entry.search.runners["puzzle"] == "bidirectional",
             start=START,
             goals=[int(puzzle.start != puzzle.goal)],
             start_estimate=float(ends[0]),
@@ -144,20 +176,20 @@ class PuzzleSolver:
             grows=True,
             node_bytes=70 + 2 * puzzle.cells,
             consistent=guide.consistent,
-            whole_step=1,
+            most_rise=2 if guide.is_whole else None,
             check=guide.check,
         )
 
-    def _construct(self, run: Run) -> bytes | None:
+    def _construct(self, run: Run, limits: Limits) -> tuple[float, bytes | None]:
         """Each move of the construction counts as one state made and taken; the last block adds its search."""
         block_run = Run("astar-linear-conflict")
+        bound = self._guide(block_run.entry.heuristic).estimates(as_array(self.puzzle.start)[None])[0]
 
         def solve_block(block: Puzzle) -> bytes:
-            solver = PuzzleSolver(block, Settings())
-            return run_graph_search(block_run, solver._setup(solver._guide_of(block_run)), Limits())[1] or b""
+            return PuzzleSolver(block, Settings())._search(block_run, Limits())[1] or b""
 
         construct(Puzzle(2, 2, (1, 2, 0, 3), (1, 2, 3, 0)), solve_block, bool)  # loads the code, off the clock
-        watch, block_moves = Stopwatch(self.settings.limits.seconds), bytearray()
+        watch, block_moves = Stopwatch(limits.seconds), bytearray()
 
         def solve_last_block(block: Puzzle) -> bytes:
             block_moves.extend(solve_block(block))
@@ -167,15 +199,16 @@ class PuzzleSolver:
         run.seconds = watch.seconds
         if path is None:
             run.message = watch.out_of_time
-            return None
+            return bound, None
         placed = len(path) - len(block_moves)
         run.status, run.peak_frontier = "solved", block_run.peak_frontier
         run.expanded, run.generated = placed + block_run.expanded, placed + block_run.generated
-        return path
+        run.taken = run.expanded
+        return bound, path
 
 
 @functools.lru_cache(maxsize=256)
-def _audit(rows: int, columns: int, goal: Board, heuristics: tuple[str, ...], settings: Settings) -> dict[str, Json]:
+def _audit(rows: int, columns: int, goal: Board, heuristics: tuple[str, ...], settings: Settings) -> dict[str, Audit]:
     solver = PuzzleSolver(Puzzle(rows, columns, goal, goal), settings)
     census = census_of(rows, columns, goal)
     ground = Ground(

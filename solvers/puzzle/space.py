@@ -7,6 +7,7 @@ import numpy as np
 from solvers.puzzle.heuristics import Estimator, Layout, as_array, layout_of
 from solvers.puzzle.model import Puzzle
 from solvers.search.chance import scramble
+from solvers.search.compass import Compass
 from solvers.search.compiled import (
     Array,
     Record,
@@ -38,19 +39,19 @@ def _hash_after(state: Record, tile: int, source: int) -> np.uint64:
 
 @compiled_class
 class Numbering(NamedTuple):
-    at: Record  # count: boards numbered so far; goal: the goal's number
+    counts: Record  # boards: how many are numbered so far; goal: the goal's number
     boards: Array  # [node] -> its tiles; the row after the last is where a successor is put together
     states: Array
     slots: Array  # open addressing: a node plus one, or 0 where empty
 
     @classmethod
     def new(cls, puzzle: Puzzle, room: int) -> "Numbering":
-        at = record(count=np.int64, goal=np.int64)
+        counts = record(boards=np.int64, goal=np.int64)
         boards = np.empty((room, puzzle.cells), np.uint16)
         boards[START], boards[1] = as_array(puzzle.start), as_array(puzzle.goal)
-        at.goal = int(puzzle.start != puzzle.goal)
-        at.count = at.goal + 1
-        return cls(at, boards, np.zeros(room, _STATE), np.empty(0, np.uint32)).indexed(0)
+        counts.goal = int(puzzle.start != puzzle.goal)
+        counts.boards = counts.goal + 1
+        return cls(counts, boards, np.zeros(room, _STATE), np.empty(0, np.uint32)).indexed(0)
 
     def indexed(self, hashed: int) -> "Numbering":
         """With a new hash table, at most half full. The first `hashed` boards know their hash already."""
@@ -58,11 +59,14 @@ class Numbering(NamedTuple):
         _fill_slots(numbering, hashed)
         return numbering
 
+    def slot_of(self, board_hash: np.uint64) -> np.uint64:
+        return board_hash & np.uint64(len(self.slots) - 1)  # their count is a power of two
+
     def number(self) -> int:
         """The number of the board in the spare row. If it is new, that row becomes its own."""
-        spare, wrap = unsigned(self.at.count), np.uint64(len(self.slots) - 1)
+        spare = unsigned(self.counts.boards)
         board_hash = self.states[spare].hash
-        slot = board_hash & wrap
+        slot = self.slot_of(board_hash)
         while self.slots[slot]:
             node = unsigned(self.slots[slot] - 1)
             if self.states[node].hash == board_hash:
@@ -71,15 +75,15 @@ class Numbering(NamedTuple):
                     differences |= self.boards[node, cell] ^ self.boards[spare, cell]
                 if not differences:
                     return node
-            slot = (slot + np.uint64(1)) & wrap
+            slot = self.slot_of(slot + np.uint64(1))
         self.slots[slot] = spare + 1
-        self.at.count += 1
+        self.counts.boards += 1
         return spare
 
 
 @kernel
 def _fill_slots(numbering: Numbering, hashed: int) -> None:
-    count, numbering.at.count = numbering.at.count, 0
+    count, numbering.counts.boards = numbering.counts.boards, 0
     for node in range(count):
         if node >= hashed:
             state = numbering.states[node]
@@ -96,36 +100,38 @@ class PuzzleSpace(NamedTuple):
     layout: Layout
     known: Numbering
     heuristic: Estimator
+    compass: Compass
 
     @classmethod
-    def new(cls, puzzle: Puzzle, room: int, heuristic: Estimator, ends: Array) -> "PuzzleSpace":
+    def new(cls, puzzle: Puzzle, room: int, heuristic: Estimator, ends: Array, order: tuple[int, ...]) -> "PuzzleSpace":
         """`ends` holds the estimates of the start and the goal."""
         known = Numbering.new(puzzle, room)
-        known.states["estimate"][: known.at.count] = ends[: known.at.count]
-        return cls(layout_of(puzzle.rows, puzzle.columns), known, heuristic)
+        known.states["estimate"][: known.counts.boards] = ends[: known.counts.boards]
+        return cls(layout_of(puzzle.rows, puzzle.columns), known, heuristic, Compass.in_order(order))
 
     def with_room(self, room: int) -> "PuzzleSpace":
         known = self.known._replace(boards=enlarged(self.known.boards, room), states=enlarged(self.known.states, room))
-        return self._replace(known=known.indexed(int(known.at.count)))
+        return self._replace(known=known.indexed(int(known.counts.boards)))
 
     def is_goal(self, node: int) -> bool:
-        return node == self.known.at.goal
+        return node == self.known.counts.goal
 
-    def moves_from(self, node: int, arrival: int) -> int:
+    def moves_from(self, node: int, arrival: int) -> range:
         known, state = self.known, self.known.states[node]
         self.heuristic.focus(known.boards[node])
         for move in range(4):  # the successors' slots lie far apart: wait for them all at once
             source = self.layout.beside[state.blank, move]
-            prefetch(
-                known.slots, _hash_after(state, known.boards[node, source], source) & np.uint64(len(known.slots) - 1)
-            )
-        return self.moves_back(node)
+            prefetch(known.slots, known.slot_of(_hash_after(state, known.boards[node, source], source)))
+        return self.moves_back(node, arrival)
 
-    def moves_back(self, node: int) -> int:
-        return self.layout.exits[self.known.states[node].blank]
+    def moves_back(self, node: int, arrival: int) -> range:
+        return self.compass.onward(self.layout.exits[self.known.states[node].blank], arrival)
+
+    def move_at(self, place: int) -> int:
+        return self.compass.move_at(place)
 
     def follow(self, node: int, move: int) -> int:
-        boards, spare = self.known.boards, unsigned(self.known.at.count)
+        boards, spare = self.known.boards, unsigned(self.known.counts.boards)
         parent, child = self.known.states[node], self.known.states[spare]
         source, target = self.layout.beside[parent.blank, move], parent.blank
         tile = boards[node, source]
@@ -140,10 +146,17 @@ class PuzzleSpace(NamedTuple):
         return number
 
     def parent_of(self, node: int, arrival: int, nodes: Array) -> int:
-        return nodes[node].parent
+        return signed(nodes[node].parent)
 
-    def step_cost(self, node: int, move: int, child: int) -> float:
+    def step_cost(self, node: int, move: int, entered: int) -> float:
         return 1.0
+
+    def name_precedes(self, node: int, other: int) -> bool:
+        """By their tiles, in reading order."""
+        boards, cell = self.known.boards, 0
+        while cell < boards.shape[1] - 1 and boards[node, cell] == boards[other, cell]:
+            cell += 1
+        return boards[node, cell] < boards[other, cell]
 
     def estimate(self, node: int) -> float:
         return self.known.states[node].estimate

@@ -48,13 +48,14 @@ def draw_changes(changes: list[Change], edits: dict[Level, tuple[Side, Side]]) -
     files, drawn = Files(), {}
     for number, (level, sides) in enumerate(edits.items(), 1):
         if all(side.results for side in sides):
-            drawn[level] = _mazes(sides, f"assets/change-{number}", files) if level.kind == "maze" else _boards(sides)
+            draw = {"puzzle": _boards, "maze": _mazes}.get(level.kind)
+            drawn[level] = draw and draw(sides, f"assets/change-{number}", files)
     counts = Counter(change.kind for change in changes)
     page = render("changes.html", root="", changes=changes, counts=counts, drawn=drawn, most=_MOST_LISTED)
     return files | {"changes.html": page}
 
 
-def _boards(sides: tuple[Side, Side]) -> Edit | None:
+def _boards(sides: tuple[Side, Side], stem: str, files: Files) -> Edit | None:
     boards = [np.array((side.results or {})["start"]) for side in sides]
     if max(board.size for board in boards) > _LARGEST_DRAWN_BOARD:
         return None

@@ -8,11 +8,14 @@ import contextlib
 import io
 import math
 import threading
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
+
+from solvers.report.palette import colour_of
+from solvers.search.algorithm import Algorithm
 
 _INK, _FAINT = "#4a5060", "#8a909c"
 _WIDTH = 6.4
@@ -51,6 +54,7 @@ class Series:
     low: Sequence[float] = ()  # with `high`, a band around the line
     high: Sequence[float] = ()
     dashed: bool = False
+    notes: Sequence[str] = ()  # one beside each point
 
 
 @dataclass(frozen=True)
@@ -58,6 +62,7 @@ class Axis:
     label: str
     log: bool = False
     percent: bool = False
+    from_zero: bool = True
     names: Sequence[str] = ()  # for an axis of categories, at 0, 1, 2
 
     def scaled(self, values: Sequence[float]) -> np.ndarray:
@@ -111,6 +116,9 @@ def _span(axis: Axis, values: np.ndarray, from_zero: bool = True) -> tuple[float
         low = math.floor(values.min() - 1e-9 * (values.min() != 0))
         return low, max(low + 1, values.max() + 0.05)
     low = 0 if from_zero else values.min()
+    if not axis.from_zero:
+        margin = np.ptp(values) * 0.12 or 1
+        return max(0, values.min() - margin), values.max() + margin
     return low, 1.02 if axis.percent else low + ((values.max() - low) * 1.03 or 1)
 
 
@@ -157,6 +165,8 @@ def line_chart(series: Sequence[Series], x: Axis, y: Axis, marked: bool = False,
                 clip_on=False,
                 **style,
             )
+            for note, *point in zip(line.notes, x.scaled(line.x), y.scaled(line.y)):
+                axes.annotate(note, point, (4, 4), textcoords="offset points", size=9, annotation_clip=False)
             if len(line.low):
                 axes.fill_between(x.scaled(line.x), line.low, line.high, color=line.colour, alpha=0.16, linewidth=0)
             level = 1 - (place + 0.5) * 0.22 / (height - 0.6)
@@ -171,6 +181,19 @@ def line_chart(series: Sequence[Series], x: Axis, y: Axis, marked: bool = False,
         axes.yaxis.set_label_coords(0.25 / _WIDTH, 0.55, axes.figure.transFigure)
         axes.grid()
     return svg.getvalue()
+
+
+def sweep_chart(points: Mapping[Algorithm, tuple[float, float]], mean: str = "") -> bytes:
+    """A line for each family, from each member's effort and cost."""
+    series = []
+    for family in dict.fromkeys(algorithm.family for algorithm in points):
+        members = [algorithm for algorithm in points if algorithm.family == family]
+        efforts, costs = zip(*map(points.__getitem__, members))
+        notes = [f"@{member.setting:g}" for member in members]
+        series.append(Series(family.title, colour_of(family.name), efforts, costs, notes=notes))
+    return line_chart(
+        series, Axis(f"{mean}states expanded", log=True), Axis(f"{mean}cost", from_zero=False), marked=True
+    )
 
 
 def heat_map(counts: np.ndarray, label: str) -> bytes:

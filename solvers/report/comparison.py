@@ -5,11 +5,11 @@ from dataclasses import dataclass
 import numpy as np
 import pandas as pd
 
-from solvers.report.charts import Axis, Series, line_chart
+from solvers.report.charts import Axis, Series, line_chart, sweep_chart
 from solvers.report.palette import colour_of
 from solvers.report.subject import Summary
 from solvers.report.tables import Row, run_table
-from solvers.search.catalogue import Algorithm
+from solvers.search.algorithm import Algorithm, sweeps_among
 
 _MOST_POINTS = 60
 
@@ -84,6 +84,17 @@ class Comparison:
             line_chart(coverage, effort, Axis("problems solved"), stepped=True),
             line_chart(growth, Axis("cost of the best solution"), effort, marked=True),
         )
+
+    def sweep_chart(self) -> bytes | None:
+        """Each sweep's means, over the problems that all its members solved."""
+        points = {}
+        for members in sweeps_among(self.solved["algorithm"].unique()).values():
+            runs = [self.solved[self.solved["algorithm"] == member.name] for member in members]
+            lines = set.intersection(*(set(own["line"]) for own in runs))
+            for member, own in zip(members, runs) if lines else ():
+                common = own[own["line"].isin(lines)]
+                points[member] = _geometric_mean(common["expanded"].clip(1)), float(common["cost"].mean())
+        return sweep_chart(points, "mean ") if points else None
 
 
 def _geometric_mean(values: pd.Series) -> float:

@@ -1,9 +1,12 @@
 """A hunt's folder: its page with the charts and the player, and a page for each sample game."""
 
+from typing import Literal
+
 import numpy as np
 from PIL import Image, ImageDraw
 
 from solvers.hunt.model import FACTORS, FOXES, RABBITS, Hunt
+from solvers.hunt.records import HuntRow, SampleGame, setting_of
 from solvers.hunt.statistics import EARLY_ROUNDS, wilson_interval
 from solvers.report import palette, words
 from solvers.report.charts import Axis, Series, bar_chart, heat_map, line_chart
@@ -11,7 +14,6 @@ from solvers.report.images import gif, palette_of, picture, png, thumbnail
 from solvers.report.pages import render
 from solvers.report.recordings import as_script
 from solvers.report.subject import Files, Listed
-from solvers.search.result import Json
 
 _GRASS, _BUSH, _FOX, _RABBIT, _SIGHT, _INK = range(6)
 _PALETTE = palette_of([palette.GRASS, palette.BUSH, palette.FOX, palette.RABBIT, palette.SIGHT, palette.INK])
@@ -19,14 +21,14 @@ _MOST_FRAMES = 201
 _MOST_TABLE_ROUNDS = 2000
 
 
-def draw_hunt(hunt: Hunt, listed: Listed, rows: list[Json], games: list[Json], pictured: bool) -> Files:
+def draw_hunt(hunt: Hunt, listed: Listed, rows: list[HuntRow], games: list[SampleGame], pictured: bool) -> Files:
     """`games` holds the sample games, on the featured setting's fields."""
     size = hunt.settings[hunt.featured].size
     played = [row for row in rows if not row["left_out"]]
     featured = [row for row in played if row["featured"]]
     files = {"thumbnail.png": thumbnail(_frames(games[0], size, [0])[0])}
     common = {"root": "../", "hunt": hunt, "listed": listed, "size": size}
-    firsts: dict[str, Json] = {}
+    firsts: dict[str, SampleGame] = {}
     if pictured:
         files |= _charts(hunt, rows, featured)
         files["games.js"] = as_script("hunt", {"size": size, "games": games})
@@ -54,7 +56,7 @@ def draw_hunt(hunt: Hunt, listed: Listed, rows: list[Json], games: list[Json], p
     return files
 
 
-def _frames(game: Json, size: int, rounds: list[int]) -> list[Image.Image]:
+def _frames(game: SampleGame, size: int, rounds: list[int]) -> list[Image.Image]:
     side = max(6, min(40, 400 // size))
     ground = np.full(size * size, _GRASS, np.uint8)
     ground[game["bushes"]] = _BUSH
@@ -74,13 +76,13 @@ def _frames(game: Json, size: int, rounds: list[int]) -> list[Image.Image]:
     return frames
 
 
-def _rate_bars(rows: list[Json], names: list[str]) -> bytes:
+def _rate_bars(rows: list[HuntRow], names: list[str]) -> bytes:
     rates = [row["rabbit_wins"] / row["games"] for row in rows]
     colours = [palette.colour_of(row["rabbit"]) for row in rows]
     return bar_chart(names, colours, rates, [f"{rate:.1%}" for rate in rates], Axis("games won", percent=True))
 
 
-def _charts(hunt: Hunt, rows: list[Json], featured: list[Json]) -> Files:
+def _charts(hunt: Hunt, rows: list[HuntRow], featured: list[HuntRow]) -> Files:
     charts = {
         "wins.svg": _rate_bars(featured, [row["rabbit"] for row in featured]),
         "lengths.svg": _length_chart(featured),
@@ -97,7 +99,7 @@ def _charts(hunt: Hunt, rows: list[Json], featured: list[Json]) -> Files:
     return charts
 
 
-def _length_chart(featured: list[Json]) -> bytes:
+def _length_chart(featured: list[HuntRow]) -> bytes:
     """A histogram of every game's length. The last bin holds the games that the rabbit won."""
     rounds = featured[0]["rounds"]
     width = -(-rounds // 40)
@@ -112,13 +114,13 @@ def _length_chart(featured: list[Json]) -> bytes:
     )
 
 
-def _sweep_chart(hunt: Hunt, rows: list[Json], count: str, label: str) -> bytes:
+def _sweep_chart(hunt: Hunt, rows: list[HuntRow], count: Literal["rabbit_wins", "early_captures"], label: str) -> bytes:
     series, names = [], [rules.fox for rules in hunt.settings] if hunt.swept == "fox" else []
     for rabbit in hunt.rabbits:
         own = [row for row in rows if row["rabbit"] == rabbit and not row["left_out"]]
-        own = own if names else sorted(own, key=lambda row: row[hunt.swept])
+        own = own if names else sorted(own, key=lambda row: setting_of(row, hunt.swept))
         low, high = zip(*(wilson_interval(row[count], row["games"]) for row in own))
-        values = range(len(own)) if names else [row[hunt.swept] for row in own]
+        values = range(len(own)) if names else [int(setting_of(row, hunt.swept)) for row in own]
         series.append(
             Series(rabbit, palette.colour_of(rabbit), values, [row[count] / row["games"] for row in own], low, high)
         )

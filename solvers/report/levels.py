@@ -16,6 +16,8 @@ class Level:
     name: str = ""
     path: str = ""  # of its file, as the command met it
     depth: int = 1  # how many parts of that path lie within the folder or list that was given
+    kind: str = ""
+    content: str = ""  # the same for the same problem, whatever it is called
     rules: str = ""
     start: str = ""
     goal: str = ""
@@ -26,15 +28,6 @@ class Level:
     expanded: dict[str, int] = field(default_factory=dict)
     may_be_unsolvable: bool = False
     message: str = ""  # why it could not be read
-
-    @property
-    def kind(self) -> str:
-        return "maze" if self.rules else "puzzle"
-
-    @property
-    def content(self) -> tuple[str, ...]:
-        """The same for the same problem, whatever it is called."""
-        return tuple(self.directory.split("-")[-3:]) if self.rules else (self.directory,)
 
 
 class Change(NamedTuple):

@@ -8,8 +8,9 @@ import jinja2
 
 from solvers.report import words
 from solvers.report.palette import colour_of
+from solvers.search.algorithm import Algorithm
 from solvers.search.cache import PACKAGE, fingerprint, fingerprint_files
-from solvers.search.catalogue import Algorithm, heuristic_title
+from solvers.search.catalogue import heuristic_title
 from solvers.search.result import format_cost
 
 # Inside the package when installed, and beside it in a checkout.

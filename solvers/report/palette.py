@@ -1,5 +1,7 @@
 """One colour means one thing throughout. assets/maze-view.js holds the maze's colours too."""
 
+import colorsys
+import math
 import zlib
 
 START, GOAL, WALL, OPEN = "#f28c18", "#1f6fe0", "#14161c", "#ffffff"
@@ -43,6 +45,11 @@ _SPARE = ("#d4326a", "#00a6a6", "#a3851c", "#6d7ff2", "#cc5f1a", "#6a9a8b", "#c2
 
 def colour_of(name: str) -> str:
     """The colour of an algorithm, a rabbit or a heuristic."""
+    family, _, value = name.partition("@")
+    if value:  # the members of a sweep turn round the colour wheel
+        hue, light, saturation = colorsys.rgb_to_hls(*(part / 255 for part in bytes.fromhex(colour_of(family)[1:])))
+        turned = colorsys.hls_to_rgb(hue + 0.6 + 0.23 * math.log2(float(value)), light - 0.1, saturation)
+        return "#" + bytes(round(255 * part) for part in turned).hex()
     usual = name.removesuffix("-manhattan").removesuffix("-octile")
     known = _ALGORITHMS.get(name) or _ALGORITHMS.get(usual) or _HEURISTICS.get(name)
     return known or _SPARE[zlib.crc32(name.removeprefix("astar-").encode()) % len(_SPARE)]

@@ -25,7 +25,7 @@ def puzzle_player(solved: Solved[Puzzle], runs: list[Run]) -> Json | None:
     ):
         estimates = solved.recordings.get(run.algorithm, {}).get("estimates", [])
         moves = run.moves[: 2 * (_MOST_GUIDED_MOVES if estimates else _MOST_PLAYED_MOVES) : 2]
-        weights = [run.entry.search.g_weight, run.entry.search.h_weight]
+        weights = [run.entry.g_weight, run.entry.h_weight]
         played.append(
             {
                 "title": run.entry.title,
@@ -63,8 +63,9 @@ def maze_player(solved: Solved[Maze], runs: list[Run]) -> Json:
                 "title": run.entry.title,
                 "status": run.status,
                 "cost": run.cost,
-                "expanded": run.expanded,
-                "weights": [run.entry.search.g_weight, run.entry.search.h_weight],
+                "expanded": run.taken,
+                "counted": run.expanded,
+                "weights": [run.entry.g_weight, run.entry.h_weight],
                 "path": None if run.cost is None else pack(numbered(maze.cells_along(unspell(run.moves)))),
             }
             for run in runs

@@ -1,17 +1,16 @@
-"""The charts on a puzzle's or a maze's pages."""
+"""The charts on a searched problem's pages."""
 
 import functools
 import json
 
 import numpy as np
 
-from solvers.maze.model import Maze
-from solvers.report.charts import Axis, Series, bar_chart, line_chart
+from solvers.report.charts import Axis, Series, bar_chart, line_chart, sweep_chart
 from solvers.report.palette import colour_of
 from solvers.report.subject import Files, Solved
+from solvers.search.algorithm import sweeps_among
 from solvers.search.catalogue import heuristic_title
-from solvers.search.directions import unspell
-from solvers.search.result import Json
+from solvers.search.records import Audit
 
 _TRUTH = "#8a909c"
 _MOST_POINTS = 300
@@ -42,15 +41,17 @@ def run_charts(solved: Solved) -> Files:
         )
     if solved.estimates:
         charts["heuristics.svg"] = _estimates_chart(solved)
+    results = {run.algorithm: (run.expanded, run.cost) for run in runs if run.cost is not None}
+    if swept := [member for members in sweeps_among(results).values() for member in members]:
+        charts["sweep.svg"] = sweep_chart({member: results[member.name] for member in swept})
     return charts
 
 
 def _estimates_chart(solved: Solved) -> bytes:
     assert solved.best
-    path = unspell(solved.best.moves)
-    costs = solved.problem.step_costs(path) if isinstance(solved.problem, Maze) else np.ones(len(path))
+    costs = solved.problem.costs_along(solved.best)
     remaining = np.append(np.cumsum(costs[::-1])[::-1], 0)
-    steps = np.unique(np.linspace(0, len(path), _MOST_POINTS).round().astype(int))
+    steps = np.unique(np.linspace(0, len(costs), _MOST_POINTS).round().astype(int))
     series = [Series("true distance", _TRUTH, steps.tolist(), remaining[steps].tolist(), dashed=True)]
     for name, estimates in solved.estimates.items():
         series.append(
@@ -59,7 +60,7 @@ def _estimates_chart(solved: Solved) -> bytes:
     return line_chart(series, Axis("moves along an optimal path"), Axis("distance to the goal"))
 
 
-def audit_chart(audits: dict[str, Json]) -> bytes:
+def audit_chart(audits: dict[str, Audit]) -> bytes:
     return _audit_chart(json.dumps({name: audit["curve"] for name, audit in audits.items()}))
 
 

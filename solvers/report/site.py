@@ -76,6 +76,7 @@ def draw_site(batch: Batch) -> Files:
         pages=pages,
         page=0,
         groups=groups,
+        files=set(files),
         most=_MOST_LISTED,
     )
     return files
@@ -105,10 +106,11 @@ def _groups(summaries: list[Summary], files: Files) -> list[tuple[Comparison, st
             members[summary.group].append(summary)
     groups = []
     for place, name in enumerate(sorted(members, key=lambda name: -len(members[name]))[:_MOST_GROUPS]):
-        comparison, stem = Comparison(name, members[name]), ""
+        comparison, stem = Comparison(name, members[name]), f"assets/group-{place + 1}"
         if place < _MOST_CHARTED_GROUPS and comparison.solved["line"].nunique() > 1:
-            stem = f"assets/group-{place + 1}"
             files[f"{stem}-coverage.svg"], files[f"{stem}-growth.svg"] = comparison.charts()
+        if place < _MOST_CHARTED_GROUPS and (sweep := comparison.sweep_chart()):
+            files[f"{stem}-sweep.svg"] = sweep
         if comparison.unsolvable < comparison.problems:
             groups.append((comparison, stem))
     return groups

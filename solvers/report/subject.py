@@ -5,12 +5,14 @@ from typing import Generic, NamedTuple, TypeVar
 
 import numpy as np
 
-from solvers.formats.entries import Entry, Problem
-from solvers.maze.model import Maze, Survey
+from solvers.formats.entries import Entry
+from solvers.hunt.model import Hunt
+from solvers.search.problem import Problem, Survey
+from solvers.search.records import Audit, Recording
 from solvers.search.result import Json, Published, Run, Verdict
 
 Files = dict[str, bytes]
-P = TypeVar("P")
+P = TypeVar("P", bound=Problem)
 
 STATUSES = ("solved", "unsolvable", "limit", "error")
 HUNT_FIELDS = ("size", "bushes", "distance", "fox", "rabbit", "games", "rabbit_wins", "median_rounds")
@@ -41,8 +43,12 @@ class Listed:
     next: Link | None = None
 
     @property
-    def problem(self) -> Problem:
+    def problem(self) -> Problem | Hunt:
         return self.entries[0].problem
+
+    @property
+    def searched(self) -> Problem | None:
+        return self.entries[0].searched
 
     @property
     def title(self) -> str:
@@ -59,28 +65,20 @@ class Listed:
 
 @dataclass
 class Solved(Generic[P]):
-    """All that a puzzle's or a maze's pages show."""
+    """All that a searched problem's pages show."""
 
     problem: P
     listed: Listed
     runs: list[Run]
     pictured: bool
-    audits: dict[str, Json] = field(default_factory=dict)
-    recordings: dict[str, Json] = field(default_factory=dict)  # by algorithm
+    audits: dict[str, Audit] = field(default_factory=dict)
+    recordings: dict[str, Recording] = field(default_factory=dict)  # by algorithm
     estimates: dict[str, list[float]] = field(default_factory=dict)  # by heuristic, along `best`, if that is optimal
     survey: Survey = field(default_factory=Survey)
 
     @property
     def verdict(self) -> Verdict:
         return Verdict.of(self.runs, self.listed.published)
-
-    @property
-    def sealed_off(self) -> np.ndarray | None:
-        """The open cells that the start cannot reach, where that was asked."""
-        reachable = self.survey.reachable
-        if reachable is None or not self.listed.must_reach_all or not isinstance(self.problem, Maze):
-            return None
-        return self.problem.terrain.open & ~reachable
 
     @property
     def best(self) -> Run | None:

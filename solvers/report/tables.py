@@ -8,6 +8,7 @@ import pandas as pd
 
 from solvers.report.pages import as_bytes
 from solvers.report.subject import HUNT_FIELDS, RUN_ROW, STATUSES, Summary
+from solvers.report.words import as_text_cell
 
 _CSV_ROWS_AT_ONCE = 2000  # lines of the input
 
@@ -18,11 +19,6 @@ class Row(NamedTuple):
     source: str
     summary: Summary
     algorithms: tuple[str, ...]
-
-
-def as_text_cell(text: str) -> str:
-    """A spreadsheet would take a cell that begins like this for a formula."""
-    return "'" + text if text.lstrip().startswith(("=", "+", "-", "@")) or text.startswith(("\t", "\r")) else text
 
 
 def run_table(rows: Sequence[Row]) -> pd.DataFrame:

@@ -2,21 +2,23 @@
 
 from collections.abc import Sequence
 
-from solvers.maze.model import Maze
-from solvers.puzzle.model import Puzzle
-from solvers.search.result import Json, Published, Run, Verdict, format_cost
+from solvers.hunt.records import HuntRow, setting_of
+from solvers.search.problem import Problem
+from solvers.search.records import Audit, Test
+from solvers.search.result import Published, Run, Verdict, format_cost
 
 
 def counted(count: float, noun: str) -> str:
     return f"{format_cost(count)} {noun}{'' if count == 1 else 's'}"
 
 
-def cost_is_moves(problem: Puzzle | Maze) -> bool:
-    return isinstance(problem, Puzzle) or (problem.even_steps and problem.terrain.cheapest == 1)
+def as_text_cell(text: str) -> str:
+    """A spreadsheet would take a cell that begins like this for a formula."""
+    return "'" + text if text.lstrip().startswith(("=", "+", "-", "@")) or text.startswith(("\t", "\r")) else text
 
 
-def verdict_sentence(problem: Puzzle | Maze, runs: list[Run], published: Published | None = None) -> str:
-    verdict, in_moves = Verdict.of(runs, published), cost_is_moves(problem)
+def verdict_sentence(problem: Problem, runs: list[Run], published: Published | None = None) -> str:
+    verdict, in_moves = Verdict.of(runs, published), problem.cost_is_moves
 
     def amount(cost: float) -> str:
         return counted(cost, "move") if in_moves else f"a cost of {format_cost(cost)}"
@@ -37,11 +39,7 @@ def verdict_sentence(problem: Puzzle | Maze, runs: list[Run], published: Publish
             return f"{solved}, which is the published optimum."
         return f"{solved}. The published optimum is {format_cost(verdict.known_optimum)}."
     if verdict.status == "unsolvable":
-        return (
-            "Unsolvable: no moves lead to the goal."
-            if isinstance(problem, Puzzle)
-            else "Unsolvable: no path leads to the goal."
-        )
+        return "Unsolvable: no path leads to the goal."
     return (
         "No result: every run had an error." if verdict.status == "error" else f"Not solved within the limits.{bound}"
     )
@@ -67,7 +65,7 @@ def contrast_sentence(runs: list[Run]) -> str:
         return ""
     if blind is None:
         return f"{informed.entry.title} proved it by expanding {counted(informed.expanded, 'state')}."
-    ratio = blind.expanded / informed.expanded
+    ratio = blind.expanded / max(informed.expanded, 1)
     if ratio < 1.5:
         counts = f"{counted(informed.expanded, 'state')}, and {blind.entry.title} {blind.expanded:,}"
         return f"A heuristic helps little here: {informed.entry.title} expanded {counts}."
@@ -75,14 +73,14 @@ def contrast_sentence(runs: list[Run]) -> str:
     return f"{informed.entry.title} expanded {times} times fewer states than {blind.entry.title}."
 
 
-def hunt_sentence(rows: list[Json], swept: str) -> str:
+def hunt_sentence(rows: list[HuntRow], swept: str) -> str:
     featured = [row for row in rows if row["featured"] and not row["left_out"]]
     rates = ", ".join(f"{row['rabbit']} {row['rabbit_wins'] / row['games']:.1%}" for row in featured)
-    where = f" with {swept}={featured[0][swept]}" if swept else ""
+    where = f" with {swept}={setting_of(featured[0], swept)}" if swept else ""
     return f"The rabbit's wins in {counted(featured[0]['games'], 'game')}{where}: {rates}."
 
 
-def audit_answer(audit: Json, test: str) -> str:
+def audit_answer(audit: Audit, test: Test) -> str:
     if audit[test] is None:
         return f"no counterexample in {audit['states']:,}"
     return (

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from solvers.search.result import Json
+from solvers.search.records import Audit, Counterexample, State, Test
 
 _ROUNDING = 1e-7  # relative; sums of √2 or of fractions differ by far less than this
 _CHART_POINTS = 40
@@ -18,11 +18,11 @@ class Ground:
     distance: np.ndarray
     edges: Callable[[], Iterable[tuple[np.ndarray, np.ndarray, np.ndarray | float]]]  # from, to, cost
     exhaustive: bool
-    describe: Callable[[int], object]
+    describe: Callable[[int], State]
     way_home: Callable[[int], str]
 
 
-def audit(ground: Ground, estimates: dict[str, np.ndarray]) -> dict[str, Json]:
+def audit(ground: Ground, estimates: dict[str, np.ndarray]) -> dict[str, Audit]:
     """A verdict is false on a counterexample, true when every state was tried, and null on a clean sample."""
     reachable = np.isfinite(ground.distance)
     distance = ground.distance[reachable]
@@ -39,9 +39,9 @@ def audit(ground: Ground, estimates: dict[str, np.ndarray]) -> dict[str, Json]:
         columns += [np.add.reduceat(ordered, starts) / sizes, np.maximum.reduceat(ordered, starts)]
         return [[float(f"{value:.5g}") for value in row] for row in zip(*columns)]
 
-    audits = {}
+    audits: dict[str, Audit] = {}
     for name, h in estimates.items():
-        failures = {
+        failures: dict[Test, Counterexample | None] = {
             "admissible": _state_failure(ground, h, np.flatnonzero(_exceeds(h, ground.distance))),
             "consistent": _edge_failure(ground, h),
             "zero_at_goal": _state_failure(ground, h, np.flatnonzero((ground.distance == 0) & (h != 0))),
@@ -70,7 +70,7 @@ def _exceeds(value: np.ndarray, limit: np.ndarray) -> np.ndarray:
     return value > limit * (1 + _ROUNDING)
 
 
-def _state_failure(ground: Ground, h: np.ndarray, states: np.ndarray) -> Json | None:
+def _state_failure(ground: Ground, h: np.ndarray, states: np.ndarray) -> Counterexample | None:
     if not len(states):
         return None
     state = int(states[np.argmin(ground.distance[states])])
@@ -83,7 +83,7 @@ def _state_failure(ground: Ground, h: np.ndarray, states: np.ndarray) -> Json | 
     }
 
 
-def _edge_failure(ground: Ground, h: np.ndarray) -> Json | None:
+def _edge_failure(ground: Ground, h: np.ndarray) -> Counterexample | None:
     """Moves over which the estimate falls by more than the move costs."""
     found = []
     for sources, targets, cost in ground.edges():
@@ -94,9 +94,6 @@ def _edge_failure(ground: Ground, h: np.ndarray) -> Json | None:
     if failure:
         edge = np.argmin(ground.distance[sources])
         neighbour = int(targets[edge])
-        failure |= {
-            "next": ground.describe(neighbour),
-            "next_estimate": float(h[neighbour]),
-            "step": float(costs[edge]),
-        }
+        failure["next"], failure["next_estimate"] = ground.describe(neighbour), float(h[neighbour])
+        failure["step"] = float(costs[edge])
     return failure

@@ -4,8 +4,10 @@ import atexit
 import functools
 import hashlib
 import os
+import re
 import shutil
 import tempfile
+import unicodedata
 from collections.abc import Iterable
 from pathlib import Path
 
@@ -31,6 +33,12 @@ def cache_folder() -> Path:
 def fingerprint(*parts: object) -> str:
     """A short hash of values whose repr is their whole content."""
     return hashlib.sha256(repr(parts).encode()).hexdigest()[:16]
+
+
+def slug_of(name: str, otherwise: str) -> str:
+    """A user's name for a problem, as it may stand in a folder's."""
+    letters = unicodedata.normalize("NFKD", name).encode("ascii", "ignore").decode().lower()
+    return "-".join(re.findall("[a-z0-9]+", letters))[:40].strip("-") or otherwise
 
 
 def fingerprint_files(files: Iterable[Path]) -> str:

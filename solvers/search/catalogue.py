@@ -1,30 +1,36 @@
 """Every search and heuristic, as plain data. The solvers, the help, the pages and the tests read it."""
 
-import difflib
-from collections.abc import Iterable
-from dataclasses import dataclass
+from collections.abc import Mapping
+from dataclasses import dataclass, field
 from typing import Literal
 
-from solvers.search.errors import InputError, quoted
-
 Kind = Literal["puzzle", "maze"]
-PUZZLE: tuple[Kind, ...] = ("puzzle",)
-MAZE: tuple[Kind, ...] = ("maze",)
-BEAM_WIDTH = 1000
+Runner = Literal["graph", "bidirectional", "deepening", "constructive", "jumps"]
 
 
 @dataclass(frozen=True)
+class Parameter:
+    """What the number after @ sets."""
+
+    name: Literal["weight", "width"]
+    default: float
+    most: float
+    is_whole: bool = False
+
+
+@dataclass(frozen=True, kw_only=True)
 class Search:
     name: str
     title: str
-    description: str
-    order: str  # which state is taken next, ties included
-    kinds: tuple[Kind, ...] = PUZZLE + MAZE
-    loop: Literal["graph", "bidirectional", "deepening", "constructive"] = "graph"
-    frontier: Literal["queue", "stack", "priority", "beam"] = "priority"
+    description: str  # here and in `takes`, {} stands for the parameter
+    takes: str  # which state is taken next
+    runners: Mapping[Kind, Runner] = field(hash=False)  # a kind's solver has a method for each of its runners
+    frontier: Literal["queue", "stack", "priority", "beam", "path"]
+    promise: Literal["cheapest", "fewest moves", "none"]
+    follows: frozenset[str]  # the rules that it can follow; see rules.py
     g_weight: float = 1
     h_weight: float = 0
-    promise: Literal["cheapest", "fewest moves", "none"] = "none"
+    parameter: Parameter | None = None
     complete: bool = True
 
     @property
@@ -32,64 +38,97 @@ class Search:
         return self.h_weight > 0
 
     @property
-    def formula(self) -> str:
-        """How f is made from g and h."""
-        terms = ((self.g_weight, "g"), (self.h_weight, "h"))
-        return " + ".join(f"{weight:g}{name}" if weight != 1 else name for weight, name in terms if weight)
+    def stores_states(self) -> bool:
+        return self.frontier != "path"
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, kw_only=True)
 class Heuristic:
     name: str
     kind: Kind
     title: str
     description: str
+    admissible: bool | None  # None where that is for each problem's audit to find
+    consistent: bool | None
+    is_whole: bool  # where all costs are
+    straight_moves_only: bool = False  # with diagonals it is neither admissible nor consistent
+    needs_tables: bool = False  # so it is made only when a run asks for it
+    most_cells: int | None = None
 
 
-_NEWEST = "Ties go to the state added last."
-_DEEPENING = "Depth first, starting again with a higher bound when every branch has passed it."
+_EVERYWHERE: dict[Kind, Runner] = {"puzzle": "graph", "maze": "graph"}
+_DEEPENING: dict[Kind, Runner] = {"puzzle": "deepening"}
+_ANY_LOOP = frozenset({"order", "count-goal"})
+_BEST_FIRST = _ANY_LOOP | {"ties", "repeats"}
+_BY_BOUND = "Depth first, starting again with a higher bound when every branch has passed it."
 
 SEARCHES = {search.name: search for search in (
-    Search("bfs", "BFS", "Breadth-first search: every state one move away, then two, and so on.",
-           "The state that has waited longest is taken.", frontier="queue", promise="fewest moves"),
-    Search("dfs", "DFS", "Depth-first search: follows one line as far as it goes, then backs up.",
-           "The first untried move of the newest state is taken.", frontier="stack"),
-    Search("iddfs", "IDDFS", "Iterative deepening: depth-first search to depth 1, then 2, and so on.",
-           _DEEPENING, PUZZLE, "deepening", promise="fewest moves"),
-    Search("dijkstra", "Dijkstra", "Uniform-cost search: always extends the cheapest path so far.",
-           f"The lowest g is taken. {_NEWEST}", promise="cheapest"),
-    Search("bidirectional-bfs", "Bidirectional BFS", "Breadth-first from both ends, until the two meet.",
-           "The side with fewer states waiting, or the start's on a tie, expands a whole layer, oldest first.",
-           loop="bidirectional", frontier="queue", promise="fewest moves"),
-    Search("greedy", "Greedy", "Greedy best-first search: goes where the goal looks nearest.",
-           f"The lowest h is taken. {_NEWEST}", g_weight=0, h_weight=1),
-    Search("astar", "A*", "Extends the path whose cost so far plus estimate to go is lowest.",
-           f"The lowest f = g + h is taken. {_NEWEST}", h_weight=1, promise="cheapest"),
-    Search("weighted-astar", "Weighted A*", "A* with the estimate doubled: quicker, at up to twice the cost.",
-           f"The lowest f = g + 2h is taken. {_NEWEST}", h_weight=2),
-    Search("beam", "Beam", f"Breadth-first, keeping only the {BEAM_WIDTH:,} most promising states a layer.",
-           f"Layer by layer, and the lowest h first within a layer. {_NEWEST}",
-           PUZZLE, frontier="beam", g_weight=0, h_weight=1, complete=False),
-    Search("ida", "IDA*", "Iterative deepening on f = g + h: the answers of A* in almost no memory.",
-           _DEEPENING, PUZZLE, "deepening", h_weight=1, promise="cheapest"),
-    Search("constructive", "Constructive", "Places rows and columns in turn, as a person would. Never fails.",
-           "The longer side is shortened first, and the last small block is solved by A*.",
-           PUZZLE, "constructive"),
-    Search("jps", "Jump point search", "A* that leaps along straight lines; for 8 moves on even ground.",
-           f"The lowest f = g + h is taken. {_NEWEST}", MAZE, h_weight=1, promise="cheapest"),
+    Search(name="bfs", title="BFS", description="Breadth-first search: every state one move away, then two, and so on.",
+           takes="The state that has waited longest is taken.", runners=_EVERYWHERE,
+           frontier="queue", promise="fewest moves", follows=_ANY_LOOP | {"goal-test", "repeats"}),
+    Search(name="dfs", title="DFS",
+           description="Depth-first search: follows one line as far as it goes, then backs up.",
+           takes="The state added last is taken.", runners=_EVERYWHERE,
+           frontier="stack", promise="none", follows=_ANY_LOOP | {"dfs", "requeue", "goal-test", "repeats"}),
+    Search(name="iddfs", title="IDDFS",
+           description="Iterative deepening: depth-first search to depth 1, then 2, and so on.",
+           takes=_BY_BOUND, runners=_DEEPENING, frontier="path", promise="fewest moves", follows=_ANY_LOOP),
+    Search(name="dijkstra", title="Dijkstra",
+           description="Uniform-cost search: always extends the cheapest path so far.",
+           takes="The lowest g is taken.", runners=_EVERYWHERE,
+           frontier="priority", promise="cheapest", follows=_BEST_FIRST),
+    Search(name="bidirectional-bfs", title="Bidirectional BFS",
+           description="Breadth-first from both ends, until the two meet.",
+           takes="The side with fewer states waiting, or the start's on a tie, expands a whole layer, oldest first.",
+           runners=dict.fromkeys(_EVERYWHERE, "bidirectional"),
+           frontier="queue", promise="fewest moves", follows=_ANY_LOOP),
+    Search(name="greedy", title="Greedy", description="Greedy best-first search: goes where the goal looks nearest.",
+           takes="The lowest h is taken.", runners=_EVERYWHERE,
+           frontier="priority", promise="none", follows=_BEST_FIRST, g_weight=0, h_weight=1),
+    Search(name="astar", title="A*", description="Extends the path whose cost so far plus estimate to go is lowest.",
+           takes="The lowest f = g + h is taken.", runners=_EVERYWHERE,
+           frontier="priority", promise="cheapest", follows=_BEST_FIRST, h_weight=1),
+    Search(name="weighted-astar", title="Weighted A*",
+           description="A* with the estimate weighted by {}: quicker, at a cost of up to that many times the optimum.",
+           takes="The lowest f = g + {}h is taken.", runners=_EVERYWHERE,
+           frontier="priority", promise="none", follows=_BEST_FIRST, h_weight=1, parameter=Parameter("weight", 2, 1e6)),
+    Search(name="beam", title="Beam", description="Breadth-first, keeping only the {} most promising states a layer.",
+           takes="Layer by layer, and the lowest h first within a layer.", runners={"puzzle": "graph"},
+           frontier="beam", promise="none", follows=_BEST_FIRST, g_weight=0, h_weight=1,
+           parameter=Parameter("width", 1000, 1e7, is_whole=True), complete=False),
+    Search(name="ida", title="IDA*",
+           description="Iterative deepening on f = g + h: the answers of A* in almost no memory.",
+           takes=_BY_BOUND, runners=_DEEPENING, frontier="path", promise="cheapest", follows=_ANY_LOOP, h_weight=1),
+    Search(name="constructive", title="Constructive",
+           description="Places rows and columns in turn, as a person would. Never fails.",
+           takes="The longer side is shortened first, and the last small block is solved by A*.",
+           runners={"puzzle": "constructive"}, frontier="path", promise="none", follows=frozenset()),
+    Search(name="jps", title="Jump point search",
+           description="A* that leaps along straight lines; for 8 moves on even ground.",
+           takes="The lowest f = g + h is taken.", runners={"maze": "jumps"},
+           frontier="priority", promise="cheapest", follows=frozenset({"count-goal"}), h_weight=1),
 )}  # fmt: skip
 
 HEURISTICS = (
-    Heuristic("misplaced", "puzzle", "misplaced tiles", "The number of tiles that are not at home."),
-    Heuristic("manhattan", "puzzle", "Manhattan", "The rows and columns between each tile and its home."),
-    Heuristic("linear-conflict", "puzzle", "linear conflict",
-              "Manhattan, plus two for each tile that must leave its line to let others pass."),
-    Heuristic("pdb", "puzzle", "pattern databases",
-              "Exact costs for groups of tiles, looked up and added; for boards of up to 25 cells."),
-    Heuristic("manhattan", "maze", "Manhattan", "Rows plus columns to the goal; too high with diagonals."),
-    Heuristic("euclidean", "maze", "Euclidean", "The straight line to the goal."),
-    Heuristic("octile", "maze", "octile", "The distance on open ground with diagonal moves."),
-    Heuristic("chebyshev", "maze", "Chebyshev", "The larger of the rows and the columns to the goal."),
+    Heuristic(name="misplaced", kind="puzzle", title="misplaced tiles", admissible=True, consistent=True, is_whole=True,
+              description="The number of tiles that are not at home."),
+    Heuristic(name="manhattan", kind="puzzle", title="Manhattan", admissible=True, consistent=True, is_whole=True,
+              description="The rows and columns between each tile and its home."),
+    Heuristic(name="linear-conflict", kind="puzzle", title="linear conflict",
+              admissible=True, consistent=True, is_whole=True,
+              description="Manhattan, plus two for each tile that must leave its line to let others pass."),
+    Heuristic(name="pdb", kind="puzzle", title="pattern databases",
+              admissible=True, consistent=False, is_whole=True, needs_tables=True, most_cells=25,
+              description="Exact costs for groups of tiles, looked up and added; for boards of up to 25 cells."),
+    Heuristic(name="manhattan", kind="maze", title="Manhattan",
+              admissible=True, consistent=True, is_whole=True, straight_moves_only=True,
+              description="Rows plus columns to the goal; too high with diagonals."),
+    Heuristic(name="euclidean", kind="maze", title="Euclidean", admissible=True, consistent=True, is_whole=False,
+              description="The straight line to the goal."),
+    Heuristic(name="octile", kind="maze", title="octile", admissible=True, consistent=True, is_whole=False,
+              description="The distance on open ground with diagonal moves."),
+    Heuristic(name="chebyshev", kind="maze", title="Chebyshev", admissible=True, consistent=True, is_whole=True,
+              description="The larger of the rows and the columns to the goal."),
 )  # fmt: skip
 
 # The standard set is every search once, with the problem's usual heuristic, but for these.
@@ -105,53 +144,3 @@ def heuristics_for(kind: str) -> dict[str, Heuristic]:
 
 def heuristic_title(name: str) -> str:
     return next((heuristic.title for heuristic in HEURISTICS if heuristic.name == name), name)
-
-
-@dataclass(frozen=True)
-class Algorithm:
-    search: Search
-    heuristic: str | None = None
-
-    @classmethod
-    def named(cls, name: str) -> "Algorithm":
-        """Split SEARCH or SEARCH-HEURISTIC. Any word passes as the heuristic; see `checked`."""
-        for search in SEARCHES.values():
-            if name == search.name:
-                return cls(search)
-            if search.informed and name.startswith(search.name + "-"):
-                return cls(search, name.removeprefix(search.name + "-"))
-        raise InputError(f"no algorithm is named {quoted(name)}. {_choices(name, SEARCHES)}")
-
-    @classmethod
-    def checked(cls, name: str, own_heuristics: Iterable[str] = ()) -> "Algorithm":
-        """The algorithm that a user typed, in either letter case."""
-        own = {heuristic.lower(): heuristic for heuristic in own_heuristics}
-        algorithm = cls.named(name.strip().lower())
-        if algorithm.heuristic in own:
-            return cls(algorithm.search, own[algorithm.heuristic])
-        known = {entry.name: None for entry in HEURISTICS if entry.kind in algorithm.search.kinds}
-        if algorithm.heuristic is not None and algorithm.heuristic not in known:
-            choices = _choices(algorithm.heuristic, [*known, *own.values()])
-            raise InputError(f"{algorithm.search.name} has no heuristic {quoted(algorithm.heuristic)}. {choices}")
-        return algorithm
-
-    @property
-    def name(self) -> str:
-        return f"{self.search.name}-{self.heuristic}" if self.heuristic else self.search.name
-
-    @property
-    def title(self) -> str:
-        search = self.search.title
-        return f"{search} ({heuristic_title(self.heuristic)})" if self.heuristic else search
-
-    @property
-    def rank(self) -> tuple[int, int, str]:
-        """Sorts algorithms into the order of the tables above."""
-        names = [heuristic.name for heuristic in HEURISTICS]
-        place = names.index(self.heuristic) if self.heuristic in names else len(names)
-        return list(SEARCHES).index(self.search.name), place, self.name
-
-
-def _choices(typed: str, names: Iterable[str]) -> str:
-    close = difflib.get_close_matches(typed, list(names), n=1)
-    return f"Did you mean {close[0]}?" if close else f"Choose from {', '.join(names)}."

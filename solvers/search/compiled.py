@@ -1,39 +1,44 @@
-"""How plain Python becomes machine code here.
+"""How plain Python becomes machine code here. No other file touches Numba's private parts.
 
 A *kernel* is called from Python and cached on disk. A *helper*, or a method of a *compiled class*, is
 inlined into the kernels that use it. Compiled code never allocates: Python hands it every array. That
 lets Numba drop reference counting, which would otherwise cost more than the search itself.
+
+With NUMBA_DISABLE_JIT=1 all of them stay plain Python, for a debugger to step through.
 """
 
+import ctypes
 import functools
 import inspect
-import zlib
 from collections.abc import Callable
-from pathlib import Path
 from typing import Any, TypeVar
 
 import filelock
 import numba
 import numpy as np
 from llvmlite import ir
-from numba.core import event, types
-from numba.extending import intrinsic, overload_method, register_jitable
+from numba.core import boxing, event
+from numba.core import types as _types
+from numba.extending import intrinsic, models, overload_method, register_jitable, register_model, typeof_impl, unbox
 
-from solvers.search.cache import cache_folder, solver_fingerprint
+from solvers.search.code_cache import StoredCode, code_folder
 from solvers.search.notices import announce
 
+types: Any = _types  # its stubs leave out most of it
 F = TypeVar("F", bound=Callable[..., Any])
 C = TypeVar("C", bound=type)
 Array = np.ndarray
 Record = Any  # a NumPy record: named numbers that compiled code can change in place
 
+IS_INTERPRETED = bool(numba.config.DISABLE_JIT)
+
 # Casts. Numba turns a mix of signed and unsigned 64-bit numbers into floats, and checks each signed index
-# for counting from the end; so arithmetic is done `signed`, and hot indexes are made `unsigned`.
-signed: Any = np.int64
-unsigned: Any = np.uint32
+# for counting from the end; so arithmetic is done `signed`, and hot indexes are made `unsigned`. In plain
+# Python a small number from an array would wrap round, unless it is cast first.
+signed: Any = int if IS_INTERPRETED else np.int64
+unsigned: Any = int if IS_INTERPRETED else np.uint32
 
 _OPTIONS = {"_nrt": False, "error_model": "numpy", "no_cfunc_wrapper": True}
-_method_names: set[str] = set()
 
 
 class _CompileNotice(event.Listener):
@@ -44,52 +49,26 @@ class _CompileNotice(event.Listener):
         pass
 
 
-class _StoredCode:
-    """A kernel's files in the cache. Numba would run damaged machine code, so each has a checksum."""
-
-    def __init__(self, folder: Path, name: str) -> None:
-        self.folder, self.pattern, self.record = folder, f"*/*.{name}-*", folder / f"{name}.sums"
-
-    def _checksums(self) -> bytes:
-        return repr(
-            sorted((file.name, zlib.crc32(file.read_bytes())) for file in self.folder.glob(self.pattern))
-        ).encode()
-
-    def _is_whole(self) -> bool:
-        return self.record.exists() and self.record.read_bytes() == self._checksums()
-
-    def discard_if_damaged(self) -> None:
-        if not self._is_whole():
-            for file in list(self.folder.glob(self.pattern)):
-                file.unlink()
-
-    def vouch(self) -> None:
-        if not self._is_whole():
-            self.record.write_bytes(self._checksums())
-
-
 def kernel(function: F) -> F:
-    # Numba notices a change only in the kernel's own file, so the folder is named after all the sources.
-    sources = "".join(solver_fingerprint(kind)[:6] for kind in ("puzzle", "maze", "hunt"))
-    folder = cache_folder() / f"code-{sources}"
+    if IS_INTERPRETED:
+        return np.errstate(over="ignore")(function)  # hashes wrap round on purpose
+    folder = code_folder()
     usual_folder, numba.config.CACHE_DIR = numba.config.CACHE_DIR, str(folder)
     try:
         dispatcher = numba.njit(cache=True, nogil=True, **_OPTIONS)(function)
     finally:
         numba.config.CACHE_DIR = usual_folder
-    compile_or_load = dispatcher.compile
+    compile_or_load, stored = dispatcher.compile, StoredCode(folder, function.__name__)
 
     def compile_alone(signature: object) -> object:
         # One process compiles while the others wait for its result; Numba's cache has no lock of its own.
-        with filelock.FileLock(folder / f"{function.__name__}.lock"):
-            stored = _StoredCode(folder, function.__name__)
+        with filelock.FileLock(stored.lock), event.install_listener("numba:compile", _CompileNotice()):
             stored.discard_if_damaged()
-            with event.install_listener("numba:compile", _CompileNotice()):
-                try:
-                    compiled = compile_or_load(signature)
-                    stored.vouch()
-                except OSError:  # a full disk: the code is compiled, and only the saving failed
-                    compiled = compile_or_load(signature)
+            try:
+                compiled = compile_or_load(signature)
+                stored.vouch()
+            except OSError:  # a full disk: the code is compiled, and only the saving failed
+                compiled = compile_or_load(signature)
             return compiled
 
     dispatcher.compile = compile_alone
@@ -106,21 +85,21 @@ def large_helper(function: F) -> F:
 
 
 def compiled_class(cls: C) -> C:
-    """Let compiled code call the methods of a NamedTuple, so that one loop serves many such classes."""
+    """Let compiled code call the methods of a NamedTuple, so that one loop serves many such classes.
+
+    Each class gets a Numba type of its own, so its methods mean nothing for any other named tuple.
+    """
+    place = {"__module__": cls.__module__, "__qualname__": f"{cls.__qualname__}.NumbaType"}  # for Numba's cache
+    own_type = type("NumbaType", (types.NamedTuple,), place)
+    cls.NumbaType = own_type  # type: ignore[attr-defined]
+    typeof_impl.register(cls)(lambda value, context: own_type([typeof_impl(part, context) for part in value], cls))
+    register_model(own_type)(models.TupleModel)
+    unbox(own_type)(boxing.unbox_tuple)
     for name, method in vars(cls).items():
-        if inspect.isfunction(method) and not name.startswith("_") and name not in _method_names:
-            _method_names.add(name)
-            _register_method(name, method)
+        if inspect.isfunction(method) and not name.startswith("_"):
+            choose = functools.wraps(method)(lambda *_, method=method: method)  # Numba reads the parameters from here
+            overload_method(own_type, name, strict=False, jit_options={**_OPTIONS, "forceinline": True})(choose)
     return cls
-
-
-def _register_method(name: str, model: Callable[..., Any]) -> None:
-    @functools.wraps(model)  # Numba reads the parameters from here; methods of one name share them
-    def choose(self: Any, *_: object) -> object:
-        return getattr(self.instance_class, name, None)
-
-    options = {**_OPTIONS, "forceinline": True}
-    overload_method(types.containers.BaseNamedTuple, name, strict=False, jit_options=options)(choose)
 
 
 @functools.cache
@@ -141,7 +120,12 @@ def enlarged(array: Array, length: int, zeroed: bool = False) -> Array:
     return longer
 
 
-@intrinsic
+def _instruction(in_python: F) -> Callable[[Callable[..., Any]], F]:
+    """For what only the processor can do quickly. `in_python` means the same."""
+    return lambda definition: in_python if IS_INTERPRETED else intrinsic(definition)
+
+
+@_instruction(lambda bits: (int(bits) & -int(bits)).bit_length() - 1)
 def lowest_bit(_context: Any, bits: Any) -> Any:
     """The position of the lowest set bit."""
 
@@ -151,7 +135,7 @@ def lowest_bit(_context: Any, bits: Any) -> Any:
     return types.int64(types.int64), emit
 
 
-@intrinsic
+@_instruction(lambda array, place: None)
 def prefetch(_context: Any, array: Any, place: Any) -> Any:
     """Start to fetch an element from memory, so that a later read need not wait."""
 
@@ -168,7 +152,7 @@ def prefetch(_context: Any, array: Any, place: Any) -> Any:
     return types.void(array, place), emit
 
 
-@intrinsic
+@_instruction(lambda address: ctypes.CFUNCTYPE(ctypes.c_double)(address)())
 def call_address(_context: Any, address: Any) -> Any:
     """Call the C function `double f(void)` at an address. Unlike a function argument, a number caches."""
 
@@ -177,3 +161,26 @@ def call_address(_context: Any, address: Any) -> Any:
         return builder.call(builder.inttoptr(arguments[0], pointer), [])
 
     return types.float64(types.int64), emit
+
+
+def tuple_reader(question: Array, columns: int) -> Any:
+    """A compiled function that gives the array's present content as a tuple of row tuples."""
+    row_type = types.UniTuple(numba.int64, columns)
+    board_type = types.UniTuple(row_type, len(question) // columns)
+
+    @intrinsic
+    def read(_: Any) -> Any:
+        def emit(context: Any, builder: Any, *_: Any) -> Any:
+            def tile(cell: int) -> Any:
+                address = context.get_constant(numba.intp, question[cell:].ctypes.data)
+                pointer = builder.inttoptr(address, context.get_value_type(types.CPointer(numba.uint16)))
+                return context.cast(builder, builder.load(pointer), numba.uint16, numba.int64)
+
+            rows = [map(tile, range(first, first + columns)) for first in range(0, len(question), columns)]
+            return context.make_tuple(
+                builder, board_type, [context.make_tuple(builder, row_type, list(row)) for row in rows]
+            )
+
+        return board_type(), emit
+
+    return read

@@ -1,31 +1,46 @@
-"""Sets up the shared loops, runs them slice by slice, and reads the path out of the tree."""
+"""Sets up the shared loops, makes room for them between slices, and reads the path out of the tree."""
 
 from collections.abc import Callable
 from dataclasses import dataclass
-from typing import Any
+from typing import NamedTuple
 
 import numpy as np
 
-from solvers.search.catalogue import BEAM_WIDTH, Search
+from solvers.search.algorithm import Algorithm
 from solvers.search.compiled import Array, enlarged
 from solvers.search.directions import NO_MOVE, backwards
-from solvers.search.frontiers import Beam, Buckets, Frontier, Heap, Line
-from solvers.search.loops import NOWHERE, Meeting, Tree, Weights, bidirectional_search, climb, graph_search
+from solvers.search.frontiers import Beam, Buckets, Frontier, Heap, Queue, Stack, TieHeap
+from solvers.search.loops import (
+    FROM_GOAL,
+    FROM_START,
+    Meeting,
+    Policy,
+    bidirectional_search,
+    follow_parents,
+    graph_search,
+)
 from solvers.search.machine import require_memory
+from solvers.search.paths import ROOT, Paths
 from solvers.search.result import Limits, Run
-from solvers.search.tally import EXHAUSTED, FOUND, OUT_OF_TIME, PAUSED, Stopwatch, Tally
+from solvers.search.rules import SearchRules
+from solvers.search.space import NOWHERE, Space, Tree
+from solvers.search.tally import FOUND, Tally, run_in_slices
 
-_MOST_SUCCESSORS = 8
+TREE_SEARCH_BUDGET = 2_000_000  # where there would be none: a small problem has endlessly many paths
+MOST_NODES = 2**30 - 1  # they are numbered in 32 bits
 _ROOM_WORTH_CHECKING = 3_000_000
-_MOST_ENTRIES = 2**31 - 1  # nodes are numbered in 32 bits
 _LARGEST_BUCKET_SPREAD = 256  # past this, stepping over empty buckets costs more than a heap
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, kw_only=True)
 class Setup:
     """What a kind of problem tells the driver."""
 
-    new_space: Callable[[int], Any]  # a Space with room for this many states
+    new_space: Callable[
+        [int, SearchRules, bool], Space
+    ]  # from its room, the rules, and whether to turn their order round
+    rules: SearchRules
+    from_both_ends: bool = False
     start: int
     goals: list[int]
     start_estimate: float
@@ -33,32 +48,60 @@ class Setup:
     grows: bool  # whether it numbers states as it meets them
     node_bytes: int  # about what one more place of room costs
     consistent: bool
-    whole_step: int | None  # the dearest step, if all costs and estimates are whole
+    most_rise: int | None  # of f in one move, if all costs and estimates are whole
+    most_successors: int = 8
+    move_type: type = np.uint8
     check: Callable[[], None] = lambda: None  # raises if a user's heuristic has failed
+
+
+class Route(NamedTuple):
+    states: Array  # from the start to the goal
+    moves: Array  # from the start on
+    moves_back: Array  # from the goal on, where two searches met
+
+    @property
+    def on_a_grid(self) -> bytes:
+        return self.moves.tobytes() + backwards(self.moves_back.tobytes())
 
 
 class GraphSearch:
     """One search in progress."""
 
-    def __init__(self, search: Search, setup: Setup, budget: int | None) -> None:
-        self.search, self.setup = search, setup
-        self.room = setup.room + setup.room // 4 + len(setup.goals) + 2 * _MOST_SUCCESSORS
+    def __init__(self, algorithm: Algorithm, setup: Setup, budget: int | None) -> None:
+        self.algorithm, self.setup, search = algorithm, setup, algorithm.search
+        self.rules = rules = setup.rules.limited_to(search.follows)
+        self.room = setup.room + setup.room // 4 + len(setup.goals) + 2 * setup.most_successors
         self._check_memory()
-        self.space = setup.new_space(self.room)
-        self.tree = Tree.empty(self.room)
-        self.tally = Tally.new(min(budget or _MOST_ENTRIES, _MOST_ENTRIES // 2))
-        reopen = search.informed and search.g_weight > 0 and not setup.consistent
-        self.weights = Weights(float(search.g_weight), float(search.h_weight), reopen)
-        self.meeting = Meeting.empty(self.room) if search.loop == "bidirectional" else None
-        self.frontiers: Any = [self._new_frontier() for _ in range(2 if self.meeting else 1)]
-        self.plant(setup.start, 0, setup.start_estimate)
-        if self.meeting and setup.start not in setup.goals:
+        # A stack gives back the last first, so the first move is pushed last.
+        self.is_turned_round = search.frontier == "stack" and rules.dfs == "first"
+        self.space, start = setup.new_space(self.room, rules, self.is_turned_round), setup.start
+        if rules.repeats == "path":
+            self.space, start, budget = (
+                Paths.starting_at(self.space, start, self.room),
+                ROOT,
+                budget or TREE_SEARCH_BUDGET,
+            )
+        self.tree = Tree.empty(self.room, setup.move_type, setup.most_successors)
+        self.tally = Tally.new(min(budget or MOST_NODES, MOST_NODES))
+        self.route: Route | None = None
+        reopens = search.informed and search.g_weight > 0 and not setup.consistent
+        self.policy = Policy(
+            float(algorithm.g_weight), float(algorithm.h_weight), reopens, rules.goal_test == "generated"
+        )
+        self.meeting = Meeting.empty(self.room) if setup.from_both_ends else None
+        self.frontiers = [self._new_frontier() for _ in range(2 if self.meeting else 1)]
+        self.add_root(start, FROM_START, setup.start_estimate)
+        if self.meeting and start not in setup.goals:
             for goal in setup.goals:
-                self.plant(goal, 1, 0)
-                self.meeting.side_of[goal] = 1
+                self.add_root(goal, FROM_GOAL, 0)
+                self.meeting.side_of[goal] = FROM_GOAL
         elif self.meeting:
-            self.meeting.at.left = 1
-        self.tally.n.peak = sum(frontier.at.length for frontier in self.frontiers)
+            self.meeting.turn.left = 1
+        self.tally.counts.peak = self._waiting
+
+    @property
+    def _waiting(self) -> int:
+        return sum(frontier.counts.length for frontier in self.frontiers)
 
     def _check_memory(self) -> None:
         """An error now is better than the system killing the worker later."""
@@ -66,98 +109,101 @@ class GraphSearch:
             require_memory(self.room * self.setup.node_bytes, "this search")
 
     def _new_frontier(self) -> Frontier:
-        search, setup = self.search, self.setup
-        if search.frontier == "beam":
-            return Beam.empty(self.room, BEAM_WIDTH)
-        if search.frontier != "priority":
-            return Line.empty(self.room, is_stack=search.frontier == "stack")
-        f_never_falls = search.promise == "cheapest" and setup.consistent
-        if f_never_falls and setup.whole_step and 2 * setup.whole_step <= _LARGEST_BUCKET_SPREAD:
-            return Buckets.empty(self.room, setup.start_estimate, 2 * setup.whole_step)
-        return Heap.empty(self.room)
+        makers: dict[str, Callable[[], Frontier]] = {
+            "queue": lambda: Queue.empty(self.room),
+            "stack": lambda: Stack.empty(self.room, self.rules.requeue == "yes"),
+            "priority": lambda: self._buckets() or self._heap(),
+            "beam": lambda: Beam.empty(self._heap(), int(self.algorithm.setting)),
+        }
+        return makers[self.algorithm.search.frontier]()
 
-    def plant(self, node: int, side: int, estimate: float) -> None:
+    def _heap(self) -> Heap | TieHeap:
+        ties = self.rules.ties
+        return Heap.empty(self.room) if ties == "newest" else TieHeap.empty(self.room, self.space, ties)
+
+    def _buckets(self) -> Buckets | None:
+        setup, rise = self.setup, self.setup.most_rise
+        f_never_falls = self.algorithm.search.promise == "cheapest" and setup.consistent
+        if f_never_falls and rise and rise <= _LARGEST_BUCKET_SPREAD and self.rules.ties == "newest":
+            return Buckets.empty(self.room, setup.start_estimate, rise)
+        return None
+
+    def add_root(self, node: int, side: int, estimate: float) -> None:
         self.tree.attach(node, NOWHERE, NO_MOVE, 0.0, 0)
-        self.frontiers[side].push(node, self.weights.h * estimate)
+        self.frontiers[side].push(node, self.policy.h_weight * estimate)
+
+    def rehearse(self) -> None:
+        self.advance(0)
+        self.way_to(next(self.frontiers[FROM_START].waiting()))
 
     def advance(self, nodes: int) -> int:
         """Go on until about this many more nodes are generated, or the room runs out."""
-        n = self.tally.n
+        counts = self.tally.counts
         # Each push takes one place of room, and each generated node makes at most one push.
-        used = sum(frontier.at.pushed for frontier in self.frontiers) + 2 * _MOST_SUCCESSORS
+        used = sum(frontier.counts.pushed for frontier in self.frontiers) + 2 * self.setup.most_successors
         if self.room - used <= self.room // 64 and self.room < self._most_room:
             self._make_room(self.room * (8 if self.room < 1 << 18 else 3))
-        n.pause_generated = n.generated + min(nodes, self.room - used)
+        counts.pause_generated = counts.generated + min(nodes, self.room - used)
         if self.meeting:
-            outcome = bidirectional_search(self.space, tuple(self.frontiers), self.tree, self.meeting, self.tally)
+            outcome = bidirectional_search(self.space, tuple(self.frontiers), self.tree, self.meeting, self.tally)  # type: ignore[arg-type]
         else:
-            outcome = graph_search(self.space, self.frontiers[0], self.tree, self.weights, self.tally)
+            outcome = graph_search(self.space, self.frontiers[FROM_START], self.tree, self.policy, self.tally)
         self.setup.check()
         return outcome
 
     @property
     def _most_room(self) -> int:
-        return int(self.tally.n.budget) + len(self.setup.goals) + 4 * _MOST_SUCCESSORS
+        return int(self.tally.counts.budget) + len(self.setup.goals) + 4 * self.setup.most_successors
 
     def _make_room(self, room: int) -> None:
         self.room = min(room, self._most_room)
         self._check_memory()
-        self.frontiers = [frontier.with_room(self.room) for frontier in self.frontiers]
         self.tree = self.tree._replace(order=enlarged(self.tree.order, self.room))
-        if self.setup.grows:
+        if self.setup.grows or self.rules.repeats == "path":
             self.space, self.tree = self.space.with_room(self.room), self.tree.with_room(self.room)
             self.meeting = self.meeting and self.meeting.with_room(self.room)
+        self.frontiers = [frontier.with_room(self.room, self.space) for frontier in self.frontiers]
+
+    def finish(self, outcome: int) -> bool:
+        self.tally.counts.peak = max(self.tally.counts.peak, self._waiting)
+        if outcome != FOUND:
+            return False
+        states, moves = self.way_to(self.current)
+        if not self.meeting or self.meeting.turn.other == NOWHERE:
+            self.route = Route(states, moves, moves[:0])
+            return True
+        turn = self.meeting.turn
+        sides = [(states, np.append(moves, moves.dtype.type(turn.move))), self.way_to(int(turn.other))]
+        (ahead, moves), (behind, moves_back) = sides[::-1] if turn.side == FROM_GOAL else sides
+        self.route = Route(np.concatenate([ahead, behind[::-1]]), moves, moves_back)
+        return False
 
     @property
     def current(self) -> int:
-        """The state last expanded."""
-        return int(self.tree.order[self.tally.n.expanded])
+        """The node last expanded."""
+        return int(self.tree.order[self.tally.counts.expanded])
 
-    def way_to(self, node: int) -> tuple[Array, bytes]:
-        """The states from just after the root to this one, and the moves that enter them."""
-        nodes, moves = (np.empty(int(self.tally.n.expanded) + 1, dtype) for dtype in (np.int32, np.uint8))
-        first = climb(self.space, self.tree, node, nodes, moves)
-        return nodes[first:], moves[first:].tobytes()
+    @property
+    def states(self) -> Space:
+        """The problem's own space. In a tree search a node is a path through it."""
+        return self.space.inner if isinstance(self.space, Paths) else self.space
 
-    def path(self) -> bytes:
-        path = self.way_to(self.current)[1]
-        if self.meeting and self.meeting.at.other != NOWHERE:
-            path += bytes([self.meeting.at.move]) + backwards(self.way_to(int(self.meeting.at.other))[1])
-            return backwards(path) if self.meeting.at.side else path
-        return path
+    def states_of(self, nodes: Array) -> Array:
+        return self.space.paths["end"][nodes].astype(np.int32) if isinstance(self.space, Paths) else nodes
+
+    def way_to(self, node: int) -> tuple[Array, Array]:
+        """The states from the root to this node, and the moves between them."""
+        most = int(self.tally.counts.expanded) + 2
+        nodes, moves = np.empty(most, np.int32), np.empty(most, self.tree.flags["arrival"].dtype)
+        first = follow_parents(self.space, self.tree, node, nodes, moves)
+        return self.states_of(nodes[first:]), moves[first + 1 :]
 
     def cheapest_possible(self) -> float:
         """The f last taken: if the search keeps its promise, no solution costs less."""
-        if self.meeting or self.tally.n.expanded == 0:
+        if self.meeting or self.tally.counts.expanded == 0:
             return self.setup.start_estimate
         return float(self.tree.nodes[self.current].cost + self.space.estimate(self.current))
 
 
-def run_graph_search(run: Run, setup: Setup, limits: Limits) -> tuple[GraphSearch, bytes | None]:
-    """Fill in the run's counts, time and status. Return the finished search, and its path if it has one."""
-    search = run.entry.search
-    rehearsal = GraphSearch(search, setup, limits.max_nodes)  # compiles or loads the code, off the clock
-    rehearsal.advance(0)
-    rehearsal.way_to(setup.start)
-    del rehearsal
-
-    watch = Stopwatch(limits.seconds)
-    state, outcome = GraphSearch(search, setup, limits.max_nodes), PAUSED
-    while outcome == PAUSED:
-        outcome = state.advance(watch.next_slice())
-        if outcome == PAUSED and watch.expired:
-            outcome = OUT_OF_TIME
-    path = state.path() if outcome == FOUND else None
-    run.seconds = watch.seconds
-
-    state.tally.n.peak = max(state.tally.n.peak, sum(frontier.at.length for frontier in state.frontiers))
-    state.tally.fill_in(run)
-    if outcome == FOUND:
-        run.status = "solved"
-    elif outcome == EXHAUSTED and search.complete:
-        run.status = "unsolvable"
-    elif outcome == EXHAUSTED:
-        run.message = "Gave up: every state that the beam kept was a dead end."
-    else:
-        run.message = watch.why_stopped(outcome, state.tally)
-    return state, path
+def run_graph_search(run: Run, setup: Setup, limits: Limits) -> GraphSearch:
+    return run_in_slices(run, lambda: GraphSearch(run.entry, setup, limits.max_nodes), limits.seconds)

@@ -1,113 +1,224 @@
 """The states that wait to be expanded. The order in which they leave is what tells searches apart.
 
 A state may wait more than once, when a better way to it turns up; the search skips the stale entries.
-`waiting` lists the entries in the order in which they would leave, for the trace.
 """
 
-from typing import NamedTuple
+import heapq
+import itertools
+from collections.abc import Callable, Iterator
+from functools import cmp_to_key
+from typing import NamedTuple, Protocol, Self
 
 import numpy as np
 
-from solvers.search.compiled import Array, Record, compiled_class, enlarged, record, record_type
+from solvers.search.compiled import Array, Record, compiled_class, enlarged, helper, record, record_type, signed
+from solvers.search.space import Space
 
 _HEAP_ENTRY = record_type(priority=np.float64, age=np.uint32, node=np.uint32)
 _BUCKET_ENTRY = record_type(node=np.uint32, under=np.uint32)
+OLDEST, LOWEST_H, BY_NAME = range(3)
 
 
-def _counters() -> Record:
+class Frontier(Protocol):
+    @property
+    def counts(self) -> Record:
+        """length: the entries that wait; pushed: all that ever did; front: for its own use."""
+
+    def push(self, node: int, priority: float) -> None: ...
+    def pop(self) -> int: ...
+    def prefers(self, new_cost: float, old_cost: float) -> bool:
+        """Whether a second way to a waiting state replaces the first."""
+
+    def waiting(self) -> Iterator[int]:
+        """In the order in which they would leave, for the trace."""
+
+    def with_room(self, room: int, space: Space) -> Self:
+        """For this many pushes."""
+
+
+def _counts() -> Record:
     return record(length=np.int64, pushed=np.int64, front=np.int64)
 
 
 @compiled_class
-class Line(NamedTuple):
-    """First in, first out; or, as a stack, last in, first out."""
+class Queue(NamedTuple):
+    """First in, first out."""
 
-    at: Record
+    counts: Record
     nodes: Array
-    is_stack: bool
 
     @classmethod
-    def empty(cls, room: int, is_stack: bool = False) -> "Line":
-        return cls(_counters(), np.empty(room, np.uint32), is_stack)
+    def empty(cls, room: int) -> "Queue":
+        return cls(_counts(), np.empty(room, np.uint32))
 
-    def with_room(self, room: int) -> "Line":
+    def with_room(self, room: int, space: Space) -> "Queue":
         return self._replace(nodes=enlarged(self.nodes, room))
 
     def push(self, node: int, priority: float) -> None:
-        self.nodes[self.at.front + self.at.length] = node
-        self.at.length += 1
-        self.at.pushed += 1
+        self.nodes[self.counts.front + self.counts.length] = node
+        self.counts.length += 1
+        self.counts.pushed += 1
 
     def pop(self) -> int:
-        self.at.length -= 1
-        if self.is_stack:
-            return self.nodes[self.at.length]
-        self.at.front += 1
-        return self.nodes[self.at.front - 1]
+        self.counts.length -= 1
+        self.counts.front += 1
+        return self.nodes[self.counts.front - 1]
 
     def prefers(self, new_cost: float, old_cost: float) -> bool:
-        """Whether a second way to a waiting state replaces the first. Depth-first takes the newer."""
-        return self.is_stack
+        return False
 
-    def pops_newest(self) -> bool:
-        return self.is_stack
+    def waiting(self) -> Iterator[int]:
+        return map(int, self.nodes[self.counts.front :][: self.counts.length])
 
-    def waiting(self) -> list[int]:
-        nodes = self.nodes[self.at.front : self.at.front + self.at.length].tolist()
-        return nodes[::-1] if self.is_stack else nodes
+
+@compiled_class
+class Stack(NamedTuple):
+    """Last in, first out."""
+
+    counts: Record
+    nodes: Array
+    requeues: bool  # whether a state that is waiting moves to the top when it is met again
+
+    @classmethod
+    def empty(cls, room: int, requeues: bool) -> "Stack":
+        return cls(_counts(), np.empty(room, np.uint32), requeues)
+
+    def with_room(self, room: int, space: Space) -> "Stack":
+        return self._replace(nodes=enlarged(self.nodes, room))
+
+    def push(self, node: int, priority: float) -> None:
+        self.nodes[self.counts.length] = node
+        self.counts.length += 1
+        self.counts.pushed += 1
+
+    def pop(self) -> int:
+        self.counts.length -= 1
+        return self.nodes[self.counts.length]
+
+    def prefers(self, new_cost: float, old_cost: float) -> bool:
+        return self.requeues
+
+    def waiting(self) -> Iterator[int]:
+        return map(int, self.nodes[: self.counts.length][::-1])
+
+
+@helper
+def _take_the_top(heap: "Heap | TieHeap") -> int:
+    """The last entry sinks from the top until it precedes both of its children."""
+    entries, node = heap.entries, heap.entries[0].node
+    heap.counts.length -= 1
+    last, hole = heap.counts.length, 0
+    while 2 * hole + 1 < last:
+        child = 2 * hole + 1
+        child += heap.precedes(child + 1, child)
+        if child == last or heap.precedes(last, child):
+            break
+        entries[hole] = entries[child]
+        hole = child
+    entries[hole] = entries[last]
+    return node
+
+
+def _in_heap_order(entries: Array, length: int, precedes: Callable[[int, int], bool]) -> Iterator[int]:
+    def compare(first: int, second: int) -> int:
+        return -1 if precedes(first, second) else 1
+
+    key = cmp_to_key(compare)
+    candidates = [(key(0), 0)] if length else []
+    while candidates:
+        _, place = heapq.heappop(candidates)
+        yield int(entries[place].node)
+        for child in range(2 * place + 1, min(2 * place + 3, length)):
+            heapq.heappush(candidates, (key(child), child))
 
 
 @compiled_class
 class Heap(NamedTuple):
     """Lowest priority first, and the newest among equals: a binary heap."""
 
-    at: Record
+    counts: Record
     entries: Array
 
     @classmethod
     def empty(cls, room: int) -> "Heap":
-        return cls(_counters(), np.empty(room, _HEAP_ENTRY))
+        return cls(_counts(), np.empty(room, _HEAP_ENTRY))
 
-    def with_room(self, room: int) -> "Heap":
-        return self._replace(entries=enlarged(self.entries[: self.at.length], room))
+    def with_room(self, room: int, space: Space) -> "Heap":
+        return self._replace(entries=enlarged(self.entries[: self.counts.length], room))
 
     def push(self, node: int, priority: float) -> None:
-        entries, hole = self.entries, self.at.length
+        entries, hole = self.entries, self.counts.length
         while hole > 0 and priority <= entries[(hole - 1) >> 1].priority:
             entries[hole] = entries[(hole - 1) >> 1]
             hole = (hole - 1) >> 1
         entry = entries[hole]
-        entry.priority, entry.age, entry.node = priority, self.at.pushed, node
-        self.at.length += 1
-        self.at.pushed += 1
+        entry.priority, entry.age, entry.node = priority, self.counts.pushed, node
+        self.counts.length += 1
+        self.counts.pushed += 1
 
     def pop(self) -> int:
-        entries, node = self.entries, self.entries[0].node
-        self.at.length -= 1
-        last, hole = self.at.length, 0
-        while 2 * hole + 1 < last:
-            child = 2 * hole + 1
-            child += self.precedes(child + 1, child)
-            if child == last or self.precedes(last, child):
-                break
-            entries[hole] = entries[child]
-            hole = child
-        entries[hole] = entries[last]
-        return node
+        return _take_the_top(self)
 
     def precedes(self, first: int, second: int) -> bool:
         a, b = self.entries[first], self.entries[second]
-        return (a.priority < b.priority) | ((a.priority == b.priority) & (a.age > b.age))
+        return (a.priority < b.priority) | ((a.priority == b.priority) & (a.age > b.age))  # no branch to mispredict
 
     def prefers(self, new_cost: float, old_cost: float) -> bool:
         return new_cost < old_cost
 
-    def pops_newest(self) -> bool:
-        return False
+    def waiting(self) -> Iterator[int]:
+        return _in_heap_order(self.entries, self.counts.length, self.precedes)
 
-    def waiting(self) -> list[int]:
-        entries = self.entries[: self.at.length].tolist()
-        return [node for _, _, node in sorted(entries, key=lambda entry: (entry[0], -entry[1]))]
+
+@compiled_class
+class TieHeap(NamedTuple):
+    """A heap that breaks ties in one of the ways that a course may ask for."""
+
+    counts: Record
+    entries: Array
+    space: Space
+    ties: int
+
+    @classmethod
+    def empty(cls, room: int, space: Space, ties: str) -> "TieHeap":
+        way = {"oldest": OLDEST, "lowest-h": LOWEST_H, "name": BY_NAME}[ties]
+        return cls(_counts(), np.empty(room + 1, _HEAP_ENTRY), space, way)
+
+    def with_room(self, room: int, space: Space) -> "TieHeap":
+        return self._replace(entries=enlarged(self.entries[: self.counts.length], room + 1), space=space)
+
+    def push(self, node: int, priority: float) -> None:
+        entries, hole, spare = self.entries, self.counts.length, len(self.entries) - 1
+        entry = entries[spare]
+        entry.priority, entry.age, entry.node = priority, self.counts.pushed, node
+        while hole > 0 and self.precedes(spare, (hole - 1) >> 1):
+            entries[hole] = entries[(hole - 1) >> 1]
+            hole = (hole - 1) >> 1
+        entries[hole] = entries[spare]
+        self.counts.length += 1
+        self.counts.pushed += 1
+
+    def pop(self) -> int:
+        return _take_the_top(self)
+
+    def precedes(self, first: int, second: int) -> bool:
+        a, b = self.entries[first], self.entries[second]
+        if a.priority != b.priority:
+            return a.priority < b.priority
+        if self.ties == LOWEST_H:
+            own, others = self.space.estimate(a.node), self.space.estimate(b.node)
+            return own < others or (own == others and a.age > b.age)
+        if self.ties == BY_NAME:
+            is_first = self.space.name_precedes(a.node, b.node)
+            if is_first or self.space.name_precedes(b.node, a.node):
+                return is_first
+        return a.age < b.age
+
+    def prefers(self, new_cost: float, old_cost: float) -> bool:
+        return new_cost < old_cost
+
+    def waiting(self) -> Iterator[int]:
+        return _in_heap_order(self.entries, self.counts.length, self.precedes)
 
 
 @compiled_class
@@ -118,93 +229,84 @@ class Buckets(NamedTuple):
     stacks share a ring.
     """
 
-    at: Record
+    counts: Record
     tops: Array  # the newest entry of each stack in the ring; 0 for none
     entries: Array
 
     @classmethod
     def empty(cls, room: int, first: float, spread: int) -> "Buckets":
         """No push may exceed the last priority taken, or `first`, by more than `spread`."""
-        at = _counters()
-        at.front = first
-        return cls(at, np.zeros(1 << spread.bit_length(), np.uint32), np.empty(room + 1, _BUCKET_ENTRY))
+        counts = _counts()
+        counts.front = first
+        return cls(counts, np.zeros(1 << spread.bit_length(), np.uint32), np.empty(room + 1, _BUCKET_ENTRY))
 
-    def with_room(self, room: int) -> "Buckets":
+    def with_room(self, room: int, space: Space) -> "Buckets":
         return self._replace(entries=enlarged(self.entries, room + 1))
 
+    def bucket_of(self, priority: int) -> np.uint64:
+        return np.uint64(signed(priority) & (len(self.tops) - 1))  # the ring's length is a power of two
+
     def push(self, node: int, priority: float) -> None:
-        bucket = np.uint64(int(priority) & (len(self.tops) - 1))
-        self.at.length += 1
-        self.at.pushed += 1
-        entry = np.uint64(self.at.pushed)
+        bucket = self.bucket_of(int(priority))
+        self.counts.length += 1
+        self.counts.pushed += 1
+        entry = np.uint64(self.counts.pushed)
         self.entries[entry].node = node
         self.entries[entry].under = self.tops[bucket]
         self.tops[bucket] = entry
 
     def pop(self) -> int:
-        ring = len(self.tops) - 1
-        while self.tops[np.uint64(self.at.front & ring)] == 0:
-            self.at.front += 1
-        bucket = np.uint64(self.at.front & ring)
+        while self.tops[self.bucket_of(self.counts.front)] == 0:
+            self.counts.front += 1
+        bucket = self.bucket_of(self.counts.front)
         entry = self.tops[bucket]
         self.tops[bucket] = self.entries[entry].under
-        self.at.length -= 1
+        self.counts.length -= 1
         return self.entries[entry].node
 
     def prefers(self, new_cost: float, old_cost: float) -> bool:
         return new_cost < old_cost
 
-    def pops_newest(self) -> bool:
-        return False
-
-    def waiting(self) -> list[int]:
-        nodes = []
-        for entry in np.roll(self.tops, -self.at.front):
+    def waiting(self) -> Iterator[int]:
+        for entry in np.roll(self.tops, -self.counts.front).tolist():
             while entry:
                 node, entry = self.entries[entry].item()
-                nodes.append(node)
-        return nodes
+                yield node
 
 
 @compiled_class
 class Beam(NamedTuple):
     """One layer at a time. When a layer runs out, the best `width` of its successors become the next."""
 
-    at: Record
-    layer: Line
-    successors: Heap
+    counts: Record
+    layer: Queue
+    successors: Heap | TieHeap
     width: int
 
     @classmethod
-    def empty(cls, room: int, width: int) -> "Beam":
-        return cls(_counters(), Line.empty(width), Heap.empty(room), width)
+    def empty(cls, successors: Heap | TieHeap, width: int) -> "Beam":
+        return cls(_counts(), Queue.empty(width), successors, width)
 
-    def with_room(self, room: int) -> "Beam":
-        return self._replace(successors=self.successors.with_room(room))
+    def with_room(self, room: int, space: Space) -> "Beam":
+        return self._replace(successors=self.successors.with_room(room, space))
 
     def push(self, node: int, priority: float) -> None:
         self.successors.push(node, priority)
-        self.at.length += 1
-        self.at.pushed += 1
+        self.counts.length += 1
+        self.counts.pushed += 1
 
     def pop(self) -> int:
-        if self.layer.at.length == 0:
-            self.layer.at.front = 0
-            self.at.length = min(self.width, self.successors.at.length)
-            for _ in range(self.at.length):
+        if self.layer.counts.length == 0:
+            self.layer.counts.front = 0
+            self.counts.length = min(self.width, self.successors.counts.length)
+            for _ in range(self.counts.length):
                 self.layer.push(self.successors.pop(), 0.0)
-            self.successors.at.length = 0
-        self.at.length -= 1
+            self.successors.counts.length = 0
+        self.counts.length -= 1
         return self.layer.pop()
 
     def prefers(self, new_cost: float, old_cost: float) -> bool:
         return False
 
-    def pops_newest(self) -> bool:
-        return False
-
-    def waiting(self) -> list[int]:
-        return self.layer.waiting() + self.successors.waiting()
-
-
-Frontier = Line | Heap | Buckets | Beam
+    def waiting(self) -> Iterator[int]:
+        return itertools.chain(self.layer.waiting(), self.successors.waiting())

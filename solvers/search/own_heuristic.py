@@ -12,17 +12,26 @@ from typing import Any
 from solvers.search.cache import fingerprint
 from solvers.search.catalogue import HEURISTICS, Kind
 from solvers.search.errors import HeuristicError, InputError
-from solvers.search.own_code import OwnCode
+from solvers.search.own_code import Module, OwnCode
 
 _read = functools.cache(OwnCode.read)  # once, so that a file given twice has one key
 LARGEST_ESTIMATE = 1e30
+
+
+@dataclass(frozen=True, eq=False)
+class Given:
+    """A function that came from Python. It may have changed since the last call, so it equals no other."""
+
+    function: Callable[[Any, Any], Any]
+    key: str = ""
+    modules: tuple[Module, ...] = ()
 
 
 @dataclass(frozen=True)
 class OwnHeuristic:
     kind: Kind
     name: str
-    code: OwnCode
+    code: OwnCode | Given
 
     @classmethod
     def from_option(cls, kind: Kind, option: str) -> "OwnHeuristic":
@@ -32,14 +41,20 @@ class OwnHeuristic:
         if name.lower() in {heuristic.name for heuristic in HEURISTICS}:
             raise InputError(f"{name} is the name of a built-in heuristic. Give your function another.")
         try:
-            heuristic = cls(kind, name, _read(file))
+            code = _read(file)
         except (OSError, SyntaxError, UnicodeError) as error:
             raise InputError(f"cannot read {file}: {error}") from None
         try:
-            _load(heuristic)
+            _load(code, name)
         except HeuristicError as error:
             raise InputError(str(error)) from None
-        return heuristic
+        return cls(kind, name, code)
+
+    @classmethod
+    def from_function(cls, kind: Kind, function: Callable[[Any, Any], Any]) -> "OwnHeuristic":
+        name = getattr(function, "__name__", "")
+        is_taken = name.lower() in {heuristic.name for heuristic in HEURISTICS}
+        return cls(kind, f"own_{name}" if is_taken else name if name.isidentifier() else "own", Given(function))
 
     @property
     def key(self) -> str:
@@ -47,9 +62,9 @@ class OwnHeuristic:
 
     @property
     def function(self) -> Callable[[Any, Any], Any]:
-        return _load(self)
+        return self.code.function if isinstance(self.code, Given) else _load(self.code, self.name)
 
-    def estimate(self, state: tuple, goal: tuple) -> float:
+    def estimate(self, state: object, goal: object) -> float:
         try:
             value = self.function(state, goal)
         except (Exception, SystemExit) as error:
@@ -62,15 +77,15 @@ class OwnHeuristic:
 
 
 @functools.cache
-def _load(heuristic: OwnHeuristic) -> Callable[[Any, Any], Any]:
-    file = heuristic.code.main.file
+def _load(code: OwnCode, name: str) -> Callable[[Any, Any], Any]:
+    file = code.main.file
     try:
-        module = heuristic.code.run()
+        module = code.run()
     except (Exception, SystemExit) as error:
         raise HeuristicError(f"{file} does not load:\n{_their_traceback(error)}") from None
-    function = getattr(module, heuristic.name, None)
+    function = getattr(module, name, None)
     if not callable(function):
-        raise HeuristicError(f"{file} has no function {heuristic.name}.")
+        raise HeuristicError(f"{file} has no function {name}.")
     return function
 
 

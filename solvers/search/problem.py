@@ -1,20 +1,97 @@
-"""What puzzles and mazes both offer to the code that plans their runs."""
+"""What shared code may ask of a problem and of its solver, whatever their kind."""
 
 from collections.abc import Iterable, Sequence
-from typing import Protocol
+from dataclasses import dataclass, replace
+from typing import ClassVar, NamedTuple, Protocol
 
-from solvers.search.catalogue import SEARCHES, STANDARD_HEURISTICS, Algorithm, Kind, heuristics_for
+import numpy as np
+
+from solvers.search.algorithm import Algorithm
+from solvers.search.catalogue import SEARCHES, STANDARD_HEURISTICS, Kind, heuristics_for
+from solvers.search.records import Audit, Recording, SealedOff, State
+from solvers.search.result import Limits, Run
+from solvers.search.rules import SearchRules
 
 
-class Searchable(Protocol):
+class Identity(NamedTuple):
+    """What a baseline compares."""
+
+    content: str  # the same for the same problem, whatever it is called
+    layout: str  # what stays when only the ends move
+    start: str
+    goal: str
+
+
+class Problem(Protocol):
+    kind: ClassVar[Kind]
+
     @property
-    def kind(self) -> Kind: ...
+    def search_rules(self) -> SearchRules: ...
+    @property
+    def directory(self) -> str: ...
+    @property
+    def identity(self) -> Identity: ...
+    @property
+    def size(self) -> str: ...
+    @property
+    def rules(self) -> str:
+        """Of its moves, where they can differ within its kind."""
+
+    @property
+    def group(self) -> str:
+        """The problems of one group are summed up together."""
+
+    @property
+    def ends(self) -> tuple[State, State]:
+        """As results.json has them."""
+
     @property
     def usual_heuristic(self) -> str: ...
+    @property
+    def cost_is_moves(self) -> bool: ...
+    @property
+    def is_worth_auditing(self) -> bool: ...
+    @property
+    def successor_order(self) -> str:
+        """In a sentence."""
+
     def supports(self, algorithm: Algorithm) -> bool: ...
+    def memory(self, algorithms: Sequence[Algorithm], limits: Limits) -> int:
+        """About the most bytes that these searches need."""
+
+    def states_along(self, run: Run, most: int | None = None) -> list[State]:
+        """The start, and the state after each of the run's first moves."""
+
+    def costs_along(self, run: Run) -> np.ndarray: ...
+    def label(self, state: State) -> str: ...
 
 
-def plan(problem: Searchable, wanted: Sequence[Algorithm] | None, own_heuristics: Iterable[str] = ()) -> list[str]:
+class Obstacle(NamedTuple):
+    """A cell that is a wall; or the wall between two cells."""
+
+    cell: tuple[int, int]
+    beside: tuple[int, int] | None = None
+
+
+@dataclass
+class Survey:
+    """What is known of a problem besides its paths. Each part is None unless it was looked for."""
+
+    reachable: np.ndarray | None = None
+    sealed_off: SealedOff | None = None
+    walls_to_remove: list[Obstacle] | None = None
+    chokepoints: np.ndarray | None = None  # their rows and columns, along the path
+
+
+class Solver(Protocol):
+    def run(self, algorithm: str) -> Run: ...
+    def record(self, run: Run) -> Recording: ...
+    def audit(self, heuristics: tuple[str, ...]) -> dict[str, Audit]: ...
+    def estimates_along(self, heuristic: str, run: Run) -> list[float]: ...
+    def survey(self, best: Run | None, is_unsolvable: bool, wants_reach: bool, wants_chokepoints: bool) -> Survey: ...
+
+
+def plan(problem: Problem, wanted: Sequence[Algorithm] | None, own_heuristics: Iterable[str] = ()) -> list[str]:
     """The full names of the wanted algorithms, or the standard ones, that apply to the problem."""
     own = list(own_heuristics)
     if wanted is None:
@@ -24,9 +101,9 @@ def plan(problem: Searchable, wanted: Sequence[Algorithm] | None, own_heuristics
             for heuristic in STANDARD_HEURISTICS.get((problem.kind, search.name), [None])
         ] + [Algorithm(SEARCHES["astar"], heuristic) for heuristic in own]
     usual, known = problem.usual_heuristic, [None, *heuristics_for(problem.kind), *own]
-    named = {Algorithm(a.search, a.heuristic or usual) if a.search.informed else a for a in wanted}
+    named = {replace(a, heuristic=a.heuristic or usual) if a.search.informed else a for a in wanted}
     return [
         algorithm.name
         for algorithm in sorted(named, key=lambda algorithm: algorithm.rank)
-        if problem.kind in algorithm.search.kinds and algorithm.heuristic in known and problem.supports(algorithm)
+        if problem.kind in algorithm.search.runners and algorithm.heuristic in known and problem.supports(algorithm)
     ]

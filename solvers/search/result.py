@@ -4,7 +4,7 @@ import math
 from dataclasses import dataclass, field
 from typing import Any, Literal, NamedTuple
 
-from solvers.search.catalogue import Algorithm
+from solvers.search.algorithm import Algorithm
 
 Status = Literal["solved", "unsolvable", "limit", "error"]
 Json = dict[str, Any]
@@ -37,12 +37,14 @@ class Run:
     message: str = ""  # why it stopped, or what went wrong
     frontier_sizes: list[list[int]] = field(default_factory=list)  # [expanded, waiting]
     iterations: list[list[float]] = field(default_factory=list)  # [bound, expanded, generated]
+    taken: int = 0  # states expanded with the goal, whether or not the rules count it
     key: str = ""  # a fingerprint of all that the result depends on
 
     @classmethod
     def from_json(cls, stored: Json) -> "Run":
         """Fields that a later version adds to this format are passed over."""
-        return cls(**{name: value for name, value in stored.items() if name in cls.__dataclass_fields__})
+        known = {name: value for name, value in stored.items() if name in cls.__dataclass_fields__}
+        return cls(**{"taken": stored["expanded"], **known})
 
     @property
     def entry(self) -> Algorithm:

@@ -3,7 +3,9 @@
 from dataclasses import dataclass, field
 
 from solvers.search.own_heuristic import OwnHeuristic
-from solvers.search.result import Limits
+from solvers.search.result import Limits, Run
+
+_TRACED_WHOLE, _TRACED_OF_A_LONG_SEARCH = 100, 20
 
 
 @dataclass(frozen=True)
@@ -11,6 +13,12 @@ class Settings:
     limits: Limits = field(default_factory=Limits)
     large_tables: bool = False
     heuristics: tuple[OwnHeuristic, ...] = ()
+    trace: int | None = None  # expansions; by default a short search is traced whole
+
+    def traced(self, run: Run) -> int:
+        """How many of its expansions."""
+        usual = run.taken if run.taken <= _TRACED_WHOLE else _TRACED_OF_A_LONG_SEARCH
+        return usual if self.trace is None else min(self.trace, run.taken)
 
     def own(self, kind: str) -> dict[str, OwnHeuristic]:
         return {heuristic.name: heuristic for heuristic in self.heuristics if heuristic.kind == kind}

@@ -5,23 +5,26 @@ called again. In between, Python makes room, checks the time and notices Ctrl-C.
 """
 
 import time
-from typing import NamedTuple
+from collections.abc import Callable
+from typing import NamedTuple, Protocol, TypeVar
 
 import numpy as np
 
 from solvers.search.compiled import Array, Record, compiled_class, record
 from solvers.search.result import Run
+from solvers.search.rules import SearchRules
 
 PAUSED, FOUND, EXHAUSTED, OUT_OF_NODES, OUT_OF_TIME = range(5)
 UNLIMITED = 1 << 62
 _MOST_SAMPLES = 1024  # samples lie 1/16 further apart each time, so this outlasts any 64-bit count
+_KEPT_SAMPLES = 48
 _SLICE_SECONDS = 0.02
 _FIRST_SLICE, _SLICE_GROWTH = 1024, 8
 
 
 @compiled_class
 class Tally(NamedTuple):
-    n: Record
+    counts: Record
     samples: Array  # [sample] -> expanded, waiting
 
     @classmethod
@@ -33,21 +36,17 @@ class Tally(NamedTuple):
         return cls(counts, np.empty((_MOST_SAMPLES, 2), np.int64))
 
     def must_pause(self) -> bool:
-        return self.n.generated >= self.n.pause_generated or self.n.expanded >= self.n.pause_expanded
+        counts = self.counts
+        return counts.generated >= counts.pause_generated or counts.expanded >= counts.pause_expanded
 
     def note_frontier(self, waiting: int) -> None:
-        n = self.n
-        n.peak = max(n.peak, waiting)
-        if n.expanded >= n.next_sample:
-            self.samples[n.samples, 0] = n.expanded
-            self.samples[n.samples, 1] = waiting
-            n.samples += 1
-            n.next_sample = n.expanded + 1 + (n.expanded >> 4)
-
-    def fill_in(self, run: Run) -> None:
-        run.expanded, run.generated, run.peak_frontier = map(int, (self.n.expanded, self.n.generated, self.n.peak))
-        samples = self.samples[: self.n.samples].tolist()
-        run.frontier_sizes = samples[:: -(len(samples) // 48 + 1)][::-1]
+        counts = self.counts
+        counts.peak = max(counts.peak, waiting)
+        if counts.expanded >= counts.next_sample:
+            self.samples[counts.samples, 0] = counts.expanded
+            self.samples[counts.samples, 1] = waiting
+            counts.samples += 1
+            counts.next_sample = counts.expanded + 1 + counts.expanded // 16
 
 
 class Stopwatch:
@@ -76,7 +75,50 @@ class Stopwatch:
     def out_of_time(self) -> str:
         return f"Stopped at the time limit of {self.limit:g} s."
 
-    def why_stopped(self, outcome: int, tally: Tally) -> str:
-        if outcome == OUT_OF_TIME:
-            return self.out_of_time
-        return f"Stopped at the budget of {tally.n.budget:,} generated nodes."
+
+class Sliced(Protocol):
+    """A search in progress."""
+
+    tally: Tally
+    rules: SearchRules
+
+    def rehearse(self) -> None:
+        """Compile or load its code."""
+
+    def advance(self, nodes: int) -> int:
+        """Go on for about this many more generated nodes, and give the outcome."""
+
+    def finish(self, outcome: int) -> bool:
+        """Read off the path, if there is one. Return whether the goal is among the states expanded."""
+
+
+S = TypeVar("S", bound=Sliced)
+
+
+def run_in_slices(run: Run, begin: Callable[[], S], seconds: float | None) -> S:
+    """Fill in the run's counts, time and status, and return the finished search."""
+    begin().rehearse()  # off the clock
+    watch = Stopwatch(seconds)
+    search, outcome = begin(), PAUSED
+    while outcome == PAUSED:
+        outcome = search.advance(watch.next_slice())
+        if outcome == PAUSED and watch.expired:
+            outcome = OUT_OF_TIME
+    took_the_goal = search.finish(outcome)
+    run.seconds, counts = watch.seconds, search.tally.counts
+
+    run.taken, run.generated, run.peak_frontier = int(counts.expanded), int(counts.generated), int(counts.peak)
+    run.expanded = run.taken - (took_the_goal and search.rules.count_goal == "no")
+    samples = search.tally.samples[: counts.samples].tolist()
+    run.frontier_sizes = samples[:: -(len(samples) // _KEPT_SAMPLES + 1)][::-1]
+    if outcome == FOUND:
+        run.status = "solved"
+    elif outcome == EXHAUSTED and run.entry.search.complete:
+        run.status = "unsolvable"
+    elif outcome == EXHAUSTED:
+        run.message = "Gave up: every state that the beam kept was a dead end."
+    elif outcome == OUT_OF_TIME:
+        run.message = watch.out_of_time
+    else:
+        run.message = f"Stopped at the budget of {counts.budget:,} generated nodes."
+    return search

@@ -1,74 +1,112 @@
-"""The textbook trace of a search's first expansions, read off the real loop by pausing it after each."""
+"""The textbook trace of a search's expansions, read off the real loop by pausing it after each."""
 
-from collections.abc import Callable
+import itertools
+from collections.abc import Callable, Iterator
+from typing import NamedTuple
 
-from solvers.search.catalogue import Search
-from solvers.search.directions import NAMES, NO_MOVE
+import numpy as np
+
+from solvers.search.algorithm import Algorithm
 from solvers.search.driver import GraphSearch, Setup
-from solvers.search.loops import EXPANDED, NOWHERE
-from solvers.search.result import Json, Run
+from solvers.search.loops import FROM_GOAL, FROM_START
+from solvers.search.records import Fate, State, Trace, TraceNode, TraceStep
+from solvers.search.result import Run
+from solvers.search.space import EXPANDED, Space
 from solvers.search.tally import PAUSED
 
-TRACED_EXPANSIONS = 20
-FRONTIER_SHOWN = 8
+_MOST_ROOTS = 8  # more goals than these enter the trace only when their turn comes
 
 
-class Trace:
+class Words(NamedTuple):
+    """How a kind of problem is written in a trace."""
+
+    state: Callable[[Space, int], State]
+    move: Callable[[int], str]
+    frontier_shown: int = 8
+
+
+class TraceWriter:
     """`nodes` holds every successor made, as a tree; `steps` holds the expansions, in order."""
 
-    def __init__(self, search: Search) -> None:
-        self.search = search
-        self.nodes: list[Json] = []
-        self.steps: list[Json] = []
+    def __init__(self, algorithm: Algorithm) -> None:
+        self.weights, self.trace = (algorithm.g_weight, algorithm.h_weight), Trace(nodes=[], steps=[])
 
-    def add_node(self, state: object, parent: int | None, move: int, g: float, h: float, fate: str) -> int:
-        f = self.search.g_weight * g + self.search.h_weight * h
-        values = {name: float(f"{value:.7g}") for name, value in (("g", g), ("h", h), ("f", f))}
-        name = "" if move == NO_MOVE else NAMES[move]
-        self.nodes.append({"state": state, "parent": parent, "move": name, "fate": fate, **values})
-        return len(self.nodes) - 1
+    def __len__(self) -> int:
+        return len(self.trace["steps"])
 
-    def add_step(self, node: int, successors: list[int], frontier: list[int], **extra: object) -> None:
-        shown = {"frontier": frontier[:FRONTIER_SHOWN], "waiting": len(frontier)}
-        self.steps.append({"node": node, "successors": successors, **shown, **extra})
+    def add_node(self, state: State, parent: int | None, move: str, g: float, h: float, fate: Fate) -> int:
+        g, h, f = (float(f"{value:.10g}") for value in (g, h, self.weights[0] * g + self.weights[1] * h))
+        self.trace["nodes"].append(TraceNode(state=state, parent=parent, move=move, fate=fate, g=g, h=h, f=f))
+        return len(self.trace["nodes"]) - 1
 
-    def to_json(self) -> Json:
-        return {"nodes": self.nodes, "steps": self.steps}
+    def add_step(self, node: int, successors: list[int], frontier: list[int], waiting: int) -> TraceStep:
+        self.trace["steps"].append(TraceStep(node=node, successors=successors, frontier=frontier, waiting=waiting))
+        return self.trace["steps"][-1]
 
 
-def trace_graph_search(run: Run, setup: Setup, describe: Callable[[GraphSearch, int], object]) -> Json:
-    """`describe` gives what the page should show of a state."""
-    trace = Trace(run.entry.search)
-    state = GraphSearch(run.entry.search, setup, max(run.generated, 1))
-    latest: dict[int, int] = {}  # a state's newest node in the trace
+def trace_graph_search(run: Run, setup: Setup, words: Words, expansions: int) -> Trace:
+    return _Tracer(run, setup, words).trace(min(expansions, run.taken))
 
-    def add(node: int, parent: int | None, move: int, cost: float, fate: str) -> int:
-        estimate = float(state.space.estimate(node))
-        return trace.add_node(describe(state, node), parent, move, cost, estimate, fate)
 
-    def waiting() -> list[int]:
-        nodes = (node for frontier in state.frontiers for node in frontier.waiting())
-        return [node for node in dict.fromkeys(nodes) if state.tree.flags[node].mark != EXPANDED]
+class _Tracer:
+    def __init__(self, run: Run, setup: Setup, words: Words) -> None:
+        self.words, self.writer = words, TraceWriter(run.entry)
+        self.search = GraphSearch(run.entry, setup, max(run.generated, 1))
+        self.latest: dict[int, int] = {}  # a state's newest node in the trace
+        self.waiting = {node for frontier in self.search.frontiers for node in frontier.waiting()}
+        for side, frontier in enumerate(self.search.frontiers):
+            for root in itertools.islice(frontier.waiting(), _MOST_ROOTS):
+                self.latest[root] = self._add(root, None, "", 0, "goal" if side == FROM_GOAL else "start")
 
-    for root in waiting():
-        latest[root] = add(root, None, NO_MOVE, 0.0, "start" if root == setup.start else "goal")
-    while len(trace.steps) < min(TRACED_EXPANSIONS, run.expanded):
-        state.tree.successors[:] = NOWHERE
-        state.tally.n.pause_expanded = len(trace.steps) + 1
-        while state.advance(1) == PAUSED and state.tally.n.expanded == len(trace.steps):
-            pass
-        tree, node = state.tree, state.current
-        parent, successors = latest[node], []
-        for move, child in enumerate(tree.successors.tolist()):
-            if child == NOWHERE:
-                continue
-            entered = node if state.meeting and state.meeting.at.side else child
-            cost = float(tree.nodes[node].cost + state.space.step_cost(node, move, entered))
-            if tree.nodes[child].parent == node and tree.flags[child].mark != EXPANDED:
-                latest[child] = add(child, parent, move, cost, "again" if child in latest else "new")
-                successors.append(latest[child])
+    def trace(self, expansions: int) -> Trace:
+        search, counts = self.search, self.search.tally.counts
+        while len(self.writer) < expansions:
+            generated, done = int(counts.generated), len(self.writer)
+            counts.pause_expanded = done + 1
+            while counts.expanded == done and search.advance(1) == PAUSED:
+                pass
+            self._add_step(int(search.tree.order[done + 1]), int(counts.generated) - generated)
+        return self.writer.trace
+
+    def _add(self, node: int, parent: int | None, move: str, cost: float, fate: Fate) -> int:
+        search = self.search
+        state = self.words.state(search.states, int(search.states_of(np.array(node))))
+        return self.writer.add_node(state, parent, move, cost, float(search.space.estimate(node)), fate)
+
+    def _in_trace(self, node: int) -> int:
+        if node not in self.latest:  # one of very many goals
+            self.latest[node] = self._add(node, None, "", 0, "goal")
+        return self.latest[node]
+
+    def _add_step(self, node: int, successors: int) -> None:
+        search, tree, meeting = self.search, self.search.tree, self.search.meeting
+        parent, children = self._in_trace(node), []
+        is_backwards = meeting is not None and meeting.turn.side == FROM_GOAL
+        self.waiting.discard(node)
+        for move, child in tree.successors[:successors].tolist()[:: -1 if search.is_turned_round else 1]:
+            cost = float(tree.nodes[node].cost + search.space.step_cost(node, move, node if is_backwards else child))
+            was_attached = tree.nodes[child].parent == node and tree.nodes[child].cost == cost
+            is_early_goal = child == search.current != node
+            if was_attached and (tree.flags[child].mark != EXPANDED or is_early_goal):
+                fate: Fate = "again" if child in self.latest else "new"
+                self.latest[child] = self._add(child, parent, self.words.move(move), cost, fate)
+                self.waiting.add(child)
+                children.append(self.latest[child])
             else:
-                met = state.meeting and state.meeting.side_of[child] != state.meeting.at.side
-                successors.append(add(child, parent, move, cost, "met" if met else "seen"))
-        trace.add_step(parent, successors, [latest[node] for node in waiting()])
-    return trace.to_json()
+                has_met = meeting is not None and meeting.side_of[child] != meeting.turn.side
+                children.append(self._add(child, parent, self.words.move(move), cost, "met" if has_met else "seen"))
+        if search.algorithm.search.frontier == "beam":  # it drops states unseen
+            self.waiting = set(self._in_leaving_order())
+        shown = itertools.islice(self._in_leaving_order(), self.words.frontier_shown)
+        self.writer.add_step(parent, children, list(map(self._in_trace, shown)), len(self.waiting))
+
+    def _in_leaving_order(self) -> Iterator[int]:
+        frontiers, meeting, listed = self.search.frontiers, self.search.meeting, set()
+        if meeting:  # the side whose turn it is comes first
+            is_smaller = frontiers[FROM_GOAL].counts.length < frontiers[FROM_START].counts.length
+            is_goals_turn = meeting.turn.side == FROM_GOAL if meeting.turn.left else is_smaller
+            frontiers = frontiers[::-1] if is_goals_turn else frontiers
+        for node in itertools.chain.from_iterable(frontier.waiting() for frontier in frontiers):
+            if node not in listed and self.search.tree.flags[node].mark != EXPANDED:
+                listed.add(node)
+                yield node

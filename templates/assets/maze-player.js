@@ -71,7 +71,7 @@
     const { run } = panel;
     if (pointed === null) {
       const ending = run.cost === null ? { limit: "stopped at its limit", unsolvable: "no path" }[run.status] : `cost ${number(run.cost)}`;
-      return `${number(now)} expanded${now === run.expanded ? `; ${ending}` : ""}`;
+      return `${number(Math.min(now, run.counted))} expanded${now === run.expanded ? `; ${ending}` : ""}`;
     }
     const place = [Math.floor(pointed / columns), pointed % columns].map((index) => index * maze.block).join(",");
     const i = panel.cells.indexOf(pointed);

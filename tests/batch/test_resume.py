@@ -59,12 +59,7 @@ def test_a_changed_template_redraws_and_changed_solvers_solve_again(tmp_path):
     site.run(PUZZLE, *options, env=cache)
     assert "The race" in site.page(f"{FOLDER}/index.html") and site.results(FOLDER) == first
     # This helper is compiled into a kernel in another file, where Numba's own cache would miss the change.
-    source.write_text(
-        source.read_text("utf-8").replace(
-            ">= MANHATTAN else min(down + across, self.measure)", "> 9 else min(down + across, 1)"
-        ),
-        "utf-8",
-    )
+    source.write_text(source.read_text("utf-8").replace("self.measure.most_per_tile)", "1)"), "utf-8")
     site.run(PUZZLE, *options, env=cache)
     assert site.results(FOLDER)["runs"][0]["generated"] > first["runs"][0]["generated"]
 

@@ -114,7 +114,7 @@ def test_the_pursuit_game_equals_plain_minimax():
 
 def test_the_fox_follows_astar_with_ties_to_the_smallest_cell():
     arena, _, cells = laid_out(1)
-    chance, start = random.Random(1), next(place for place, cell in cells.items() if cell == arena.field.at.fox)
+    chance, start = random.Random(1), next(place for place, cell in cells.items() if cell == arena.field.state.fox)
     joined = sorted(reference.cheapest_costs(start, lambda place: [("", cell, 1) for cell in beside(place, cells)]))
     for start, target in (chance.sample(joined, 2) for _ in range(100)):
         frontier, paths = [(0, start)], {start: []}
@@ -134,7 +134,7 @@ def test_good_bushes_are_those_that_can_be_circled():
             b for b in bushes - bad if any((b[0] + d, b[1] + a) in bad for d, a in reference.STEPS.values())
         }:
             bad |= more
-        good = zip(*(axis[: arena.field.at.good] - 1 for axis in (arena.field.good_rows, arena.field.good_columns)))
+        good = zip(*(axis[: arena.field.state.good] - 1 for axis in (arena.field.good_rows, arena.field.good_columns)))
         assert set(good) == bushes - bad
 
 

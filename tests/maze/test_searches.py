@@ -7,7 +7,8 @@ from solvers import compare, make_maze, solve
 from solvers.maze.model import FENCE_BELOW, FENCE_RIGHT, WATER, Maze, Terrain
 from solvers.maze.replay import NEVER, Replay
 from solvers.maze.solve import MazeSolver
-from solvers.search.catalogue import SEARCHES, Algorithm, heuristics_for
+from solvers.search.algorithm import Algorithm
+from solvers.search.catalogue import SEARCHES, heuristics_for
 from solvers.search.directions import unspell
 from solvers.search.settings import Settings
 from tests import reference
@@ -15,7 +16,7 @@ from tests import reference
 EVERY_ALGORITHM = [
     Algorithm(search, heuristic)
     for search in SEARCHES.values()
-    if "maze" in search.kinds
+    if "maze" in search.runners
     for heuristic in (heuristics_for("maze") if search.informed else [None])
 ]
 

@@ -6,8 +6,8 @@ import pytest
 from solvers import make_puzzle
 from solvers.puzzle.model import Puzzle, random_puzzle, usual_goal
 from solvers.puzzle.solve import PuzzleSolver
-from solvers.search import driver
-from solvers.search.catalogue import SEARCHES, Algorithm, heuristics_for
+from solvers.search.algorithm import Algorithm
+from solvers.search.catalogue import SEARCHES, heuristics_for
 from solvers.search.problem import plan
 from solvers.search.result import Limits, Verdict
 from solvers.search.settings import Settings
@@ -16,7 +16,7 @@ from tests import reference
 EVERY_ALGORITHM = [
     Algorithm(search, heuristic)
     for search in SEARCHES.values()
-    if "puzzle" in search.kinds
+    if "puzzle" in search.runners
     for heuristic in (heuristics_for("puzzle") if search.informed else [None])
 ]
 HEURISTICS = {
@@ -55,12 +55,12 @@ def test_every_algorithm_keeps_its_promise(algorithm):
 
 @pytest.mark.parametrize(
     "algorithm",
-    [a for a in EVERY_ALGORITHM if a.search.loop in ("graph", "deepening") and a.heuristic != "pdb"],
+    [a for a in EVERY_ALGORITHM if a.search.runners["puzzle"] in ("graph", "deepening") and a.heuristic != "pdb"],
     ids=lambda algorithm: algorithm.name,
 )
-def test_counts_and_traces_equal_a_naive_search(algorithm, monkeypatch):
-    monkeypatch.setattr(driver, "BEAM_WIDTH", 3)
+def test_counts_and_traces_equal_a_naive_search(algorithm):
     name = algorithm.search.name
+    algorithm = Algorithm.named(algorithm.name + "@3" * (name == "beam"))
     for puzzle in seeded_puzzles():
         if name == "dfs" and puzzle.cells > 6:
             continue  # too slow for the reference
@@ -68,7 +68,7 @@ def test_counts_and_traces_equal_a_naive_search(algorithm, monkeypatch):
         h = functools.partial(
             HEURISTICS.get(algorithm.heuristic, lambda *_, **__: 0), goal=puzzle.goal, columns=puzzle.columns
         )
-        if algorithm.search.loop == "graph":
+        if algorithm.search.runners["puzzle"] == "graph":
             naive = reference.graph_search(name, puzzle.start, [puzzle.goal], slides, h, width=3)
         else:
             naive = reference.deepening(puzzle.start, puzzle.goal, slides, h if name == "ida" else puzzle.goal.__ne__)
@@ -81,9 +81,10 @@ def test_counts_and_traces_equal_a_naive_search(algorithm, monkeypatch):
             naive.peak,
         )
         trace = solver.record(result)["trace"]
+        traced = naive.order if len(naive.order) <= 100 else naive.order[:20]
         taken = [trace["nodes"][step["node"]] for step in trace["steps"]]
-        assert [tuple(node["state"]) for node in taken] == naive.order[:20]
-        assert [node["h"] for node in taken] == [h(board) for board in naive.order[:20]]
+        assert [tuple(node["state"]) for node in taken] == traced
+        assert [node["h"] for node in taken] == [h(board) for board in traced]
 
 
 def test_the_trace_lists_the_frontier_in_the_order_of_leaving():

@@ -1,0 +1,35 @@
+"""What a stored result depends on, so that a rerun knows which results still stand."""
+
+from typing import NamedTuple
+
+from solvers.search.algorithm import Algorithm
+from solvers.search.cache import fingerprint, solver_fingerprint
+from solvers.search.catalogue import heuristics_for
+from solvers.search.problem import Problem
+from solvers.search.settings import Settings
+
+
+class Key(NamedTuple):
+    """Fingerprints of all that can change a result, besides the problem, which names the folder."""
+
+    solvers: str = ""
+    heuristic: str = ""
+    limits: str = ""
+
+    @classmethod
+    def parse(cls, stored: str) -> "Key":
+        return cls(*stored.split("-", 2))
+
+    def __str__(self) -> str:
+        return "-".join(self)
+
+
+def heuristic_key(problem: Problem, heuristic: str | None, settings: Settings) -> Key:
+    own, declared = settings.own(problem.kind).get(heuristic or ""), heuristics_for(problem.kind).get(heuristic or "")
+    is_large = declared and declared.needs_tables and settings.large_tables and problem.size == "5×5"
+    return Key(solver_fingerprint(problem.kind), own.key if own else "large" if is_large else "")
+
+
+def run_key(problem: Problem, algorithm: str, settings: Settings) -> Key:
+    key = heuristic_key(problem, Algorithm.named(algorithm).heuristic, settings)
+    return key._replace(limits=fingerprint(settings.limits))

@@ -1,0 +1,85 @@
+"""A maze on the pages."""
+
+import dataclasses
+from collections.abc import Sequence
+
+import numpy as np
+
+from solvers.formats.maze_csv import maze_as_csv
+from solvers.maze.model import Maze
+from solvers.maze.replay import Replay
+from solvers.report import players
+from solvers.report.images import png, thumbnail
+from solvers.report.maze_pictures import MazePainter, maze_animation, solved_png
+from solvers.report.overlay import overlay_png
+from solvers.report.recordings import as_script
+from solvers.report.steps import as_texts
+from solvers.report.subject import Files, Solved
+from solvers.report.view import MOST_STEP_ROWS, Shown, StepColumns
+from solvers.search.directions import unspell
+from solvers.search.records import Counterexample, Trace
+from solvers.search.result import Json, Run
+
+
+class MazeView:
+    most_step_rows = MOST_STEP_ROWS
+
+    def __init__(self, solved: Solved[Maze]) -> None:
+        self.solved, self.maze, self.files = solved, solved.problem, Files()
+
+    def draw(self, shown: list[Shown]) -> Json:
+        solved, maze, files = self.solved, self.maze, self.files
+
+        def path_of(run: Run | None) -> np.ndarray | None:
+            return maze.cells_along(unspell(run.moves)) if run and run.cost is not None else None
+
+        overview = MazePainter(maze, 640)
+        survey = solved.survey
+        has_no_path = survey.reachable is not None and solved.best is None
+        region = overview.at_scale(survey.reachable, 1) if survey.reachable is not None and has_no_path else None
+        image = overview.image(region, path=path_of(solved.best))
+        files["thumbnail.png"] = thumbnail(image)
+        if survey.walls_to_remove:
+            image = overview.ringed(
+                image, np.array([np.add(cell, beside or cell) / 2 for cell, beside in survey.walls_to_remove])
+            )
+        files["maze.png"] = png(image)
+        if survey.sealed_off and survey.sealed_off["cells"] and survey.reachable is not None:
+            files["sealed.png"] = png(overview.image(overview.at_scale(maze.terrain.open & ~survey.reachable, 1)))
+        if survey.chokepoints is not None and len(survey.chokepoints):
+            files["chokepoints.png"] = png(overview.dotted(overview.image(), survey.chokepoints))
+        if backdrop := solved.listed.entries[0].backdrop:
+            files["picture.png"] = overlay_png(maze, backdrop, path_of(solved.best))
+        if shown:
+            small, large = MazePainter(maze, 420), MazePainter(maze, 1000, every_cell=True)
+            files["maze.js"] = as_script("maze", players.maze_player(solved, [one.run for one in shown]))
+        for one in shown:
+            replay, path = (
+                Replay.unpacked(maze.terrain, solved.recordings[one.run.algorithm]["replay"]),
+                path_of(one.run),
+            )
+            one.gif, one.still = f"{one.stem}.gif", f"{one.stem}.png"
+            files[one.gif], _, one.caption = maze_animation(small, replay, one.run.taken, path)
+            files[one.still] = solved_png(large, replay, path)
+        read_back = ""
+        if maze.generated:
+            text, read_back = maze_as_csv(maze)
+            files["maze.csv"] = text.encode()
+        return {"editor": players.editor_fragment(maze), "read_back": read_back, "has_no_path": has_no_path}
+
+    def step_columns(self, run: Run, shown: Sequence[int]) -> StepColumns:
+        cells, moves = self.maze.cells_along(unspell(run.moves)), ["", *run.moves.split()]
+        columns = {"move": moves, "row": as_texts(cells[:, 0]), "column": as_texts(cells[:, 1])}
+        return StepColumns(moves, {step: self.maze.label(cells[step]) for step in shown}, columns)
+
+    def labels(self, trace: Trace) -> list[str]:
+        return [self.maze.label(node["state"]) for node in trace["nodes"]]
+
+    def tree(self, trace: Trace, run: Run) -> None:
+        """The maze itself shows it better."""
+
+    def counterexample(self, example: Counterexample) -> str:
+        maze = dataclasses.replace(self.maze, start=tuple(example["state"]))
+        name = "counterexample-r{}c{}.png".format(*example["state"])
+        self.files[name] = png(MazePainter(maze, 420).image(path=maze.cells_along(unspell(example["moves"]))))
+        return name

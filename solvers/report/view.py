@@ -1,0 +1,51 @@
+"""What the shared pages ask of a kind of problem. Its macros in templates/KIND_parts.html do the rest."""
+
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import Protocol
+
+from solvers.report.subject import Files
+from solvers.search.records import Counterexample, Trace
+from solvers.search.result import Json, Run
+
+MOST_WRITTEN_MOVES, MOST_STEP_ROWS, MOST_TREE_MOVES = 2000, 500, 150
+
+
+@dataclass
+class Shown:
+    """A run with the files that show it."""
+
+    run: Run
+    stem: str
+    gif: str = ""
+    still: str = ""
+    caption: str = ""
+
+
+@dataclass(frozen=True)
+class StepColumns:
+    """A kind's own part of a step table."""
+
+    moves: Sequence[str]  # into each state; the first is empty
+    whats: Mapping[int, str]  # at each step that the page shows: the tile moved, or the place entered
+    in_csv: Mapping[str, Iterable[str]]  # by heading, ready to be joined by commas
+    boards: Mapping[int, Sequence[int]] = field(default_factory=dict)
+    is_bulky: bool = False
+
+
+class View(Protocol):
+    files: Files  # its methods add their pictures here
+    most_step_rows: int
+
+    def draw(self, shown: list[Shown]) -> Json:
+        """Draw the problem and each run. Return what templates/KIND.html needs besides the usual."""
+
+    def step_columns(self, run: Run, shown: Sequence[int]) -> StepColumns: ...
+    def labels(self, trace: Trace) -> list[str]:
+        """Each node's state in words."""
+
+    def tree(self, trace: Trace, run: Run) -> Json | None:
+        """For assets/tree.js, if the search is drawn as a tree."""
+
+    def counterexample(self, example: Counterexample) -> object:
+        """Its true shortest path, for the kind's macro."""

@@ -1,0 +1,129 @@
+"""An algorithm is a value: a search, perhaps a heuristic, and perhaps a number for the search's parameter."""
+
+import difflib
+import functools
+import re
+from collections.abc import Iterable
+from dataclasses import dataclass, replace
+
+from solvers.search.catalogue import HEURISTICS, SEARCHES, Search, heuristic_title
+from solvers.search.errors import InputError, quoted
+
+_MOST_SWEPT = 24
+
+
+@dataclass(frozen=True)
+class Algorithm:
+    search: Search
+    heuristic: str | None = None
+    value: float | None = None
+
+    @staticmethod
+    @functools.cache
+    def named(name: str) -> "Algorithm":
+        """Split SEARCH[-HEURISTIC][@VALUE]. Any word passes as the heuristic; see `typed`."""
+        name, at, value = name.partition("@")
+        for search in SEARCHES.values():
+            if name == search.name or (search.informed and name.startswith(search.name + "-")):
+                heuristic = name[len(search.name) + 1 :] if name != search.name else None
+                return Algorithm(search, heuristic, _value(search, value) if at else None)
+        raise InputError(f"no algorithm is named {quoted(name)}. {_choices(name, SEARCHES)}")
+
+    @staticmethod
+    def typed(names: str, own_heuristics: Iterable[str] = ()) -> tuple["Algorithm", ...]:
+        """What a user typed, in either letter case: names split by commas, each perhaps a sweep such as @1/2/4."""
+        own, algorithms = {heuristic.lower(): heuristic for heuristic in own_heuristics}, []
+        for name in names.lower().strip(", ").split(","):
+            stem, at, values = name.strip().partition("@")
+            if values.count("/") >= _MOST_SWEPT:
+                raise InputError(f"a sweep is past the limit of {_MOST_SWEPT} values.")
+            algorithms += [Algorithm.named(stem + at + value)._checked(own) for value in values.split("/")]
+        return tuple(algorithms)
+
+    def _checked(self, own: dict[str, str]) -> "Algorithm":
+        if self.heuristic in own:
+            return replace(self, heuristic=own[self.heuristic])
+        known = {entry.name: None for entry in HEURISTICS if entry.kind in self.search.runners}
+        if self.heuristic is not None and self.heuristic not in known:
+            choices = _choices(self.heuristic, [*known, *own.values()])
+            raise InputError(f"{self.search.name} has no heuristic {quoted(self.heuristic)}. {choices}")
+        return self
+
+    @property
+    def name(self) -> str:
+        name = f"{self.search.name}-{self.heuristic}" if self.heuristic else self.search.name
+        return name if self.value is None else f"{name}@{self.value:.10g}"
+
+    @property
+    def title(self) -> str:
+        details = [heuristic_title(self.heuristic)] if self.heuristic else []
+        if self.search.parameter and self.value is not None:
+            details.append(f"{self.search.parameter.name} {self.value:,.10g}")
+        return f"{self.search.title} ({', '.join(details)})" if details else self.search.title
+
+    @property
+    def family(self) -> "Algorithm":
+        """What the members of a sweep share."""
+        return replace(self, value=None)
+
+    @property
+    def setting(self) -> float:
+        """The parameter as it is in force; 1 where there is none."""
+        return self.value or (self.search.parameter.default if self.search.parameter else 1)
+
+    @property
+    def g_weight(self) -> float:
+        return self.search.g_weight
+
+    @property
+    def h_weight(self) -> float:
+        is_weighted = self.search.parameter is not None and self.search.parameter.name == "weight"
+        return self.setting if is_weighted else self.search.h_weight
+
+    @property
+    def formula(self) -> str:
+        """How f is made from g and h."""
+        terms = ((self.g_weight, "g"), (self.h_weight, "h"))
+        return " + ".join(f"{weight:g}{name}" if weight != 1 else name for weight, name in terms if weight)
+
+    @property
+    def description(self) -> str:
+        return self.search.description.format(f"{self.setting:,.10g}")
+
+    @property
+    def takes(self) -> str:
+        return self.search.takes.format(f"{self.setting:,.10g}")
+
+    @property
+    def rank(self) -> tuple[int, int, str, float]:
+        """Sorts algorithms into the order of the catalogue."""
+        names = [heuristic.name for heuristic in HEURISTICS]
+        place = names.index(self.heuristic) if self.heuristic in names else len(names)
+        return list(SEARCHES).index(self.search.name), place, self.family.name, self.value or 0
+
+
+def sweeps_among(names: Iterable[str]) -> dict[Algorithm, list[Algorithm]]:
+    """The families that ran with several values, each with its members in rising order."""
+    families: dict[Algorithm, list[Algorithm]] = {}
+    for algorithm in sorted(map(Algorithm.named, names), key=lambda algorithm: algorithm.setting):
+        families.setdefault(algorithm.family, []).append(algorithm)
+    return {family: members for family, members in families.items() if len(members) > 1}
+
+
+def _value(search: Search, text: str) -> float:
+    parameter = search.parameter
+    if parameter is None:
+        takers = " and ".join(search.name for search in SEARCHES.values() if search.parameter)
+        raise InputError(f"{search.name} takes no value after @. Only {takers} do.")
+    value = float(text) if re.fullmatch(r"(\d+\.?\d*|\.\d+)(e[-+]?\d\d?)?", text.strip(), re.ASCII) else 0
+    if not 0 < value <= parameter.most or (parameter.is_whole and value % 1):
+        raise InputError(
+            f"the {parameter.name} of {search.name} must be a {'whole ' * parameter.is_whole}number above 0 and up to "
+            f"{parameter.most:,.0f}, not {quoted(text)}."
+        )
+    return float(f"{value:.10g}")
+
+
+def _choices(typed: str, names: Iterable[str]) -> str:
+    close = difflib.get_close_matches(typed, list(names), n=1)
+    return f"Did you mean {close[0]}?" if close else f"Choose from {', '.join(names)}."

@@ -1,0 +1,92 @@
+"""The shapes of what is stored beside the runs. They are plain JSON, as the pages' scripts read them too."""
+
+from typing import Any, Literal, NotRequired, TypedDict
+
+State = Any  # a board's rows, [row, column], or a node's name
+Test = Literal["admissible", "consistent", "zero_at_goal"]
+Fate = Literal["start", "goal", "new", "again", "seen", "cut", "met"]
+
+
+class Counterexample(TypedDict):
+    count: int
+    state: State
+    estimate: float
+    distance: float | None
+    moves: str  # its true shortest path
+    next: NotRequired[State]  # where a move lowers the estimate too far
+    next_estimate: NotRequired[float]
+    step: NotRequired[float]
+
+
+class Audit(TypedDict, total=False):
+    """One that could not be made has only `error`, `key`, and None for its verdicts."""
+
+    admissible: bool | None  # None where only a sample was clean
+    consistent: bool | None
+    zero_at_goal: bool
+    exhaustive: bool
+    states: int
+    mean_share: float | None
+    dominates: list[str]
+    curve: list[list[float]]
+    counterexamples: dict[Test, Counterexample]
+    error: str
+    key: str
+
+
+class TraceNode(TypedDict):
+    state: State  # None for a board too large to write
+    parent: int | None
+    move: str
+    fate: Fate
+    g: float
+    h: float
+    f: float
+
+
+class TraceStep(TypedDict):
+    """One expansion. The numbers are places among the trace's nodes."""
+
+    node: int
+    successors: list[int]
+    frontier: list[int]  # its first few
+    waiting: int
+    bound: NotRequired[float]
+
+
+class Trace(TypedDict):
+    nodes: list[TraceNode]
+    steps: list[TraceStep]
+
+
+class PackedReplay(TypedDict):
+    cells: str
+    reached: str
+    waited: str
+    unit: NotRequired[float]
+    g: NotRequired[str]
+    h: NotRequired[str]
+
+
+class Recording(TypedDict, total=False):
+    trace: Trace
+    estimates: list[float]  # along the path
+    replay: PackedReplay
+
+
+class SealedOff(TypedDict):
+    cells: int
+    first: State
+
+
+class Results(TypedDict):
+    """results.json, for a problem that is searched."""
+
+    format: int
+    kind: str
+    start: State
+    goal: State
+    rules: NotRequired[str]
+    sealed_off: NotRequired[SealedOff]
+    runs: list[dict[str, Any]]  # see Run
+    audits: dict[str, Audit]

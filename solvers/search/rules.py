@@ -1,0 +1,129 @@
+"""The conventions by which one course's searches differ from another's."""
+
+import dataclasses
+import re
+from collections.abc import Mapping
+from dataclasses import dataclass
+
+from solvers.search.cache import fingerprint
+from solvers.search.directions import NAMES
+from solvers.search.errors import InputError, quoted
+
+# For each option, its values and what they mean. The first is the default.
+CHOICES = {
+    "ties": {
+        "newest": "Ties go to the state added last.",
+        "oldest": "Ties go to the state added first.",
+        "lowest-h": "Ties go to the lowest h, and then to the state added last.",
+        "name": "Ties go to the state whose name comes first.",
+    },
+    "dfs": {
+        "first": "Depth-first search explores the first successor first.",
+        "last": "Depth-first search pushes the successors in order, and so explores the last first.",
+    },
+    "requeue": {
+        "yes": "It pushes a state that is already waiting again.",
+        "no": "It does not push a state that is already waiting.",
+    },
+    "goal-test": {
+        "taken": "The goal is recognised when it is taken off the frontier.",
+        "generated": "BFS and DFS recognise the goal as soon as it is generated.",
+    },
+    "repeats": {
+        "closed": "Expanded states are remembered (graph search).",
+        "path": "Only a state's own ancestors are avoided (tree search).",
+    },
+    "count-goal": {"yes": "The goal counts as expanded.", "no": "The goal does not count as expanded."},
+}
+PRESETS = {
+    "cs188": {"order": "UDRL", "ties": "oldest", "dfs": "last", "count-goal": "no"},
+    "cs50": {"order": "UDLR", "ties": "oldest", "dfs": "last", "requeue": "no"},
+}
+RULE_OPTIONS = ("rules", "order", *CHOICES)
+GRAPH_ORDERS = {"listed": "in the order in which their edges are listed", "name": "in alphabetical order"}
+_POINTS = str.maketrans("NSWE", "UDLR")
+
+
+@dataclass(frozen=True)
+class SearchRules:
+    order: tuple[str, ...] = ()  # the moves, or one of GRAPH_ORDERS; empty for the usual
+    ties: str = "newest"
+    dfs: str = "first"
+    requeue: str = "yes"
+    goal_test: str = "taken"
+    repeats: str = "closed"
+    count_goal: str = "yes"
+
+    @classmethod
+    def of(cls, options: Mapping[str, str], has_compass: bool) -> "SearchRules":
+        """A preset, and then the single options."""
+        given = {name: options[name].lower() for name in RULE_OPTIONS if name in options}
+        _check("rules", given, PRESETS)
+        preset = {
+            name: value
+            for name, value in PRESETS.get(given.pop("rules", ""), {}).items()
+            if has_compass or name != "order"
+        }
+        given = preset | given
+        for name, choices in CHOICES.items():
+            _check(name, given, choices)
+        if has_compass:
+            order = _moves(given.pop("order", "ULRD"))
+        else:
+            _check("order", given, GRAPH_ORDERS)
+            order = ("name",) * (given.pop("order", "") == "name")
+        return cls(order, **{name.replace("-", "_"): value for name, value in given.items()})
+
+    def value(self, option: str) -> str:
+        return ",".join(self.order) if option == "order" else getattr(self, option.replace("-", "_"))
+
+    @property
+    def changed(self) -> list[str]:
+        """The options that are not at their default."""
+        return [name for name in RULE_OPTIONS[1:] if self.value(name) != USUAL.value(name)]
+
+    def limited_to(self, options: frozenset[str]) -> "SearchRules":
+        """As a search that knows only these options follows them."""
+        if self == USUAL:
+            return self
+        unknown = (name.replace("-", "_") for name in self.changed if name not in options)
+        return dataclasses.replace(self, **{name: getattr(USUAL, name) for name in unknown})
+
+    @property
+    def name(self) -> str:
+        """As options; nothing for the usual rules."""
+        preset = next((name for name in PRESETS if self in (self.of({"rules": name}, c) for c in (True, False))), None)
+        return f"rules={preset}" if preset else " ".join(f"{name}={self.value(name)}" for name in self.changed)
+
+    @property
+    def suffix(self) -> str:
+        """For a folder's name."""
+        kind, _, preset = self.name.partition("=")
+        return "" if self == USUAL else f"-{preset}" if kind == "rules" else f"-rules{fingerprint(self.name)[:8]}"
+
+    def moves(self, backwards: bool = False) -> tuple[int, ...]:
+        """All eight, in the order in which they are tried."""
+        return tuple(map(NAMES.index, self.order) if self.order else range(len(NAMES)))[:: -1 if backwards else 1]
+
+    def sentence(self, option: str) -> str:
+        return CHOICES[option][self.value(option)]
+
+
+USUAL = SearchRules()
+
+
+def _check(name: str, given: Mapping[str, str], choices: Mapping[str, object]) -> None:
+    if name in given and given[name] not in choices:
+        raise InputError(f"{name}= cannot be {quoted(given[name])}. Choose from {', '.join(choices)}.")
+
+
+def _moves(text: str) -> tuple[str, ...]:
+    """The four straight moves and any diagonals. Diagonals that are left out come last."""
+    letters = text.upper().translate(_POINTS)
+    named = re.split(r"[\s,]+", letters) if re.search(r"[\s,]", letters) else list(letters)
+    if len(set(named)) < len(named) or not set(NAMES[:4]) <= set(named) <= set(NAMES):
+        raise InputError(
+            f"order= cannot be {quoted(text)}. Name each of U, L, R and D once, as in UDLR or U,UR,R,DR,D,DL,L,UL."
+        )
+    order = tuple(dict.fromkeys([*named, *NAMES]))
+    return () if order == NAMES else order
