@@ -6,7 +6,7 @@ import platform
 from importlib.metadata import version
 from pathlib import Path
 
-from benchmarks import batches, hunts, searches
+from benchmarks import batches, graphs, hunts, searches
 
 parser = argparse.ArgumentParser(prog="python -m benchmarks", description=__doc__)
 parser.add_argument("--peers", required=True, metavar="PYTHON", help="an interpreter with benchmarks/requirements.txt")
@@ -23,6 +23,7 @@ for row in itertools.chain(
     searches.large_table_rows(arguments.korf24) if arguments.korf24 else (),
     searches.puzzle_rows(arguments.peers),
     searches.maze_rows(arguments.peers),
+    graphs.graph_rows(),
     hunts.hunt_rows(),
     batches.batch_rows(),
     batches.large_batch_rows() if arguments.large_batch else (),

@@ -1,11 +1,37 @@
-"""Pathfolio's solvers for sliding puzzles and mazes. See docs/python.md."""
+"""Pathfolio's solvers for sliding puzzles, mazes and graphs. See docs/python.md."""
 
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
-    from solvers.api import InputError, Maze, Puzzle, Result, compare, make_maze, make_puzzle, parse, read, solve
+    from solvers.api import (
+        Graph,
+        InputError,
+        Maze,
+        Puzzle,
+        Result,
+        compare,
+        make_graph,
+        make_maze,
+        make_puzzle,
+        parse,
+        read,
+        solve,
+    )
 
-__all__ = ["InputError", "Maze", "Puzzle", "Result", "compare", "make_maze", "make_puzzle", "parse", "read", "solve"]
+__all__ = [
+    "Graph",
+    "InputError",
+    "Maze",
+    "Puzzle",
+    "Result",
+    "compare",
+    "make_graph",
+    "make_maze",
+    "make_puzzle",
+    "parse",
+    "read",
+    "solve",
+]
 
 
 def __getattr__(name: str) -> object:

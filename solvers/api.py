@@ -3,7 +3,7 @@
 import io
 import math
 import os
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence, Set
 from dataclasses import astuple, dataclass, field, replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -17,10 +17,13 @@ from solvers.formats.ends import complete_maze, complete_puzzle, placed_ends, re
 from solvers.formats.entries import MazeDraft, PuzzleDraft, Rejection, Tiles
 from solvers.formats.hints import Hints
 from solvers.formats.meaning.mazes import maze_of
+from solvers.formats.options import allow_only
+from solvers.formats.python_graphs import read_python_graph
 from solvers.formats.reader import Item, Reader
 from solvers.formats.recognise import recognise
 from solvers.formats.shared_options import parse_shared
 from solvers.formats.table import Table
+from solvers.graph.model import Graph
 from solvers.maze.model import Cell, Maze
 from solvers.puzzle.model import Puzzle
 from solvers.search.algorithm import Algorithm
@@ -29,6 +32,7 @@ from solvers.search.own_heuristic import OwnHeuristic
 from solvers.search.problem import Problem, plan
 from solvers.search.records import State
 from solvers.search.result import Limits, Run, Status, mark_optimal
+from solvers.search.rules import RULE_OPTIONS
 from solvers.search.settings import Settings
 
 if TYPE_CHECKING:
@@ -58,7 +62,7 @@ class Result:
 
     @property
     def path(self) -> list[State]:
-        """Every board, or every cell, from the start to the goal; empty unless solved."""
+        """Every board, cell or node from the start to the goal; empty unless solved."""
         return self.problem.states_along(self._run) if self.status == "solved" else []
 
 
@@ -94,6 +98,21 @@ def make_maze(
     return complete_maze(reading_for(draft, *placed_ends(options)), options, "maze")[0]
 
 
+def make_graph(
+    graph: Any,
+    start: object,
+    goal: object,
+    *,
+    h: Mapping[Any, float] | None = None,
+    at: Mapping[Any, Any] | None = None,
+) -> Graph:
+    """The graph is a dict of dicts of costs, or networkx's. The goal may be a list or a set of several."""
+    goals = goal if isinstance(goal, list) else sorted(goal, key=str) if isinstance(goal, Set) else [goal]
+    if not goals:
+        raise InputError("the graph has no goal. Name one.")
+    return Graph(read_python_graph(graph, h, at).network, str(start), tuple(dict.fromkeys(map(str, goals))))
+
+
 def _is_lines(grid: Grid) -> bool:
     return isinstance(grid, Sequence | np.ndarray) and len(grid) > 0 and all(isinstance(row, str) for row in grid)
 
@@ -111,12 +130,12 @@ def _table(grid: Grid) -> Table:
 
 
 def read(file: str | os.PathLike[str], goal: str | None = None, *, options: str = "") -> list[Problem]:
-    """The puzzles and mazes in a file of any format that the command reads. `options` are those of --with."""
+    """The puzzles, mazes and graphs in a file of any format that the command reads. `options` are those of --with."""
     return _problems(Reader(goal, shared=parse_shared(options)).read_file(Path(file)))
 
 
 def parse(text: str, goal: str | None = None, *, options: str = "") -> list[Problem]:
-    """The puzzles and mazes in text, read as the command reads standard input."""
+    """The puzzles, mazes and graphs in text, read as the command reads standard input."""
     return _problems(Reader(goal, shared=parse_shared(options)).read_stream(io.BytesIO(text.encode()), "text"))
 
 
@@ -135,11 +154,12 @@ def solve(
     algorithm: str = "astar",
     *,
     heuristic: Estimate | None = None,
+    rules: str = "",
     max_nodes: int | None = None,
     time_limit: float | None = None,
 ) -> Result:
     """Run one algorithm. Running out of nodes or time gives the status "limit"; it raises nothing."""
-    own = _own(heuristic, [problem])
+    problem, own = _under(rules, problem), _own(heuristic, [problem])
     wanted = _wanted([algorithm], own)
     if len(wanted) > 1:
         raise InputError(f"solve() runs one algorithm, and {algorithm} names {len(wanted)}. Use compare().")
@@ -155,13 +175,14 @@ def compare(
     algorithms: Iterable[str] | None = None,
     *,
     heuristic: Estimate | None = None,
+    rules: str = "",
     max_nodes: int | None = None,
     time_limit: float | None = None,
 ) -> "pd.DataFrame":
     """A row for each problem and each algorithm that applies to it; by default the standard ones."""
     import pandas as pd
 
-    problems = list(problems) if isinstance(problems, Iterable) else [problems]
+    problems = [_under(rules, problem) for problem in (problems if isinstance(problems, Iterable) else [problems])]
     settings = Settings(Limits(max_nodes, time_limit), heuristics=_own(heuristic, problems))
     names = [algorithms] if isinstance(algorithms, str) else algorithms
     wanted = None if names is None else _wanted(names, settings.heuristics)
@@ -172,6 +193,15 @@ def compare(
     ]
     table = pd.DataFrame(rows, columns=["directory", "kind", *_COLUMNS])
     return table.astype({"cost": "float64", "steps": "Int64", "optimal": "boolean"})
+
+
+def _under(rules: str, problem: Problem) -> Problem:
+    """`rules` are options as on a list's line; a preset may stand alone."""
+    if not rules:
+        return problem
+    options = parse_shared(rules if "=" in rules.split(" ")[0] else f"rules={rules}", "rules")
+    allow_only(options, RULE_OPTIONS, "rules")
+    return problem.under(options)
 
 
 def _own(heuristic: Estimate | None, problems: list[Problem]) -> tuple[OwnHeuristic, ...]:

@@ -8,6 +8,7 @@ from pathlib import Path
 
 from solvers.search.algorithm import Algorithm
 from solvers.search.catalogue import HEURISTICS, SEARCHES
+from solvers.search.records import MOST_TRACED
 
 _EXAMPLES = """\
 examples:
@@ -16,6 +17,7 @@ examples:
   python generate.py levels/ --with "wall=29"     say what the symbols of a grid mean
   echo 321504867 123405678 | python generate.py   one puzzle: its start, then its goal
   echo maze random size=41x41 seed=7 | python generate.py --algorithms bfs,astar
+  python generate.py g.txt --with "rules=cs188"   search by a course's rules
   python generate.py boards.txt --heuristic mine.py:my_h --require admissible
 
 exit status: 0 all reported, 1 a check failed or a run had an error, 2 bad input or options, 130 interrupted"""
@@ -23,7 +25,7 @@ exit status: 0 all reported, 1 a check failed or a run had an error, 2 bad input
 
 def _catalogue() -> str:
     def line(name: str, kinds: str, description: str) -> str:
-        return textwrap.fill(description, 110, initial_indent=f"  {name:<19}{kinds:<14}", subsequent_indent=" " * 35)
+        return textwrap.fill(description, 110, initial_indent=f"  {name:<19}{kinds:<21}", subsequent_indent=" " * 42)
 
     searches = [
         line(search.name + "*" * search.informed, ", ".join(search.runners), Algorithm(search).description)
@@ -57,9 +59,16 @@ def _pictures(text: str) -> int:
     return int({"all": sys.maxsize, "none": 0}.get(text.lower(), text))
 
 
+def _trace(text: str) -> int:
+    count = MOST_TRACED if text.lower() == "all" else _count(text)
+    if count > MOST_TRACED:
+        raise argparse.ArgumentTypeError(f"{text} is past the limit of {MOST_TRACED:,} expansions")
+    return count
+
+
 def parser() -> argparse.ArgumentParser:
     parser = argparse.ArgumentParser(
-        description="Solve sliding puzzles and mazes with each algorithm, play rabbit hunts, and write a static site.",
+        description="Solve sliding puzzles, mazes and graphs, play rabbit hunts, and write a static site.",
         epilog=f"{_catalogue()}\n\n{_EXAMPLES}",
         formatter_class=argparse.RawDescriptionHelpFormatter,
     )
@@ -83,6 +92,12 @@ def parser() -> argparse.ArgumentParser:
         metavar='"OPTIONS"',
         help="options of a list's line, for every problem that they apply to; a line's own option wins",
     )
+    add(
+        "--trace",
+        type=_trace,
+        metavar="N|all",
+        help=f"expansions to trace, up to {MOST_TRACED:,} (default: all of a search of up to 100, else 20)",
+    )
     add("--verbose", action="store_true", help="log each run and print its path")
     add = parser.add_argument_group("searching").add_argument
     add("--algorithms", metavar="A,B", help="only these (default: every standard one that applies)")
@@ -92,7 +107,8 @@ def parser() -> argparse.ArgumentParser:
         type=_count,
         metavar="N",
         help="generated nodes for one search (default: 200 million for ida and iddfs, "
-        "2 million for a puzzle's other searches, no limit for a maze)",
+        "20 million on a graph; "
+        "2 million for a puzzle's other searches and for tree search; else no limit)",
     )
     add("--time-limit", type=_positive, metavar="S", help="seconds for one search")
     add(

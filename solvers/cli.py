@@ -109,7 +109,10 @@ def _options(arguments: argparse.Namespace) -> "Options":
         own = [heuristic.name for heuristic in heuristics]
         algorithms = Algorithm.typed(arguments.algorithms, own)
     settings = Settings(
-        Limits(arguments.max_nodes, arguments.time_limit), arguments.tables == "large", tuple(heuristics)
+        Limits(arguments.max_nodes, arguments.time_limit),
+        arguments.tables == "large",
+        tuple(heuristics),
+        arguments.trace,
     )
     return Options(
         arguments.out,

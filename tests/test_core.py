@@ -19,7 +19,11 @@ from solvers.search.catalogue import HEURISTICS, SEARCHES
 from tests import reference
 from tests.support import PROJECT, rejection_of
 
-SAMPLES = {"puzzle": "152483760", "maze": "maze random size=9x9 generator=scatter moves=8 seed=2"}
+SAMPLES = {
+    "puzzle": "152483760",
+    "maze": "maze random size=9x9 generator=scatter moves=8 seed=2",
+    "graph": "graph random",
+}
 EVERY_RUN = f"""
 import json, solvers
 from solvers.batch.kinds import solver_for
@@ -32,7 +36,7 @@ for line in {list(SAMPLES.values())!r}:
     for name in plan(problem, None):
         if "dfs" not in name or problem.kind != "puzzle":
             run = solver.run(name)
-            found.append([name, run.cost, run.moves, run.expanded, run.generated, solver.record(run)])
+            found.append([name, run.cost, run.moves, run.path, run.expanded, run.generated, solver.record(run)])
 print(json.dumps(found))
 """
 

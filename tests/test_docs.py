@@ -14,7 +14,7 @@ from solvers.search.catalogue import HEURISTICS, SEARCHES
 from tests.support import PROJECT
 
 DOCS = PROJECT / "docs"
-INPUTS = (DOCS / "inputs.md").read_text("utf-8")
+INPUTS = (DOCS / "inputs.md").read_text("utf-8") + (DOCS / "graphs.md").read_text("utf-8")
 EXAMPLES = re.findall(r"<!-- example (\S+) ?([^>]*?) -->\n```\w*\n(.*?)```", INPUTS, re.DOTALL)
 
 
@@ -22,7 +22,8 @@ EXAMPLES = re.findall(r"<!-- example (\S+) ?([^>]*?) -->\n```\w*\n(.*?)```", INP
 def test_each_input_example_gives_its_cost(name, costs, tmp_path):
     for file, _, text in EXAMPLES:
         (tmp_path / file).write_text(text, "utf-8")
-    items = list(Reader().read_file(tmp_path / name))
+    ends = {"start": "Ash", "goal": "Birch"} if name == "roads.csv" else None
+    items = list(Reader(shared=ends).read_file(tmp_path / name))
     assert all(isinstance(item, Entry) for item in items), items
     found = [solvers.solve(item.problem).cost for item in items[: len(costs.split())]]
     assert found == pytest.approx([float(cost) for cost in costs.split()], abs=0.001)
@@ -52,7 +53,11 @@ def test_the_sample_inputs_are_read_and_their_heuristics_pass(site):
     folders = PROJECT / "inputs" / "puzzles", PROJECT / "inputs" / "mazes"
     site.run("", *folders, *options, "--require", "consistent", "--algorithms", "astar", "--pictures", "none")
     assert len(site.reports()) == 9
-    for file in (PROJECT / "input.txt", PROJECT / "inputs" / "hunts" / "sweeps.txt"):
+    for file in (
+        PROJECT / "input.txt",
+        PROJECT / "inputs" / "graphs" / "island.txt",
+        PROJECT / "inputs" / "hunts" / "sweeps.txt",
+    ):
         assert {type(item) for item in Reader().read_file(file)} == {Entry}
 
 

@@ -31,7 +31,8 @@ def levels_of(task: Task, summary: Summary | None = None) -> list[Level]:
     problem = task.listed.searched
     if problem is None:
         return []
-    level = Level(task.directory, "", "", "", kind=problem.kind, rules=problem.rules, **problem.identity._asdict())
+    rules = ", ".join(filter(None, (problem.rules, problem.search_rules.name)))
+    level = Level(task.directory, "", "", "", kind=problem.kind, rules=rules, **problem.identity._asdict())
     if summary:
         level.status, level.cost, level.lower_bound = (
             summary.verdict.status,

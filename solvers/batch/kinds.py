@@ -37,7 +37,14 @@ def _maze() -> Parts:
     return Parts(MazeSolver, MazeView)
 
 
-KINDS: dict[Kind, Callable[[], Parts]] = {"puzzle": _puzzle, "maze": _maze}
+def _graph() -> Parts:
+    from solvers.graph.solve import GraphSolver
+    from solvers.report.graph_view import GraphView
+
+    return Parts(GraphSolver, GraphView)
+
+
+KINDS: dict[Kind, Callable[[], Parts]] = {"puzzle": _puzzle, "maze": _maze, "graph": _graph}
 
 
 def solver_for(problem: Problem, settings: Settings) -> Solver:

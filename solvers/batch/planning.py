@@ -64,6 +64,7 @@ class Task:
     directory: str
     listed: Listed
     pictured: bool
+    trace: int | None = None
 
     @property
     def algorithms(self) -> tuple[str, ...]:
@@ -77,7 +78,7 @@ class Task:
             for e in self.listed.entries
         ]
         checked = any(entry.expect for entry in self.listed.entries) and self.algorithms
-        return fingerprint(report_fingerprint(), lines, checked, self.listed.previous, self.listed.next)
+        return fingerprint(report_fingerprint(), lines, checked, self.trace, self.listed.previous, self.listed.next)
 
     def memory(self, settings: Settings) -> int:
         """About the most bytes that a worker needs for it."""
@@ -94,9 +95,8 @@ def tasks_of(entries: list[Entry], options: Options) -> list[Task]:
     pictured = {place * count // wanted for place in range(wanted)}
     for place, (directory, lines) in enumerate(by_directory.items()):
         names = tuple(dict.fromkeys(name for entry in lines for name in algorithms_of(entry, options)))
-        tasks.append(
-            Task(directory, Listed(tuple(lines), _shared(names), links[place], links[place + 2]), place in pictured)
-        )
+        listed = Listed(tuple(lines), _shared(names), links[place], links[place + 2])
+        tasks.append(Task(directory, listed, place in pictured, options.settings.trace))
     return tasks
 
 

@@ -17,7 +17,7 @@ from solvers.search.catalogue import heuristics_for
 from solvers.search.errors import HeuristicError
 from solvers.search.problem import Problem, Solver
 from solvers.search.records import Audit, Results
-from solvers.search.result import Run, mark_optimal
+from solvers.search.result import Json, Run, mark_optimal
 from solvers.search.settings import Settings
 
 _MOST_ESTIMATED_MOVES = 1_000_000
@@ -104,7 +104,7 @@ class SearchJob:
         solved.recordings |= recordings
         current = [run for run in solved.runs if self._can_repeat(run)]
         for run in current:
-            if self.pictured and run.taken and run.algorithm not in solved.recordings:
+            if self.pictured and run.taken and run.algorithm not in recordings and self._needs_recording(solved, run):
                 with contextlib.suppress(*_EXPECTED_FAILURES):  # the result stands without its pictures
                     solved.recordings[run.algorithm] = solver.record(run)
         if self.to_audit:
@@ -117,6 +117,10 @@ class SearchJob:
                 with contextlib.suppress(*_EXPECTED_FAILURES):  # its runs tell of that
                     solved.estimates[name] = solver.estimates_along(name, best)
         return solved
+
+    def _needs_recording(self, solved: Solved, run: Run) -> bool:
+        stored = solved.recordings.get(run.algorithm)
+        return stored is None or ("trace" in stored and len(stored["trace"]["steps"]) != self.settings.traced(run))
 
     def _can_repeat(self, run: Run) -> bool:
         """Not if it is left from other settings, such as a heuristic that is no longer given."""
@@ -134,12 +138,19 @@ class SearchJob:
         keys = {name: str(heuristic_key(self.problem, name, self.settings)) for name in audits}
         return {name: audit | Audit(key=keys[name]) for name, audit in audits.items()}
 
+    def _expansions(self, solved: Solved, run: Run) -> Json:
+        trace = solved.recordings.get(run.algorithm, {}).get("trace")
+        states = [trace["nodes"][step["node"]]["state"] for step in trace["steps"]] if trace else []
+        return {"expansions": list(map(self.problem.expansion, states))} if states and states[0] else {}
+
     def _results(self, solved: Solved) -> Results:
-        problem, runs = self.problem, [vars(run) for run in solved.runs]
+        problem, runs = self.problem, [run.to_json() | self._expansions(solved, run) for run in solved.runs]
         start, goal = problem.ends
         results = Results(format=FORMAT, kind=problem.kind, start=start, goal=goal, runs=runs, audits=solved.audits)
         if problem.rules:
             results["rules"] = problem.rules
+        if problem.search_rules.changed:
+            results["search_rules"] = problem.search_rules.name
         if solved.survey.sealed_off:
             results["sealed_off"] = solved.survey.sealed_off
         return results

@@ -29,8 +29,9 @@ def summarise(task: Task, results: Json, options: Options) -> tuple[Summary, lis
     verdict = Verdict.of(own, task.listed.published)
     sentence = words.verdict_sentence(problem, own, task.listed.published)
     table = np.array([_row(run) for run in own], RUN_ROW)
+    group = ", ".join(filter(None, (problem.group, problem.search_rules.name)))
     summary = Summary(
-        task.directory, title, problem.kind, problem.size, problem.group, verdict, sentence, task.algorithms, table
+        task.directory, title, problem.kind, problem.size, group, verdict, sentence, task.algorithms, table
     )
     checks = [
         Check(entry.source, task.directory, entry.title, entry.expect.name, entry.expect.failure(verdict))

@@ -1,11 +1,13 @@
-"""Completes a draft into a problem: the goal of a board, and the ends and rules of a maze."""
+"""Completes a draft into a problem: the goal of a board, the ends and rules of a maze, and the ends of a graph."""
 
 from solvers.formats import options as option
 from solvers.formats.boards import parse_board
-from solvers.formats.entries import MazeDraft, PuzzleDraft, Tiles
+from solvers.formats.entries import GraphDraft, MazeDraft, PuzzleDraft, Tiles
+from solvers.formats.graphs import words_of
 from solvers.formats.meaning.outline import openings_of, plain_ends
 from solvers.formats.options import Options
 from solvers.formats.refusals import needs_option
+from solvers.graph.model import Graph
 from solvers.maze.model import FENCE_BELOW, FENCE_RIGHT, Cell, Maze, Terrain
 from solvers.puzzle.model import USUAL_GOALS, Board, Puzzle, usual_goal
 from solvers.search.errors import InputError, quoted
@@ -58,6 +60,16 @@ def _tile_steps(puzzle: Puzzle) -> int:
     home = {tile: divmod(cell, puzzle.columns) for cell, tile in enumerate(puzzle.goal)}
     places = ((home[tile], divmod(cell, puzzle.columns)) for cell, tile in enumerate(puzzle.start) if tile)
     return sum(abs(wanted[0] - row) + abs(wanted[1] - column) for wanted, (row, column) in places)
+
+
+def complete_graph(draft: GraphDraft, options: Options, name: str) -> Graph:
+    start, goal, goals = options.get("start", draft.start), options.get("goal"), draft.goals
+    if goal is not None:
+        goals = (goal,) if goal in draft.network.numbers else tuple(dict.fromkeys(words_of(goal)[0]))
+    if start is None or not goals:
+        end = "start" if start is None else "goal"
+        raise InputError(f'the graph has no {end}. Add {end}=NAME to its line in a list, or give --with "{end}=NAME".')
+    return Graph(draft.network, start, goals, name)
 
 
 def placed_ends(options: Options) -> tuple[Cell | None, tuple[Cell, ...]]:

@@ -1,9 +1,10 @@
 """What reading gives: a problem with all that its line said about it, or the reason why there is none."""
 
 from dataclasses import dataclass, field, replace
-from typing import NamedTuple
+from typing import ClassVar, NamedTuple
 
 from solvers.formats.expectations import Expectation
+from solvers.graph.network import Network
 from solvers.hunt.model import Hunt
 from solvers.maze.model import Cell, Terrain
 from solvers.search.algorithm import Algorithm
@@ -95,6 +96,20 @@ class PuzzleDraft:
     choices: tuple[str, ...] = ()
     length: int | None = None  # its published optimum
 
+    kind: ClassVar[str] = "puzzle"
+
+
+@dataclass(frozen=True)
+class GraphDraft:
+    network: Network
+    notes: tuple[str, ...]
+    start: str | None = None
+    goals: tuple[str, ...] = ()
+    choices: tuple[str, ...] = ()
+    line: int = 1
+
+    kind: ClassVar[str] = "graph"
+
 
 @dataclass(frozen=True)
 class MazeDraft:
@@ -112,6 +127,8 @@ class MazeDraft:
     how_to_mark: str = "Mark S and E in the grid"
     backdrop: Backdrop | None = None
     otherwise: "MazeDraft | None" = None  # the reading to take if the user's ends are not open in this one
+
+    kind: ClassVar[str] = "maze"
 
     @property
     def ends(self) -> list[Cell]:

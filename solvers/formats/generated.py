@@ -1,4 +1,4 @@
-"""The lines that describe a problem instead of holding one: `puzzle random`, `maze random` and `hunt`."""
+"""The lines that describe a problem instead of holding one: a kind with `random`, and `hunt`."""
 
 import dataclasses
 import math
@@ -7,7 +7,7 @@ from collections.abc import Iterator
 
 from solvers.formats import options as option
 from solvers.formats.ends import goal_board
-from solvers.formats.entries import MOST_PROBLEMS, BatchTooLarge, MazeDraft
+from solvers.formats.entries import MOST_PROBLEMS, BatchTooLarge, GraphDraft, MazeDraft
 from solvers.formats.options import Options
 from solvers.hunt.model import FOXES, MOST_SWEPT_VALUES, RABBITS, Hunt, Rules, Weights
 from solvers.maze import model as maze_model
@@ -82,6 +82,17 @@ def random_mazes(options: Options) -> Iterator[tuple[MazeDraft, str]]:
         name = f"{generator} {rows}x{columns}{extras} seed {seed}"
         note = f"Made by the {generator} generator, with seed {seed}."
         yield MazeDraft(maze_model.Terrain.of(costs), (note,), start, (goal,)), name
+
+
+def random_graphs(options: Options) -> Iterator[tuple[GraphDraft, str]]:
+    """Each graph, and its name."""
+    size, seeds = option.whole_number("size", options.get("size", "8")), _seeds(options)
+
+    from solvers.graph import generator  # loads networkx, which other input can do without
+
+    for seed in seeds:
+        network, note = generator.exam_network(size, seed), f"Drawn at random, with seed {seed}."
+        yield GraphDraft(network, (note,), generator.START, (generator.GOAL,)), f"graph of {size} seed {seed}"
 
 
 def read_hunt(options: Options) -> Hunt:

@@ -10,10 +10,11 @@ from solvers.maze.model import DEAREST_CELL
 from solvers.search.errors import InputError, quoted
 
 LEGEND_OPTIONS = ("wall", "open", "costs")
-READING_OPTIONS = (*LEGEND_OPTIONS, "cells", "layer", "cell")
+GRID_OPTIONS = (*LEGEND_OPTIONS, "cells", "layer", "cell")
+READING_OPTIONS = (*GRID_OPTIONS, "edges")
 FORMAT_NAMES = (
     *("picture", "npy", "workbook", "tiled", "map", "scenario", "pyamaze"),
-    *("list", "fences", "literal", "symbols", "numbers", "board"),
+    *("graph", "edges", "dimacs", "list", "fences", "literal", "symbols", "numbers", "board"),
 )
 _ITEM = re.compile(r"""((?:"[^"]*"|'[^']*'|[^,])+),?""")
 
@@ -34,10 +35,11 @@ class Hints:
     goal_is_placed: bool = False
     layer: str | None = None
     cell: float | None = None
+    both_ways: bool = False
 
     @classmethod
     def of(cls, options: Options, kind: str | None = None) -> "Hints":
-        ends = {name: options[name] for name in ("start", "goal") if name in options and kind != "puzzle"}
+        ends = {name: options[name] for name in ("start", "goal") if name in options and kind in (None, "maze")}
         ends = {name: text for name, text in ends.items() if kind or not option.is_board_goal(text)}
         symbols = {name: _symbol(text) for name, text in ends.items() if not option.is_place(text)}
         hints = cls(
@@ -53,6 +55,7 @@ class Hints:
             "goal" in ends.keys() - symbols.keys(),
             options.get("layer"),
             option.number("cell=", options["cell"], 1, 4096) if "cell" in options else None,
+            option.choice(options, "edges", ("one-way", "both-ways")) == "both-ways",
         )
         for symbol in hints.wall:
             if symbol in (*hints.open, *dict(hints.costs), hints.start, hints.goal):

@@ -4,23 +4,28 @@ import re
 from dataclasses import dataclass
 from pathlib import Path
 
+from solvers.formats import graphs
 from solvers.formats import options as option
 from solvers.formats.boards import holds_a_board, with_blank_written, without_comment
 from solvers.formats.generated import HUNT_OPTIONS
-from solvers.formats.hints import READING_OPTIONS
+from solvers.formats.hints import GRID_OPTIONS
 from solvers.formats.listing import KEYWORD, misspelt_keyword
 from solvers.formats.options import Options
 from solvers.puzzle.model import USUAL_GOALS
 from solvers.search.errors import InputError, quoted
+from solvers.search.rules import RULE_OPTIONS
 
-_SHARED = ("name", "expect", "algorithms", "goal")
+_SHARED = ("name", "expect", "algorithms", "goal", *RULE_OPTIONS)
 _MAZE_RULES = (*_SHARED, "start", "moves", "corners", "reach")
 ALLOWED = {
     "a board": (*_SHARED, "size"),
     "puzzle FILE": (*_SHARED, "format", "cells", "size", "layer"),
     "puzzle random": (*_SHARED, "size", "seed", "count", "moves"),
-    "maze FILE": (*_MAZE_RULES, "format", *READING_OPTIONS),
+    "maze FILE": (*_MAZE_RULES, "format", *GRID_OPTIONS),
     "maze random": (*_MAZE_RULES, "size", "seed", "count", "generator", "loops", "density"),
+    "a graph": (*_SHARED, "start"),
+    "graph FILE": (*_SHARED, "start", "format", "edges"),
+    "graph random": (*(name for name in _SHARED if name != "goal"), "size", "seed", "count"),
     "hunt": HUNT_OPTIONS,
 }
 _BOARD_CHARACTERS = re.compile(r"[\d\s,;/_xX*.()\[\]>=→-]*|[0-9a-zA-Z]{16,36}(\s+(->\s+)?[0-9a-zA-Z]{16,36})?")
@@ -52,7 +57,9 @@ def parse_line(text: str, folder: Path) -> ListLine:
         form = f"{kind} random"
         if subject[6:]:
             raise InputError(f"random takes only options, not {quoted(subject[6:].strip())}. Write them like size=4x4.")
-    elif kind == "maze" or (keyword and (_is_file(folder, subject) or not _is_board(subject))):
+    elif kind == "graph" and graphs.is_one_line(subject):
+        form = "a graph"
+    elif kind != "puzzle" or (keyword and (_is_file(folder, subject) or not _is_board(subject))):
         form, subject = f"{kind} FILE", option.unquoted(subject)
     else:
         form, subject = "a board", without_comment(subject)
@@ -62,7 +69,7 @@ def parse_line(text: str, folder: Path) -> ListLine:
             raise InputError(f"a line cannot begin with {quoted(text.split()[0])}. Did you mean {meant}?")
         if re.search(r"^[^\W\d]{4}|\.[a-zA-Z]{3}", subject) and not _is_board(subject):
             raise InputError(
-                f"{quoted(subject)} is no board. A line holds a board, or begins with puzzle, maze or hunt."
+                f"{quoted(subject)} is no board. A line holds a board, or begins with puzzle, maze, graph or hunt."
             )
     option.allow_only(options, ALLOWED[form], form)
     return ListLine(kind, form, subject, options)

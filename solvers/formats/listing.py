@@ -8,11 +8,12 @@ from dataclasses import dataclass
 from solvers.formats.boards import holds_a_board, parse_boards
 from solvers.formats.containers.text import SAMPLED_LINES, Line, uncommented
 from solvers.formats.containers.titles import title_choices, whole_numbers, words_test
+from solvers.formats.graphs import is_one_line
 from solvers.formats.refusals import NoProblem
 from solvers.puzzle.model import USUAL_GOALS, usual_goal
 from solvers.search.errors import InputError
 
-KEYWORDS = ("puzzle", "maze", "hunt")
+KEYWORDS = ("puzzle", "maze", "graph", "hunt")
 KEYWORD = re.compile(rf"""[\s"]*({"|".join(KEYWORDS)})(?![^\s",;])""", re.IGNORECASE)
 _WHAT_FOLLOWS_A_KEYWORD = re.compile(r"random\b|[\w-]+=|\S*\w\.[a-z]\w{1,3}\b")
 _MOST_TITLES = 10
@@ -99,8 +100,9 @@ def _is_surely_a_problem(line: Line) -> bool:
         rest = line.text[keyword.end() :].strip(" \t,;")
         if re.match(r"=\s*(new|np|[\[({])", rest):
             return False  # source code
-        names_a_file = keyword[1].islower() and re.search(r"\.\w{3,4}\b|=", rest)
-        return bool(re.match(r"random\b|[\w-]+=", rest) or names_a_file or keyword[1] + rest == "hunt")
+        names_a_file = keyword[1].islower() and re.search(r"\.(\w{3,4}|gr)\b|=", rest)
+        is_a_graph = keyword[1] == "graph" and is_one_line(rest)
+        return bool(is_a_graph or re.match(r"random\b|[\w-]+=", rest) or names_a_file or keyword[1] + rest == "hunt")
     if len(line.text) > 200_000 or not re.search(r"\d", line.text[:200]):
         return False
     text = _subject(line).strip(" \t,;")

@@ -5,17 +5,18 @@ from collections.abc import Callable, Iterator
 from dataclasses import replace
 from functools import partial
 from pathlib import Path, PurePath
-from typing import BinaryIO
+from typing import BinaryIO, TypeVar
 
-from solvers.formats import generated, movingai
+from solvers.formats import generated, graphs, movingai
 from solvers.formats import options as option
 from solvers.formats.boards import parse_boards
 from solvers.formats.containers.text import Line
-from solvers.formats.ends import complete_maze, complete_puzzle, placed_ends, reading_for
+from solvers.formats.ends import complete_graph, complete_maze, complete_puzzle, placed_ends, reading_for
 from solvers.formats.entries import (
     MOST_PROBLEMS,
     BatchTooLarge,
     Entry,
+    GraphDraft,
     MazeDraft,
     Origin,
     PuzzleDraft,
@@ -33,7 +34,9 @@ from solvers.formats.shared_options import applying_to
 from solvers.puzzle.model import TILE_CHARACTERS, Puzzle
 from solvers.search.algorithm import Algorithm
 from solvers.search.errors import InputError
+from solvers.search.rules import RULE_OPTIONS
 
+T = TypeVar("T")
 Item = Entry | Rejection
 
 
@@ -95,7 +98,7 @@ class Reader:
             for line in content.lines:
                 yield from _guarded(place, line.number, partial(self._line, line, place, content))
             return
-        kind = "puzzle" if isinstance(content, PuzzleDraft) else "maze"
+        kind = "maze" if isinstance(content, Scenario) else content.kind
         if place.kind not in (None, kind):
             raise InputError(f"{place.shown} holds a {kind}. Begin the line with {kind}.")
         meaningless = tuple(name for name in READING_OPTIONS if name not in form.options)
@@ -109,6 +112,8 @@ class Reader:
             for line in content.rows:
                 yield from _guarded(place, line.number, partial(self._scenario_row, line, place))
             return
+        if isinstance(content, GraphDraft):
+            meaningless += _ends_for_others(content, self.shared)
         place = replace(place, options=self._options(f"{kind} FILE", place.options, meaningless))
         if place.named_at:
             yield self._draft(content, place.named_at, place)
@@ -116,12 +121,16 @@ class Reader:
             source = place.at(content.line)
             yield from _guarded(place, content.line, lambda: iter([self._draft(content, source, place)]))
 
-    def _draft(self, draft: PuzzleDraft | MazeDraft, source: str, place: Place) -> Entry:
+    def _draft(self, draft: PuzzleDraft | MazeDraft | GraphDraft, source: str, place: Place) -> Entry:
         options, notes = place.options, (f"From {place.shown}.",) * bool(place.named_at)
         if isinstance(draft, PuzzleDraft):
             title = place.level.stem if place.within else ""
             return self._puzzle(replace(draft, notes=draft.notes + notes), source, options, place.origin, title)
-        name = options.get("name") or (place.level.stem if place.within else "maze")
+        name = options.get("name") or (place.level.stem if place.within else draft.kind)
+        if isinstance(draft, GraphDraft):
+            origin = place.origin._replace(is_query=bool(options.keys() & {"start", "goal"}))
+            entry = Entry(source, complete_graph(draft, options, name), name, draft.notes + notes, origin=origin)
+            return self._with(options, replace(entry, choices=draft.choices))
         start, goals = placed_ends(options)
         draft = reading_for(draft, start, goals)
         maze, assumptions = complete_maze(draft, options, name)
@@ -144,10 +153,14 @@ class Reader:
 
     def _with(self, options: Options, entry: Entry) -> Entry:
         """Applies the options that every kind of problem takes."""
-        names = options.get("algorithms")
+        names, problem, title = options.get("algorithms"), entry.searched, entry.title
+        if problem and options.keys() & RULE_OPTIONS:
+            problem = problem.under(options)
+            title += f" ({problem.search_rules.name})" * bool(problem.search_rules.changed)
         return replace(
             entry,
-            title=options.get("name", entry.title),
+            problem=problem or entry.problem,
+            title=options.get("name", title),
             expect=Expectation.typed(options["expect"]) if "expect" in options else entry.expect,
             algorithms=Algorithm.typed(names, self.own_heuristics) if names else None,
             origin=entry.origin._replace(name=options.get("name", "")),
@@ -164,6 +177,11 @@ class Reader:
             named = Place(str(file), file.parent, level, level.parent, place.within, options, line.kind, source)
             yield from self._file(file, named)
             return
+        if line.form == "a graph":
+            graph = graphs.read_one_line(line.subject)
+            options = self._options(line.form, options, _ends_for_others(graph, self.shared))
+            yield self._draft(graph, source, replace(place, options=options, named_at=""))
+            return
         options = self._options(line.form, options)
         if line.form == "hunt":
             hunt = generated.read_hunt(options)
@@ -173,11 +191,13 @@ class Reader:
             for puzzle, note in generated.random_puzzles(options, options.get("goal") or self.goal):
                 yield self._with(options, Entry(source, puzzle, _title(puzzle), (note,)))
         elif line.form == "maze random":
-            for count, (draft, name) in enumerate(generated.random_mazes(options), 1):
-                if "name" in options:
-                    name = f"{options['name']} {count}" if "count" in options else options["name"]
+            for draft, name in _named(generated.random_mazes(options), options):
                 maze, _ = complete_maze(draft, options, name, generated=True)
                 yield self._with({**options, "name": name}, Entry(source, maze, name, draft.notes))
+        elif line.form == "graph random":
+            for drawn, name in _named(generated.random_graphs(options), options):
+                entry = Entry(source, complete_graph(drawn, {}, name), name, drawn.notes)
+                yield self._with({**options, "name": name}, entry)
         else:
             boards = parse_boards(line.subject, option.shape(options["size"]) if "size" in options else None)
             if boards.goal and "goal" in line.options:
@@ -213,6 +233,18 @@ class Reader:
         entry = Entry(place.at(line.number), maze, title, draft.notes, (), published, origin=origin, choices=scaling)
         ends = f"{row.start[0]},{row.start[1]} → {row.goal[0]},{row.goal[1]}"
         yield replace(self._with(place.options, entry), title=f"{title} {ends}")
+
+
+def _ends_for_others(draft: GraphDraft, shared: Options) -> tuple[str, ...]:
+    """The ends in --with that name no node of a graph which has its own."""
+    own = {"start": draft.start, "goal": draft.goals}
+    given = {end: [shared[end], *shared[end].split(",")] for end in own if own[end] and end in shared}
+    return tuple(end for end, names in given.items() if not any(name in draft.network.numbers for name in names))
+
+
+def _named(made: Iterator[tuple[T, str]], options: Options) -> Iterator[tuple[T, str]]:
+    for count, (draft, name) in enumerate(made, 1):
+        yield draft, options["name"] + f" {count}" * ("count" in options) if "name" in options else name
 
 
 def _check_count(lines: list[Line], place: Place, shared: Options) -> None:

@@ -5,13 +5,13 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import NamedTuple
 
-from solvers.formats import listing, movingai, pyamaze
+from solvers.formats import graphs, listing, movingai, pyamaze
 from solvers.formats.board_sheet import read_sheet
 from solvers.formats.containers import arrays, drawings, literals, tiled, workbook
 from solvers.formats.containers.layout import Layout, lay_out
 from solvers.formats.containers.text import Line, lines_of, text_of
 from solvers.formats.containers.titles import Captions
-from solvers.formats.entries import MazeDraft, PuzzleDraft
+from solvers.formats.entries import GraphDraft, MazeDraft, PuzzleDraft
 from solvers.formats.hints import LEGEND_OPTIONS, Hints
 from solvers.formats.listing import Listing
 from solvers.formats.meaning.fences import problem_of_drawing
@@ -28,7 +28,7 @@ class Scenario:
     rows: list[Line]
 
 
-Content = PuzzleDraft | MazeDraft | Listing | Scenario
+Content = PuzzleDraft | MazeDraft | GraphDraft | Listing | Scenario
 
 
 class Source:
@@ -121,6 +121,11 @@ def _is_list(source: Source) -> bool:
     return source.may_be_a_list and not source.hints.cells and listing.is_mostly_boards(source.lines)
 
 
+def _is_graph(source: Source) -> bool:
+    is_expected = source.hints.kind == "graph"
+    return graphs.is_graph_text(source.text) or (is_expected and not listing.has_a_problem_line(source.lines))
+
+
 def _list(source: Source) -> Content:
     if source.sheet:
         return Listing(source.sheet, ("Read from a sheet of puzzles, by its header.",))
@@ -137,6 +142,11 @@ FORMATS = (
     Format("workbook", "a workbook", lambda s: workbook.is_workbook(s.data), _workbook, (*_OF_GRIDS, "layer")),
     Format("tiled", "a Tiled map", lambda s: tiled.is_tiled(s.text),
            lambda s: maze_of_map(tiled.read_tiled(s.text), s.hints), (*LEGEND_OPTIONS, "layer")),
+    Format("dimacs", "a DIMACS graph", lambda s: graphs.is_dimacs(s.text),
+           lambda s: graphs.read_dimacs(s.text, s.hints.both_ways), ("edges",)),
+    Format("edges", "a sheet of edges", lambda s: graphs.is_edge_sheet(s.text, s.hints.kind == "graph"),
+           lambda s: graphs.read_edge_sheet(s.text, s.hints.both_ways), ("edges",)),
+    Format("graph", "a graph in text", _is_graph, lambda s: graphs.read_graph_text(s.text)),
     Format("map", "a Moving AI map", lambda s: movingai.is_map(s.lines), lambda s: movingai.read_map(s.lines)),
     Format("scenario", "a Moving AI scenario", lambda s: movingai.is_scenario(s.lines),
            lambda s: Scenario(movingai.scenario_rows(s.lines))),

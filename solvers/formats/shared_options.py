@@ -6,9 +6,10 @@ from solvers.formats.hints import Hints
 from solvers.formats.list_lines import ALLOWED
 from solvers.formats.options import Options
 from solvers.search.errors import InputError, quoted
+from solvers.search.rules import GRAPH_ORDERS, PRESETS, SearchRules
 
 
-def parse_shared(text: str) -> Options:
+def parse_shared(text: str, given_as: str = "--with") -> Options:
     try:
         # No comments here, so that a colour or a wall needs no quotes.
         subject, options = option.split_options(text, has_comments=False)
@@ -18,25 +19,28 @@ def parse_shared(text: str) -> Options:
         Hints.of(options)
         Expectation.typed(options.get("expect", "solvable"))
         option.choice(options, "reach", ("all",))
+        SearchRules.of(options, has_compass=options.get("order", "").lower() not in GRAPH_ORDERS)
     except InputError as error:
-        raise InputError(f"--with: {error}") from None
+        raise InputError(f"{given_as}: {error}") from None
     return options
 
 
 def applying_to(form: str, shared: Options, own: Options) -> Options:
     """The shared options that mean something for a line of this form. Its own options win."""
-    return {name: value for name, value in shared.items() if name not in own and _applies(name, form, shared | own)}
+    settled = own.keys() | PRESETS.get(own.get("rules", "").lower(), {}).keys()
+    return {name: value for name, value in shared.items() if name not in settled and _applies(name, form, shared | own)}
 
 
 def _applies(name: str, form: str, options: Options) -> bool:
-    value, is_maze = options[name], form.startswith("maze")
+    value, is_maze, is_graph = options[name], form.startswith("maze"), "graph" in form
     generator = options.get("generator", "dfs").lower()
-    if name == "goal" and option.is_board_goal(value) == is_maze:
+    if name == "goal" and not is_graph and option.is_board_goal(value) == is_maze:
         return False
     if name in ("start", "goal") and form == "maze random":
         return option.is_place(value)
     conditions = {
         "moves": not is_maze or value in ("4", "8"),
+        "order": (value.lower() in GRAPH_ORDERS) == is_graph,
         "corners": options.get("moves") != "4",
         "loops": generator not in ("scatter", "terrain"),
         "density": generator == "scatter",

@@ -4,8 +4,8 @@ import functools
 import hashlib
 import math
 import zlib
-from collections.abc import Sequence
-from dataclasses import dataclass, field
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field, replace
 from typing import ClassVar
 
 import numpy as np
@@ -167,6 +167,12 @@ class Maze:
     def successor_order(self) -> str:
         moves = ", ".join(NAMES[move] for move in self.search_rules.moves() if self.diagonal or move <= DOWN)
         return f"Moves are tried in the order {moves}, and never the one that undoes the last."
+
+    def under(self, options: Mapping[str, str]) -> "Maze":
+        return replace(self, search_rules=SearchRules.of(options, has_compass=True))
+
+    def expansion(self, traced: Sequence[int]) -> Sequence[int]:
+        return traced
 
     def memory(self, algorithms: Sequence[Algorithm], limits: Limits) -> int:
         return _BYTES_PER_CELL * self.terrain.rows * self.terrain.columns

@@ -60,7 +60,7 @@ class MazeSolver:
     def record(self, run: Run) -> Recording:
         """The trace of the run's first expansions, its heuristic along its path, and its every cell."""
         setup, columns = self._setup(run.entry), self.maze.terrain.columns
-        words = Words(lambda _, cell: divmod(cell, columns), NAMES.__getitem__)
+        words = Words(lambda _, cell: divmod(cell, columns), lambda _, move: NAMES[move])
         trace = trace_graph_search(run, setup, words, self.settings.traced(run))
         recording = Recording(trace=trace, replay=self._replay(run, setup))
         if run.entry.heuristic and run.status == "solved":

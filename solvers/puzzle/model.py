@@ -1,8 +1,8 @@
 """A sliding puzzle: its boards, its name, whether it can be solved, and the replay of a solution."""
 
 import random
-from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import ClassVar
 
@@ -121,6 +121,12 @@ class Puzzle:
     def successor_order(self) -> str:
         moves = ", ".join(NAMES[move] for move in self.search_rules.moves() if move < 4)
         return f"The blank's moves are tried in the order {moves}, and never the one that undoes the last."
+
+    def under(self, options: Mapping[str, str]) -> "Puzzle":
+        return replace(self, search_rules=SearchRules.of(options, has_compass=True))
+
+    def expansion(self, traced: Sequence[int]) -> list[list[int]]:
+        return self.as_rows(traced)
 
     def memory(self, algorithms: Sequence[Algorithm], limits: Limits) -> int:
         storing = [algorithm for algorithm in algorithms if algorithm.search.stores_states]

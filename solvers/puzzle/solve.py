@@ -27,11 +27,13 @@ from solvers.search.records import Audit, Recording, Trace
 from solvers.search.result import Limits, Run
 from solvers.search.settings import Settings
 from solvers.search.tally import Stopwatch, run_in_slices
-from solvers.search.trace import Words, trace_graph_search
+from solvers.search.trace import Words, trace_graph_search, traced_budget
 
 _FIRST_ROOM = 4096
 _TILES_AT_ONCE = 1 << 20
-_WORDS = Words(lambda space, node: traced_board(cast(PuzzleSpace, space).known.boards[node]), NAMES.__getitem__)
+_WORDS = Words(
+    lambda space, node: traced_board(cast(PuzzleSpace, space).known.boards[node]), lambda _, move: NAMES[move]
+)
 _ESTIMATORS: dict[str | None, Callable[[int, int, Board, Settings], Estimator]] = {
     **{name: lambda rows, columns, goal, _, name=name: Distances.new(name, rows, columns, goal) for name in MEASURES},
     "pdb": lambda rows, columns, goal, settings: pattern_heuristic(rows, columns, goal, settings.large_tables),
@@ -120,7 +122,7 @@ class PuzzleSolver:
 
     def _trace_deepening(self, run: Run) -> Trace:
         guide = self._guide_of(run)
-        search = Deepening(self.puzzle, run.entry, guide.estimator, max(run.generated, 1), guide.check)
+        search = Deepening(self.puzzle, run.entry, guide.estimator, traced_budget(run), guide.check)
         return trace_deepening(run, search, self.settings.traced(run))
 
     def survey(self, best: Run | None, is_unsolvable: bool, wants_reach: bool, wants_chokepoints: bool) -> Survey:

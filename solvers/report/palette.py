@@ -38,6 +38,7 @@ _HEURISTICS = {
     "pdb": "#b0309a",
     "euclidean": "#ee8a2b",
     "octile": "#3b82d6",
+    "given": "#2e9e5b",
     "chebyshev": "#b07ae0",
 }
 _SPARE = ("#d4326a", "#00a6a6", "#a3851c", "#6d7ff2", "#cc5f1a", "#6a9a8b", "#c264d9", "#7c8f1d")
@@ -50,6 +51,6 @@ def colour_of(name: str) -> str:
         hue, light, saturation = colorsys.rgb_to_hls(*(part / 255 for part in bytes.fromhex(colour_of(family)[1:])))
         turned = colorsys.hls_to_rgb(hue + 0.6 + 0.23 * math.log2(float(value)), light - 0.1, saturation)
         return "#" + bytes(round(255 * part) for part in turned).hex()
-    usual = name.removesuffix("-manhattan").removesuffix("-octile")
+    usual = name.removesuffix("-manhattan").removesuffix("-octile").removesuffix("-given")
     known = _ALGORITHMS.get(name) or _ALGORITHMS.get(usual) or _HEURISTICS.get(name)
     return known or _SPARE[zlib.crc32(name.removeprefix("astar-").encode()) % len(_SPARE)]

@@ -1,6 +1,9 @@
 """A searched problem's folder: its page, a page for each algorithm, and the audit."""
 
+import itertools
+
 from solvers.report import words
+from solvers.report.course import Order, partings, rule_sentences, unfollowed
 from solvers.report.pages import render
 from solvers.report.problem_charts import audit_chart, run_charts
 from solvers.report.recordings import stem_of
@@ -8,7 +11,10 @@ from solvers.report.steps import step_table, trace_csv
 from solvers.report.subject import Files, Solved
 from solvers.report.view import MOST_WRITTEN_MOVES, Shown, View
 from solvers.search.catalogue import heuristics_for
+from solvers.search.records import Trace
 from solvers.search.result import Json, Verdict
+
+_MOST_TRACE_ROWS, _MOST_TREE_EXPANSIONS, _MOST_TREE_NODES = 500, 200, 1500
 
 
 def draw_problem(solved: Solved, view: View) -> Files:
@@ -17,11 +23,10 @@ def draw_problem(solved: Solved, view: View) -> Files:
     shown = [Shown(run, stem_of(run.algorithm)) for run in searched if run.algorithm in solved.recordings]
     particulars = view.draw(shown)
     common = {"root": "../", "solved": solved, "problem": problem, "listed": listed, "shown": shown}
-    common["most_moves"] = MOST_WRITTEN_MOVES
+    common |= {"most_moves": MOST_WRITTEN_MOVES, "most_traced": _MOST_TRACE_ROWS, "rule_sentences": rule_sentences}
     if solved.pictured:
         files |= run_charts(solved)
-    for one in shown:
-        _draw_algorithm(solved, one, common, view)
+    orders = [order for one in shown if (order := _draw_algorithm(solved, one, common, view)).labels]
     audits = {name: audit for name, audit in solved.audits.items() if "error" not in audit}
     if audits:
         if solved.pictured:
@@ -34,6 +39,9 @@ def draw_problem(solved: Solved, view: View) -> Files:
         **particulars,
         files=set(files),
         audits=audits,
+        orders=orders,
+        partings=partings(orders),
+        unfollowed=unfollowed(problem, solved.runs),
         verdict=solved.verdict,
         sentence=words.verdict_sentence(problem, solved.runs, listed.published),
         contrast=words.contrast_sentence(solved.runs),
@@ -42,12 +50,13 @@ def draw_problem(solved: Solved, view: View) -> Files:
     return files
 
 
-def _draw_algorithm(solved: Solved, one: Shown, common: Json, view: View) -> None:
+def _draw_algorithm(solved: Solved, one: Shown, common: Json, view: View) -> Order:
     problem, run, recording = solved.problem, one.run, solved.recordings[one.run.algorithm]
     table = step_table(problem, view, run, recording.get("estimates"), one.stem) if run.status == "solved" else None
     if table:
         view.files[table.file] = table.content
     trace = recording.get("trace")
+    trace = trace if trace and trace["steps"] else None
     labels = view.labels(trace) if trace else []
     if trace:
         view.files[f"{one.stem}-trace.csv"] = trace_csv(trace, labels)
@@ -60,5 +69,15 @@ def _draw_algorithm(solved: Solved, one: Shown, common: Json, view: View) -> Non
         table=table,
         trace=trace,
         labels=labels,
-        tree=trace and view.tree(trace, run),
+        tree=trace and view.tree(_top_of(trace), run),
     )
+    return Order(one, [labels[step["node"]] for step in trace["steps"]] if trace else [])
+
+
+def _top_of(trace: Trace) -> Trace:
+    """As much as is drawn as a tree. A node comes after its parent, so any first part of them is whole."""
+    nodes, steps = trace["nodes"][:_MOST_TREE_NODES], trace["steps"][:_MOST_TREE_EXPANSIONS]
+    steps = list(itertools.takewhile(lambda step: step["node"] < len(nodes), steps))
+    if len(steps) < len(trace["steps"]):
+        nodes = nodes[: 1 + max(max([step["node"], *step["successors"]]) for step in steps)]
+    return Trace(nodes=nodes, steps=steps)

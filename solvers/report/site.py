@@ -17,6 +17,7 @@ from solvers.report.recordings import as_script
 from solvers.report.subject import Check, Files, Summary
 from solvers.report.tables import Row, hunts_csv, results_csv
 from solvers.report.words import counted
+from solvers.search.rules import PRESETS
 
 _PAGE_ROWS, _MOST_LISTED, _MOST_GROUPS, _MOST_CHARTED_GROUPS = 500, 200, 60, 12
 
@@ -53,7 +54,7 @@ class Batch:
 
 def draw_site(batch: Batch) -> Files:
     files = assets() | {"results.csv": results_csv(batch.rows), "hunts.csv": hunts_csv(batch.summaries)}
-    files["editor.html"] = render("editor.html", root="", largest=LARGEST_EDITED_SIDE)
+    files["editor.html"] = render("editor.html", root="", largest=LARGEST_EDITED_SIDE, presets=PRESETS)
     failed = {check.directory for check in batch.failures}
     table = [
         _table_row(number, summary, summary.directory in failed) for number, summary in enumerate(batch.summaries, 1)

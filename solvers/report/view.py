@@ -26,7 +26,7 @@ class Shown:
 class StepColumns:
     """A kind's own part of a step table."""
 
-    moves: Sequence[str]  # into each state; the first is empty
+    moves: Sequence[str] | Mapping[int, str]  # into each state; the first is empty
     whats: Mapping[int, str]  # at each step that the page shows: the tile moved, or the place entered
     in_csv: Mapping[str, Iterable[str]]  # by heading, ready to be joined by commas
     boards: Mapping[int, Sequence[int]] = field(default_factory=dict)

@@ -7,7 +7,6 @@ import numpy as np
 
 from solvers.search.records import Audit, Counterexample, State, Test
 
-_ROUNDING = 1e-7  # relative; sums of √2 or of fractions differ by far less than this
 _CHART_POINTS = 40
 
 
@@ -20,6 +19,10 @@ class Ground:
     exhaustive: bool
     describe: Callable[[int], State]
     way_home: Callable[[int], str]
+    rounding: float = 1e-7  # relative; sums of √2 or of fractions differ by far less than this
+
+    def exceeds(self, value: np.ndarray, limit: np.ndarray) -> np.ndarray:
+        return value > limit * (1 + self.rounding)
 
 
 def audit(ground: Ground, estimates: dict[str, np.ndarray]) -> dict[str, Audit]:
@@ -42,7 +45,7 @@ def audit(ground: Ground, estimates: dict[str, np.ndarray]) -> dict[str, Audit]:
     audits: dict[str, Audit] = {}
     for name, h in estimates.items():
         failures: dict[Test, Counterexample | None] = {
-            "admissible": _state_failure(ground, h, np.flatnonzero(_exceeds(h, ground.distance))),
+            "admissible": _state_failure(ground, h, np.flatnonzero(ground.exceeds(h, ground.distance))),
             "consistent": _edge_failure(ground, h),
             "zero_at_goal": _state_failure(ground, h, np.flatnonzero((ground.distance == 0) & (h != 0))),
         }
@@ -58,16 +61,12 @@ def audit(ground: Ground, estimates: dict[str, np.ndarray]) -> dict[str, Audit]:
             "dominates": [
                 other
                 for other, theirs in seen.items()
-                if not _exceeds(theirs, seen[name]).any() and _exceeds(seen[name], theirs).any()
+                if not ground.exceeds(theirs, seen[name]).any() and ground.exceeds(seen[name], theirs).any()
             ],
             "curve": curve(seen[name]),
             "counterexamples": {test: failure for test, failure in failures.items() if failure},
         }
     return audits
-
-
-def _exceeds(value: np.ndarray, limit: np.ndarray) -> np.ndarray:
-    return value > limit * (1 + _ROUNDING)
 
 
 def _state_failure(ground: Ground, h: np.ndarray, states: np.ndarray) -> Counterexample | None:
@@ -87,7 +86,7 @@ def _edge_failure(ground: Ground, h: np.ndarray) -> Counterexample | None:
     """Moves over which the estimate falls by more than the move costs."""
     found = []
     for sources, targets, cost in ground.edges():
-        bad = _exceeds(h[sources], h[targets] + cost)
+        bad = ground.exceeds(h[sources], h[targets] + cost)
         found.append((sources[bad], targets[bad], np.broadcast_to(cost, bad.shape)[bad]))
     sources, targets, costs = map(np.concatenate, zip(*found))
     failure = _state_failure(ground, h, sources)

@@ -4,8 +4,8 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import Literal
 
-Kind = Literal["puzzle", "maze"]
-Runner = Literal["graph", "bidirectional", "deepening", "constructive", "jumps"]
+Kind = Literal["puzzle", "maze", "graph"]
+Runner = Literal["graph", "bidirectional", "deepening", "tree-deepening", "constructive", "jumps"]
 
 
 @dataclass(frozen=True)
@@ -41,6 +41,13 @@ class Search:
     def stores_states(self) -> bool:
         return self.frontier != "path"
 
+    def cannot_follow(self, rule: str, kind: Kind) -> bool:
+        """As against a rule that it follows, or that means nothing for it."""
+        if rule in self.follows or (rule == "repeats" and self.runners[kind] == "tree-deepening"):
+            return False
+        concerns = {"ties": ("priority",), "dfs": ("path",), "requeue": (), "goal-test": ("queue",)}
+        return not self.follows or self.frontier in concerns.get(rule, (self.frontier,))
+
 
 @dataclass(frozen=True, kw_only=True)
 class Heuristic:
@@ -56,8 +63,8 @@ class Heuristic:
     most_cells: int | None = None
 
 
-_EVERYWHERE: dict[Kind, Runner] = {"puzzle": "graph", "maze": "graph"}
-_DEEPENING: dict[Kind, Runner] = {"puzzle": "deepening"}
+_EVERYWHERE: dict[Kind, Runner] = {"puzzle": "graph", "maze": "graph", "graph": "graph"}
+_DEEPENING: dict[Kind, Runner] = {"puzzle": "deepening", "graph": "tree-deepening"}
 _ANY_LOOP = frozenset({"order", "count-goal"})
 _BEST_FIRST = _ANY_LOOP | {"ties", "repeats"}
 _BY_BOUND = "Depth first, starting again with a higher bound when every branch has passed it."
@@ -71,7 +78,7 @@ SEARCHES = {search.name: search for search in (
            takes="The state added last is taken.", runners=_EVERYWHERE,
            frontier="stack", promise="none", follows=_ANY_LOOP | {"dfs", "requeue", "goal-test", "repeats"}),
     Search(name="iddfs", title="IDDFS",
-           description="Iterative deepening: depth-first search to depth 1, then 2, and so on.",
+           description="Iterative deepening: depth-first search to one depth, and then to the next.",
            takes=_BY_BOUND, runners=_DEEPENING, frontier="path", promise="fewest moves", follows=_ANY_LOOP),
     Search(name="dijkstra", title="Dijkstra",
            description="Uniform-cost search: always extends the cheapest path so far.",
@@ -93,7 +100,8 @@ SEARCHES = {search.name: search for search in (
            takes="The lowest f = g + {}h is taken.", runners=_EVERYWHERE,
            frontier="priority", promise="none", follows=_BEST_FIRST, h_weight=1, parameter=Parameter("weight", 2, 1e6)),
     Search(name="beam", title="Beam", description="Breadth-first, keeping only the {} most promising states a layer.",
-           takes="Layer by layer, and the lowest h first within a layer.", runners={"puzzle": "graph"},
+           takes="Layer by layer, and the lowest h first within a layer.",
+           runners={"puzzle": "graph", "graph": "graph"},
            frontier="beam", promise="none", follows=_BEST_FIRST, g_weight=0, h_weight=1,
            parameter=Parameter("width", 1000, 1e7, is_whole=True), complete=False),
     Search(name="ida", title="IDA*",
@@ -129,6 +137,8 @@ HEURISTICS = (
               description="The distance on open ground with diagonal moves."),
     Heuristic(name="chebyshev", kind="maze", title="Chebyshev", admissible=True, consistent=True, is_whole=True,
               description="The larger of the rows and the columns to the goal."),
+    Heuristic(name="given", kind="graph", title="given h", admissible=None, consistent=None, is_whole=False,
+              description="The value that the graph gives for each node."),
 )  # fmt: skip
 
 # The standard set is every search once, with the problem's usual heuristic, but for these.

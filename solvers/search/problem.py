@@ -1,6 +1,6 @@
 """What shared code may ask of a problem and of its solver, whatever their kind."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from typing import ClassVar, NamedTuple, Protocol
 
@@ -55,6 +55,9 @@ class Problem(Protocol):
     def successor_order(self) -> str:
         """In a sentence."""
 
+    def under(self, options: Mapping[str, str]) -> "Problem":
+        """The same problem under the search rules that these options give."""
+
     def supports(self, algorithm: Algorithm) -> bool: ...
     def memory(self, algorithms: Sequence[Algorithm], limits: Limits) -> int:
         """About the most bytes that these searches need."""
@@ -64,6 +67,8 @@ class Problem(Protocol):
 
     def costs_along(self, run: Run) -> np.ndarray: ...
     def label(self, state: State) -> str: ...
+    def expansion(self, traced: State) -> State:
+        """A state of a trace, as results.json has it."""
 
 
 class Obstacle(NamedTuple):

@@ -2,6 +2,8 @@
 
 from typing import Any, Literal, NotRequired, TypedDict
 
+MOST_TRACED = 10_000  # expansions
+
 State = Any  # a board's rows, [row, column], or a node's name
 Test = Literal["admissible", "consistent", "zero_at_goal"]
 Fate = Literal["start", "goal", "new", "again", "seen", "cut", "met"]
@@ -68,10 +70,21 @@ class PackedReplay(TypedDict):
     h: NotRequired[str]
 
 
+class Frame(TypedDict):
+    """One expansion of a graph's replay. The numbers are the graph's nodes."""
+
+    path: list[int]  # to the node taken
+    frontier: list[int]
+    restarts: bool  # a new iteration begins
+    g: float
+    h: float
+
+
 class Recording(TypedDict, total=False):
     trace: Trace
     estimates: list[float]  # along the path
     replay: PackedReplay
+    frames: list[Frame]
 
 
 class SealedOff(TypedDict):
@@ -87,6 +100,7 @@ class Results(TypedDict):
     start: State
     goal: State
     rules: NotRequired[str]
+    search_rules: NotRequired[str]
     sealed_off: NotRequired[SealedOff]
     runs: list[dict[str, Any]]  # see Run
     audits: dict[str, Audit]

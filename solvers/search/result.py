@@ -33,6 +33,7 @@ class Run:
     peak_frontier: int = 0
     seconds: float = 0.0
     moves: str = ""
+    path: list[str] | None = None  # on a graph, in place of the moves
     lower_bound: float = 0  # no solution is cheaper: this run's proof, whether or not it finished
     message: str = ""  # why it stopped, or what went wrong
     frontier_sizes: list[list[int]] = field(default_factory=list)  # [expanded, waiting]
@@ -45,6 +46,9 @@ class Run:
         """Fields that a later version adds to this format are passed over."""
         known = {name: value for name, value in stored.items() if name in cls.__dataclass_fields__}
         return cls(**{"taken": stored["expanded"], **known})
+
+    def to_json(self) -> Json:
+        return {name: value for name, value in vars(self).items() if name != ("path" if self.path is None else "moves")}
 
     @property
     def entry(self) -> Algorithm:

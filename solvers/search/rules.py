@@ -22,7 +22,7 @@ CHOICES = {
         "last": "Depth-first search pushes the successors in order, and so explores the last first.",
     },
     "requeue": {
-        "yes": "It pushes a state that is already waiting again.",
+        "yes": "It pushes a state again even if that is already waiting.",
         "no": "It does not push a state that is already waiting.",
     },
     "goal-test": {

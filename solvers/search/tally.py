@@ -20,6 +20,7 @@ _MOST_SAMPLES = 1024  # samples lie 1/16 further apart each time, so this outlas
 _KEPT_SAMPLES = 48
 _SLICE_SECONDS = 0.02
 _FIRST_SLICE, _SLICE_GROWTH = 1024, 8
+_LARGEST_SLICE = 1 << 22  # slices that end early, as short iterations do, would let it grow without end
 
 
 @compiled_class
@@ -68,7 +69,7 @@ class Stopwatch:
     def next_slice(self) -> int:
         now = time.perf_counter()
         fits = self.nodes * _SLICE_SECONDS / max(now - self.slice_started, 1e-9)
-        self.nodes, self.slice_started = max(1, int(min(_SLICE_GROWTH * self.nodes, fits))), now
+        self.nodes, self.slice_started = max(1, int(min(_SLICE_GROWTH * self.nodes, fits, _LARGEST_SLICE))), now
         return self.nodes
 
     @property

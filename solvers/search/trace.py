@@ -14,15 +14,22 @@ from solvers.search.result import Run
 from solvers.search.space import EXPANDED, Space
 from solvers.search.tally import PAUSED
 
+_MOST_SUCCESSORS = 100_000
 _MOST_ROOTS = 8  # more goals than these enter the trace only when their turn comes
+
+
+def traced_budget(run: Run) -> int:
+    """A trace ends early where a graph's nodes have very many edges."""
+    return min(max(run.generated, 1), _MOST_SUCCESSORS)
 
 
 class Words(NamedTuple):
     """How a kind of problem is written in a trace."""
 
     state: Callable[[Space, int], State]
-    move: Callable[[int], str]
+    move: Callable[[Space, int], str]
     frontier_shown: int = 8
+    unit: int = 1  # what the space counts for a cost of 1
 
 
 class TraceWriter:
@@ -51,7 +58,8 @@ def trace_graph_search(run: Run, setup: Setup, words: Words, expansions: int) ->
 class _Tracer:
     def __init__(self, run: Run, setup: Setup, words: Words) -> None:
         self.words, self.writer = words, TraceWriter(run.entry)
-        self.search = GraphSearch(run.entry, setup, max(run.generated, 1))
+        self.search = GraphSearch(run.entry, setup, traced_budget(run))
+        self.is_cut_short = traced_budget(run) < run.generated
         self.latest: dict[int, int] = {}  # a state's newest node in the trace
         self.waiting = {node for frontier in self.search.frontiers for node in frontier.waiting()}
         for side, frontier in enumerate(self.search.frontiers):
@@ -65,13 +73,15 @@ class _Tracer:
             counts.pause_expanded = done + 1
             while counts.expanded == done and search.advance(1) == PAUSED:
                 pass
+            if self.is_cut_short and counts.generated == counts.budget:
+                break
             self._add_step(int(search.tree.order[done + 1]), int(counts.generated) - generated)
         return self.writer.trace
 
     def _add(self, node: int, parent: int | None, move: str, cost: float, fate: Fate) -> int:
-        search = self.search
+        search, unit = self.search, self.words.unit
         state = self.words.state(search.states, int(search.states_of(np.array(node))))
-        return self.writer.add_node(state, parent, move, cost, float(search.space.estimate(node)), fate)
+        return self.writer.add_node(state, parent, move, cost / unit, float(search.space.estimate(node)) / unit, fate)
 
     def _in_trace(self, node: int) -> int:
         if node not in self.latest:  # one of very many goals
@@ -85,16 +95,17 @@ class _Tracer:
         self.waiting.discard(node)
         for move, child in tree.successors[:successors].tolist()[:: -1 if search.is_turned_round else 1]:
             cost = float(tree.nodes[node].cost + search.space.step_cost(node, move, node if is_backwards else child))
+            label = self.words.move(search.states, move)
             was_attached = tree.nodes[child].parent == node and tree.nodes[child].cost == cost
             is_early_goal = child == search.current != node
             if was_attached and (tree.flags[child].mark != EXPANDED or is_early_goal):
                 fate: Fate = "again" if child in self.latest else "new"
-                self.latest[child] = self._add(child, parent, self.words.move(move), cost, fate)
+                self.latest[child] = self._add(child, parent, label, cost, fate)
                 self.waiting.add(child)
                 children.append(self.latest[child])
             else:
                 has_met = meeting is not None and meeting.side_of[child] != meeting.turn.side
-                children.append(self._add(child, parent, self.words.move(move), cost, "met" if has_met else "seen"))
+                children.append(self._add(child, parent, label, cost, "met" if has_met else "seen"))
         if search.algorithm.search.frontier == "beam":  # it drops states unseen
             self.waiting = set(self._in_leaving_order())
         shown = itertools.islice(self._in_leaving_order(), self.words.frontier_shown)

@@ -93,7 +93,7 @@
     changed();
     if (maze.start === null || maze.goal === null) return say("Set the start and the goal first.", true);
     const began = performance.now();
-    result = Pathfolio.search(maze, control("algorithm").value);
+    result = Pathfolio.search(maze, control("algorithm").value, JSON.parse(control("rules").value));
     const milliseconds = performance.now() - began;
     const total = result.order.length;
     const duration = Pathfolio.prefersStillness() ? 1e-9 : Math.min(4000, 30 * total);
@@ -103,7 +103,7 @@
       draw();
       if (shown < total) return void (frame = requestAnimationFrame(tick));
       say(result.path.length ? `Found a path of ${number(result.path.length - 1)} moves.` : "There is no path.", !result.path.length);
-      const facts = { Expanded: number(total), Generated: number(result.generated), "Peak frontier": number(result.peak), Time: `${milliseconds.toFixed(1)} ms` };
+      const facts = { Expanded: number(result.counted), Generated: number(result.generated), "Peak frontier": number(result.peak), Time: `${milliseconds.toFixed(1)} ms` };
       control("result").append(...Object.entries(facts).flatMap(([name, value]) => [element("dt", {}, name), element("dd", {}, value)]));
     })();
   }

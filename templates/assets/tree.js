@@ -6,8 +6,12 @@
   const root = document.getElementById("tree");
   const surface = root.querySelector("svg");
   const TILE = 16;
-  const [width, height] = [columns * TILE + 4, (nodes[0].state.length / columns) * TILE + 4];
-  const [across, down] = [Math.max(width, 62) + 14, height + 58];
+  const shortened = (name) => (name.length > 22 ? `${name.slice(0, 21)}…` : name);
+  // A state is a board, or else a graph's name.
+  const [width, height] = columns
+    ? [columns * TILE + 4, (nodes[0].state.length / columns) * TILE + 4]
+    : [18 + 8 * Math.max(...[...nodes, ...moves].map((node) => shortened(node.state).length)), 26];
+  const [across, down] = [Math.max(width, columns ? 62 : 78) + 14, height + 58];
   const isDropped = (node) => node.fate === "seen" || node.fate === "cut";
 
   for (const node of nodes) {
@@ -20,10 +24,10 @@
   const start = roots.findLast((node) => node.fate === "start");
   let end = Object.assign(start, { onPath: moves.length > 0 });
   for (const move of moves) {
-    let next = end.children.find((child) => child.move === move);
+    let next = end.children.find((child) => (columns ? child.move === move : child.state === move.state));
     if (!next) {
-      next = { state: [...end.state], move, g: end.g + 1, children: [] };
-      slide(next.state, columns, move);
+      next = columns ? { state: [...end.state], move, g: end.g + 1, children: [] } : { ...move, children: [] };
+      if (columns) slide(next.state, columns, move);
       end.children.push(next);
     }
     end = Object.assign(next, { onPath: true });
@@ -59,9 +63,10 @@
     }
     const values = node.h ? `g ${number(node.g)} · h ${number(node.h)}` : `g ${number(node.g)}`;
     const transform = `translate(${node.x - width / 2} ${node.y})`;
-    const board = element("g", { class: `node${marks}`, transform, role: "button", "aria-label": `${node.state.join(" ")}, ${values}` });
+    const board = element("g", { class: `node${marks}`, transform, role: "button", "aria-label": `${columns ? node.state.join(" ") : node.state}, ${values}` });
     board.append(element("rect", { class: "frame", width, height, rx: 4 }), label(width / 2, height + 10, values));
-    node.state.forEach((tile, cell) => {
+    if (!columns) board.append(element("text", { class: "name", x: width / 2, y: height / 2 }, shortened(node.state)));
+    else node.state.forEach((tile, cell) => {
       if (!tile) return;
       const [x, y] = [2.5 + (cell % columns) * TILE, 2.5 + Math.floor(cell / columns) * TILE];
       board.append(element("rect", { class: "tile", x, y, width: TILE - 1, height: TILE - 1, rx: 2 }));

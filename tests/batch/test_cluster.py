@@ -14,7 +14,10 @@ import pytest
 from tests.support import PROJECT, Site, wait_until
 
 distributed = pytest.importorskip("distributed")
-BATCH = "maze random size=301x301 algorithms=astar\npuzzle random size=2x4 count=14\nhunt games=600 rabbit=five-factor"
+BATCH = """maze random size=301x301 algorithms=astar
+puzzle random size=2x4 count=13
+graph random
+hunt games=600 rabbit=five-factor"""
 OPTIONS = ("--algorithms", "bfs,astar", "--pictures", 8)
 
 

@@ -7,6 +7,7 @@ FILES = {
     "rooms.txt": "S..#.\n.#...\n...#E\n",
     "shut.txt": "S.#E\n..#.\n",
     "fences.txt": "+--+--+\n|S |G |\n+  +  +\n|     |\n+--+--+\n",
+    "roads.txt": f'start S\ngoal G\nS -- A 1\nS -> "{NAME}" 1\nA -> G 5\n"{NAME}" -> G 2\nh A 7\nh S 1\n',
     "mine.py": "def _Doubled(state, goal):\n    return 2 * (state != goal)\n",
 }
 BATCH = f"""
@@ -20,6 +21,7 @@ maze shut.txt algorithms=bfs
 maze fences.txt algorithms=bfs
 maze random size=20x30 generator=terrain moves=8 algorithms=astar
 maze random size=601x601 algorithms=astar
+graph roads.txt algorithms=bfs,dijkstra,astar,iddfs
 hunt games=40 rabbit=random,five-factor
 maze "<b>missing</b>"
 """

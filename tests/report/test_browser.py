@@ -8,6 +8,7 @@ import solvers
 from solvers.maze.replay import NEVER, Replay
 from solvers.maze.solve import MazeSolver
 from solvers.search.problem import plan
+from solvers.search.rules import PRESETS
 from solvers.search.settings import Settings
 from tests.report.sample import NAME, PUZZLE, folder
 from tests.support import problem_of
@@ -82,7 +83,7 @@ def test_the_tree(visit):
 def test_the_index_sorts_and_filters(visit):
     page = visit("index.html")
     titles = page.locator("#problems .title")
-    expect(titles).to_have_count(12)
+    expect(titles).to_have_count(13)
     page.fill("#filter", "maze unsolvable")
     expect(titles).to_have_text(["shut"])
     page.fill("#filter", "onerror")
@@ -179,16 +180,44 @@ def test_a_maze_opens_in_the_editor(visit, sample, tmp_path):
     assert saved(page, "#save-csv", tmp_path).read_text().replace(",", "") == (sample.folder / "rooms.txt").read_text()
 
 
-def test_the_editors_search_expands_in_the_order_of_the_python(visit):
+def test_a_graphs_player_colours_each_search_and_two_orders_are_compared(visit, sample):
+    page = visit(f"{folder(sample, 'roads')}/index.html")
+
+    def colours(panel):
+        return (
+            page.locator("#panels figure").nth(panel).locator(".spot").evaluate_all("s => s.map(n => n.dataset.state)")
+        )
+
+    for _ in range(2):
+        page.click("[data-act=forward]")
+    assert colours(0) == ["path", "path", "frontier", "frontier"]
+    page.locator("#player").press("End")
+    assert colours(2) == ["path", "visited", "path", "path"]
+    assert page.locator("#panels figure").nth(2).locator(".link[data-state=path]").count() == 2
+    page.locator("#orders select").nth(1).select_option(label="Dijkstra")
+    assert page.inner_text("#parting") == f"They part at expansion 2: BFS takes A, and Dijkstra takes {NAME}."
+    assert page.locator(".parts").all_inner_texts() == ["A", NAME]
+    assert visit(f"{folder(sample, 'roads')}/astar-given.html").locator(".tree .node.on-path").count() == 3
+
+
+@pytest.mark.parametrize("preset", ["usual", *PRESETS])
+def test_the_editors_search_expands_in_the_order_of_the_python(visit, preset):
     page = visit("editor.html")
+    page.select_option("#rules", label=preset)
+    rules = json.loads(page.input_value("#rules"))
     for seed in range(12):
         maze = problem_of(f"maze random size=11x14 generator=scatter density=0.3 seed={seed} start=5,3 goal=2,12")
+        maze = maze.under({"rules": preset} if preset in PRESETS else {})
         drawn = {"rows": 11, "columns": 14, "walls": (~maze.terrain.open).ravel().tolist(), "start": 73, "goal": 40}
         solver = MazeSolver(maze, Settings())
         for run in map(solver.run, plan(maze, None)):
             if (name := run.entry.search.name) in ("bidirectional-bfs", "weighted-astar"):
                 continue
             times = Replay.unpacked(maze.terrain, solver.record(run)["replay"]).expanded.ravel()
-            theirs = page.evaluate("([maze, name]) => Pathfolio.search(maze, name)", [drawn, name])
+            theirs = page.evaluate("(given) => Pathfolio.search(...given)", [drawn, name, rules])
             assert theirs["order"] == np.argsort(times)[: (times != NEVER).sum()].tolist()
-            assert (theirs["generated"], theirs["peak"]) == (run.generated, run.peak_frontier)
+            assert [theirs[count] for count in ("counted", "generated", "peak")] == [
+                run.expanded,
+                run.generated,
+                run.peak_frontier,
+            ]

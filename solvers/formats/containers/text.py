@@ -3,7 +3,7 @@
 import csv
 import logging
 import re
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from bs4 import UnicodeDammit
@@ -15,6 +15,7 @@ from solvers.search.errors import InputError
 logging.getLogger("bs4.dammit").setLevel(logging.ERROR)  # what is no text gets a refusal of its own
 
 SAMPLED_LINES = 200  # enough to tell what a file is
+_CHARACTERS_AT_ONCE = 1 << 20
 CELL_ERROR = re.compile(r"#([A-Z/0]{3,9}[!?]|N/A|NV\b)")  # such as #DIV/0!
 FILLER = " \t,;\"'"
 _LOOKALIKES = {"\xa0": " ", "\u202f": " ", "\u3000": " ", "“": '"', "”": '"'}
@@ -41,12 +42,23 @@ def text_of(data: bytes) -> str:
     return text or ""
 
 
-def lines_of(text: str) -> list[Line]:
+def lines_of(text: str, first: int = 1) -> list[Line]:
     for odd, plain in (_LOOKALIKES | dict.fromkeys(_INVISIBLE, "")).items():
         text = text.replace(odd, plain)
     pieces = text.replace("\r\r\n", "\n").replace("\r\n", "\n").replace("\r", "\n").split("\n")
-    numbered = enumerate(pieces[:-1] if pieces[-1] == "" else pieces, 1)
+    numbered = enumerate(pieces[:-1] if pieces[-1] == "" else pieces, first)
     return [Line(number, piece) for number, piece in numbered if not _NO_CONTENT.match(piece)]
+
+
+def each_line(text: str) -> Iterator[Line]:
+    """For a file of millions of lines, which need not all be held at once."""
+    begin, number = 0, 1
+    while begin < len(text):
+        end = text.find("\n", begin + _CHARACTERS_AT_ONCE) + 1 or len(text)
+        for line in lines_of(text[begin:end], number):
+            yield line
+            number = line.number + 1
+        begin = end
 
 
 def uncommented(lines: Sequence[Line]) -> list[Line]:

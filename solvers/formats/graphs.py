@@ -1,0 +1,190 @@
+"""A graph's three forms: our own lines, a CSV of edges, and DIMACS."""
+
+import contextlib
+import itertools
+import re
+from collections.abc import Iterator
+
+from solvers.formats.board_sheet import read_sheet
+from solvers.formats.containers.text import SAMPLED_LINES, Line, each_line, split_cells
+from solvers.formats.entries import GraphDraft
+from solvers.graph.network import NetworkBuilder, check_size
+from solvers.search.errors import InputError, quoted
+
+_ONE_WAY, _BACKWARDS, _BOTH_WAYS = ("-->", "->", "→"), ("<-", "←"), ("<->", "--", "↔", "—", "–")
+_ARROW = "|".join(sorted(_ONE_WAY + _BACKWARDS + _BOTH_WAYS, key=len, reverse=True))
+_TOKEN = re.compile(
+    rf'"(?P<quoted>[^"]*)"|(?<![^\s,;])#.*|(?P<arrow>{_ARROW})|(?P<word>(?:(?!{_ARROW})[^\s",;:=()])+)|"'
+)
+_PLAIN_EDGE = re.compile(r"(\w+) (->|--) (\w+) ([\d.]+)")  # most lines of a large file, at a third of the cost
+_SHAPES = {"start": "start S", "goal": "goal G", "goals": "goal G", "h": "h A 4", "at": "at A 10 25"}
+_LIKE_A_BOARD = re.compile(r"[\d_x/\[\]]{4,}|[0-9a-zA-Z]{16,}")
+_DIMACS_HEAD = re.compile(r"\s*p\s+sp\s+([0-9]{1,30})\s+([0-9]{1,30})\s*")
+_COLUMNS = ({"from", "source"}, {"to", "target"}, {"cost", "weight", "distance", "length"})
+
+
+def _content(text: str) -> Iterator[Line]:
+    return (line for line in each_line(text) if not line.is_empty)
+
+
+def _head(text: str) -> list[Line]:
+    lines = (line for line in _content(text[:40_000]) if not line.text.lstrip().startswith("#"))
+    return [line._replace(text=line.text[:1000]) for line in itertools.islice(lines, SAMPLED_LINES)]
+
+
+@contextlib.contextmanager
+def _at(line: list[int]) -> Iterator[None]:
+    """Faults get the number that `line` holds by then."""
+    try:
+        yield
+    except InputError as error:
+        raise InputError(str(error), error.line or line[0]) from None
+
+
+def words_of(text: str) -> tuple[list[str], dict[int, str]]:
+    """A line's names and numbers, and its arrows by how many of those stand before them."""
+    words, arrows = list[str](), dict[int, str]()
+    is_one_cell = text[0] == '"' and re.fullmatch(r'"((?:[^"]|"")*)"[,;\s]*', text)  # as a spreadsheet saves it
+    for token in _TOKEN.finditer(is_one_cell[1].replace('""', '"') if is_one_cell and " " in text else text):
+        if token["arrow"]:
+            arrows[len(words) if len(words) not in arrows else -1] = token["arrow"]
+        elif token.lastgroup:
+            words.append(token[token.lastgroup])
+        elif token[0] == '"':
+            arrows[-1] = '"'
+    return words, arrows
+
+
+def is_graph_text(text: str) -> bool:
+    head, edges, facts, has_ends = _head(text), [], 0, False
+    for line in head:
+        words, arrows = words_of(line.text)
+        if list(arrows) == [1] and len(words) in (2, 3) and all(re.search(r"\w", word) for word in words):
+            edges.append(not _LIKE_A_BOARD.fullmatch(words[0]) and (">" in arrows[1] or " " in line.text.strip()))
+        elif len(words) > 1 and words[0].lower() in _SHAPES:
+            facts, has_ends = facts + 1, has_ends or words[0].lower() == "start"
+    is_mostly = 2 * (facts + (len(edges) if has_ends else sum(edges))) > len(head)
+    return is_mostly and (bool(edges) or facts == SAMPLED_LINES)
+
+
+def read_graph_text(text: str) -> GraphDraft:
+    builder, facts, number = NetworkBuilder(), [], [1]
+    with _at(number):
+        for line in _content(text):
+            number[0] = line.number
+            if plain := _PLAIN_EDGE.fullmatch(line.text):
+                builder.edge(plain[1], plain[3], plain[4], plain[2] == "--")
+                continue
+            words, arrows = words_of(line.text)
+            if list(arrows) == [1] and len(words) in (2, 3):
+                tail, head = words[1::-1] if arrows[1] in _BACKWARDS else words[:2]
+                builder.edge(tail, head, words[2] if words[2:] else 1, arrows[1] in _BOTH_WAYS)
+            elif words and not arrows and words[0].lower() in _SHAPES:
+                facts.append((line.number, words[0].lower(), words[1:]))
+            elif words or arrows:
+                raise InputError(
+                    f"{quoted(line.text.strip())} is no edge, start, goal, h or at. Write an edge as S -> A 3 or "
+                    'A -- "Old Town" 2.5, one on a line, and put a name with spaces in quotes.'
+                )
+        start, goals = None, dict[str, int]()
+        for number[0], fact, words in facts if builder.edges else ():
+            if len(words) != len(_SHAPES[fact].split()) - 1 and not (fact.startswith("goal") and words):
+                raise InputError(f"write this line as {_SHAPES[fact]}, and put a name with spaces in quotes.")
+            if fact == "h":
+                builder.estimate(*words)
+            elif fact == "at":
+                builder.place(*words)
+            elif fact != "start":
+                goals |= {name: builder.known("the goal", name) for name in words}
+            elif start not in (None, words[0]):
+                raise InputError("the graph has two starts. Keep one.")
+            else:
+                builder.known("the start", start := words[0])
+        return draft_of(builder, "Read as a graph.", start, tuple(goals))
+
+
+def is_one_line(text: str) -> bool:
+    return ";" in text and re.search(_ARROW, text) is not None
+
+
+def read_one_line(text: str) -> GraphDraft:
+    """In a list, semicolons stand for the line ends."""
+    try:
+        return read_graph_text("\n".join(re.findall(r'(?:"[^"]*"|[^;])+', text)))
+    except InputError as error:
+        raise InputError(str(error)) from None
+
+
+def _header(text: str) -> tuple[str, list[int | None], int] | None:
+    """The separator, the columns of the two ends and the cost, and how many columns there are."""
+    for line, delimiter in itertools.product(_head(text)[:1], ",;\t"):
+        with contextlib.suppress(InputError):
+            names = [cell.lower() for cell in split_cells(line, delimiter)]
+            columns = [next((n for n, name in enumerate(names) if name in wanted), None) for wanted in _COLUMNS]
+            if None not in columns[:2]:
+                return delimiter, columns, len(names)
+    return None
+
+
+def is_edge_sheet(text: str, is_expected: bool) -> bool:
+    return _header(text) is not None and (is_expected or not read_sheet(_head(text)))
+
+
+def read_edge_sheet(text: str, both_ways: bool) -> GraphDraft:
+    builder, number, header = NetworkBuilder(), [1], _header(text)
+    if header is None:
+        raise InputError("a sheet of edges needs the header from,to,cost. Add it.", 1)
+    (delimiter, (tail, head, cost), width), first = header, _head(text)[0].number
+    with _at(number):
+        for line in itertools.dropwhile(lambda line: line.number <= first, _content(text)):
+            number[0], cells = line.number, list(split_cells(line, delimiter))
+            if len(cells) == 1 and cells[0].startswith("#"):
+                continue
+            if any(cells[width:]) or len(cells) <= max(tail or 0, head or 0, cost or 0):
+                raise InputError(f"this row has {len(cells)} cells, and the header {width}. Make them agree.")
+            paid = "1" if cost is None else cells[cost]
+            paid = paid.replace(",", ".") if delimiter == ";" and not re.search(r",\d{3}$", paid) else paid
+            builder.edge(cells[tail or 0], cells[head or 0], paid, both_ways)
+        ways = "both ways" if both_ways else "one way; add edges=both-ways if they go both"
+        return draft_of(builder, "Read as a sheet of edges.", choices=(f"Each edge was taken to go {ways}.",))
+
+
+def is_dimacs(text: str) -> bool:
+    return any(_DIMACS_HEAD.fullmatch(line.text) for line in _head(text))
+
+
+def read_dimacs(text: str, both_ways: bool) -> GraphDraft:
+    builder, arcs, number = NetworkBuilder(), None, [1]
+    with _at(number):
+        for line in _content(text):
+            number[0], words = line.number, line.text.split()
+            if len(words) == 4 and words[0] == "a" and arcs is not None:
+                if words[1] not in builder.numbers or words[2] not in builder.numbers:
+                    raise InputError(f"the p line gives the nodes 1 to {len(builder.numbers):,}. Join two of those.")
+                builder.edge(words[1], words[2], words[3], both_ways)
+            elif arcs is None and (sizes := _DIMACS_HEAD.fullmatch(line.text)):
+                check_size(int(sizes[1]), arcs := int(sizes[2]))
+                for node in range(1, int(sizes[1]) + 1):
+                    builder.node(str(node))
+            elif words and words[0][0] not in "c#":
+                raise InputError("a DIMACS file has one line p sp NODES ARCS, and then lines a FROM TO COST.")
+        if builder.edges != arcs:
+            raise InputError(
+                f"the p line gives {arcs or 0:,} arcs, but there are {builder.edges:,}. Is the file whole?"
+            )
+        return draft_of(builder, "Read as a DIMACS graph.")
+
+
+def draft_of(
+    builder: NetworkBuilder,
+    note: str,
+    start: str | None = None,
+    goals: tuple[str, ...] = (),
+    choices: tuple[str, ...] = (),
+) -> GraphDraft:
+    network, notes = builder.build(), [note]
+    if len(network.costs) < len(builder.costs):
+        notes.append("Where edges are parallel, the cheapest counts.")
+    if builder.places and network.places is None:
+        choices += ("Only some nodes have a place, so all were laid out anew.",)
+    return GraphDraft(network, tuple(notes), start, goals, choices)

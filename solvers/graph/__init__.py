@@ -1,0 +1,1 @@
+"""Graphs of named nodes, such as a road map."""

@@ -1,0 +1,63 @@
+"""A graph on the pages."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from solvers.graph.model import Graph
+from solvers.report.graph_pictures import GraphPainter, count_thumbnail
+from solvers.report.graph_scene import Scene, scene_of
+from solvers.report.images import png, thumbnail
+from solvers.report.steps import as_texts
+from solvers.report.subject import Files, Solved
+from solvers.report.view import MOST_STEP_ROWS, MOST_TREE_MOVES, Shown, StepColumns
+from solvers.report.words import as_text_cell
+from solvers.search.records import Counterexample, Trace
+from solvers.search.result import Json, Run, format_cost
+
+
+class GraphView:
+    most_step_rows = MOST_STEP_ROWS
+
+    def __init__(self, solved: Solved[Graph]) -> None:
+        self.solved, self.graph, self.files = solved, solved.problem, Files()
+        self.scene = scene_of(self.graph) if self.graph.is_drawn else None
+
+    def _nodes(self, run: Run | None) -> list[int]:
+        return self.graph.numbered(run.path or []).tolist() if run else []
+
+    def draw(self, shown: list[Shown]) -> Json:
+        best, played = self._nodes(self.solved.best), []
+        if self.scene is None:
+            self.files["thumbnail.png"] = count_thumbnail(len(self.graph.network.names))
+            return {"scene": None, "player": None}
+        painter = GraphPainter(self.scene)
+        image = painter.image(best)
+        self.files |= {"graph.png": png(image), "thumbnail.png": thumbnail(image)}
+        for one in shown:
+            run, frames = one.run, self.solved.recordings[one.run.algorithm]["frames"]
+            one.gif, one.still, path = f"{one.stem}.gif", f"{one.stem}.png", self._nodes(run)
+            self.files[one.gif], self.files[one.still], one.caption = painter.animation(frames, run.taken, path)
+            facts = {"status": run.status, "cost": run.cost, "taken": run.taken, "expanded": run.expanded}
+            played.append({"title": run.entry.title, "frames": frames, "path": path, **facts})
+        player = {"names": self.graph.network.names, "runs": played} if played else None
+        return {"scene": self.scene, "best_nodes": best, "player": player}
+
+    def step_columns(self, run: Run, shown: Sequence[int]) -> StepColumns:
+        names, costs = self.graph.states_along(run), np.append(0, self.graph.costs_along(run))
+        cells = ('"' + as_text_cell(name).replace('"', '""') + '"' for name in names)
+        moves = {step: format_cost(costs[step]) if step else "" for step in shown}
+        return StepColumns(moves, {step: names[step] for step in shown}, {"node": cells, "cost": as_texts(costs)})
+
+    def labels(self, trace: Trace) -> list[str]:
+        return [node["state"] for node in trace["nodes"]]
+
+    def tree(self, trace: Trace, run: Run) -> Json:
+        costs = self.graph.costs_along(run)[:MOST_TREE_MOVES]
+        steps = zip(self.graph.states_along(run)[1:], map(format_cost, costs), np.cumsum(costs).tolist())
+        return {**trace, "moves": [{"state": name, "move": cost, "g": g} for name, cost, g in steps]}
+
+    def counterexample(self, example: Counterexample) -> tuple[Scene | None, list[int]]:
+        """The node or the edge at fault."""
+        names = [example["state"], *([example["next"]] if "next" in example else [])]
+        return self.scene, self.graph.numbered(names).tolist()

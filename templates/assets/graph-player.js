@@ -1,0 +1,44 @@
+// A graph's searches side by side. Each panel is a copy of the page's drawing.
+"use strict";
+(() => {
+  const { element, number } = Pathfolio;
+  const { names, runs } = Pathfolio.data.graph;
+  const root = document.getElementById("player");
+  const [holder, only] = ["#panels", "#only"].map((id) => root.querySelector(id));
+
+  const panels = runs.map((run, place) => {
+    const drawing = document.querySelector("#drawing svg").cloneNode(true);
+    drawing.removeAttribute("style");
+    drawing.setAttribute("aria-label", `The search of ${run.title}`);
+    const note = element("p", { class: "note" });
+    const figure = element("figure", {}, element("figcaption", {}, run.title), drawing, note);
+    holder.append(figure);
+    only.append(element("option", { value: place }, run.title));
+    return { run, figure, note, spots: drawing.querySelectorAll(".spot"), links: drawing.querySelectorAll(".link") };
+  });
+
+  function show({ run, note, spots, links }, position) {
+    const frames = run.frames.slice(0, position);
+    const now = frames.at(-1);
+    const hasEnded = position >= run.frames.length;
+    const path = (hasEnded ? run.path : now?.path) ?? [];
+    const sinceRestart = frames.slice(Math.max(0, frames.findLastIndex((frame) => frame.restarts)));
+    const visited = new Set(sinceRestart.map((frame) => frame.path.at(-1)));
+    spots.forEach((spot, node) => {
+      spot.dataset.state = path.includes(node) ? "path" : now?.frontier.includes(node) ? "frontier" : visited.has(node) ? "visited" : "";
+    });
+    const steps = new Set(path.slice(1).map((node, place) => `${path[place]},${node}`));
+    for (const link of links) link.dataset.state = link.dataset.ways.split(" ").some((way) => steps.has(way)) ? "path" : "";
+    const ending = run.cost === null ? run.status : `cost ${number(run.cost)}`;
+    const cut = run.taken > run.frames.length ? ` (the first ${number(run.frames.length)} are played)` : "";
+    if (hasEnded) note.textContent = `${number(run.expanded)} expanded${cut}; ${ending}`;
+    else note.textContent = now ? `${position}: ${names[now.path.at(-1)]}, g ${number(now.g)}, h ${number(now.h)}` : "Not begun";
+  }
+
+  only.onchange = () => {
+    panels.forEach((panel, place) => (panel.figure.hidden = only.value !== "" && Number(only.value) !== place));
+    holder.classList.toggle("single", only.value !== "");
+  };
+  const transport = new Pathfolio.Transport(root, (position) => panels.forEach((panel) => show(panel, position)));
+  transport.load(Math.max(...runs.map((run) => run.frames.length)), 1.5);
+})();

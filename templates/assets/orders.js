@@ -1,0 +1,17 @@
+// Marks where two chosen orders of expansion first part.
+"use strict";
+(() => {
+  const root = document.getElementById("orders");
+  const [choices, lines] = ["select", "dd"].map((tag) => [...root.querySelectorAll(tag)]);
+
+  function compare() {
+    const chosen = choices.map((choice) => choice.selectedIndex).sort((a, b) => a - b);
+    const [place, sentence] = Pathfolio.data.partings[chosen] ?? [null, "Choose two different algorithms."];
+    root.querySelector("#parting").textContent = sentence;
+    root.querySelectorAll(".parts").forEach((state) => state.classList.remove("parts"));
+    for (const line of chosen) lines[line].querySelectorAll("span")[place]?.classList.add("parts");
+  }
+
+  for (const choice of choices) choice.onchange = compare;
+  compare();
+})();
