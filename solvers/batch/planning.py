@@ -96,7 +96,8 @@ def tasks_of(entries: list[Entry], options: Options) -> list[Task]:
     for place, (directory, lines) in enumerate(by_directory.items()):
         names = tuple(dict.fromkeys(name for entry in lines for name in algorithms_of(entry, options)))
         listed = Listed(tuple(lines), _shared(names), links[place], links[place + 2])
-        tasks.append(Task(directory, listed, place in pictured, options.settings.trace))
+        is_pictured = place in pictured or (wanted > 0 and not listed.searched)  # a hunt is little without them
+        tasks.append(Task(directory, listed, is_pictured, options.settings.trace))
     return tasks
 
 

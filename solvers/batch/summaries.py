@@ -10,13 +10,17 @@ from solvers.report import words
 from solvers.report.subject import HUNT_FIELDS, RUN_ROW, STATUSES, Check, Summary
 from solvers.search.algorithm import Algorithm
 from solvers.search.records import Audit, Counterexample
-from solvers.search.result import Json, Run, Verdict, format_cost, mark_optimal
+from solvers.search.result import Json, Run, Verdict, mark_optimal
 
 
 def summarise(task: Task, results: Json, options: Options) -> tuple[Summary, list[Check]]:
     problem, title = task.listed.problem, task.listed.title
     if isinstance(problem, Hunt):
-        rows = tuple({name: row[name] for name in HUNT_FIELDS} for row in results["rows"] if not row["left_out"])
+        weights = " ".join(f"{name}={weight:g}" for name, weight in problem.weights._asdict().items())
+        common = {"seed": problem.seed, "weights": weights, "name": words.as_text_cell(title)}
+        rows = tuple(
+            {name: (row | common)[name] for name in HUNT_FIELDS} for row in results["rows"] if not row["left_out"]
+        )
         sentence = words.hunt_sentence(results["rows"], problem.swept)
         return Summary(
             task.directory, title, "hunt", problem.size, "", Verdict("solved", None, 0), sentence, hunt_rows=rows
@@ -28,6 +32,9 @@ def summarise(task: Task, results: Json, options: Options) -> tuple[Summary, lis
     mark_optimal(own, task.listed.published)
     verdict = Verdict.of(own, task.listed.published)
     sentence = words.verdict_sentence(problem, own, task.listed.published)
+    if len(stored) > len(own):
+        on_its_page = words.verdict_sentence(problem, list(map(Run.from_json, stored.values())), task.listed.published)
+        sentence += f" Its page adds the runs of earlier commands: {on_its_page}" * (on_its_page != sentence)
     table = np.array([_row(run) for run in own], RUN_ROW)
     group = ", ".join(filter(None, (problem.group, problem.search_rules.name)))
     summary = Summary(
@@ -100,8 +107,9 @@ def _required(task: Task, audits: dict[str, Audit], options: Options) -> list[Ch
 
 
 def _counterexample(example: Counterexample) -> str:
-    estimate = f"it estimates {format_cost(example['estimate'])} at {example['state']}"
+    figures = words.figures(example)
+    estimate = f"it estimates {figures['estimate']} at {example['state']}"
     if "next" in example:
-        after = f"{format_cost(example['next_estimate'])} at {example['next']}"
-        return f"{estimate}, and {after}, after a move that costs {format_cost(example['step'])}"
-    return f"{estimate}, whose true distance is {format_cost(example['distance'] or 0)}"
+        after = f"{figures['next_estimate']} at {example['next']}"
+        return f"{estimate}, and {after}, after a move that costs {figures['step']}"
+    return f"{estimate}, whose true distance is {figures['distance']}"

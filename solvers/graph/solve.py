@@ -62,7 +62,8 @@ class GraphSolver:
             run.path = [self.network.names[node] for node in states.tolist()]
             run.cost, run.steps = graph.cost_of(run), len(states) - 1
             bound = run.cost if keeps_promise else min(bound, run.cost)
-        if run.status != "unsolvable" and self._is_admissible(heuristic):
+        run.admissible = self._is_admissible(heuristic) if heuristic else None
+        if run.status != "unsolvable" and run.may_prove:
             run.lower_bound = bound
         return run
 
@@ -146,9 +147,9 @@ class GraphSolver:
         reverse = csr_array((network.in_units(network.costs), (network.heads, network.tails)), shape=(count, count))
         return csgraph.dijkstra(reverse, indices=self.goals, min_only=True, return_predecessors=True)[:2]
 
-    def _is_admissible(self, heuristic: str | None) -> bool:
+    def _is_admissible(self, heuristic: str) -> bool:
         guide = self._guide(heuristic)
-        if heuristic is None or (guide.consistent and not guide.estimates[self.goals].any()):
+        if guide.consistent and not guide.estimates[self.goals].any():
             return True
         return bool((guide.estimates <= self._to_the_goal[0] * (1 + 1e-15)).all())
 

@@ -134,6 +134,11 @@ class Maze:
         return "8 moves, cutting corners" if self.cuts_corners else "8 moves" if self.diagonal else "4 moves"
 
     @property
+    def directions(self) -> str:
+        """The rules for a reader, to whom "4 moves" would be the length of a path."""
+        return self.rules.replace("moves", "directions")
+
+    @property
     def directory(self) -> str:
         return f"{slug_of(self.name, 'maze')}-{self._content}{self.search_rules.suffix}"
 
@@ -149,7 +154,7 @@ class Maze:
 
     @property
     def group(self) -> str:
-        return f"Mazes, {self.rules}"
+        return f"Mazes, {self.directions}"
 
     @property
     def ends(self) -> tuple[Cell, tuple[Cell, ...]]:

@@ -1,9 +1,8 @@
-"""A maze search, cell by cell, packed small enough for a page. assets/maze-player.js unpacks it too."""
+"""A maze search, cell by cell, packed small enough for a page. assets/maze-replay.js unpacks it too."""
 
 import base64
 import math
 import zlib
-from collections.abc import Callable
 from dataclasses import dataclass
 
 import numpy as np
@@ -36,11 +35,9 @@ def unpack(text: str) -> np.ndarray:
     return np.cumsum(planes.T.copy().view("<i4").ravel(), dtype=np.int32)
 
 
-def pack_replay(
-    terrain: Terrain, cells: np.ndarray, nodes: np.ndarray, expanded_at: np.ndarray, estimates: Callable[[], np.ndarray]
-) -> PackedReplay:
+def pack_replay(terrain: Terrain, cells: np.ndarray, reached: np.ndarray, expanded_at: np.ndarray) -> PackedReplay:
     """`cells` are those that the search reached, in order, and the other arguments tell of each."""
-    reached, expanded = nodes["reached_at"], np.where(expanded_at, expanded_at, NEVER)
+    expanded = np.where(expanded_at, expanded_at, NEVER)
     side, (rows, columns) = block_side(terrain), replay_shape(terrain)
     if side > 1:
         blocks = cells // terrain.columns // side * columns + cells % terrain.columns // side
@@ -50,14 +47,27 @@ def pack_replay(
         cells = np.flatnonzero(first[0] != NEVER)
         reached, expanded = first[:, cells]
     waited = np.where(expanded == NEVER, 0, expanded - reached)
-    packed = PackedReplay(cells=pack(cells), reached=pack(reached), waited=pack(waited))
-    if side == 1:
-        g, h = nodes["cost"], estimates()
-        whole = (g % 1 == 0).all() and (h % 1 == 0).all()
-        unit = 1 if whole else 10.0 ** (math.floor(math.log10(terrain.cheapest)) - 2)
-        packed["unit"] = unit = max(unit, max(g.max(), h.max()) / 2**30)
-        packed["g"], packed["h"] = pack(np.rint(g / unit)), pack(np.rint(h / unit))
-    return packed
+    return PackedReplay(cells=pack(cells), reached=pack(reached), waited=pack(waited))
+
+
+def pack_values(
+    packed: PackedReplay,
+    terrain: Terrain,
+    g: np.ndarray,
+    h: np.ndarray,
+    revisions: np.ndarray,
+    sides: np.ndarray | None,
+) -> None:
+    """Add g and h, in units well below the digits that a page shows, so that f is not summed from rounded parts."""
+    every = np.concatenate([g, h, revisions["cost"]])
+    unit = 1 if (every % 1 == 0).all() else 10.0 ** (min(0, math.floor(math.log10(terrain.cheapest))) - 6)
+    packed["unit"] = unit = max(unit, every.max() / (2**31 - 1))
+    packed["g"], packed["h"], packed["revised_from"] = (
+        pack(np.rint(part / unit)) for part in (g, h, revisions["cost"])
+    )
+    packed["revised"], packed["revised_at"] = pack(revisions["node"]), pack(revisions["moment"])
+    if sides is not None:
+        packed["sides"] = pack(sides)
 
 
 @dataclass(frozen=True)

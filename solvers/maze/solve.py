@@ -9,7 +9,7 @@ import numpy as np
 from solvers.maze import survey
 from solvers.maze.jumps import Jumps
 from solvers.maze.model import Cell, Maze, Terrain
-from solvers.maze.replay import pack_replay
+from solvers.maze.replay import block_side, pack_replay, pack_values
 from solvers.maze.space import MEASURES, Grid
 from solvers.search.algorithm import Algorithm
 from solvers.search.audit import Ground, audit
@@ -39,21 +39,19 @@ _SPACES: dict[Runner, Callable[[Grid], Space]] = {
 class MazeSolver:
     def __init__(self, maze: Maze, settings: Settings) -> None:
         self.maze, self.settings = maze, settings
-        self._latest: tuple[Run, GraphSearch] | None = None
 
     def run(self, algorithm: str) -> Run:
-        self._latest = None  # frees the last search's arrays before the next are made
         maze, run = self.maze, Run(algorithm)
         promise, setup = run.entry.search.promise, self._setup(run.entry)
         search = run_graph_search(run, setup, self.settings.limits)
-        self._latest = run, search
         keeps_promise = promise == "cheapest" or (promise == "fewest moves" and maze.even_steps)
         bound = search.cheapest_possible() if keeps_promise else setup.start_estimate
         if search.route:
             path = self._every_step(search.route, run.entry)
             run.cost, run.steps, run.moves = maze.cost_of(path), len(path), spell(path)
             bound = run.cost if keeps_promise else min(bound, run.cost)
-        if run.status != "unsolvable" and self._is_admissible(run.entry.heuristic):
+        run.admissible = self._is_admissible(run.entry.heuristic) if run.entry.heuristic else None
+        if run.status != "unsolvable" and run.may_prove:
             run.lower_bound = bound
         return run
 
@@ -68,18 +66,24 @@ class MazeSolver:
         return recording
 
     def _replay(self, run: Run, setup: Setup) -> PackedReplay:
-        if self._latest and self._latest[0] is run:
-            search = self._latest[1]
-        else:
-            as_far = Limits(max(run.generated, 1)) if run.status == "limit" else self.settings.limits
-            search = run_graph_search(Run(run.algorithm), setup, Limits(as_far.max_nodes))
+        """From the same search again, which this time keeps each g that it replaces."""
+        is_by_cell = block_side(self.maze.terrain) == 1
+        setup = dataclasses.replace(setup, revisions=run.generated * is_by_cell)
+        as_far = max(run.generated, 1) if run.status == "limit" else self.settings.limits.max_nodes
+        search = run_graph_search(Run(run.algorithm), setup, Limits(as_far))
         tree, taken = search.tree, int(search.tally.counts.expanded)
         nodes = np.flatnonzero(tree.flags["mark"])
         cells, first = np.unique(search.states_of(nodes), return_index=True)  # a tree search meets a cell many times
         expanded_at = np.zeros(setup.room, np.int32)
         expanded_at[search.states_of(tree.order[taken:0:-1])] = np.arange(taken, 0, -1)  # the first time comes last
-        estimates = functools.partial(_estimates, self.grid(run.entry.heuristic), cells.astype(np.int64))
-        return pack_replay(self.maze.terrain, cells, tree.nodes[nodes[first]], expanded_at[cells], estimates)
+        known = tree.nodes[nodes[first]]
+        packed = pack_replay(self.maze.terrain, cells, known["reached_at"], expanded_at[cells])
+        if is_by_cell:
+            h = _estimates(self.grid(run.entry.heuristic), cells.astype(np.int64))
+            revisions = tree.revisions[1:][: tree.revisions[0].node]
+            sides = search.meeting.side_of[cells] if search.meeting else None
+            pack_values(packed, self.maze.terrain, known["cost"], h, revisions, sides)
+        return packed
 
     def estimates_along(self, heuristic: str, run: Run) -> list[float]:
         cells = self.maze.cells_along(unspell(run.moves)) @ (self.maze.terrain.columns, 1)
@@ -123,13 +127,11 @@ class MazeSolver:
         declared = heuristics_for("maze").get(heuristic)
         return None if declared and declared.straight_moves_only and self.maze.diagonal else declared
 
-    def _is_admissible(self, heuristic: str | None) -> bool:
-        if heuristic is None:
-            return True
+    def _is_admissible(self, heuristic: str) -> bool | None:
         if heuristic in self.settings.own("maze"):
-            return self.audit((heuristic,))[heuristic]["admissible"] is True
+            return self.audit((heuristic,))[heuristic]["admissible"]
         declared = self._declared(heuristic)
-        return declared is not None and declared.admissible is True
+        return declared is not None and declared.admissible
 
     def _setup(self, algorithm: Algorithm) -> Setup:
         maze, terrain, heuristic = self.maze, self.maze.terrain, algorithm.heuristic

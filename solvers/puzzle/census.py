@@ -90,6 +90,27 @@ def census_of(rows: int, columns: int, goal: Board) -> Census:
     return Census(boards, lineage[:, 0].astype(float), lineage[:, 1], lineage[:, 2], edges, exhaustive)
 
 
+def with_paths(census: Census, at_goal: Puzzle, paths: list[bytes]) -> tuple[Census, Array]:
+    """Add the boards on these shortest paths from the goal, and give their numbers."""
+    numbers = {board.tobytes(): number for number, board in enumerate(census.boards)}
+    boards, lineage, edges, on_paths = [], [], list[tuple[int, int]](), {0}
+    for path in paths:
+        parent = 0
+        for distance, (move, (_, tiles)) in enumerate(zip(path, at_goal.play(path)), 1):
+            board, count = np.array(tiles, np.uint16), len(numbers)
+            number = numbers.setdefault(board.tobytes(), count)
+            if number == count:
+                boards.append(board)
+                lineage.append((distance, parent, move))
+                edges += [(number, parent), (parent, number)]
+            on_paths.add(parent := number)
+    columns = np.array(lineage, np.int32).reshape(-1, 3).T
+    distances, parents, arrivals = map(np.append, (census.distance, census.parent, census.arrival), columns)
+    every_edge = np.vstack([census.edges, *edges])
+    larger = Census(np.vstack([census.boards, *boards]), distances, parents, arrivals, every_edge, False)
+    return larger, np.array(sorted(on_paths))
+
+
 def _walk_away(rows: int, columns: int, goal: Board, near: Array, first_number: int) -> tuple[Array, Array]:
     """Far boards, from walks whose every move takes a tile further from home: no shorter way leads back."""
     exits, chance = neighbours(rows, columns), random.Random(0)

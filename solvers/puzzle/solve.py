@@ -8,18 +8,18 @@ from typing import cast
 
 import numpy as np
 
-from solvers.puzzle.census import census_of
+from solvers.puzzle.census import Census, census_of, with_paths
 from solvers.puzzle.constructive import construct
 from solvers.puzzle.deepening import Deepening
 from solvers.puzzle.heuristics import MEASURES, Distances, Estimator, as_array, estimates_of, traced_board
-from solvers.puzzle.model import Board, Puzzle
+from solvers.puzzle.model import Board, Puzzle, random_puzzle
 from solvers.puzzle.own import SLOW_BUDGET, adapter_for
 from solvers.puzzle.patterns import pattern_heuristic
 from solvers.puzzle.space import START, PuzzleSpace
 from solvers.search.audit import Ground, audit
 from solvers.search.catalogue import Runner, heuristics_for
 from solvers.search.compiled import Array
-from solvers.search.directions import NAMES, spell, unspell
+from solvers.search.directions import NAMES, backwards, spell, unspell
 from solvers.search.driver import Setup, run_graph_search
 from solvers.search.iterations import trace_deepening
 from solvers.search.problem import Survey
@@ -30,6 +30,7 @@ from solvers.search.tally import Stopwatch, run_in_slices
 from solvers.search.trace import Words, trace_graph_search, traced_budget
 
 _FIRST_ROOM = 4096
+_FAIR_BUDGET = 6_000_000  # nodes times the side, as a node costs more on a larger board
 _TILES_AT_ONCE = 1 << 20
 _WORDS = Words(
     lambda space, node: traced_board(cast(PuzzleSpace, space).known.boards[node]), lambda _, move: NAMES[move]
@@ -85,7 +86,8 @@ class PuzzleSolver:
             run.cost = run.steps = puzzle.cost_of(path)
             run.moves = spell(path)
             bound = bound if search.promise == "none" else len(path)
-        if self._is_admissible(run.entry.heuristic):
+        run.admissible = self._is_admissible(run.entry.heuristic) if run.entry.heuristic else None
+        if run.may_prove:
             whole = math.ceil(bound - 1e-6)
             run.lower_bound = whole + (whole + puzzle.blank_distance) % 2  # all solutions have one parity
         if is_slow:
@@ -140,13 +142,11 @@ class PuzzleSolver:
     def audit(self, heuristics: tuple[str, ...]) -> dict[str, Audit]:
         return _audit(self.puzzle.rows, self.puzzle.columns, self.puzzle.goal, heuristics, self.settings)
 
-    def _is_admissible(self, heuristic: str | None) -> bool:
-        if heuristic is None:
-            return True
+    def _is_admissible(self, heuristic: str) -> bool | None:
         declared = heuristics_for("puzzle").get(heuristic)
         if declared and declared.admissible is not None:
             return declared.admissible
-        return self.audit((heuristic,))[heuristic]["admissible"] is True
+        return self.audit((heuristic,))[heuristic]["admissible"]
 
     def _guide_of(self, run: Run) -> _Guide:
         # Plain iterative deepening counts misplaced tiles only to know the goal when it gets there.
@@ -209,15 +209,31 @@ class PuzzleSolver:
         return bound, path
 
 
+@functools.lru_cache(maxsize=4)
+def _with_fair_sample(rows: int, columns: int, goal: Board) -> tuple[Census, Array]:
+    """Proven shortest paths from ever longer scrambles. It stops at the first that is too hard, and picks none."""
+    solutions, tiles = [], 0
+    for seed, scramble in enumerate(range(10, 100, 2)):
+        puzzle = random_puzzle(rows, columns, goal, seed, scramble)
+        run = PuzzleSolver(puzzle, Settings(Limits(_FAIR_BUDGET // max(rows, columns)))).run("ida-linear-conflict")
+        if run.status != "solved" or tiles > _TILES_AT_ONCE:
+            break
+        solutions.append(backwards(unspell(run.moves)))
+        tiles += puzzle.cells * scramble
+    return with_paths(census_of(rows, columns, goal), Puzzle(rows, columns, goal, goal), solutions)
+
+
 @functools.lru_cache(maxsize=256)
 def _audit(rows: int, columns: int, goal: Board, heuristics: tuple[str, ...], settings: Settings) -> dict[str, Audit]:
     solver = PuzzleSolver(Puzzle(rows, columns, goal, goal), settings)
     census = census_of(rows, columns, goal)
+    census, fair = (census, None) if census.exhaustive else _with_fair_sample(rows, columns, goal)
     ground = Ground(
         census.distance,
         lambda: [(census.edges[:, 0], census.edges[:, 1], 1.0)],
         census.exhaustive,
         lambda state: solver.puzzle.as_rows(census.boards[state].tolist()),
         lambda state: spell(census.way_home(state)),
+        fair=fair,
     )
     return audit(ground, {name: solver._guide(name).estimates(census.boards) for name in heuristics})

@@ -40,7 +40,7 @@ _STYLE: Any = {
 }
 _PAGE_STYLE = (
     b"<style>text{font-family:system-ui,sans-serif!important}"
-    b"@media (prefers-color-scheme:dark){text{fill:#c9cdd8!important}}</style></svg>"
+    b"@media (prefers-color-scheme:dark){svg{background:#14161c}text{fill:#c9cdd8!important}}</style></svg>"
 )
 _one_at_a_time = threading.Lock()  # matplotlib's settings are global, and a cluster's worker has threads
 

@@ -31,6 +31,8 @@ class Comparison:
         self.unsolvable = sum(summary.verdict.status == "unsolvable" for summary in summaries)
         self.runs = run_table([Row("", summary, summary.algorithms) for summary in summaries])
         self.runs["best"] = np.array([summary.verdict.best for summary in summaries], float)[self.runs["line"]]
+        is_unsolvable = np.array([summary.verdict.status == "unsolvable" for summary in summaries])
+        self.runs["counts"] = ~is_unsolvable[self.runs["line"]]
         self.solved = self.runs[self.runs["status"] == "solved"]
         self.algorithms = sorted(self.runs["algorithm"].unique(), key=lambda name: Algorithm.named(name).rank)
         self.compared, self.common = self._common_ground()
@@ -59,9 +61,18 @@ class Comparison:
                 _geometric_mean(common[column].clip(floor)) if name in self.compared else None
                 for column, floor in floors.items()
             ]
-            ran = int(((self.runs["algorithm"] == name) & (self.runs["status"] != "unsolvable")).sum())
+            ran = int(((self.runs["algorithm"] == name) & self.runs["counts"]).sum())
             standings.append(Standing(name, ran, len(solved), int((solved["optimal"] == 1).sum()), *means))
         return standings
+
+    def uncompared(self) -> dict[str, list[str]]:
+        """The algorithms that are left out of the means, by the reason."""
+        reasons: dict[str, list[str]] = {}
+        for row in self.standings():
+            if row.expanded is None:
+                reason = "solved too few" if row.solved < row.ran else "applied to too few of these"
+                reasons.setdefault(reason, []).append(row.algorithm)
+        return reasons
 
     def charts(self) -> tuple[bytes, bytes]:
         """Problems solved against effort, and effort against the length of the solution."""

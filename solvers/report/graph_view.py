@@ -39,7 +39,7 @@ class GraphView:
             one.gif, one.still, path = f"{one.stem}.gif", f"{one.stem}.png", self._nodes(run)
             self.files[one.gif], self.files[one.still], one.caption = painter.animation(frames, run.taken, path)
             facts = {"status": run.status, "cost": run.cost, "taken": run.taken, "expanded": run.expanded}
-            played.append({"title": run.entry.title, "frames": frames, "path": path, **facts})
+            played.append({"name": run.algorithm, "title": run.entry.title, "frames": frames, "path": path, **facts})
         player = {"names": self.graph.network.names, "runs": played} if played else None
         return {"scene": self.scene, "best_nodes": best, "player": player}
 

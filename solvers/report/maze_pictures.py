@@ -4,16 +4,17 @@ import numpy as np
 from PIL import Image, ImageDraw
 
 from solvers.maze.model import FENCE_BELOW, FENCE_RIGHT, WATER, Maze
-from solvers.maze.replay import NEVER, Replay, block_side, replay_shape
+from solvers.maze.replay import NEVER, Replay, block_side
 from solvers.report import palette
 from solvers.report.images import Animation, blend, font, gif, palette_of, picture, png
 
-SHADES = 8  # of cost. A cell's look is its shade, plus SHADES when visited and twice that when waiting.
+# A cell's look is its shade, plus SHADES when visited and twice that when waiting. The first shades are of cost.
+SHADES, _SOME_WALL, _MUCH_WALL = 10, 8, 9
 WATER_LOOK, WALL_LOOK = 3 * SHADES, 3 * SHADES + 1
 _PATH, _START, _GOAL, _WHITE, _ATTENTION = range(WALL_LOOK + 1, WALL_LOOK + 6)
 _PALETTE = palette_of(
     [
-        blend(colour, palette.MUD, shade / 10)
+        blend(colour, palette.MUD, shade / 10) if shade < _SOME_WALL else blend(colour, palette.WALL, (shade - 5) / 7)
         for colour in (palette.OPEN, palette.VISITED, palette.FRONTIER)
         for shade in range(SHADES)
     ]
@@ -24,25 +25,30 @@ MOST_MARKED_GOALS = 200
 
 
 def ground_looks(maze: Maze, block: int) -> np.ndarray:
-    """The look of each cell before the search. A block of cells looks like a wall if most of them are."""
+    """The look of each cell before the search. A block of cells is grey if it holds any wall."""
     terrain, is_open = maze.terrain, maze.terrain.open
     looks = np.zeros(is_open.shape, np.uint8)
     if terrain.weighted and terrain.costs is not None:
         share = (terrain.costs - terrain.cheapest) / (terrain.dearest - terrain.cheapest)
-        looks = np.ceil(share.clip(0) * (SHADES - 1)).astype(np.uint8)
+        looks = np.ceil(share.clip(0) * (_SOME_WALL - 1)).astype(np.uint8)
     looks[terrain.ground & WATER > 0] = WATER_LOOK
-    if block > 1:
-        rows, columns = replay_shape(terrain)
-        padded = np.pad(is_open, ((0, rows * block - terrain.rows), (0, columns * block - terrain.columns)), "edge")
-        is_open = 5 * padded.reshape(rows, block, columns, block).sum((1, 3), np.int32) > 2 * block * block
-        looks = looks[::block, ::block]
-    return np.where(is_open, looks, np.uint8(WALL_LOOK))
+    if block == 1:
+        return np.where(is_open, looks, np.uint8(WALL_LOOK))
+    walls, is_fenced = _shares(~is_open, block), _shares(terrain.ground & (FENCE_RIGHT | FENCE_BELOW) > 0, block) > 0
+    choices = np.array([WALL_LOOK, _MUCH_WALL, _SOME_WALL], np.uint8)
+    return np.select([walls == 1, walls > 0.6, (walls > 0) | is_fenced], list(choices), looks[::block, ::block])
+
+
+def _shares(truths: np.ndarray, block: int) -> np.ndarray:
+    """Of each square of cells, how much is true."""
+    padded = np.pad(truths, [(0, -length % block) for length in truths.shape], "edge")
+    return padded.reshape(len(padded) // block, block, -1, block).sum((1, 3), np.int32) / block**2
 
 
 class MazePainter:
-    def __init__(self, maze: Maze, longest: int, every_cell: bool = False) -> None:
+    def __init__(self, maze: Maze, longest: int, block: int | None = None) -> None:
         terrain = maze.terrain
-        self.maze, self.block = maze, 1 if every_cell and not terrain.fenced else block_side(terrain)
+        self.maze, self.block = maze, block or block_side(terrain)
         self.looks = ground_looks(maze, self.block)
         fenced = terrain.fenced and self.block == 1
         self.side = max(3 if fenced else 1, min(56, longest // max(self.looks.shape)))
@@ -128,11 +134,15 @@ class MazePainter:
         if block == self.block:
             return cells
         if block == 1:
-            return cells[:: self.block, :: self.block]
+            return _shares(cells, self.block) > 0
         return (
             cells.repeat(block, 0).repeat(block, 1)[: self.looks.shape[0], : self.looks.shape[1]]
             & self.maze.terrain.open
         )
+
+
+def shows_visited(image: Image.Image) -> bool:
+    return any(image.histogram()[SHADES : 2 * SHADES])
 
 
 def solved_png(painter: MazePainter, replay: Replay, path: np.ndarray | None) -> bytes:

@@ -4,13 +4,14 @@ import dataclasses
 from collections.abc import Sequence
 
 import numpy as np
+from PIL import Image
 
 from solvers.formats.maze_csv import maze_as_csv
 from solvers.maze.model import Maze
 from solvers.maze.replay import Replay
 from solvers.report import players
-from solvers.report.images import png, thumbnail
-from solvers.report.maze_pictures import MazePainter, maze_animation, solved_png
+from solvers.report.images import THUMBNAIL_SIDE, png, thumbnail
+from solvers.report.maze_pictures import MazePainter, maze_animation, shows_visited, solved_png
 from solvers.report.overlay import overlay_png
 from solvers.report.recordings import as_script
 from solvers.report.steps import as_texts
@@ -19,6 +20,8 @@ from solvers.report.view import MOST_STEP_ROWS, Shown, StepColumns
 from solvers.search.directions import unspell
 from solvers.search.records import Counterexample, Trace
 from solvers.search.result import Json, Run
+
+_LARGEST_FENCED = 1500  # to be drawn whole, at three pixels a cell
 
 
 class MazeView:
@@ -36,9 +39,17 @@ class MazeView:
         overview = MazePainter(maze, 640)
         survey = solved.survey
         has_no_path = survey.reachable is not None and solved.best is None
-        region = overview.at_scale(survey.reachable, 1) if survey.reachable is not None and has_no_path else None
-        image = overview.image(region, path=path_of(solved.best))
-        files["thumbnail.png"] = thumbnail(image)
+        best_path, longest = path_of(solved.best), max(maze.terrain.rows, maze.terrain.columns)
+
+        def painted(painter: MazePainter) -> Image.Image:
+            region = painter.at_scale(survey.reachable, 1) if survey.reachable is not None and has_no_path else None
+            return painter.image(region, path=best_path)
+
+        image, block = painted(overview), -(-longest // THUMBNAIL_SIDE)
+        files["thumbnail.png"] = thumbnail(image if block == 1 else painted(MazePainter(maze, THUMBNAIL_SIDE, block)))
+        finest = 1 if not maze.terrain.fenced or longest <= _LARGEST_FENCED else None
+        if overview.block > 1 and finest:
+            files["cells.png"] = png(painted(MazePainter(maze, 1000, finest)))
         if survey.walls_to_remove:
             image = overview.ringed(
                 image, np.array([np.add(cell, beside or cell) / 2 for cell, beside in survey.walls_to_remove])
@@ -51,7 +62,7 @@ class MazeView:
         if backdrop := solved.listed.entries[0].backdrop:
             files["picture.png"] = overlay_png(maze, backdrop, path_of(solved.best))
         if shown:
-            small, large = MazePainter(maze, 420), MazePainter(maze, 1000, every_cell=True)
+            small, large = MazePainter(maze, 420), MazePainter(maze, 1000, None if maze.terrain.fenced else 1)
             files["maze.js"] = as_script("maze", players.maze_player(solved, [one.run for one in shown]))
         for one in shown:
             replay, path = (
@@ -65,7 +76,8 @@ class MazeView:
         if maze.generated:
             text, read_back = maze_as_csv(maze)
             files["maze.csv"] = text.encode()
-        return {"editor": players.editor_fragment(maze), "read_back": read_back, "has_no_path": has_no_path}
+        facts = {"has_no_path": has_no_path, "shows_reach": shows_visited(image)}
+        return {"editor": players.editor_fragment(maze), "read_back": read_back, **facts}
 
     def step_columns(self, run: Run, shown: Sequence[int]) -> StepColumns:
         cells, moves = self.maze.cells_along(unspell(run.moves)), ["", *run.moves.split()]

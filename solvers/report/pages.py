@@ -54,6 +54,7 @@ def _environment() -> jinja2.Environment:
         counted=words.counted,
         audit_answer=words.audit_answer,
         colour=colour_of,
+        figures=words.figures,
         algorithm_title=lambda name: Algorithm.named(name).title,
         heuristic_title=heuristic_title,
     )

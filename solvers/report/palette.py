@@ -1,8 +1,11 @@
 """One colour means one thing throughout. assets/maze-view.js holds the maze's colours too."""
 
 import colorsys
+import contextlib
 import math
 import zlib
+from collections.abc import Iterable, Iterator
+from contextvars import ContextVar
 
 START, GOAL, WALL, OPEN = "#f28c18", "#1f6fe0", "#14161c", "#ffffff"
 ATTENTION = "#ffc400"
@@ -44,13 +47,43 @@ _HEURISTICS = {
 _SPARE = ("#d4326a", "#00a6a6", "#a3851c", "#6d7ff2", "#cc5f1a", "#6a9a8b", "#c264d9", "#7c8f1d")
 
 
+_spares: ContextVar[dict[str, str]] = ContextVar("spares")
+
+
+def _fixed(name: str) -> str | None:
+    usual = name.removesuffix("-manhattan").removesuffix("-octile").removesuffix("-given")
+    return _ALGORITHMS.get(name) or _ALGORITHMS.get(usual) or _HEURISTICS.get(name)
+
+
+def _owner(name: str) -> str:
+    """A heuristic shares its colour with the A* that uses it."""
+    return name.partition("@")[0].removeprefix("astar-")
+
+
+@contextlib.contextmanager
+def colours_among(names: Iterable[str]) -> Iterator[None]:
+    """Within this, no two of these names share a spare colour. Each keeps its usual one if that is free."""
+    spares: dict[str, str] = {}
+    for owner in sorted({_owner(name) for name in names if not _fixed(name.partition("@")[0])}):
+        first = zlib.crc32(owner.encode()) % len(_SPARE)
+        free = (colour for colour in _SPARE[first:] + _SPARE[:first] if colour not in spares.values())
+        spares[owner] = next(free, _turned(_SPARE[0], 0.382 * len(spares)))
+    token = _spares.set(spares)
+    try:
+        yield
+    finally:
+        _spares.reset(token)
+
+
+def _turned(colour: str, turns: float) -> str:
+    """Round the colour wheel, and a little darker."""
+    hue, light, saturation = colorsys.rgb_to_hls(*(part / 255 for part in bytes.fromhex(colour[1:])))
+    return "#" + bytes(round(255 * part) for part in colorsys.hls_to_rgb(hue + turns, light - 0.1, saturation)).hex()
+
+
 def colour_of(name: str) -> str:
     """The colour of an algorithm, a rabbit or a heuristic."""
     family, _, value = name.partition("@")
-    if value:  # the members of a sweep turn round the colour wheel
-        hue, light, saturation = colorsys.rgb_to_hls(*(part / 255 for part in bytes.fromhex(colour_of(family)[1:])))
-        turned = colorsys.hls_to_rgb(hue + 0.6 + 0.23 * math.log2(float(value)), light - 0.1, saturation)
-        return "#" + bytes(round(255 * part) for part in turned).hex()
-    usual = name.removesuffix("-manhattan").removesuffix("-octile").removesuffix("-given")
-    known = _ALGORITHMS.get(name) or _ALGORITHMS.get(usual) or _HEURISTICS.get(name)
-    return known or _SPARE[zlib.crc32(name.removeprefix("astar-").encode()) % len(_SPARE)]
+    if value:
+        return _turned(colour_of(family), 0.6 + 0.23 * math.log2(float(value)))
+    return _fixed(name) or _spares.get({}).get(_owner(name)) or _SPARE[zlib.crc32(_owner(name).encode()) % len(_SPARE)]

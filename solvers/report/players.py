@@ -5,7 +5,7 @@ import base64
 import numpy as np
 
 from solvers.maze.model import FENCE_BELOW, FENCE_RIGHT, OPEN, Maze
-from solvers.maze.replay import block_side, pack, replay_shape
+from solvers.maze.replay import block_side, pack
 from solvers.puzzle.model import Puzzle
 from solvers.report.maze_pictures import ground_looks
 from solvers.report.subject import Solved
@@ -14,6 +14,7 @@ from solvers.search.result import Json, Run
 
 LARGEST_PLAYED_BOARD = 900
 LARGEST_EDITED_SIDE = 101
+_MOST_TOLD_COSTS = 1 << 21
 _MOST_PLAYED_MOVES, _MOST_GUIDED_MOVES = 120_000, 5000
 
 
@@ -28,6 +29,8 @@ def puzzle_player(solved: Solved[Puzzle], runs: list[Run]) -> Json | None:
         weights = [run.entry.g_weight, run.entry.h_weight]
         played.append(
             {
+                "name": run.algorithm,
+                "optimal": run.optimal,
                 "title": run.entry.title,
                 "steps": run.steps,
                 "moves": moves,
@@ -42,19 +45,19 @@ def puzzle_player(solved: Solved[Puzzle], runs: list[Run]) -> Json | None:
 
 def maze_player(solved: Solved[Maze], runs: list[Run]) -> Json:
     maze, terrain = solved.problem, solved.problem.terrain
-    block, (rows, columns) = block_side(terrain), replay_shape(terrain)
 
     def numbered(cells: np.ndarray) -> np.ndarray:
-        numbers = cells // block @ (columns, 1)
-        return numbers[np.diff(numbers, prepend=-1) != 0]
+        return cells @ (terrain.columns, 1)
 
-    fences = terrain.ground & (FENCE_RIGHT | FENCE_BELOW) if terrain.fenced and block == 1 else None
+    costs = terrain.costs if terrain.weighted and terrain.rows * terrain.columns <= _MOST_TOLD_COSTS else None
     return {
-        "rows": rows,
-        "columns": columns,
-        "block": block,
-        "looks": pack(ground_looks(maze, block).ravel()),
-        "fences": None if fences is None else pack(fences.ravel()),
+        "rows": terrain.rows,
+        "columns": terrain.columns,
+        "block": block_side(terrain),
+        "looks": pack(ground_looks(maze, 1).ravel()),
+        "fences": pack(terrain.ground.ravel() & (FENCE_RIGHT | FENCE_BELOW)) if terrain.fenced else None,
+        "cost": None if terrain.weighted else terrain.cheapest,
+        "costs": None if costs is None else pack(costs.astype("<f4").ravel().view("<i4")),
         "start": int(numbered(np.array([maze.start]))[0]),
         "goals": numbered(np.array(maze.goals[:200])).tolist(),
         "runs": [
@@ -64,6 +67,7 @@ def maze_player(solved: Solved[Maze], runs: list[Run]) -> Json:
                 "status": run.status,
                 "cost": run.cost,
                 "expanded": run.taken,
+                "revisits": maze.search_rules.limited_to(run.entry.search.follows).repeats == "path",
                 "counted": run.expanded,
                 "weights": [run.entry.g_weight, run.entry.h_weight],
                 "path": None if run.cost is None else pack(numbered(maze.cells_along(unspell(run.moves)))),
@@ -76,8 +80,10 @@ def maze_player(solved: Solved[Maze], runs: list[Run]) -> Json:
 def editor_fragment(maze: Maze) -> str | None:
     """The part of the editor's address that holds this maze; None if the editor cannot take it."""
     terrain = maze.terrain
-    plain = terrain.features == OPEN and terrain.costs is None and not maze.diagonal and len(maze.goals) == 1
+    plain = terrain.features == OPEN and terrain.costs is None and not maze.cuts_corners and len(maze.goals) == 1
     if not plain or max(terrain.rows, terrain.columns) > LARGEST_EDITED_SIDE or maze.start in maze.goals:
         return None
     walls = base64.urlsafe_b64encode(np.packbits(~terrain.open).tobytes()).decode()
-    return ",".join(map(str, (terrain.rows, terrain.columns, *maze.start, *maze.goals[0], walls)))
+    return ",".join(
+        map(str, (terrain.rows, terrain.columns, *maze.start, *maze.goals[0], walls, 8 if maze.diagonal else 4))
+    )

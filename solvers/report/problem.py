@@ -5,6 +5,7 @@ import itertools
 from solvers.report import words
 from solvers.report.course import Order, partings, rule_sentences, unfollowed
 from solvers.report.pages import render
+from solvers.report.palette import colours_among
 from solvers.report.problem_charts import audit_chart, run_charts
 from solvers.report.recordings import stem_of
 from solvers.report.steps import step_table, trace_csv
@@ -18,6 +19,11 @@ _MOST_TRACE_ROWS, _MOST_TREE_EXPANSIONS, _MOST_TREE_NODES = 500, 200, 1500
 
 
 def draw_problem(solved: Solved, view: View) -> Files:
+    with colours_among([*(run.algorithm for run in solved.runs), *solved.audits, *solved.estimates]):
+        return _draw_problem(solved, view)
+
+
+def _draw_problem(solved: Solved, view: View) -> Files:
     problem, listed, files = solved.problem, solved.listed, view.files
     searched = [run for run in solved.runs if run.taken and run.status != "error"]
     shown = [Shown(run, stem_of(run.algorithm)) for run in searched if run.algorithm in solved.recordings]
@@ -44,6 +50,7 @@ def draw_problem(solved: Solved, view: View) -> Files:
         unfollowed=unfollowed(problem, solved.runs),
         verdict=solved.verdict,
         sentence=words.verdict_sentence(problem, solved.runs, listed.published),
+        proof=words.proof_sentence(solved.runs),
         contrast=words.contrast_sentence(solved.runs),
         checks=[(entry, entry.expect.failure(asked)) for entry in listed.entries if entry.expect],
     )
@@ -57,6 +64,7 @@ def _draw_algorithm(solved: Solved, one: Shown, common: Json, view: View) -> Ord
         view.files[table.file] = table.content
     trace = recording.get("trace")
     trace = trace if trace and trace["steps"] else None
+    tree = view.tree(_top_of(trace), run) if trace else None
     labels = view.labels(trace) if trace else []
     if trace:
         view.files[f"{one.stem}-trace.csv"] = trace_csv(trace, labels)
@@ -69,7 +77,7 @@ def _draw_algorithm(solved: Solved, one: Shown, common: Json, view: View) -> Ord
         table=table,
         trace=trace,
         labels=labels,
-        tree=trace and view.tree(_top_of(trace), run),
+        tree=tree and tree | {"lastBound": run.iterations[-1][0] if run.iterations else None},
     )
     return Order(one, [labels[step["node"]] for step in trace["steps"]] if trace else [])
 

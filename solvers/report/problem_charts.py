@@ -61,15 +61,15 @@ def _estimates_chart(solved: Solved) -> bytes:
 
 
 def audit_chart(audits: dict[str, Audit]) -> bytes:
-    return _audit_chart(json.dumps({name: audit["curve"] for name, audit in audits.items()}))
+    return _audit_chart(json.dumps({name: (colour_of(name), audit["curve"]) for name, audit in audits.items()}))
 
 
 @functools.lru_cache(maxsize=16)
 def _audit_chart(curves: str) -> bytes:
     """Problems with one goal share this chart."""
     series = []
-    for name, curve in json.loads(curves).items():
+    for name, (colour, curve) in json.loads(curves).items():
         distance, low, mean, high = zip(*curve)
-        series.append(Series(heuristic_title(name), colour_of(name), distance, mean, low, high))
+        series.append(Series(heuristic_title(name), colour, distance, mean, low, high))
     truth = Series("true distance", _TRUTH, distance, distance, dashed=True)
     return line_chart([truth, *series], Axis("true distance"), Axis("estimate"))

@@ -25,6 +25,8 @@ class PuzzleView:
         files["thumbnail.png"] = puzzle_thumbnail(puzzle)
         if puzzle.cells > LARGEST_DRAWN_BOARD:
             files |= {"start.png": board_png(puzzle, puzzle.start), "goal.png": board_png(puzzle, puzzle.goal)}
+        if not puzzle.solvable:
+            files["mended.txt"] = f"{puzzle.write(puzzle.mended()[2])} -> {puzzle.write(puzzle.goal)}\n".encode()
         by_path: dict[str, Shown] = {}
         for one in shown:
             if one.run.status != "solved":

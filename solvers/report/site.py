@@ -12,6 +12,7 @@ from solvers.report.changes import Side, draw_changes
 from solvers.report.comparison import Comparison
 from solvers.report.levels import Change, ChangeKind, Level
 from solvers.report.pages import assets, render
+from solvers.report.palette import colours_among
 from solvers.report.players import LARGEST_EDITED_SIDE
 from solvers.report.recordings import as_script
 from solvers.report.subject import Check, Files, Summary
@@ -53,6 +54,11 @@ class Batch:
 
 
 def draw_site(batch: Batch) -> Files:
+    with colours_among(name for names in {summary.algorithms for summary in batch.summaries} for name in names):
+        return _draw_site(batch)
+
+
+def _draw_site(batch: Batch) -> Files:
     files = assets() | {"results.csv": results_csv(batch.rows), "hunts.csv": hunts_csv(batch.summaries)}
     files["editor.html"] = render("editor.html", root="", largest=LARGEST_EDITED_SIDE, presets=PRESETS)
     failed = {check.directory for check in batch.failures}
@@ -67,7 +73,7 @@ def draw_site(batch: Batch) -> Files:
         files[name] = render("problems.html", root="", table=rows, pages=pages, page=page)
     if batch.changes is not None:
         files |= draw_changes(batch.changes, batch.edits)
-    groups = _groups(batch.summaries, files)
+    groups, unshown_groups = _groups(batch.summaries, files)
     files["index.html"] = render(
         "index.html",
         root="",
@@ -77,6 +83,8 @@ def draw_site(batch: Batch) -> Files:
         pages=pages,
         page=0,
         groups=groups,
+        unshown_groups=unshown_groups,
+        repeats=len(batch.rows) - len(batch.summaries),
         files=set(files),
         most=_MOST_LISTED,
     )
@@ -99,8 +107,8 @@ def _table_row(number: int, summary: Summary, failed: bool) -> list:
     ]
 
 
-def _groups(summaries: list[Summary], files: Files) -> list[tuple[Comparison, str]]:
-    """The largest groups, each with the stem of its charts, which are added to the files."""
+def _groups(summaries: list[Summary], files: Files) -> tuple[list[tuple[Comparison, str]], int]:
+    """The largest groups, each with the stem of its charts, which are added to the files; and how many others."""
     members = defaultdict(list)
     for summary in summaries:
         if summary.algorithms and summary.verdict.status != "error":
@@ -114,4 +122,4 @@ def _groups(summaries: list[Summary], files: Files) -> list[tuple[Comparison, st
             files[f"{stem}-sweep.svg"] = sweep
         if comparison.unsolvable < comparison.problems:
             groups.append((comparison, stem))
-    return groups
+    return groups, max(0, len(members) - _MOST_GROUPS)

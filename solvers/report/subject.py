@@ -15,7 +15,10 @@ Files = dict[str, bytes]
 P = TypeVar("P", bound=Problem)
 
 STATUSES = ("solved", "unsolvable", "limit", "error")
-HUNT_FIELDS = ("size", "bushes", "distance", "fox", "rabbit", "games", "rabbit_wins", "median_rounds")
+HUNT_FIELDS = (
+    *("size", "bushes", "distance", "fox", "rabbit", "games", "rabbit_wins", "median_rounds"),
+    *("rounds", "seed", "weights", "name"),
+)
 RUN_ROW = np.dtype([
     ("status", np.uint8),  # its place in STATUSES
     ("cost", np.float64),  # NaN unless solved

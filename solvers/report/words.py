@@ -1,11 +1,12 @@
 """Results as sentences."""
 
+import math
 from collections.abc import Sequence
 
 from solvers.hunt.records import HuntRow, setting_of
 from solvers.search.problem import Problem
-from solvers.search.records import Audit, Test
-from solvers.search.result import Published, Run, Verdict, format_cost
+from solvers.search.records import Audit, Counterexample, Test
+from solvers.search.result import Published, Run, Verdict, format_cost, same_cost
 
 
 def counted(count: float, noun: str) -> str:
@@ -71,6 +72,38 @@ def contrast_sentence(runs: list[Run]) -> str:
         return f"A heuristic helps little here: {informed.entry.title} expanded {counts}."
     times = f"{ratio:.1f}" if ratio < 10 else f"{ratio:,.0f}"
     return f"{informed.entry.title} expanded {times} times fewer states than {blind.entry.title}."
+
+
+def proof_sentence(runs: list[Run]) -> str:
+    """Which run proved the optimum, or the best bound."""
+    verdict = Verdict.of(runs)
+    if not verdict.lower_bound:
+        return ""
+    provers = (run for run in runs if same_cost(run.lower_bound, verdict.lower_bound))
+    run = min(provers, key=lambda run: (run.entry.search.promise == "none", run.status != "solved", run.expanded))
+    what = (
+        "that no solution is cheaper"
+        if verdict.optimum is not None
+        else f"the bound of {format_cost(verdict.lower_bound)}"
+    )
+    if run.entry.search.promise == "none":
+        return f"The estimate at the start, in the run of {run.entry.title}, proves {what}."
+    return f"{run.entry.title} proved {what}{', before it was stopped' * (run.status == 'limit')}."
+
+
+def figures(example: Counterexample) -> dict[str, str]:
+    """Its numbers, with as many digits as it takes to see the fault."""
+    values = {"estimate": example["estimate"], "distance": example["distance"] or 0}
+    limit = values["distance"]
+    if "next" in example:
+        values |= {"next_estimate": example["next_estimate"], "step": example["step"]}
+        limit = example["next_estimate"] + example["step"]
+    excess = max(example["estimate"] - limit, 1e-15)
+    decimals = 1 - math.floor(math.log10(excess))
+    return {
+        name: format_cost(value) if excess >= 0.01 else f"{value:,.{decimals}f}".rstrip("0").rstrip(".")
+        for name, value in values.items()
+    }
 
 
 def hunt_sentence(rows: list[HuntRow], swept: str) -> str:

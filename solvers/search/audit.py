@@ -20,6 +20,7 @@ class Ground:
     describe: Callable[[int], State]
     way_home: Callable[[int], str]
     rounding: float = 1e-7  # relative; sums of √2 or of fractions differ by far less than this
+    fair: np.ndarray | None = None  # of a sample, the states whose choice favours no heuristic
 
     def exceeds(self, value: np.ndarray, limit: np.ndarray) -> np.ndarray:
         return value > limit * (1 + self.rounding)
@@ -28,7 +29,8 @@ class Ground:
 def audit(ground: Ground, estimates: dict[str, np.ndarray]) -> dict[str, Audit]:
     """A verdict is false on a counterexample, true when every state was tried, and null on a clean sample."""
     reachable = np.isfinite(ground.distance)
-    distance = ground.distance[reachable]
+    fair = reachable if ground.fair is None else ground.fair
+    distance = ground.distance[fair]
     seen = {name: values[reachable] for name, values in estimates.items()}
     bands = np.minimum(distance * _CHART_POINTS // max(distance.max(), 1e-300), _CHART_POINTS).astype(np.uint8)
     order = np.argsort(bands, kind="stable")
@@ -56,16 +58,18 @@ def audit(ground: Ground, estimates: dict[str, np.ndarray]) -> dict[str, Audit]:
             "consistent": False if failures["consistent"] else passed,
             "zero_at_goal": not failures["zero_at_goal"],
             "exhaustive": ground.exhaustive,
-            "states": len(distance),
-            "mean_share": round(float(np.mean(seen[name][away] / distance[away])), 4) if away.any() else None,
+            "states": int(reachable.sum()),
+            "mean_share": round(float(np.mean(h[fair][away] / distance[away])), 4) if away.any() else None,
             "dominates": [
                 other
                 for other, theirs in seen.items()
                 if not ground.exceeds(theirs, seen[name]).any() and ground.exceeds(seen[name], theirs).any()
             ],
-            "curve": curve(seen[name]),
+            "curve": curve(h[fair]),
             "counterexamples": {test: failure for test, failure in failures.items() if failure},
         }
+        if ground.fair is not None:
+            audits[name]["fair_states"] = len(distance)
     return audits
 
 

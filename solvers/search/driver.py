@@ -50,6 +50,7 @@ class Setup:
     consistent: bool
     most_rise: int | None  # of f in one move, if all costs and estimates are whole
     most_successors: int = 8
+    revisions: int = 0  # how many changes of g to keep
     move_type: type = np.uint8
     check: Callable[[], None] = lambda: None  # raises if a user's heuristic has failed
 
@@ -81,7 +82,7 @@ class GraphSearch:
                 ROOT,
                 budget or TREE_SEARCH_BUDGET,
             )
-        self.tree = Tree.empty(self.room, setup.move_type, setup.most_successors)
+        self.tree = Tree.empty(self.room, setup.move_type, setup.most_successors, setup.revisions)
         self.tally = Tally.new(min(budget or MOST_NODES, MOST_NODES))
         self.route: Route | None = None
         reopens = search.informed and search.g_weight > 0 and not setup.consistent

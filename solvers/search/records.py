@@ -28,6 +28,7 @@ class Audit(TypedDict, total=False):
     zero_at_goal: bool
     exhaustive: bool
     states: int
+    fair_states: int  # of a sample, those behind the share and the curve
     mean_share: float | None
     dominates: list[str]
     curve: list[list[float]]
@@ -68,6 +69,10 @@ class PackedReplay(TypedDict):
     unit: NotRequired[float]
     g: NotRequired[str]
     h: NotRequired[str]
+    revised: NotRequired[str]  # each cell whose g was replaced, in order; when; and the g that it had
+    revised_at: NotRequired[str]
+    revised_from: NotRequired[str]
+    sides: NotRequired[str]  # 1 where g counts from the goal
 
 
 class Frame(TypedDict):

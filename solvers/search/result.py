@@ -35,6 +35,7 @@ class Run:
     moves: str = ""
     path: list[str] | None = None  # on a graph, in place of the moves
     lower_bound: float = 0  # no solution is cheaper: this run's proof, whether or not it finished
+    admissible: bool | None = None  # its heuristic, if it has one and that is known
     message: str = ""  # why it stopped, or what went wrong
     frontier_sizes: list[list[int]] = field(default_factory=list)  # [expanded, waiting]
     iterations: list[list[float]] = field(default_factory=list)  # [bound, expanded, generated]
@@ -49,6 +50,10 @@ class Run:
 
     def to_json(self) -> Json:
         return {name: value for name, value in vars(self).items() if name != ("path" if self.path is None else "moves")}
+
+    @property
+    def may_prove(self) -> bool:
+        return not self.entry.heuristic or self.admissible is True
 
     @property
     def entry(self) -> Algorithm:

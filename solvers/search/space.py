@@ -13,6 +13,7 @@ _NODE = record_type(
     parent=np.int32,
     reached_at=np.int32,  # the number of expansions so far, for the replay
 )
+_REVISION = record_type(cost=np.float64, node=np.int32, moment=np.int32)
 _SUCCESSOR = record_type(move=np.int32, node=np.int32)
 
 
@@ -51,11 +52,13 @@ class Tree(NamedTuple):
     nodes: Array  # rubbish while a state's mark is UNSEEN
     order: Array  # [n] -> the nth state expanded, from 1
     successors: Array  # of the state last expanded, for the trace
+    revisions: Array  # for the replay, if it has room: each g that was replaced. The first holds their count
 
     @classmethod
-    def empty(cls, room: int, move_type: type, most_successors: int) -> "Tree":
+    def empty(cls, room: int, move_type: type, most_successors: int, revisions: int) -> "Tree":
         flags = np.zeros(room, record_type(mark=np.uint8, arrival=move_type))
-        return cls(flags, np.empty(room, _NODE), np.empty(room, np.uint32), np.empty(most_successors, _SUCCESSOR))
+        order, successors = np.empty(room, np.uint32), np.empty(most_successors, _SUCCESSOR)
+        return cls(flags, np.empty(room, _NODE), order, successors, np.zeros(1 + revisions, _REVISION))
 
     def with_room(self, room: int) -> "Tree":
         return self._replace(flags=enlarged(self.flags, room, zeroed=True), nodes=enlarged(self.nodes, room))
@@ -64,6 +67,10 @@ class Tree(NamedTuple):
         entry, flags = self.nodes[child], self.flags[child]
         if flags.mark == UNSEEN:
             entry.reached_at = now
+        elif len(self.revisions) > 1 and self.revisions[0].node + 1 < len(self.revisions):
+            self.revisions[0].node += 1
+            revision = self.revisions[self.revisions[0].node]
+            revision.cost, revision.node, revision.moment = entry.cost, child, now
         entry.cost, entry.parent, flags.mark, flags.arrival = cost, parent, WAITING, move
 
     def close(self, node: int, now: int) -> None:

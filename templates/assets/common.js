@@ -14,7 +14,33 @@ const Pathfolio = {
     return node;
   },
 
-  number: (value) => value.toLocaleString("en-US", { maximumFractionDigits: 3 }),
+  number: (value) => value.toLocaleString("en-US", Math.abs(value) < 1 ? { maximumSignificantDigits: 4 } : { maximumFractionDigits: 3 }),
+
+  // What the reader chose lives in the address, so that Back, a reload and a shared link all restore it.
+  address: {
+    values: new URLSearchParams(location.search),
+    get(name) {
+      return this.values.get(name);
+    },
+    changes: 0, // lately. Browsers limit how often the address may change, so a long burst is written less often
+    set(values, fragment) {
+      for (const [name, value] of Object.entries(values)) value === null ? this.values.delete(name) : this.values.set(name, value);
+      this.fragment = fragment ?? this.fragment;
+      if (this.changes < 20) this.write();
+    },
+    write() {
+      const address = Object.assign(new URL(location), { search: this.values, hash: this.fragment ?? location.hash });
+      if (address.href === location.href) return;
+      history.replaceState(null, "", address);
+      if (!this.changes++) this.cool();
+    },
+    cool() {
+      setTimeout(() => {
+        if (--this.changes) this.cool();
+        if (this.changes === 19) this.write();
+      }, 400);
+    },
+  },
 
   prefersStillness: () => matchMedia("(prefers-reduced-motion: reduce)").matches,
 
@@ -38,3 +64,4 @@ const Pathfolio = {
     return board[blank];
   },
 };
+addEventListener("click", ({ target }) => target.closest("a") && Pathfolio.address.write(), true);

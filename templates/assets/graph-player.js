@@ -4,18 +4,16 @@
   const { element, number } = Pathfolio;
   const { names, runs } = Pathfolio.data.graph;
   const root = document.getElementById("player");
-  const [holder, only] = ["#panels", "#only"].map((id) => root.querySelector(id));
+  const original = document.querySelector("#drawing svg");
 
-  const panels = runs.map((run, place) => {
-    const drawing = document.querySelector("#drawing svg").cloneNode(true);
+  function panelOf(run) {
+    const drawing = original.cloneNode(true);
     drawing.removeAttribute("style");
     drawing.setAttribute("aria-label", `The search of ${run.title}`);
     const note = element("p", { class: "note" });
     const figure = element("figure", {}, element("figcaption", {}, run.title), drawing, note);
-    holder.append(figure);
-    only.append(element("option", { value: place }, run.title));
-    return { run, figure, note, spots: drawing.querySelectorAll(".spot"), links: drawing.querySelectorAll(".link") };
-  });
+    return { ...run, run, figure, note, spots: drawing.querySelectorAll(".spot"), links: drawing.querySelectorAll(".link") };
+  }
 
   function show({ run, note, spots, links }, position) {
     const frames = run.frames.slice(0, position);
@@ -35,10 +33,9 @@
     else note.textContent = now ? `${position}: ${names[now.path.at(-1)]}, g ${number(now.g)}, h ${number(now.h)}` : "Not begun";
   }
 
-  only.onchange = () => {
-    panels.forEach((panel, place) => (panel.figure.hidden = only.value !== "" && Number(only.value) !== place));
-    holder.classList.toggle("single", only.value !== "");
-  };
-  const transport = new Pathfolio.Transport(root, (position) => panels.forEach((panel) => show(panel, position)));
+  const { width, height } = original.viewBox.baseVal;
+  const panels = new Pathfolio.Panels(root, runs.map(panelOf), width / height);
+  const transport = new Pathfolio.Transport(root, (position) => panels.panels.forEach((panel) => show(panel, position)));
+  panels.arrange();
   transport.load(Math.max(...runs.map((run) => run.frames.length)), 1.5);
 })();

@@ -1,7 +1,7 @@
 // Replays a hunt's sample games.
 "use strict";
 (() => {
-  const { element, showRowsAround } = Pathfolio;
+  const { element, showRowsAround, address } = Pathfolio;
   const { size, games } = Pathfolio.data.hunt;
   const [root, canvas, chooser, steps, enter] = ["player", "field", "game", "steps", "enter"].map((id) => document.getElementById(id));
   const context = canvas.getContext("2d");
@@ -39,7 +39,14 @@
     });
   }
 
+  const keyOf = ({ player, game }) => `${player}-${game}`;
+
   function choose(place) {
+    address.set({ game: keyOf(games[place]), step: null });
+    load(place);
+  }
+
+  function load(place) {
     game = games[(chooser.selectedIndex = place)];
     transport.load(game.fox.length - 1, 5);
   }
@@ -63,5 +70,6 @@
   document.getElementById("another").onclick = another;
   document.getElementById("leave").onclick = () => setOpen(false);
   enter.onclick = () => setOpen(true);
-  choose(Math.max(0, games.findIndex(({ won }) => won)));
+  const named = games.findIndex((game) => keyOf(game) === address.get("game"));
+  load(named >= 0 ? named : Math.max(0, games.findIndex(({ won }) => won)));
 })();

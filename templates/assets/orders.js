@@ -12,6 +12,14 @@
     for (const line of chosen) lines[line].querySelectorAll("span")[place]?.classList.add("parts");
   }
 
-  for (const choice of choices) choice.onchange = compare;
+  const { address } = Pathfolio;
+  choices.forEach((choice, place) => {
+    const key = ["compare", "with"][place];
+    if ([...choice.options].some(({ value }) => value === address.get(key))) choice.value = address.get(key);
+    choice.onchange = () => {
+      address.set({ [key]: choice.value });
+      compare();
+    };
+  });
   compare();
 })();

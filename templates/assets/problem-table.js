@@ -1,14 +1,14 @@
 // Sorts and filters the index's table. Only one page of rows is ever in the document, so size costs little.
 "use strict";
 (() => {
-  const { element, number } = Pathfolio;
+  const { element, number, address } = Pathfolio;
   const [table, filter, count, pager, earlier, later] =
     ["problems", "filter", "count", "pager", "earlier", "later"].map((id) => document.getElementById(id));
   const PAGE = 100;
   const problems = Pathfolio.data.problems.map((row) => {
     const [, directory, title, kind, size, status, , , failed] = row;
-    const words = [title, directory, kind, size, size.replace("×", "x"), status, failed ? "failed" : ""];
-    return { row, text: words.join(" ").toLowerCase() };
+    const words = [title, kind, size, size.replace("×", "x"), status, failed ? "failed" : ""];
+    return { row, directory, text: words.join(" ").toLowerCase() };
   });
   const byText = new Intl.Collator("en", { numeric: true }).compare;
   let matching = problems;
@@ -29,7 +29,8 @@
   }
 
   function showFrom(row) {
-    first = row;
+    first = row > 0 && row < matching.length ? row : 0;
+    address.set({ from: first || null });
     const page = matching.slice(first, first + PAGE);
     table.tBodies[0].replaceChildren(...page.map(tableRow));
     pager.hidden = matching.length <= PAGE;
@@ -39,27 +40,31 @@
     [earlier.disabled, later.disabled] = [first === 0, first + PAGE >= matching.length];
   }
 
-  function applyFilter() {
+  function applyFilter(from = 0) {
+    address.set({ filter: filter.value || null });
     const words = filter.value.toLowerCase().split(/\s+/);
-    matching = problems.filter(({ text }) => words.every((word) => text.includes(word)));
-    showFrom(0);
+    matching = problems.filter(({ text, directory }) => words.every((word) => text.includes(word) || word === directory));
+    showFrom(from);
   }
 
-  function sortBy(heading) {
+  function sortBy(heading, sign) {
     const column = Number(heading.dataset.sort);
-    const sign = heading.getAttribute("aria-sort") === "ascending" ? -1 : 1;
+    address.set({ sort: heading.textContent, descending: sign < 0 ? "yes" : null });
     table.querySelector("[aria-sort]")?.removeAttribute("aria-sort");
     heading.setAttribute("aria-sort", sign > 0 ? "ascending" : "descending");
-    problems.sort(({ row: { [column]: a } }, { row: { [column]: b } }) => {
+    problems.sort((a, b) => a.row[0] - b.row[0]).sort(({ row: { [column]: a } }, { row: { [column]: b } }) => {
       if (a === null || b === null) return (a === null) - (b === null); // no cost comes last either way
       return sign * (typeof a === "number" ? a - b : byText(a, b));
     });
-    applyFilter();
   }
 
   for (const heading of table.querySelectorAll("[data-sort]")) {
     heading.replaceChildren(element("button", { type: "button" }, heading.textContent));
-    heading.onclick = () => sortBy(heading);
+    heading.onclick = () => {
+      sortBy(heading, heading.getAttribute("aria-sort") === "ascending" ? -1 : 1);
+      applyFilter();
+    };
+    if (heading.textContent === address.get("sort")) sortBy(heading, address.get("descending") ? -1 : 1);
   }
   for (const [button, step] of [[earlier, -PAGE], [later, PAGE]]) {
     button.onclick = () => {
@@ -68,6 +73,7 @@
     };
   }
   document.getElementById("plain-pages")?.remove();
-  filter.oninput = applyFilter;
-  applyFilter();
+  filter.value = address.get("filter") ?? "";
+  filter.oninput = () => applyFilter();
+  applyFilter(parseInt(address.get("from")));
 })();

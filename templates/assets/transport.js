@@ -38,10 +38,12 @@ Pathfolio.Transport = class {
     return this.root.contains(target) || (target === document.body && box.bottom > 0 && box.top < innerHeight);
   }
 
-  load(length, perSecond) {
-    Object.assign(this, { length, perSecond });
+  // It opens at the step that the address names, or else at the usual one.
+  load(length, perSecond, usual = 0) {
+    Object.assign(this, { length, perSecond, usual });
     this.scrub.max = length;
-    this.jump(0);
+    const step = parseInt(Pathfolio.address.get("step"));
+    this.jump(step >= 0 ? step : usual);
   }
 
   get stepsPerSecond() {
@@ -56,6 +58,7 @@ Pathfolio.Transport = class {
   go(position) {
     this.scrub.value = this.position = Math.max(0, Math.min(this.length, position));
     this.scrub.nextElementSibling.value = `${Pathfolio.number(this.position)} / ${Pathfolio.number(this.length)}`;
+    Pathfolio.address.set({ step: this.position === this.usual ? null : this.position });
     this.show(this.position);
   }
 

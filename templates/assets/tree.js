@@ -2,7 +2,7 @@
 "use strict";
 (() => {
   const { element, number, slide } = Pathfolio;
-  const { nodes, steps, columns, moves } = Pathfolio.data.tree;
+  const { nodes, steps, columns, moves, lastBound } = Pathfolio.data.tree;
   const root = document.getElementById("tree");
   const surface = root.querySelector("svg");
   const TILE = 16;
@@ -21,6 +21,10 @@
   steps.forEach((step, place) => Object.assign(nodes[step.node], { order: place + 1, bound: step.bound }));
   // A deepening search has a root for each iteration, and a search from both ends has two.
   const roots = nodes.filter((node) => node.parent === null);
+  if (moves.length && lastBound !== null && roots.at(-1).bound !== lastBound) {
+    // The solution belongs to the last iteration, which the trace did not reach.
+    roots.push({ ...roots[0], bound: lastBound, order: undefined, children: [] });
+  }
   const start = roots.findLast((node) => node.fate === "start");
   let end = Object.assign(start, { onPath: moves.length > 0 });
   for (const move of moves) {
@@ -77,7 +81,7 @@
       board.setAttribute("tabindex", 0);
     }
     board.onclick = () => viewport.dragged || zoomTo(node);
-    board.onkeydown = (event) => event.key === "Enter" && zoomTo(node);
+    board.addEventListener("keydown", (event) => event.key === "Enter" && zoomTo(node));
     boards.append(board);
     for (const child of node.children) draw(child, node);
   }

@@ -3,8 +3,8 @@
 "use strict";
 
 Pathfolio.Viewport = class {
-  constructor(root, { fit, redraw, size }) {
-    Object.assign(this, { redraw, size, x: 0, y: 0, scale: 1, dragged: false });
+  constructor(root, { fit, redraw, size, followsOneFinger = () => true }) {
+    Object.assign(this, { redraw, size, followsOneFinger, x: 0, y: 0, scale: 1, dragged: false });
     const zoomAtCentre = (factor) => this.zoom(factor, ...size().map((length) => length / 2));
     const actions = { in: () => zoomAtCentre(1.6), out: () => zoomAtCentre(1 / 1.6), fit };
     for (const button of root.querySelectorAll("[data-zoom]")) button.onclick = actions[button.dataset.zoom];
@@ -51,7 +51,7 @@ Pathfolio.Viewport = class {
       pointers.set(event.pointerId, now);
       const other = [...pointers].find(([id]) => id !== event.pointerId)?.[1];
       if (other) this.zoom(distance(now, other) / (distance(before, other) || 1), ...other);
-      else this.pan(now[0] - before[0], now[1] - before[1]);
+      else if (event.pointerType !== "touch" || this.followsOneFinger()) this.pan(now[0] - before[0], now[1] - before[1]);
     });
     for (const end of ["pointerup", "pointercancel"]) addEventListener(end, (event) => pointers.delete(event.pointerId));
     surface.addEventListener("wheel", (event) => {

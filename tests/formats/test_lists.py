@@ -71,11 +71,11 @@ def test_ways_to_write_one_puzzle(line):
         ("maze random goal=99,0", "outside the grid"),
         ("maze nowhere.csv", "cannot read"),
         ('maze "nowhere.csv', "quote"),
-        ("m.txt", "begins with puzzle, maze or hunt"),
+        ("m.txt", "begins with puzzle, maze, graph or hunt"),
         ("puzzle random 4x4", "size=4x4"),
         ("maze random size=4x4", "at least"),
         ("1 2 3/4 0 5 size=3x2", "the board is 2×3"),
-        ("mazes/office.csv", "begins with puzzle, maze or hunt"),
+        ("mazes/office.csv", "begins with puzzle, maze, graph or hunt"),
     ],
 )
 def test_a_bad_line_names_its_place_and_cause(line, cause):

@@ -2,6 +2,7 @@
 
 NAME = "</script><img src=x onerror=alert(1)> $x$ | [a](b)"
 PUZZLE = "283164705123804765"
+HARD = "321504867123405678"
 FILES = {
     "=cmd.txt": "1203\n1023\n",
     "rooms.txt": "S..#.\n.#...\n...#E\n",
@@ -22,7 +23,9 @@ maze fences.txt algorithms=bfs
 maze random size=20x30 generator=terrain moves=8 algorithms=astar
 maze random size=601x601 algorithms=astar
 graph roads.txt algorithms=bfs,dijkstra,astar,iddfs
-hunt games=40 rabbit=random,five-factor
+maze random size=15x15 seed=2 generator=prim loops=0.3 name="Small maze"
+321504867 123405678 algorithms=ida-pdb,greedy,iddfs,constructive
+hunt games=40 bushes=40,60 rabbit=random,five-factor
 maze "<b>missing</b>"
 """
 

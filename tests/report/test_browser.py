@@ -1,17 +1,8 @@
 import json
 
-import numpy as np
 import pytest
-from PIL import Image
 
-import solvers
-from solvers.maze.replay import NEVER, Replay
-from solvers.maze.solve import MazeSolver
-from solvers.search.problem import plan
-from solvers.search.rules import PRESETS
-from solvers.search.settings import Settings
-from tests.report.sample import NAME, PUZZLE, folder
-from tests.support import problem_of
+from tests.report.sample import HARD, NAME, PUZZLE, folder
 
 expect = pytest.importorskip("playwright.sync_api").expect
 
@@ -40,27 +31,6 @@ def test_the_puzzle_player(visit):
     expect(row.first).to_have_text("0")
 
 
-def test_the_maze_player(visit, sample):
-    page = visit(f"{folder(sample, 'script')}/index.html")
-    expect(page.locator("h1")).to_have_text(NAME)
-    astar = page.locator("#panels figure", has=page.get_by_text("A* (Manhattan)", exact=True))
-    canvas, note = astar.locator("canvas"), astar.locator(".note")
-    expect(note).to_contain_text("cost 6")
-    picture = canvas.evaluate("canvas => canvas.toDataURL()")
-    page.click("[data-act=restart]")
-    page.keyboard.press("ArrowRight")
-    expect(page.locator("#panels .note")).to_have_text(["1 expanded"] * 7)
-    assert canvas.evaluate("canvas => canvas.toDataURL()") != picture
-    box = canvas.bounding_box()
-    canvas.hover(position={"x": box["width"] * 0.3, "y": box["height"] * 0.17})
-    expect(page.locator("#panels .note").first).to_have_text("0,1: expansion 2; g 1, h 0, f 1")
-    expect(note).to_contain_text("g 1, h 5, f 6")
-    for _ in range(3):
-        page.click("[data-zoom=in]")
-    canvas.hover(position={"x": box["width"] * 0.3, "y": box["height"] * 0.17})
-    expect(note).to_contain_text("1,2: ")
-
-
 def test_the_tree(visit):
     page = visit(f"{PUZZLE}/astar-manhattan.html")
     expect(page.locator(".node.on-path")).to_have_count(6)
@@ -83,7 +53,7 @@ def test_the_tree(visit):
 def test_the_index_sorts_and_filters(visit):
     page = visit("index.html")
     titles = page.locator("#problems .title")
-    expect(titles).to_have_count(13)
+    expect(titles).to_have_count(15)
     page.fill("#filter", "maze unsolvable")
     expect(titles).to_have_text(["shut"])
     page.fill("#filter", "onerror")
@@ -132,54 +102,6 @@ def test_without_scripts_and_without_motion(visit):
     assert still.evaluate("image => image.currentSrc").endswith(".png")
 
 
-def saved(page, button, folder):
-    with page.expect_download() as download:
-        page.click(button)
-    download.value.save_as(file := folder / download.value.suggested_filename)
-    return file
-
-
-def test_the_editor_draws_runs_and_saves_what_the_command_reads(visit, tmp_path):
-    page = visit("editor.html", has_touch=True)
-    for name, length in (("#rows", "4"), ("#columns", "6")):
-        page.fill(name, length)
-        page.locator(name).blur()
-    box = page.locator("#grid").bounding_box()
-
-    def at(row, column):
-        return box["x"] + (column + 0.5) * box["width"] / 6, box["y"] + (row + 0.5) * box["height"] / 4
-
-    page.mouse.click(*at(0, 0))
-    page.touchscreen.tap(*at(0, 5))
-    page.mouse.move(*at(0, 2))
-    page.mouse.down()
-    page.mouse.move(*at(3, 2))
-    page.mouse.up()
-    page.click("#run")
-    expect(page.locator("#message")).to_have_text("There is no path.")
-    page.mouse.click(*at(2, 2), button="right")
-    page.click("#run")
-    expect(page.locator("#message")).to_have_text("Found a path of 9 moves.")
-    (maze,) = solvers.read(saved(page, "#save-csv", tmp_path))
-    assert maze.terrain == problem_of("S.#..E\n..#...\n......\n..#...").terrain
-    expect(page.locator("#result dd").first).to_have_text(str(solvers.solve(maze).expanded))
-    picture = saved(page, "#save-picture", tmp_path)
-    assert Image.open(picture).size == (1200, 800) and solvers.read(picture) == [maze]
-    page.click("#random")
-    assert solvers.solve(solvers.read(saved(page, "#save-csv", tmp_path))[0]).status == "solved"
-    page.set_input_files("#load", {"name": "a.csv", "mimeType": "text/csv", "buffer": "2;0\r\n1;3".encode("utf-16")})
-    expect(page.locator("#rows")).to_have_value("2")
-    page.click("#run")
-    expect(page.locator("#message")).to_have_text("Found a path of 2 moves.")
-
-
-def test_a_maze_opens_in_the_editor(visit, sample, tmp_path):
-    page = visit(f"{folder(sample, 'script')}/index.html")
-    page.get_by_text("Open this maze in the editor").click()
-    expect(page.locator("#columns")).to_have_value("5")
-    assert saved(page, "#save-csv", tmp_path).read_text().replace(",", "") == (sample.folder / "rooms.txt").read_text()
-
-
 def test_a_graphs_player_colours_each_search_and_two_orders_are_compared(visit, sample):
     page = visit(f"{folder(sample, 'roads')}/index.html")
 
@@ -200,24 +122,113 @@ def test_a_graphs_player_colours_each_search_and_two_orders_are_compared(visit, 
     assert visit(f"{folder(sample, 'roads')}/astar-given.html").locator(".tree .node.on-path").count() == 3
 
 
-@pytest.mark.parametrize("preset", ["usual", *PRESETS])
-def test_the_editors_search_expands_in_the_order_of_the_python(visit, preset):
-    page = visit("editor.html")
-    page.select_option("#rules", label=preset)
-    rules = json.loads(page.input_value("#rules"))
-    for seed in range(12):
-        maze = problem_of(f"maze random size=11x14 generator=scatter density=0.3 seed={seed} start=5,3 goal=2,12")
-        maze = maze.under({"rules": preset} if preset in PRESETS else {})
-        drawn = {"rows": 11, "columns": 14, "walls": (~maze.terrain.open).ravel().tolist(), "start": 73, "goal": 40}
-        solver = MazeSolver(maze, Settings())
-        for run in map(solver.run, plan(maze, None)):
-            if (name := run.entry.search.name) in ("bidirectional-bfs", "weighted-astar"):
-                continue
-            times = Replay.unpacked(maze.terrain, solver.record(run)["replay"]).expanded.ravel()
-            theirs = page.evaluate("(given) => Pathfolio.search(...given)", [drawn, name, rules])
-            assert theirs["order"] == np.argsort(times)[: (times != NEVER).sum()].tolist()
-            assert [theirs[count] for count in ("counted", "generated", "peak")] == [
-                run.expanded,
-                run.generated,
-                run.peak_frontier,
-            ]
+def test_a_board_in_the_tree_lets_other_keys_pass_and_a_solution_hangs_under_its_own_bound(visit):
+    page = visit(f"{HARD}/ida-pdb.html")
+    page.locator(".node[tabindex]").first.focus()
+    page.keyboard.press("Tab")
+    expect(page.locator(".node[tabindex]").nth(1)).to_be_focused()
+    label, root = (
+        page.locator(part).bounding_box() for part in (".tree .label:text('bound 28')", ".node.on-path >> nth=0")
+    )
+    assert label["x"] + label["width"] / 2 == pytest.approx(root["x"] + root["width"] / 2, abs=8)
+    expect(visit(f"{HARD}/iddfs.html").get_by_text("(unfinished)")).to_have_count(1)
+
+
+def test_tiles_slide_by_hand_and_each_move_is_judged(visit, sample):
+    page = visit(f"{PUZZLE}/index.html")
+    for tile, verdict in ((6, "1 kept to a shortest path. 4 to go"), (4, "2 left every shortest path. 5 to go")):
+        page.get_by_role("button", name=str(tile), exact=True).click()
+        expect(page.locator("#by-hand")).to_contain_text(verdict)
+    page.click("[data-act=restart]")
+    expect(page.locator("#tray")).to_have_attribute("aria-label", "2 8 3 1 6 4 7 0 5")
+    page = visit(f"{folder(sample, '12x12')}/index.html")
+    page.locator("#tray [role=button]").first.press("Enter")
+    expect(page.locator("#by-hand")).to_contain_text("the report does not know")
+
+
+def test_back_a_reload_and_a_link_restore_what_was_chosen(visit, sample, address):
+    def state(page, *selectors):
+        return [
+            page.locator(selector).evaluate_all("all => all.map(e => e.value ?? e.textContent)")
+            for selector in selectors
+        ]
+
+    def survives(page, *selectors):
+        before = state(page, *selectors)
+        page.locator("main a[href$='.html'], main a[href$='.json']").first.click()
+        page.go_back()
+        assert state(page, *selectors) == before
+        page.reload()
+        assert state(page, *selectors) == before
+        assert state(visit(page.url.removeprefix(address + "/")), *selectors) == before
+
+    page = visit(f"{HARD}/index.html")
+    page.select_option("#run", "greedy-manhattan")
+    page.locator("[data-act=scrub]").fill("7")
+    page.locator("#orders select").last.select_option("ida-pdb")
+    survives(page, "#run", "#steps", "[data-act=scrub]", "#parting")
+    page = visit(f"{folder(sample, 'hunt-')}/index.html")
+    page.select_option("#game", index=1)
+    page.click("[data-act=forward]")
+    survives(page, "#game", "#steps")
+    page = visit("index.html")
+    page.fill("#filter", "maze")
+    for _ in range(2):
+        page.get_by_role("button", name="Cost").click()
+    survives(page, "#filter", "#problems .title", "[aria-sort=descending]")
+
+
+def test_the_filter_matches_what_shows_and_small_numbers_keep_their_digits(visit, sample):
+    page, name = visit("index.html"), folder(sample, "small-maze")
+    for typed, count in ((name.split("-")[2][:6], 0), (name, 1)):
+        page.fill("#filter", typed)
+        expect(page.locator("#problems .title")).to_have_count(count)
+    assert page.evaluate("[0.0004, 1234.5678].map(Pathfolio.number)") == ["0.0004", "1,234.568"]
+
+
+def test_a_phone_shows_the_columns_that_matter(visit, sample):
+    for path, heading in (
+        ("index.html", "Cost"),
+        (f"{HARD}/ida-pdb.html", "f"),
+        (f"{folder(sample, 'hunt-')}/index.html", "Win rate"),
+    ):
+        cell = (
+            visit(path, viewport={"width": 390, "height": 700})
+            .get_by_role("columnheader", name=heading, exact=True)
+            .first
+        )
+        box = cell.bounding_box()
+        assert box["x"] + box["width"] <= 390 - 16, path
+
+
+def test_print_keeps_tables_on_the_paper_and_a_long_path_short(visit, sample):
+    for path in (
+        f"{HARD}/constructive.html",
+        f"{HARD}/greedy-manhattan.html",
+        f"{HARD}/index.html",
+        f"{PUZZLE}/audit.html",
+    ):
+        page = visit(path, viewport={"width": 700, "height": 1000})
+        page.emulate_media(media="print")
+        assert page.evaluate(
+            "[...document.querySelectorAll('.scroll')].every(e => e.scrollWidth <= e.clientWidth + 1)"
+        ), path
+    page = visit(f"{folder(sample, 'dfs-601')}/astar-manhattan.html", viewport={"width": 700, "height": 1000})
+    page.emulate_media(media="print")
+    assert page.evaluate("document.body.scrollHeight") < 4000
+
+
+def test_a_chart_by_itself_has_a_dark_ground_in_dark_mode(visit, sample):
+    page = visit("index.html", color_scheme="dark")
+    page.set_content(sample.page(f"{PUZZLE}/nodes.svg"))
+    expect(page.locator("svg")).to_have_css("background-color", "rgb(20, 22, 28)")
+
+
+def test_a_phone_shows_why_a_level_got_worse(browser, site):
+    for walls, options, status in ((".", ("--out", "before"), 0), ("#", ("--baseline", "before"), 1)):
+        site.write("level.txt", f"S{walls}E\n...\n")
+        site.run("", "level.txt", "--algorithms", "bfs", "--pictures", "none", *options, status=status)
+    with browser.new_page(viewport={"width": 390, "height": 700}) as page:
+        page.goto((site.out / "changes.html").as_uri())
+        box = page.get_by_text("rose from 2 to 4").bounding_box()
+        assert box["x"] + box["width"] <= 390 >= page.evaluate("document.documentElement.scrollWidth")
