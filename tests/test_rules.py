@@ -52,6 +52,9 @@ def twin(name, world, rules):
         if path[-1] in world.goals:
             return order, g
         options = world.successors(path)
+        for state, cost in options if name in ("bfs", "dfs") and rules["goal-test"] == "generated" else ():
+            if state in world.goals:
+                return [*order, state], g + cost
         for state, cost in options[::-1] if name == "dfs" and rules["dfs"] == "first" else options:
             if is_tree or state not in best:
                 wanted = state not in path
@@ -59,8 +62,6 @@ def twin(name, world, rules):
                 wanted = False
             else:
                 wanted = {"bfs": False, "dfs": rules["requeue"] == "yes"}.get(name, g + cost < best[state][1])
-            if wanted and name in ("bfs", "dfs") and rules["goal-test"] == "generated" and state in world.goals:
-                return [*order, state], g + cost
             if wanted:
                 closed.discard(state)
                 best[state] = next(ages), g + cost, (*path, state)

@@ -89,7 +89,11 @@ def _by_cost(before: Level, after: Level, old: float, new: float, is_edited: boo
     was, now = format_apart(old, new)
     what = "the cheapest cost" if is_proven(before, old) and is_proven(after, new) else "the best cost found"
     if new > old and not same_cost(old, new):
-        mend = "" if is_proven(after, new) or not is_edited else ". Run astar to learn the optimum"
+        mend = (
+            ""
+            if is_proven(after, new) or not is_edited
+            else ". Run dijkstra, or astar with an admissible heuristic, to learn the optimum"
+        )
         return "worse", f"{what} rose from {was} to {now}{mend}"
     is_like_for_like = before.expanded.keys() == after.expanded.keys()
     if is_edited and not is_proven(before, old) and not is_like_for_like and new > before.lower_bound:

@@ -19,7 +19,7 @@ def read_sheet(lines: list[Line]) -> list[Line] | None:
     if pair := _labelled_pair(filled):
         return [pair]
     for place, header in enumerate(filled[:_MOST_TITLE_LINES]):
-        if re.search(r"\w=\S|^\s*(puzzle|maze) \S*(random|\.)", header.text[:1000]):
+        if re.search(r"\w=\S|^\s*(puzzle|maze|graph) \S*(random|\.)|^\s*graph .*(->|--)", header.text[:1000]):
             return None  # a problem list
         if len(header.text) > 10_000 or not re.search("[a-wyzA-WYZ]{2}", header.text) or holds_a_board(header.text):
             continue

@@ -1,12 +1,11 @@
-"""A graph's three forms: our own lines, a CSV of edges, and DIMACS."""
+"""A graph's two forms as lines of text: our own, and DIMACS."""
 
 import contextlib
 import itertools
 import re
 from collections.abc import Iterator
 
-from solvers.formats.board_sheet import read_sheet
-from solvers.formats.containers.text import SAMPLED_LINES, Line, each_line, split_cells
+from solvers.formats.containers.text import SAMPLED_LINES, Line, each_line
 from solvers.formats.entries import GraphDraft
 from solvers.graph.network import NetworkBuilder, check_size
 from solvers.search.errors import InputError, quoted
@@ -20,20 +19,20 @@ _PLAIN_EDGE = re.compile(r"(\w+) (->|--) (\w+) ([\d.]+)")  # most lines of a lar
 _SHAPES = {"start": "start S", "goal": "goal G", "goals": "goal G", "h": "h A 4", "at": "at A 10 25"}
 _LIKE_A_BOARD = re.compile(r"[\d_x/\[\]]{4,}|[0-9a-zA-Z]{16,}")
 _DIMACS_HEAD = re.compile(r"\s*p\s+sp\s+([0-9]{1,30})\s+([0-9]{1,30})\s*")
-_COLUMNS = ({"from", "source"}, {"to", "target"}, {"cost", "weight", "distance", "length"})
+_WITHOUT_ARROW = re.compile(r"\s*[^\W\d]\w*[\s,;-]+[^\W\d]\w*[\s,;:]+[\d.]+\s*")
 
 
-def _content(text: str) -> Iterator[Line]:
+def content_of(text: str) -> Iterator[Line]:
     return (line for line in each_line(text) if not line.is_empty)
 
 
-def _head(text: str) -> list[Line]:
-    lines = (line for line in _content(text[:40_000]) if not line.text.lstrip().startswith("#"))
+def head_of(text: str) -> list[Line]:
+    lines = (line for line in content_of(text[:40_000]) if not line.text.lstrip().startswith("#"))
     return [line._replace(text=line.text[:1000]) for line in itertools.islice(lines, SAMPLED_LINES)]
 
 
 @contextlib.contextmanager
-def _at(line: list[int]) -> Iterator[None]:
+def at_line(line: list[int]) -> Iterator[None]:
     """Faults get the number that `line` holds by then."""
     try:
         yield
@@ -55,22 +54,32 @@ def words_of(text: str) -> tuple[list[str], dict[int, str]]:
     return words, arrows
 
 
-def is_graph_text(text: str) -> bool:
-    head, edges, facts, has_ends = _head(text), [], 0, False
+def is_graph_text(text: str, may_lack_arrows: bool) -> bool:
+    """Also where its edges are mistyped, so that they get a graph's mend and are never searched as a grid."""
+    head, edges, slips, facts = head_of(text), [], 0, list[str]()
     for line in head:
         words, arrows = words_of(line.text)
-        if list(arrows) == [1] and len(words) in (2, 3) and all(re.search(r"\w", word) for word in words):
+        has_names = all(re.search(r"\w", word) for word in words)
+        if list(arrows) == [1] and len(words) in (2, 3) and has_names:
             edges.append(not _LIKE_A_BOARD.fullmatch(words[0]) and (">" in arrows[1] or " " in line.text.strip()))
         elif len(words) > 1 and words[0].lower() in _SHAPES:
-            facts, has_ends = facts + 1, has_ends or words[0].lower() == "start"
-    is_mostly = 2 * (facts + (len(edges) if has_ends else sum(edges))) > len(head)
-    return is_mostly and (bool(edges) or facts == SAMPLED_LINES)
+            facts.append(words[0].lower())
+        elif may_lack_arrows and _WITHOUT_ARROW.fullmatch(line.text):
+            edges.append(True)
+        else:
+            slips += (
+                has_names
+                and len(words) > 1
+                and any(">" in arrow or f" {arrow} " in line.text for arrow in arrows.values())
+            )
+    likely = len(edges) + slips if "start" in facts else sum(edges)
+    return 2 * (len(facts) + likely) > len(head) and (likely > 0 or len(facts) == SAMPLED_LINES)
 
 
 def read_graph_text(text: str) -> GraphDraft:
     builder, facts, number = NetworkBuilder(), [], [1]
-    with _at(number):
-        for line in _content(text):
+    with at_line(number):
+        for line in content_of(text):
             number[0] = line.number
             if plain := _PLAIN_EDGE.fullmatch(line.text):
                 builder.edge(plain[1], plain[3], plain[4], plain[2] == "--")
@@ -84,7 +93,8 @@ def read_graph_text(text: str) -> GraphDraft:
             elif words or arrows:
                 raise InputError(
                     f"{quoted(line.text.strip())} is no edge, start, goal, h or at. Write an edge as S -> A 3 or "
-                    'A -- "Old Town" 2.5, one on a line, and put a name with spaces in quotes.'
+                    'A -- "Old Town" 2.5, one on a line, and put a name with spaces in quotes. '
+                    "A sheet of edges needs the header from,to,cost."
                 )
         start, goals = None, dict[str, int]()
         for number[0], fact, words in facts if builder.edges else ():
@@ -115,48 +125,14 @@ def read_one_line(text: str) -> GraphDraft:
         raise InputError(str(error)) from None
 
 
-def _header(text: str) -> tuple[str, list[int | None], int] | None:
-    """The separator, the columns of the two ends and the cost, and how many columns there are."""
-    for line, delimiter in itertools.product(_head(text)[:1], ",;\t"):
-        with contextlib.suppress(InputError):
-            names = [cell.lower() for cell in split_cells(line, delimiter)]
-            columns = [next((n for n, name in enumerate(names) if name in wanted), None) for wanted in _COLUMNS]
-            if None not in columns[:2]:
-                return delimiter, columns, len(names)
-    return None
-
-
-def is_edge_sheet(text: str, is_expected: bool) -> bool:
-    return _header(text) is not None and (is_expected or not read_sheet(_head(text)))
-
-
-def read_edge_sheet(text: str, both_ways: bool) -> GraphDraft:
-    builder, number, header = NetworkBuilder(), [1], _header(text)
-    if header is None:
-        raise InputError("a sheet of edges needs the header from,to,cost. Add it.", 1)
-    (delimiter, (tail, head, cost), width), first = header, _head(text)[0].number
-    with _at(number):
-        for line in itertools.dropwhile(lambda line: line.number <= first, _content(text)):
-            number[0], cells = line.number, list(split_cells(line, delimiter))
-            if len(cells) == 1 and cells[0].startswith("#"):
-                continue
-            if any(cells[width:]) or len(cells) <= max(tail or 0, head or 0, cost or 0):
-                raise InputError(f"this row has {len(cells)} cells, and the header {width}. Make them agree.")
-            paid = "1" if cost is None else cells[cost]
-            paid = paid.replace(",", ".") if delimiter == ";" and not re.search(r",\d{3}$", paid) else paid
-            builder.edge(cells[tail or 0], cells[head or 0], paid, both_ways)
-        ways = "both ways" if both_ways else "one way; add edges=both-ways if they go both"
-        return draft_of(builder, "Read as a sheet of edges.", choices=(f"Each edge was taken to go {ways}.",))
-
-
 def is_dimacs(text: str) -> bool:
-    return any(_DIMACS_HEAD.fullmatch(line.text) for line in _head(text))
+    return any(_DIMACS_HEAD.fullmatch(line.text) for line in head_of(text))
 
 
 def read_dimacs(text: str, both_ways: bool) -> GraphDraft:
     builder, arcs, number = NetworkBuilder(), None, [1]
-    with _at(number):
-        for line in _content(text):
+    with at_line(number):
+        for line in content_of(text):
             number[0], words = line.number, line.text.split()
             if len(words) == 4 and words[0] == "a" and arcs is not None:
                 if words[1] not in builder.numbers or words[2] not in builder.numbers:

@@ -1,6 +1,7 @@
 """Graphs as Python holds them: dicts of dicts, and networkx's."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Set
+from numbers import Real
 from typing import Any
 
 from solvers.formats.entries import GraphDraft
@@ -23,12 +24,18 @@ def read_python_graph(graph: Any, h: Mapping[Any, float] | None, at: Mapping[Any
     is_multigraph = hasattr(graph, "is_multigraph") and graph.is_multigraph()
     for tail, neighbours in adjacency.items():
         name = name_of(tail)
+        if isinstance(neighbours, list | tuple | Set):
+            neighbours = dict.fromkeys(sorted(neighbours, key=str) if isinstance(neighbours, Set) else neighbours, 1)
+            if any(isinstance(head, tuple) and head not in adjacency for head in neighbours):
+                neighbours = None  # pairs of a name and a cost, or names?
         if not isinstance(neighbours, Mapping):
             raise InputError(f'give the neighbours of {quoted(name)} with their costs, as in {{"A": 3}}.')
         for head, edge in neighbours.items():
             parallel: Iterable[Any] = edge.values() if is_multigraph else [edge]
             for one in parallel:
                 builder.edge(name, name_of(head), _cost(one))
+    if any(not isinstance(given, Mapping | None) for given in (h, at)):
+        raise InputError("h= and at= are dicts by node. Give a function to solve() as heuristic=.")
     nodes = graph.nodes if adjacency is not graph else None
     for node, estimate in (h if h is not None else _attribute(nodes, "h")).items():
         builder.estimate(str(node), estimate)
@@ -38,7 +45,13 @@ def read_python_graph(graph: Any, h: Mapping[Any, float] | None, at: Mapping[Any
 
 
 def _cost(edge: Any) -> object:
-    return edge.get("weight", edge.get("cost", 1)) if isinstance(edge, Mapping) else edge
+    if not isinstance(edge, Mapping):
+        return edge
+    numeric = [name for name, value in edge.items() if isinstance(value, Real)]
+    name = next((name for name in ("weight", "cost", "distance", "length") if name in edge), None)
+    if name is None and numeric:
+        raise InputError(f"an edge has {quoted(str(numeric[0]))} and no weight. Give its cost as weight.")
+    return edge[name] if name else 1
 
 
 def _attribute(nodes: Any, name: str) -> Mapping[Any, Any]:

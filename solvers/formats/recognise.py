@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import NamedTuple
 
-from solvers.formats import graphs, listing, movingai, pyamaze
+from solvers.formats import edge_sheet, graphs, listing, movingai, pyamaze
 from solvers.formats.board_sheet import read_sheet
 from solvers.formats.containers import arrays, drawings, literals, tiled, workbook
 from solvers.formats.containers.layout import Layout, lay_out
@@ -53,6 +53,11 @@ class Source:
         if all(line.is_empty for line in lines):
             raise NoProblem("the file is empty. Put a board, a maze or a problem list in it.")
         return lines
+
+    @cached_property
+    def cells_as_text(self) -> str:
+        """A workbook's rows with tabs between their cells; any other file as it is."""
+        return self.text or "\n".join(line.text if line.cells is None else "\t".join(line.cells) for line in self.lines)
 
     @cached_property
     def sheet(self) -> list[Line] | None:
@@ -123,7 +128,8 @@ def _is_list(source: Source) -> bool:
 
 def _is_graph(source: Source) -> bool:
     is_expected = source.hints.kind == "graph"
-    return graphs.is_graph_text(source.text) or (is_expected and not listing.has_a_problem_line(source.lines))
+    is_graph = graphs.is_graph_text(source.text, source.hints.kind != "maze" and not source.hints.named)
+    return is_graph or (is_expected and not listing.has_a_problem_line(source.lines))
 
 
 def _list(source: Source) -> Content:
@@ -144,8 +150,8 @@ FORMATS = (
            lambda s: maze_of_map(tiled.read_tiled(s.text), s.hints), (*LEGEND_OPTIONS, "layer")),
     Format("dimacs", "a DIMACS graph", lambda s: graphs.is_dimacs(s.text),
            lambda s: graphs.read_dimacs(s.text, s.hints.both_ways), ("edges",)),
-    Format("edges", "a sheet of edges", lambda s: graphs.is_edge_sheet(s.text, s.hints.kind == "graph"),
-           lambda s: graphs.read_edge_sheet(s.text, s.hints.both_ways), ("edges",)),
+    Format("edges", "a sheet of edges", lambda s: edge_sheet.is_edge_sheet(s.cells_as_text, s.hints.kind == "graph"),
+           lambda s: edge_sheet.read_edge_sheet(s.cells_as_text, s.hints.both_ways), ("edges",)),
     Format("graph", "a graph in text", _is_graph, lambda s: graphs.read_graph_text(s.text)),
     Format("map", "a Moving AI map", lambda s: movingai.is_map(s.lines), lambda s: movingai.read_map(s.lines)),
     Format("scenario", "a Moving AI scenario", lambda s: movingai.is_scenario(s.lines),

@@ -4,6 +4,7 @@ import difflib
 import hashlib
 import itertools
 import math
+import unicodedata
 from array import array
 from dataclasses import dataclass, field
 from functools import cached_property
@@ -46,9 +47,11 @@ class Network:
 
     @cached_property
     def alphabetical(self) -> np.ndarray:
-        """Each node's rank by name, whatever the letter case; by value if all are numbers."""
+        """Each node's rank by name, whatever the letter case and accents; by value if all are numbers."""
         are_numbers = all(map(str.isdecimal, self.names))
-        keys = [(int(name) if are_numbers else name.casefold(), name) for name in self.names]
+        keys = [
+            (int(name) if are_numbers else unicodedata.normalize("NFKD", name.casefold()), name) for name in self.names
+        ]
         return np.argsort(sorted(range(len(keys)), key=keys.__getitem__)).astype(np.int32)
 
     @cached_property

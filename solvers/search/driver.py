@@ -87,7 +87,11 @@ class GraphSearch:
         self.route: Route | None = None
         reopens = search.informed and search.g_weight > 0 and not setup.consistent
         self.policy = Policy(
-            float(algorithm.g_weight), float(algorithm.h_weight), reopens, rules.goal_test == "generated"
+            float(algorithm.g_weight),
+            float(algorithm.h_weight),
+            reopens,
+            rules.goal_test == "generated",
+            self.is_turned_round,
         )
         self.meeting = Meeting.empty(self.room) if setup.from_both_ends else None
         self.frontiers = [self._new_frontier() for _ in range(2 if self.meeting else 1)]

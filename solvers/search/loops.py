@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from solvers.search.compiled import Array, Record, enlarged, kernel, record, signed, unsigned
+from solvers.search.compiled import Array, Record, enlarged, kernel, large_helper, record, signed, unsigned
 from solvers.search.frontiers import Frontier, Queue
 from solvers.search.space import EXPANDED, NOWHERE, UNSEEN, WAITING, Space, Tree
 from solvers.search.tally import EXHAUSTED, FOUND, OUT_OF_NODES, PAUSED, Tally
@@ -19,6 +19,19 @@ class Policy(NamedTuple):
     h_weight: float
     reopens: bool  # keeps the promise of A*, weighted or not, where the heuristic may be inconsistent
     tests_early: bool  # recognises the goal when it is generated
+    is_turned_round: bool  # the last successor is made first
+
+
+@large_helper
+def _takes_a_goal(space: Space, tree: Tree, counts: Record, successors: int, is_turned_round: bool) -> bool:
+    """The first among the successors just made, if there is one."""
+    for place in range(successors):
+        child = unsigned(tree.successors[successors - 1 - place if is_turned_round else place].node)
+        if space.is_goal(child):
+            counts.expanded += 1
+            tree.close(child, counts.expanded)
+            return True
+    return False
 
 
 @kernel
@@ -52,12 +65,10 @@ def graph_search(space: Space, frontier: Frontier, tree: Tree, policy: Policy, t
             may_improve = mark == WAITING or policy.reopens
             if mark == UNSEEN or (may_improve and frontier.prefers(g, tree.nodes[child].cost)):
                 tree.attach(child, node, move, g, counts.expanded)
-                if policy.tests_early and space.is_goal(child):
-                    counts.expanded += 1
-                    tree.close(child, counts.expanded)
-                    return FOUND
                 frontier.push(child, policy.g_weight * g + policy.h_weight * space.estimate(child))
         tally.note_frontier(frontier.counts.length)
+        if policy.tests_early and _takes_a_goal(space, tree, counts, counts.generated - before, policy.is_turned_round):
+            return FOUND
     return EXHAUSTED
 
 

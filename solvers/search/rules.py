@@ -75,7 +75,9 @@ class SearchRules:
         return cls(order, **{name.replace("-", "_"): value for name, value in given.items()})
 
     def value(self, option: str) -> str:
-        return ",".join(self.order) if option == "order" else getattr(self, option.replace("-", "_"))
+        if option == "order":
+            return "".join(self.order[:4]) if self.order[4:] == NAMES[4:] else ",".join(self.order)
+        return getattr(self, option.replace("-", "_"))
 
     @property
     def changed(self) -> list[str]:

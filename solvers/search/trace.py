@@ -106,10 +106,10 @@ class _Tracer:
             else:
                 has_met = meeting is not None and meeting.side_of[child] != meeting.turn.side
                 children.append(self._add(child, parent, label, cost, "met" if has_met else "seen"))
-        if search.algorithm.search.frontier == "beam":  # it drops states unseen
-            self.waiting = set(self._in_leaving_order())
+        is_beam = search.algorithm.search.frontier == "beam"  # it drops states unseen, and holds none twice
+        waiting = int(search.frontiers[0].counts.length) if is_beam else len(self.waiting)
         shown = itertools.islice(self._in_leaving_order(), self.words.frontier_shown)
-        self.writer.add_step(parent, children, list(map(self._in_trace, shown)), len(self.waiting))
+        self.writer.add_step(parent, children, list(map(self._in_trace, shown)), waiting)
 
     def _in_leaving_order(self) -> Iterator[int]:
         frontiers, meeting, listed = self.search.frontiers, self.search.meeting, set()

@@ -2,6 +2,7 @@ import csv
 import io
 import re
 
+import openpyxl
 import pytest
 
 import solvers
@@ -34,11 +35,22 @@ def test_text_as_people_type_it(typed):
     [
         'from,to,cost\nS,"A, b",1.5\n"A, b",G,2\nS,G,9\nS,G,4\n',
         "\ufeffFrom;To;Cost\r\nS;A;1,5\r\nA;G;2\r\n;;\r\n",
+        "Roads of the county,,\n,,\nfrom,to,cost\nS,G,3.5\n",
+        "id,from,to,km\n1,S,A,1.5\n2,A,G,2\n3,S,G,100\n",
+        "Source,Target,Type,Weight\nS,A,Directed,1\nG,A,Undirected,2.5\n",
         "weight\tsource\ttarget\tnote\n3.5\tS\tG\tferry\n",
     ],
 )
 def test_a_sheet_of_edges(sheet):
     assert solvers.solve(problem_of(sheet, shared=ENDS)).cost == 3.5
+
+
+def test_a_workbook_of_edges(tmp_path):
+    book = openpyxl.Workbook()
+    for row in (["from", "to", "cost"], ["S", 7, 1.5], [7, "G", 2]):
+        book.active.append(row)
+    book.save(tmp_path / "roads.xlsx")
+    assert solvers.solve(*solvers.read(tmp_path / "roads.xlsx", options="start=S goal=G")).path == ["S", "7", "G"]
 
 
 def test_a_sheets_edges_go_one_way_unless_said():
@@ -54,6 +66,15 @@ def test_dimacs_with_queries_from_a_list(tmp_path):
     assert first.network is second.network
     assert [solvers.solve(graph).path for graph in (first, second)] == [["1", "2", "1200"], ["1", "2"]]
     assert solvers.read(tmp_path / "roads.gr", options="start=1 goal=1200")[0].identity == first.identity
+
+
+def test_a_list_of_one_line_graphs():
+    graphs = solvers.parse("graph start S; goal G; S -> G 3\ngraph start 1; goal 2; 1 -> 2 4\npuzzle 123456708")
+    assert [solvers.solve(problem).cost for problem in graphs] == [3, 4, 1]
+
+
+def test_python_takes_lists_of_neighbours_and_lengths():
+    assert solvers.solve(solvers.make_graph({"S": ["A"], "A": {"G": {"length": 4}}}, "S", "G")).cost == 5
 
 
 def test_names_that_look_like_numbers_or_keywords_stay_names():
@@ -78,6 +99,10 @@ def test_names_that_look_like_numbers_or_keywords_stay_names():
         ("123405678\ngraph start S; S -> G -1", ":2: the cost is -1"),
         ("from,to,cost\nS,G,1\nS,A,2,5", ":3: this row has 4 cells"),
         ("from,to,cost\nS,G,", ":2: the cost must be a number"),
+        ("from,to,km,minutes\nS,G,1,2", "the cost could be 'km' or 'minutes'"),
+        ("A,B,1\nB,C,2", ":1: .*needs the header from,to,cost"),
+        ("start S\ngoal G\nS G 2", ":3: .*Write an edge as"),
+        ("start S\ngoal G\nS -> G 1,5", ":3: .*Write an edge as"),
         ("p sp 3 2\na 1 2 1", "gives 2 arcs, but there are 1"),
         ("p sp 3 1\na 0 2 1", ":2: the p line gives the nodes 1 to 3"),
         ("p sp 1000001 1\na 1 2 1", "past the limit of 1,000,000 nodes"),
@@ -96,7 +121,15 @@ def test_the_limit_and_the_line_numbers_hold_in_a_long_file(monkeypatch):
 
 
 @pytest.mark.parametrize(
-    "graph", [[("S", "G")], {"S": ["G"]}, {"S": {"G": -1}}, {"S": {"G": 1, 1: 1, "1": 1}}, {"S": {"A": 1}}]
+    "graph",
+    [
+        [("S", "G")],
+        {"S": [("G", 2)]},
+        {"S": {"G": {"km": 2}}},
+        {"S": {"G": -1}},
+        {"S": {"G": 1, 1: 1, "1": 1}},
+        {"S": {"A": 1}},
+    ],
 )
 def test_python_refuses_a_bad_graph(graph):
     with pytest.raises(InputError):
