@@ -7,7 +7,7 @@ import heapq
 import itertools
 from collections.abc import Callable, Iterator
 from functools import cmp_to_key
-from typing import NamedTuple, Protocol, Self
+from typing import Any, NamedTuple, Protocol, Self
 
 import numpy as np
 
@@ -119,17 +119,17 @@ def _take_the_top(heap: "Heap | TieHeap") -> int:
     return node
 
 
-def _in_heap_order(entries: Array, length: int, precedes: Callable[[int, int], bool]) -> Iterator[int]:
-    def compare(first: int, second: int) -> int:
-        return -1 if precedes(first, second) else 1
-
-    key = cmp_to_key(compare)
-    candidates = [(key(0), 0)] if length else []
-    while candidates:
-        _, place = heapq.heappop(candidates)
-        yield int(entries[place].node)
-        for child in range(2 * place + 1, min(2 * place + 3, length)):
-            heapq.heappush(candidates, (key(child), child))
+def _in_heap_order(entries: Array, length: int, among_equals: Callable[[int, int], Any]) -> Iterator[int]:
+    """`among_equals` gives a key from an entry's place and age."""
+    candidates: list[tuple[float, Any, int, int]] = []
+    places = range(min(1, length))
+    while places or candidates:
+        for place in places:
+            priority, age, node = entries[place].item()
+            heapq.heappush(candidates, (priority, among_equals(place, age), place, node))
+        *_, place, node = heapq.heappop(candidates)
+        yield node
+        places = range(2 * place + 1, min(2 * place + 3, length))
 
 
 @compiled_class
@@ -167,7 +167,7 @@ class Heap(NamedTuple):
         return new_cost < old_cost
 
     def waiting(self) -> Iterator[int]:
-        return _in_heap_order(self.entries, self.counts.length, self.precedes)
+        return _in_heap_order(self.entries, self.counts.length, lambda _, age: -age)
 
 
 @compiled_class
@@ -218,7 +218,10 @@ class TieHeap(NamedTuple):
         return new_cost < old_cost
 
     def waiting(self) -> Iterator[int]:
-        return _in_heap_order(self.entries, self.counts.length, self.precedes)
+        key: Any = cmp_to_key(lambda first, second: -1 if self.precedes(first, second) else 1)
+        return _in_heap_order(
+            self.entries, self.counts.length, lambda place, age: age if self.ties == OLDEST else key(place)
+        )
 
 
 @compiled_class
