@@ -39,7 +39,10 @@ def publish(inputs: Inputs, tasks: list[Task], runner: Runner, options: Options,
         batch.checks += _checks(batch.changes)
         batch.edits = _edits(batch.changes, earlier, done, options)
     top = Folder(options.out, options.inputs)
-    top.write(draw_site(batch) | {BATCH: batch_json(levels, done, batch.unfinished)})
+    # The reports of earlier batches may still use the scripts of an earlier version.
+    scripts = {name: top.read(name) for name in top.checksums if name.startswith("assets/") and name.endswith(".js")}
+    kept = {name: script for name, script in scripts.items() if script is not None}
+    top.write(kept | draw_site(batch) | {BATCH: batch_json(levels, done, batch.unfinished)})
     return batch
 
 

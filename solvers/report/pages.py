@@ -15,18 +15,30 @@ from solvers.search.result import format_cost
 
 # Inside the package when installed, and beside it in a checkout.
 TEMPLATES = next(folder for folder in (PACKAGE / "templates", PACKAGE.parent / "templates") if folder.is_dir())
+_ASSETS = TEMPLATES / "assets"
 
 
 @functools.cache
 def report_fingerprint() -> str:
     """Changes with any file that can change a problem's pages."""
     sources = [*Path(__file__).parent.glob("*.py"), PACKAGE / "formats" / "entries.py"]
-    return fingerprint(fingerprint_files(sources), fingerprint_files(TEMPLATES.glob("*.html")))
+    scripts = list(map(_script, _script_names()))
+    return fingerprint(fingerprint_files(sources), fingerprint_files(TEMPLATES.glob("*.html")), scripts)
+
+
+def _script_names() -> list[str]:
+    return sorted(file.stem for file in _ASSETS.glob("*.js"))
+
+
+@functools.cache
+def _script(name: str) -> str:
+    """Its path in the site holds a hash, so that the pages of an earlier version keep the scripts that suit them."""
+    return f"assets/{name}-{fingerprint_files([_ASSETS / f'{name}.js'])[:8]}.js"
 
 
 def assets() -> dict[str, bytes]:
-    files = sorted(file for file in (TEMPLATES / "assets").iterdir() if file.suffix in (".css", ".js"))
-    return {f"assets/{file.name}": file.read_bytes() for file in files}
+    scripts = {_script(name): (_ASSETS / f"{name}.js").read_bytes() for name in _script_names()}
+    return scripts | {"assets/style.css": (_ASSETS / "style.css").read_bytes()}
 
 
 def as_bytes(text: str) -> bytes:
@@ -47,6 +59,7 @@ def _environment() -> jinja2.Environment:
         auto_reload=False,
     )
     environment.policies["json.dumps_kwargs"] = {"separators": (",", ":")}
+    environment.globals["script"] = _script
     environment.filters.update(
         number=format_cost,
         milliseconds=_milliseconds,

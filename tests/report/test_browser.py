@@ -1,8 +1,10 @@
 import json
+import tarfile
 
 import pytest
 
 from tests.report.sample import HARD, NAME, PUZZLE, folder
+from tests.support import PROJECT
 
 expect = pytest.importorskip("playwright.sync_api").expect
 
@@ -232,3 +234,16 @@ def test_a_phone_shows_why_a_level_got_worse(browser, site):
         page.goto((site.out / "changes.html").as_uri())
         box = page.get_by_text("rose from 2 to 4").bounding_box()
         assert box["x"] + box["width"] <= 390 >= page.evaluate("document.documentElement.scrollWidth")
+
+
+def test_a_report_of_the_first_release_still_plays_beside_a_newer_batch(browser, site):
+    with tarfile.open(PROJECT / "tests" / "batch" / "first-release.tar.xz") as archive:
+        archive.extractall(site.folder, filter="data")
+    (site.folder / "site").rename(site.out)
+    (played,) = (report for report in site.reports() if 'id="player"' in report.read_text("utf-8"))
+    site.run("123456708", "--algorithms", "bfs", "--pictures", "none")
+    with browser.new_page() as page:
+        page.goto(played.as_uri())
+        page.click("[data-act=restart]")
+        page.click("[data-act=forward]")
+        expect(page.locator(".scrub output")).to_contain_text("1 / ")
