@@ -28,6 +28,7 @@ Pathfolio.mazeFiles = {
     const hasCosts = ends && ends !== "23" && only(/^[#1-9]$/) && !only(/^[#1]$/);
     if (!isDrawn && !hasCosts && !(ends && only(/^[01]$/) && count("0"))) refuse("The editor reads # and . or 1 and 0, or costs 1 to 9, with one S and one E.");
     if (isDrawn && separator === "" && count("") > count("#")) refuse("The spaces may stand for cells or between them.");
+    if (maze.columns < 3 && /[\d ]/.test(text)) refuse("Two numbers or words on a line may be a size or a board.");
     if (ends) [maze.start, maze.goal] = [...ends].map((mark) => marks.indexOf(mark));
     marks.forEach((mark, cell) => {
       if (cell !== maze.start && cell !== maze.goal) maze.costs[cell] = mark === "#" ? 0 : hasCosts ? mark : isDrawn || mark === "0";

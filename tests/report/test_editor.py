@@ -71,7 +71,9 @@ def test_it_draws_runs_and_saves_what_the_command_reads(page, tmp_path):
     expect(page.locator("#result dd")).to_have_text(["–"] * 5)
     page.click("#random")
     assert solvers.solve(solvers.read(saved(page, "#save-csv", tmp_path))[0]).status == "solved"
-    page.set_input_files("#load", {"name": "a.csv", "mimeType": "text/csv", "buffer": "2;0\r\n1;3".encode("utf-16")})
+    page.set_input_files(
+        "#load", {"name": "a.csv", "mimeType": "text/csv", "buffer": "2;0;1\r\n1;3;0".encode("utf-16")}
+    )
     expect(page.locator("#rows")).to_have_value("2")
     page.click("#run")
     expect(page.locator("#message")).to_have_text("BFS found a path of 2 moves.")
@@ -133,7 +135,14 @@ def random_file(chance):
 
 def test_a_loaded_file_is_the_commands_maze_or_is_refused(visit):
     chance = random.Random(1)
-    files = ["S,,#,,\n,,,,E", "S,1,9\n#,1,E", *(random_file(chance) for _ in range(600))]
+    files = [
+        "S,,#,,\n,,,,E",
+        "S,1,9\n#,1,E",
+        "1,2\nB,A",
+        "3 0\n1 2",
+        "# #\nE S",
+        *(random_file(chance) for _ in range(600)),
+    ]
     loaded = visit("editor.html").evaluate(
         """(files) => files.map((file) => {
             try {
