@@ -166,7 +166,8 @@ def line_chart(series: Sequence[Series], x: Axis, y: Axis, marked: bool = False,
                 **style,
             )
             for note, *point in zip(line.notes, x.scaled(line.x), y.scaled(line.y)):
-                axes.annotate(note, point, (4, 4), textcoords="offset points", size=9, annotation_clip=False)
+                offset = (-12, -12) if place % 2 else (4, 4)  # two lines often end close together
+                axes.annotate(note, point, offset, textcoords="offset points", size=9, annotation_clip=False)
             if len(line.low):
                 axes.fill_between(x.scaled(line.x), line.low, line.high, color=line.colour, alpha=0.16, linewidth=0)
             level = 1 - (place + 0.5) * 0.22 / (height - 0.6)
