@@ -71,5 +71,6 @@ def test_the_docs_name_every_algorithm_and_their_links_lead_somewhere():
 
 def test_solving_from_python_loads_neither_matplotlib_nor_pandas():
     code = "import solvers, sys; solvers.solve(solvers.make_puzzle('123456708'))\n"
+    code += "solvers.solve(solvers.make_graph({'S': {'G': 1}}, 'S', 'G'))\n"
     code += "print({'matplotlib', 'pandas'} & set(sys.modules))"
     assert subprocess.run([sys.executable, "-c", code], cwd=PROJECT, capture_output=True, text=True).stdout == "set()\n"

@@ -15,7 +15,7 @@ _ARROW = "|".join(sorted(_ONE_WAY + _BACKWARDS + _BOTH_WAYS, key=len, reverse=Tr
 _TOKEN = re.compile(
     rf'"(?P<quoted>[^"]*)"|(?<![^\s,;])#.*|(?P<arrow>{_ARROW})|(?P<word>(?:(?!{_ARROW})[^\s",;:=()])+)|"'
 )
-_PLAIN_EDGE = re.compile(r"(\w+) (->|--) (\w+) ([\d.]+)")  # most lines of a large file, at a third of the cost
+_PLAIN_EDGE = re.compile(r"(\w+) (->|--) (\w+) ([\d.]+)")  # most lines of a large file, which need no tokens
 _SHAPES = {"start": "start S", "goal": "goal G", "goals": "goal G", "h": "h A 4", "at": "at A 10 25"}
 _LIKE_A_BOARD = re.compile(r"[\d_x/\[\]]{4,}|[0-9a-zA-Z]{16,}")
 _DIMACS_HEAD = re.compile(r"\s*p\s+sp\s+([0-9]{1,30})\s+([0-9]{1,30})\s*")

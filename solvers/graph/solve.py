@@ -55,7 +55,7 @@ class GraphSolver:
         graph, run = self.graph, Run(algorithm, path=[])
         search, heuristic = run.entry.search, run.entry.heuristic
         bound, states = self._runners[search.runners["graph"]](run)
-        keeps_promise = search.promise == "cheapest" or (search.promise == "fewest moves" and graph.even_steps)
+        keeps_promise = search.finds_the_cheapest(graph.even_steps)
         if not keeps_promise:
             bound = float(self._estimates(heuristic)[self.start])
         if states is not None:
@@ -173,11 +173,10 @@ class GraphSolver:
         return Nodes(edges, self._guide(algorithm.heuristic).estimates, goal_flags)
 
     def _setup(self, algorithm: Algorithm) -> Setup:
-        guide, space = self._guide(algorithm.heuristic), self._space
-        rules = self.graph.search_rules.limited_to(algorithm.search.follows)
+        guide = self._guide(algorithm.heuristic)
         return Setup(
-            new_space=lambda _, rules, turned: space(algorithm, rules, turned),
-            rules=rules,
+            new_space=lambda _, rules, turned: self._space(algorithm, rules, turned),
+            rules=self.graph.search_rules,
             from_both_ends=algorithm.search.runners["graph"] == "bidirectional",
             start=self.start,
             goals=self.goals,

@@ -42,9 +42,9 @@ class MazeSolver:
 
     def run(self, algorithm: str) -> Run:
         maze, run = self.maze, Run(algorithm)
-        promise, setup = run.entry.search.promise, self._setup(run.entry)
+        setup = self._setup(run.entry)
         search = run_graph_search(run, setup, self.settings.limits)
-        keeps_promise = promise == "cheapest" or (promise == "fewest moves" and maze.even_steps)
+        keeps_promise = run.entry.search.finds_the_cheapest(maze.even_steps)
         bound = search.cheapest_possible() if keeps_promise else setup.start_estimate
         if search.route:
             path = self._every_step(search.route, run.entry)
@@ -92,7 +92,7 @@ class MazeSolver:
     def reachable(self) -> Array:
         """The cells that the start can reach."""
         grid = self.grid(None)
-        search = _exhaustively(self, "bfs", grid._replace(goal_flags=np.zeros_like(grid.goal_flags)), [self.maze.start])
+        search = _exhaustively(self, "bfs", grid, [self.maze.start])
         return search.tree.flags["mark"][: len(grid.exits)].reshape(self.maze.terrain.rows, -1) > 0
 
     def survey(self, best: Run | None, is_unsolvable: bool, wants_reach: bool, wants_chokepoints: bool) -> Survey:
@@ -189,7 +189,7 @@ def _audit(maze: Maze, heuristics: tuple[str, ...], settings: Settings) -> dict[
     solver = MazeSolver(maze, settings)
     grid, cells = solver.grid(None), np.flatnonzero(maze.terrain.open)
     # Dijkstra's algorithm, backwards and to the end: each cell's cost is its true distance to a goal.
-    reverse = grid._replace(exits=grid.entrances, goal_flags=np.zeros_like(grid.goal_flags), backwards=True)
+    reverse = grid._replace(exits=grid.entrances, backwards=True)
     state = _exhaustively(solver, "dijkstra", reverse, list(maze.goals))
     distance = np.where(state.tree.flags["mark"][cells], state.tree.nodes["cost"][cells], np.inf)
     place_of = np.empty(len(grid.exits), np.int32)
@@ -211,7 +211,8 @@ def _audit(maze: Maze, heuristics: tuple[str, ...], settings: Settings) -> dict[
 
 
 def _exhaustively(solver: MazeSolver, algorithm: str, grid: Grid, roots: list[Cell]) -> GraphSearch:
-    """A search under the usual rules from all these cells, on a grid with no goal."""
+    """A search under the usual rules from all these cells, which stops at no goal."""
+    grid = grid._replace(goal_flags=np.zeros_like(grid.goal_flags))
     first, *others = (row * grid.columns + column for row, column in roots)
     setup = solver._setup(Algorithm.named(algorithm))
     setup = dataclasses.replace(setup, new_space=lambda *_: grid, rules=USUAL, start=first)

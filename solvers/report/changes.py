@@ -10,12 +10,12 @@ from solvers.report.images import png
 from solvers.report.levels import Change, Level
 from solvers.report.maze_pictures import MazePainter
 from solvers.report.pages import render
+from solvers.report.puzzle_view import LARGEST_DRAWN_BOARD
 from solvers.report.subject import Files
 from solvers.search.directions import unspell
 from solvers.search.result import Json
 
 MOST_DRAWN, _MOST_LISTED, _MOST_MOVES = 40, 400, 200
-_LARGEST_DRAWN_BOARD = 100
 
 
 class Side(NamedTuple):
@@ -57,7 +57,7 @@ def draw_changes(changes: list[Change], edits: dict[Level, tuple[Side, Side]]) -
 
 def _boards(sides: tuple[Side, Side], stem: str, files: Files) -> Edit | None:
     boards = [np.array((side.results or {})["start"]) for side in sides]
-    if max(board.size for board in boards) > _LARGEST_DRAWN_BOARD:
+    if max(board.size for board in boards) > LARGEST_DRAWN_BOARD:
         return None
     changed = np.flatnonzero(boards[0] != boards[1]).tolist() if boards[0].shape == boards[1].shape else None
     moves = [(side.moves or "").split() for side in sides]

@@ -47,9 +47,8 @@ class MazeView:
 
         image, block = painted(overview), -(-longest // THUMBNAIL_SIDE)
         files["thumbnail.png"] = thumbnail(image if block == 1 else painted(MazePainter(maze, THUMBNAIL_SIDE, block)))
-        finest = 1 if not maze.terrain.fenced or longest <= _LARGEST_FENCED else None
-        if overview.block > 1 and finest:
-            files["cells.png"] = png(painted(MazePainter(maze, 1000, finest)))
+        if overview.block > 1 and (not maze.terrain.fenced or longest <= _LARGEST_FENCED):
+            files["cells.png"] = png(painted(MazePainter(maze, 1000, block=1)))
         if survey.walls_to_remove:
             image = overview.ringed(
                 image, np.array([np.add(cell, beside or cell) / 2 for cell, beside in survey.walls_to_remove])
@@ -60,7 +59,7 @@ class MazeView:
         if survey.chokepoints is not None and len(survey.chokepoints):
             files["chokepoints.png"] = png(overview.dotted(overview.image(), survey.chokepoints))
         if backdrop := solved.listed.entries[0].backdrop:
-            files["picture.png"] = overlay_png(maze, backdrop, path_of(solved.best))
+            files["picture.png"] = overlay_png(maze, backdrop, best_path)
         if shown:
             small, large = MazePainter(maze, 420), MazePainter(maze, 1000, None if maze.terrain.fenced else 1)
             files["maze.js"] = as_script("maze", players.maze_player(solved, [one.run for one in shown]))

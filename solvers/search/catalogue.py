@@ -41,6 +41,10 @@ class Search:
     def stores_states(self) -> bool:
         return self.frontier != "path"
 
+    def finds_the_cheapest(self, even_steps: bool) -> bool:
+        """With an admissible heuristic. Where all steps cost the same, the fewest are the cheapest."""
+        return self.promise == "cheapest" or (self.promise == "fewest moves" and even_steps)
+
     def cannot_follow(self, rule: str, kind: Kind) -> bool:
         """As against a rule that it follows, or that means nothing for it."""
         if rule in self.follows or (rule == "repeats" and self.runners[kind] == "tree-deepening"):
