@@ -6,7 +6,7 @@ import platform
 from importlib.metadata import version
 from pathlib import Path
 
-from benchmarks import batches, graphs, hunts, searches
+from benchmarks import batches, graphs, hunts, judging, searches
 
 parser = argparse.ArgumentParser(prog="python -m benchmarks", description=__doc__)
 parser.add_argument("--peers", required=True, metavar="PYTHON", help="an interpreter with benchmarks/requirements.txt")
@@ -26,6 +26,7 @@ for row in itertools.chain(
     graphs.graph_rows(),
     hunts.hunt_rows(),
     batches.batch_rows(),
+    judging.judging_rows(),
     batches.large_batch_rows() if arguments.large_batch else (),
 ):
     print(f"| {' | '.join(row)} |", flush=True)

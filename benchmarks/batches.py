@@ -10,6 +10,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 import numpy as np
+import pandas as pd
 import psutil
 
 from benchmarks.searches import Row, milliseconds
@@ -23,6 +24,7 @@ class Usage(NamedTuple):
     parent_megabytes: float
     worker_megabytes: float
     disk_megabytes: float
+    runs: pd.DataFrame  # results.csv
 
 
 def command(problems: str, *options: str) -> Usage:
@@ -45,7 +47,8 @@ def command(problems: str, *options: str) -> Usage:
         if process.returncode:
             raise RuntimeError(f"the command failed on {problems!r}")
         disk = sum(file.stat().st_size for file in Path(folder).rglob("*") if file.is_file())
-    return Usage(seconds, cpu_of_children() - cpu, peaks[0] / 1e6, peaks[1] / 1e6, disk / 1e6)
+        runs = pd.read_csv(Path(folder, "out", "results.csv"), dtype={"directory": str})
+    return Usage(seconds, cpu_of_children() - cpu, peaks[0] / 1e6, peaks[1] / 1e6, disk / 1e6, runs)
 
 
 def matplotlib_gif_seconds() -> float:

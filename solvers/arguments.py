@@ -19,8 +19,9 @@ examples:
   echo maze random size=41x41 seed=7 | python generate.py --algorithms bfs,astar
   python generate.py g.txt --with "rules=cs188"   search by a course's rules
   python generate.py boards.txt --heuristic mine.py:my_h --require admissible
+  python generate.py levels/ --solver "python subs/*/solve.py" --require optimal
 
-exit status: 0 all reported, 1 a check failed or a run had an error, 2 bad input or options, 130 interrupted"""
+exit status: 0 all reported, 1 a failed check, a wrong run or an error, 2 bad input or options, 130 interrupted"""
 
 
 def _catalogue() -> str:
@@ -100,7 +101,7 @@ def parser() -> argparse.ArgumentParser:
     )
     add("--verbose", action="store_true", help="log each run and print its path")
     add = parser.add_argument_group("searching").add_argument
-    add("--algorithms", metavar="A,B", help="only these (default: every standard one that applies)")
+    add("--algorithms", metavar="A,B", help="only these of ours, or none (default: every standard one that applies)")
     add("--goal", metavar="G", help="for boards that name none: blank-last (default), blank-first, snail or a board")
     add(
         "--max-nodes",
@@ -110,35 +111,58 @@ def parser() -> argparse.ArgumentParser:
         "20 million on a graph; "
         "2 million for a puzzle's other searches and for tree search; else no limit)",
     )
-    add("--time-limit", type=_positive, metavar="S", help="seconds for one search")
+    add(
+        "--time-limit",
+        type=_positive,
+        metavar="S",
+        help="seconds for one search (default: none for ours, 30 for a program or heuristic of yours)",
+    )
     add(
         "--tables",
         choices=("default", "large"),
         default="default",
         help="large: 6-6-6-6 pattern databases for the 24-puzzle",
     )
-    add = parser.add_argument_group("your own heuristics").add_argument
+    add = parser.add_argument_group(
+        "your own solvers and heuristics", "Each may be repeated, and a * in a path gives one for each match."
+    ).add_argument
+    add(
+        "--solver",
+        action="append",
+        default=[],
+        metavar='"NAME=COMMAND"',
+        help="a program that gets a problem on standard input, or as the file {}, and prints its moves",
+    )
+    add(
+        "--answers",
+        action="append",
+        default=[],
+        type=Path,
+        metavar="FILE.csv",
+        help="handed-in paths: who,problem,moves",
+    )
     add(
         "--heuristic",
         action="append",
         default=[],
         metavar="FILE.py:FUNCTION",
-        help="a puzzle heuristic f(state, goal); may be repeated",
+        help="a puzzle heuristic f(state, goal)",
     )
     add(
         "--maze-heuristic",
         action="append",
         default=[],
         metavar="FILE.py:FUNCTION",
-        help="a maze heuristic f(cell, goal); may be repeated",
+        help="a maze heuristic f(cell, goal)",
     )
     add(
         "--require",
         action="append",
         default=[],
-        choices=("admissible", "consistent"),
-        help="exit 1 on a counterexample",
+        choices=("admissible", "consistent", "optimal"),
+        help="exit 1 on a counterexample, or on a path that is longer than need be",
     )
+    add("--memory-limit", type=_positive, metavar="GB", help="for a program or heuristic of yours (default: 2)")
     add = parser.add_argument_group("batches").add_argument
     add("--jobs", type=_count, metavar="N", help="local workers (default: all usable cores)")
     add("--scheduler", metavar="ADDRESS", help="use a Dask cluster, such as tcp://HOST:8786")

@@ -11,6 +11,8 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from solvers.arguments import parser
+from solvers.search.algorithm import Algorithm
+from solvers.search.catalogue import SEARCHES
 from solvers.search.errors import InputError
 
 if TYPE_CHECKING:
@@ -53,21 +55,27 @@ def _run(arguments: argparse.Namespace) -> int:
     from solvers.formats.shared_options import parse_shared
     from solvers.search import notices
 
-    options = _options(arguments)
-    own = tuple(heuristic.name for heuristic in options.settings.heuristics)
-    console = Console(arguments.verbose, own)
+    console = Console(arguments.verbose)
     notices.listeners[:] = [console.notice]
+    options = _options(arguments)
+    own = console.own_heuristics = tuple(heuristic.name for heuristic in options.settings.heuristics)
     sys.stdin = sys.stdin or io.TextIOWrapper(io.BytesIO())  # None where it was closed
     paths = arguments.paths or ([Path("inputs")] if sys.stdin.isatty() else [])
     reader = Reader(arguments.goal, own, parse_shared(" ".join(arguments.shared)))
     inputs = gather(paths, sys.stdin.buffer, reader, options.out)
+    entrants, bad_answers = options.entrants.with_answers(
+        arguments.answers if inputs.entries else (), inputs.entries, own
+    )
+    inputs.rejections += bad_answers
     console.read(inputs)
     for name in sorted(reader.unused) if inputs.entries else ():
         console.say(f"--with {name}= applies to no problem of this batch.")
     if not inputs.entries:
         raise InputError("there is no valid problem, so nothing was written.")
     code = {Path(module.file).resolve() for own in options.settings.heuristics for module in own.code.modules}
-    options = dataclasses.replace(options, inputs=frozenset(reader.contents.files | code | _file_behind_stdin()))
+    code |= {Path(file).resolve() for program in entrants.programs for file in program.files}
+    read = reader.contents.files | code | set(map(Path.resolve, arguments.answers)) | _file_behind_stdin()
+    options = dataclasses.replace(options, entrants=entrants, inputs=frozenset(read))
     command, ci_files = Command(inputs, options, arguments.baseline), CiFiles(arguments.junit, arguments.summary)
     ci_files.check(options.inputs, options.out, {task.directory for task in command.tasks})
     console.begin(len(command.tasks))
@@ -90,35 +98,38 @@ def _file_behind_stdin() -> set[Path]:
 
 
 def _options(arguments: argparse.Namespace) -> "Options":
+    from solvers.batch.entrants import Entrants
     from solvers.batch.planning import Options
     from solvers.formats.ends import check_goal
-    from solvers.search.algorithm import Algorithm
-    from solvers.search.own_heuristic import OwnHeuristic
+    from solvers.judge.confinement import USUAL_GIGABYTES, USUAL_SECONDS, Allowance
+    from solvers.judge.heuristics import read_heuristics
     from solvers.search.result import Limits
     from solvers.search.settings import Settings
 
-    heuristics = [OwnHeuristic.from_option("puzzle", option) for option in arguments.heuristic]
-    heuristics += [OwnHeuristic.from_option("maze", option) for option in arguments.maze_heuristic]
-    heuristics = list(dict.fromkeys(heuristics))
-    if len({(heuristic.kind, heuristic.name.lower()) for heuristic in heuristics}) < len(heuristics):
-        raise InputError("two heuristics have the same function name. Rename one.")
+    require = tuple(dict.fromkeys(arguments.require))
+    heuristics, of_a_class = read_heuristics(
+        {"puzzle": arguments.heuristic, "maze": arguments.maze_heuristic},
+        are_judged="optimal" in require,
+        are_required=bool(set(require) - {"optimal"}),
+    )
+    own = [heuristic.name for heuristic in heuristics]
     if arguments.goal is not None:
         check_goal(arguments.goal)
-    algorithms = None
-    if arguments.algorithms is not None:
-        own = [heuristic.name for heuristic in heuristics]
-        algorithms = Algorithm.typed(arguments.algorithms, own)
-    settings = Settings(
-        Limits(arguments.max_nodes, arguments.time_limit),
-        arguments.tables == "large",
-        tuple(heuristics),
-        arguments.trace,
-    )
+    allowance = Allowance(arguments.time_limit or USUAL_SECONDS, arguments.memory_limit or USUAL_GIGABYTES)
+    limits = Limits(arguments.max_nodes, arguments.time_limit)
     return Options(
         arguments.out,
-        settings,
-        algorithms,
+        Settings(limits, arguments.tables == "large", heuristics, arguments.trace),
+        None if arguments.algorithms is None else _algorithms(arguments.algorithms, own, of_a_class),
         arguments.pictures,
         arguments.force,
-        tuple(dict.fromkeys(arguments.require)),
+        require,
+        Entrants.named(arguments.solver, own, allowance, travel=bool(arguments.scheduler)),
     )
+
+
+def _algorithms(typed: str, own: list[str], of_a_class: list[str]) -> tuple[Algorithm, ...]:
+    """Each heuristic of a class gets A*, unless it has another search."""
+    chosen = () if typed.strip().lower() == "none" else Algorithm.typed(typed, own)
+    used = {algorithm.heuristic for algorithm in chosen}
+    return (*chosen, *(Algorithm(SEARCHES["astar"], name) for name in of_a_class if name not in used))

@@ -16,7 +16,7 @@ from solvers.batch.inputs import Inputs
 from solvers.batch.planning import Task
 from solvers.formats.entries import Rejection
 from solvers.report.subject import Summary
-from solvers.report.words import audit_answer, counted
+from solvers.report.words import audit_answer, calls_sentence, counted
 from solvers.search.notices import Notice
 from solvers.search.problem import Problem
 from solvers.search.result import Json, Run, format_cost
@@ -27,8 +27,9 @@ _MOST_NAMED = 30  # files on one line
 
 
 class Console:
-    def __init__(self, verbose: bool, own_heuristics: tuple[str, ...]) -> None:
-        self.verbose, self.own_heuristics = verbose, own_heuristics
+    def __init__(self, verbose: bool) -> None:
+        self.verbose = verbose
+        self.own_heuristics: tuple[str, ...] = ()
         self.total = self.done = self.reused = 0
         self.started = time.monotonic()
         self._told: set[object] = set()
@@ -120,14 +121,16 @@ class Console:
             if "states" in (audit := results["audits"].get(name, {})) and len(self._told) < _MOST_LINES:
                 answers = "; ".join(f"{test}: {audit_answer(audit, test)}" for test in ("admissible", "consistent"))
                 self._say_once(f"Audit of {name} on {problem.size} {problem.kind}s: {answers}.")
-        for run in results["runs"] if self.verbose else ():
-            if run["algorithm"] in task.algorithms:
-                self._print_run(problem, Run.from_json(run))
+        for run in map(Run.from_json, results["runs"] if self.verbose else ()):
+            if run.algorithm in task.algorithms:
+                self._print_run(problem, run)
 
     def _print_run(self, problem: Problem, run: Run) -> None:
         cost = "" if run.cost is None else f", cost {format_cost(run.cost)}"
-        counts = f"{run.expanded:,} expanded, {run.generated:,} generated, {run.seconds * 1000:,.2f} ms"
-        lines = [f"  {run.algorithm}: {run.status}{cost}; {counts}"]
+        counts = [f"{run.count(name):,} {name}" for name in ("expanded", "generated") if run.count(name) is not None]
+        counts += [f"{run.seconds * 1000:,.2f} ms"] * (run.count("seconds") is not None)
+        lines = [f"  {run.entry.written}: {run.status}{cost}; {', '.join(counts)}".rstrip("; ")]
+        lines += [f"    {sentence}" for sentence in [calls_sentence(run)] if sentence]
         if run.cost is not None:
             moves = ["start", *run.moves[: 3 * _MOST_PRINTED_STEPS].split()[:_MOST_PRINTED_STEPS]]
             places = list(map(problem.label, problem.states_along(run, _MOST_PRINTED_STEPS)))
@@ -159,5 +162,11 @@ class Console:
             (batch.unfinished, f"Stopped with {batch.unfinished:,} to go. Run the same command to go on."),
         ]
         self.say(" ".join(lines + [text for applies, text in facts if applies]))
+        for entrant in batch.entrants[:_MOST_LINES]:
+            self.say(f"{entrant.who}: {entrant.sentence}")
+            for case in entrant.cases[:1]:
+                self.say(f"  It also fails on a small case: {case.command}")
+        if batch.entrants:
+            self.say(f"See {out / 'class.html'} and {out / 'grades.csv'}.")
         folder = f'"{out}"' if os.name == "nt" else shlex.quote(str(out))
         self.say(f"Open {out / 'index.html'}, or serve it: python -m http.server --directory {folder} 8000")

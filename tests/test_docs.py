@@ -1,9 +1,11 @@
 """The examples in the docs are run."""
 
 import doctest
+import os
 import re
 import subprocess
 import sys
+from pathlib import Path
 
 import pytest
 
@@ -11,7 +13,7 @@ import solvers
 from solvers.formats.entries import Entry
 from solvers.formats.reader import Reader
 from solvers.search.catalogue import HEURISTICS, SEARCHES
-from tests.support import PROJECT
+from tests.support import PROJECT, posix_only
 
 DOCS = PROJECT / "docs"
 INPUTS = (DOCS / "inputs.md").read_text("utf-8") + (DOCS / "graphs.md").read_text("utf-8")
@@ -74,3 +76,22 @@ def test_solving_from_python_loads_neither_matplotlib_nor_pandas():
     code += "solvers.solve(solvers.make_graph({'S': {'G': 1}}, 'S', 'G'))\n"
     code += "print({'matplotlib', 'pandas'} & set(sys.modules))"
     assert subprocess.run([sys.executable, "-c", code], cwd=PROJECT, capture_output=True, text=True).stdout == "set()\n"
+
+
+@posix_only
+def test_the_judging_page(site):
+    page = (DOCS / "judging.md").read_text("utf-8")
+    for name, text in re.findall(r"<!-- file (\S+) -->\n```\n(.*?)```", page, re.DOTALL):
+        site.write(name, text)
+    for name in ("generate.py", "inputs"):
+        (site.folder / name).symlink_to(PROJECT / name)
+    site.write("subs/ann/solve.py", (PROJECT / "inputs" / "solvers" / "solve.py").read_text("utf-8"))
+    site.write("subs/ann/h.py", "def heuristic(state, goal): return 0")
+    site.write("subs/ben/solve.py", "1 / 0")
+    site.write("subs/ben/h.py", "def heuristic(state, goal): return 2 * (state != goal)")
+    environment = {**os.environ, "PATH": f"{Path(sys.executable).parent}:{os.environ['PATH']}"}
+    commands = re.findall(r"^\$ (.*)\n((?:[^$`].*\n)*)", page, re.MULTILINE)
+    for command, said in commands:
+        done = subprocess.run(command, shell=True, cwd=site.folder, env=environment, capture_output=True, text=True)
+        assert all(line in done.stdout + done.stderr for line in said.splitlines()), done
+    assert len(commands) == 5

@@ -1,6 +1,8 @@
 """Holds a batch against an earlier site. What cannot be shown to be no worse counts as worse."""
 
+from collections.abc import Iterator
 from pathlib import Path
+from typing import get_args
 
 from solvers.batch.batch_file import StoredBatch, levels_of, unread_levels
 from solvers.batch.inputs import Inputs
@@ -35,7 +37,9 @@ def compare(before: list[Level], after: list[Level]) -> list[Change]:
     for level in (level for level in after if level.status != UNREAD):
         earlier = matching.earlier.get(level)
         if earlier and earlier.status != UNREAD:
-            changes.append(Change(*_judged(earlier, level)[:1], earlier, level, _judged(earlier, level)[1]))
+            verdicts = [_judged(earlier, level), *_of_entrants(earlier, level)]
+            kind = min((kind for kind, _ in verdicts), key=get_args(ChangeKind).index)
+            changes.append(Change(kind, earlier, level, "; ".join(why for sort, why in verdicts if sort == kind)))
         elif fault := _fault_of_a_new(level):
             changes.append(Change("worse", None, level, fault))
         elif earlier:
@@ -80,6 +84,22 @@ def _judged(before: Level, after: Level) -> tuple[ChangeKind, str]:
     if any(after.expanded.get(name, count) != count for name, count in before.expanded.items()):
         return "changed", "its node counts differ"
     return "same", ""
+
+
+def _of_entrants(before: Level, after: Level) -> Iterator[tuple[ChangeKind, str]]:
+    """Each is held against its own earlier result. Costs on an edited problem cannot be compared."""
+    right = ("solved", "unsolvable")
+    for who, (was, old) in before.entrants.items():
+        now, new = after.entrants.get(who, (None, None))
+        if now is None:
+            yield "changed", f"{who} no longer takes part"
+        elif (was in right) != (now in right):
+            yield ("worse" if was in right else "better"), f"{who} went from {was} to {now}"
+        elif old is not None and new is not None and before.content == after.content and not same_cost(old, new):
+            yield (
+                ("worse" if new > old else "better"),
+                f"the cost of {who} went from {' to '.join(format_apart(old, new))}",
+            )
 
 
 def _by_cost(before: Level, after: Level, old: float, new: float, is_edited: bool) -> tuple[ChangeKind, str] | None:

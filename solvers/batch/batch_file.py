@@ -39,7 +39,9 @@ def levels_of(task: Task, summary: Summary | None = None) -> list[Level]:
             summary.verdict.best,
             summary.verdict.lower_bound,
         )
-        level.expanded = dict(zip(summary.algorithms, summary.runs["expanded"].tolist()))
+        counts = zip(summary.algorithms, summary.runs["expanded"].tolist())
+        level.expanded = {name: count for name, count in counts if not Algorithm.named(name).who}
+        level.entrants = {who: [mark.status, mark.cost] for who, mark in summary.marks.items()}
     entries = {entry.origin: entry for entry in reversed(task.listed.entries)}
     return [
         dataclasses.replace(
@@ -63,11 +65,15 @@ def unread_levels(inputs: Inputs) -> Iterator[Level]:
         )
 
 
+def _stored(level: Level) -> Json:
+    return {name: value for name, value in vars(level).items() if value or name != "entrants"}
+
+
 def batch_json(levels: Iterable[Level], tasks: Iterable[Task], unfinished: int) -> bytes:
     terrains = {task.listed.problem.terrain for task in tasks if isinstance(task.listed.problem, Maze)}
     parts = {
-        "problems": [vars(level) for level in levels if level.status != UNREAD],
-        "unread": [vars(level) for level in levels if level.status == UNREAD],
+        "problems": [_stored(level) for level in levels if level.status != UNREAD],
+        "unread": [_stored(level) for level in levels if level.status == UNREAD],
         "terrains": [
             {**vars(terrain), **{name: base64.b64encode(getattr(terrain, name)).decode() for name in _PACKED}}
             for terrain in sorted(terrains, key=lambda terrain: terrain.digest)

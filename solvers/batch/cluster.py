@@ -10,6 +10,7 @@ from collections.abc import Callable
 from concurrent.futures import Future
 from typing import Any
 
+from solvers.judge.confinement import is_abandoned
 from solvers.maze.model import Terrain
 from solvers.report.pages import report_fingerprint
 from solvers.search.cache import PACKAGE, fingerprint, fingerprint_files
@@ -155,4 +156,9 @@ def _run(callers_version: str, pickled_call: bytes, *terrains: Terrain) -> Any:
         def persistent_load(self, place: int) -> Terrain:
             return terrains[place]
 
+    from distributed import get_worker
+
+    worker = get_worker()
+    task = worker.state.tasks[worker.get_current_task()]
+    is_abandoned.set(lambda: task.state == "cancelled")
     return WithLargeMazes(io.BytesIO(pickled_call)).load()()

@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING
 
 from solvers.batch import baseline, store
 from solvers.batch.batch_file import BATCH
+from solvers.batch.feedback import Cases, small_cases
 from solvers.batch.inputs import Inputs
 from solvers.batch.planning import Options, Task, tasks_of
 from solvers.batch.runner import Observer, Runner
@@ -48,13 +49,17 @@ class Command:
         _check_heuristics(self.tasks, options)
         self.earlier = baseline.read_baseline(earlier_site, options.out, self.tasks, inputs) if earlier_site else None
         store.read_versioned(options.out / BATCH)
-        store.Folder(options.out).refuse_to_overwrite([*_TOP_FILES, *assets(), *["changes.html"] * bool(earlier_site)])
+        has_entrants = options.entrants.names or any(heuristic.who for heuristic in options.settings.heuristics)
+        sometimes = ["changes.html"] * bool(earlier_site) + ["class.html", "grades.csv"] * bool(has_entrants)
+        store.Folder(options.out).refuse_to_overwrite([*_TOP_FILES, *assets(), *sometimes])
 
     def run(self, observer: Observer, jobs: int | None, scheduler: str | None, prune: bool) -> Ending:
         runner, out, fault = Runner(self.tasks, self.options, observer), self.options.out, ""
+        cases: Cases = {}
         with contextlib.closing(self._workers(jobs, scheduler)) as workers, _stoppable(runner), store.locked(out):
             try:
                 runner.run(workers, _load_the_index_libraries)
+                cases = small_cases(self.tasks, runner, workers)
             except OSError as error:
                 fault = describe_fault(error)
             finally:
@@ -65,7 +70,7 @@ class Command:
             from solvers.batch.publish import publish
 
             ending = Ending(
-                publish(self.inputs, self.tasks, runner, self.options, self.earlier), runner.interrupted, fault
+                publish(self.inputs, self.tasks, runner, self.options, self.earlier, cases), runner.interrupted, fault
             )
             if prune and not ending.batch.unfinished and not ending.batch.rejections:
                 ending.pruned = store.prune(out, {task.directory for task in self.tasks}, self.options.inputs)
@@ -79,7 +84,8 @@ class Command:
 
             return Cluster(scheduler)
         cache_folder()  # if a temporary one is needed, the workers must inherit it
-        return LocalWorkers(_affordable_workers(self.tasks, self.options, jobs or usable_cores()))
+        count = _affordable_workers(self.tasks, self.options, jobs or usable_cores())
+        return LocalWorkers(count, bool(self.options.entrants.programs or self.options.settings.heuristics))
 
 
 @contextlib.contextmanager
@@ -114,12 +120,18 @@ def _check_heuristics(tasks: list[Task], options: Options) -> None:
                 raise InputError(message)
             announce(message)
     informed = any(Algorithm.named(name).heuristic for names in {task.algorithms for task in tasks} for name in names)
-    if options.require and not options.settings.heuristics and not informed:
+    if "optimal" in options.require and not options.entrants.names:
+        names = {name for names in {task.algorithms for task in tasks} for name in names}
+        if not {Algorithm.named(name).heuristic for name in names} & {own.name for own in options.settings.heuristics}:
+            raise InputError(
+                "--require optimal has no run to judge. Give --solver, --answers or a heuristic that is used."
+            )
+    if options.required_tests and not options.settings.heuristics and not informed:
         raise InputError("--require has no heuristic to judge. Give --heuristic, or an algorithm that uses one.")
 
 
 def _affordable_workers(tasks: list[Task], options: Options, wanted: int) -> int:
-    needed, available = max(task.memory(options.settings) for task in tasks), available_memory()
+    needed, available = max(task.memory(options) for task in tasks), available_memory()
     count = max(1, min(wanted, available // needed))
     if count < min(wanted, len(tasks)):
         announce(

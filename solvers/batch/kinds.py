@@ -1,4 +1,4 @@
-"""The kinds of problem that are searched, each with its solver and its view.
+"""The kinds of problem that are searched, each with its solver, its view and its court.
 
 Each is imported on first use: the parent process needs no Numba, and solving from Python needs no matplotlib.
 """
@@ -11,16 +11,19 @@ from solvers.search.problem import Problem, Solver
 from solvers.search.settings import Settings
 
 if TYPE_CHECKING:
+    from solvers.judge.court import Court
     from solvers.report.subject import Solved
     from solvers.report.view import View
 
 SolverMaker = Callable[[Any, Settings], Solver]
 ViewMaker = Callable[["Solved"], "View"]
+CourtMaker = Callable[[Any], "Court"]
 
 
 class Parts(NamedTuple):
     solver: Callable[[], SolverMaker]
     view: Callable[[], ViewMaker]
+    court: Callable[[], CourtMaker]
 
 
 def _puzzle_solver() -> SolverMaker:
@@ -35,6 +38,12 @@ def _puzzle_view() -> ViewMaker:
     return PuzzleView
 
 
+def _puzzle_court() -> CourtMaker:
+    from solvers.judge.puzzle_court import PuzzleCourt
+
+    return PuzzleCourt
+
+
 def _maze_solver() -> SolverMaker:
     from solvers.maze.solve import MazeSolver
 
@@ -45,6 +54,12 @@ def _maze_view() -> ViewMaker:
     from solvers.report.maze_view import MazeView
 
     return MazeView
+
+
+def _maze_court() -> CourtMaker:
+    from solvers.judge.maze_court import MazeCourt
+
+    return MazeCourt
 
 
 def _graph_solver() -> SolverMaker:
@@ -59,10 +74,16 @@ def _graph_view() -> ViewMaker:
     return GraphView
 
 
+def _graph_court() -> CourtMaker:
+    from solvers.judge.graph_court import GraphCourt
+
+    return GraphCourt
+
+
 KINDS: dict[Kind, Parts] = {
-    "puzzle": Parts(_puzzle_solver, _puzzle_view),
-    "maze": Parts(_maze_solver, _maze_view),
-    "graph": Parts(_graph_solver, _graph_view),
+    "puzzle": Parts(_puzzle_solver, _puzzle_view, _puzzle_court),
+    "maze": Parts(_maze_solver, _maze_view, _maze_court),
+    "graph": Parts(_graph_solver, _graph_view, _graph_court),
 }
 
 
@@ -72,3 +93,7 @@ def solver_for(problem: Problem, settings: Settings) -> Solver:
 
 def view_of(solved: "Solved") -> "View":
     return KINDS[solved.problem.kind].view()(solved)
+
+
+def court_of(problem: Problem) -> "Court":
+    return KINDS[problem.kind].court()(problem)

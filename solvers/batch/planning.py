@@ -3,8 +3,9 @@
 import functools
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import cast
+from typing import Literal, cast
 
+from solvers.batch.entrants import Entrants
 from solvers.batch.hunt_job import HuntJob
 from solvers.batch.keys import Key, heuristic_key, run_key
 from solvers.batch.search_job import SearchJob, heuristics_in_play
@@ -34,8 +35,14 @@ class Options:
     algorithms: tuple[Algorithm, ...] | None = None
     pictures: int = DEFAULT_PICTURES
     force: bool = False
-    require: tuple[Test, ...] = ()
+    require: tuple[Test | Literal["optimal"], ...] = ()
+    entrants: Entrants = field(default_factory=Entrants)
     inputs: frozenset[Path] = frozenset()  # the files that were read, resolved; none is ever written over
+
+    @property
+    def required_tests(self) -> list[Test]:
+        """Of heuristics."""
+        return [test for test in self.require if test != "optimal"]
 
 
 @functools.cache
@@ -45,16 +52,16 @@ def _shared(names: tuple[str, ...]) -> tuple[str, ...]:
 
 
 def algorithms_of(entry: Entry, options: Options) -> tuple[str, ...]:
-    """A line's `algorithms=` narrows what `--algorithms` allows."""
+    """A line's `algorithms=` narrows what `--algorithms` allows. Neither leaves out a program or an answer."""
     problem = entry.searched
     if problem is None:
         return ()
     own = options.settings.own(problem.kind)
     names = plan(problem, entry.algorithms or options.algorithms, own)
-    if entry.algorithms and options.algorithms:
+    if entry.algorithms and options.algorithms is not None:
         allowed = plan(problem, options.algorithms, own)
         names = [name for name in names if name in allowed]
-    return _shared(tuple(names))
+    return _shared((*names, *options.entrants.algorithms(problem)))
 
 
 @dataclass(frozen=True)
@@ -80,10 +87,12 @@ class Task:
         checked = any(entry.expect for entry in self.listed.entries) and self.algorithms
         return fingerprint(report_fingerprint(), lines, checked, self.trace, self.listed.previous, self.listed.next)
 
-    def memory(self, settings: Settings) -> int:
+    def memory(self, options: Options) -> int:
         """About the most bytes that a worker needs for it."""
         problem, algorithms = self.listed.searched, list(map(Algorithm.named, self.algorithms))
-        return _WORKER_MEMORY + (problem.memory(algorithms, settings.limits) if problem else 0)
+        ours = problem.memory(algorithms, options.settings.limits) if problem else 0
+        theirs = int(options.entrants.allowance.gigabytes * 1e9) if options.entrants.programs else 0
+        return _WORKER_MEMORY * (1 + bool(options.settings.heuristics)) + max(ours, theirs)
 
 
 def tasks_of(entries: list[Entry], options: Options) -> list[Task]:
@@ -113,16 +122,18 @@ def job_for(task: Task, folder: Folder, stored: Json | None, options: Options) -
     settings, runs = options.settings, [Run.from_json(run) for run in stored["runs"]] if stored else []
     audits = stored["audits"] if stored else {}
     fresh = {run.algorithm for run in runs if Key.parse(run.key) == run_key(problem, run.algorithm, settings)}
-    to_run = [name for name in task.algorithms if options.force or name not in fresh]
+    # What a program reads cannot be known, so no stored run of one is ever taken for fresh.
+    entrants, outside = options.entrants.of(problem), options.entrants.algorithms(problem)
+    to_run = [name for name in task.algorithms if name not in outside and (options.force or name not in fresh)]
     to_run += [run.algorithm for run in runs if run.algorithm not in to_run and _was_edited(problem, run, settings)]
     to_audit = _heuristics_to_audit(problem, task, pictured, options)
     if not options.force and all(_is_current(problem, name, audits, settings) for name in to_audit):
         to_audit = []
-    if drawn and not to_run and not to_audit and folder.is_whole():
+    if drawn and not outside and not to_run and not to_audit and folder.is_whole():
         return None
     scripts = {run.algorithm: folder.read(stem_of(run.algorithm) + RECORDING_SUFFIX) for run in runs}
     recordings = {name: script for name, script in scripts.items() if script}
-    return SearchJob(problem, task.listed, settings, pictured, to_run, to_audit, runs, audits, recordings)
+    return SearchJob(problem, task.listed, settings, pictured, to_run, to_audit, runs, audits, entrants, recordings)
 
 
 def _was_edited(problem: Problem, run: Run, settings: Settings) -> bool:
@@ -137,7 +148,7 @@ def _is_current(problem: Problem, heuristic: str, audits: dict[str, Audit], sett
 
 
 def _heuristics_to_audit(problem: Problem, task: Task, pictured: bool, options: Options) -> list[str]:
-    asked = options.require or options.settings.own(problem.kind)
+    asked = options.required_tests or options.settings.own(problem.kind)
     if asked or (pictured and problem.is_worth_auditing):
         return heuristics_in_play(problem, task.algorithms, options.settings)
     return []

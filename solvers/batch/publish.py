@@ -4,6 +4,7 @@ from collections.abc import Iterator
 
 from solvers.batch import baseline
 from solvers.batch.batch_file import BATCH, StoredBatch, batch_json, levels_of, unread_levels
+from solvers.batch.feedback import Cases, entrants_of
 from solvers.batch.inputs import Inputs
 from solvers.batch.planning import Options, Task, algorithms_of
 from solvers.batch.runner import Runner
@@ -16,7 +17,9 @@ from solvers.report.tables import Row
 from solvers.search.errors import InputError
 
 
-def publish(inputs: Inputs, tasks: list[Task], runner: Runner, options: Options, earlier: StoredBatch | None) -> Batch:
+def publish(
+    inputs: Inputs, tasks: list[Task], runner: Runner, options: Options, earlier: StoredBatch | None, cases: Cases
+) -> Batch:
     finished = runner.finished
     done = [task for task in tasks if task.directory in finished]
     summary_of = {id(entry): finished[task.directory][0] for task in done for entry in task.listed.entries}
@@ -31,6 +34,7 @@ def publish(inputs: Inputs, tasks: list[Task], runner: Runner, options: Options,
         rejections=inputs.rejections + runner.refused,
         unfinished=len(tasks) - len(done) - len(runner.refused),
         left_out=[(item.path, item.reason) for item in inputs.left_out],
+        entrants=entrants_of(done, runner, cases),
     )
     levels = [level for task in done for level in levels_of(task, finished[task.directory][0])]
     levels += unread_levels(inputs)

@@ -67,6 +67,14 @@ class Runner:
                     self._collect(work, future)
             self._fill(workers)
 
+    def results_of(self, workers: Workers, calls: list[Callable[[], Any]]) -> list[Any]:
+        """For work that follows the jobs. A call that fails, or is interrupted, gives None."""
+        futures = [workers.submit(call) for call in calls if not self.interrupted]
+        while not self.interrupted and wait(futures, _POLL_SECONDS).not_done:
+            _ = workers.capacity  # raises if the cluster is lost
+        ended = [future.done() and not future.cancelled() and not future.exception() for future in futures]
+        return [future.result() if is_well else None for future, is_well in zip(futures, ended)]
+
     def _fill(self, workers: Workers) -> None:
         while len(self._in_flight) < workers.capacity and not self.interrupted:
             if self._on_trial in self._in_flight or (self._suspects and self._in_flight):
@@ -121,11 +129,11 @@ class Runner:
 
     def _fail(self, work: _Work, message: str) -> None:
         """Have the failure written up as `error` rows. If even that fails, the problem has no page."""
-        if isinstance(work.job, SearchJob) and work.job.to_run and not work.job.failure:
-            work.job = work.job.failed(message)
-            self._ready.appendleft((work, functools.partial(work.job.finish, [])))
+        work.abandoned, job = True, work.job
+        if isinstance(job, SearchJob) and (job.to_run or job.entrants.algorithms(job.problem)) and not job.failure:
+            report = _Work(work.task, work.folder, job.failed(message))
+            self._ready.appendleft((report, functools.partial(report.job.finish, [])))
         else:
-            work.abandoned = True
             self.finished[work.task.directory] = unreported(work.task, message)
             self.observer.finished(work.task, self.finished[work.task.directory][0], None, False)
 

@@ -2,13 +2,18 @@
 
 import contextlib
 import dataclasses
+import functools
 import traceback
 from collections.abc import Iterable
 from dataclasses import dataclass, field
 
+from solvers.batch.entrants import Entrants, ask
 from solvers.batch.keys import Key, heuristic_key, run_key
-from solvers.batch.kinds import solver_for, view_of
+from solvers.batch.kinds import court_of, solver_for, view_of
 from solvers.batch.store import FORMAT, RESULTS, as_json
+from solvers.judge.host import HostedSolver, Stopped
+from solvers.judge.programs import Reply
+from solvers.judge.referee import Referee
 from solvers.report.recordings import RECORDING_SUFFIX, as_script, from_script, stem_of
 from solvers.report.subject import Files, Listed, Solved
 from solvers.search.algorithm import Algorithm
@@ -16,7 +21,7 @@ from solvers.search.cache import solver_fingerprint
 from solvers.search.catalogue import heuristics_for
 from solvers.search.errors import HeuristicError
 from solvers.search.problem import Problem, Solver
-from solvers.search.records import Audit, Results
+from solvers.search.records import Audit, Judgement, Results
 from solvers.search.result import Json, Run, mark_optimal
 from solvers.search.settings import Settings
 
@@ -47,19 +52,22 @@ class SearchJob:
     to_audit: list[str]  # empty if the stored audits will do
     stored_runs: list[Run]
     stored_audits: dict[str, Audit]
+    entrants: Entrants  # of this problem
     stored_recordings: dict[str, bytes] = field(default_factory=dict)
     failure: str = ""  # set when a worker died on this job: then it only reports
 
     def parts(self) -> list:
-        return []
+        return [
+            functools.partial(ask, program, self.problem, self.entrants.allowance) for program in self.entrants.programs
+        ]
 
     def failed(self, message: str) -> "SearchJob":
         return dataclasses.replace(self, failure=message)
 
-    def finish(self, _parts: list) -> Files:
+    def finish(self, replies: list[Reply]) -> Files:
         from solvers.report.problem import draw_problem
 
-        solved = self._failed_result() if self.failure else self._result()
+        solved = self._failed_result() if self.failure else self._result(replies)
         files = {RESULTS: as_json(self._results(solved), ["runs"])}
         for name, recording in solved.recordings.items():
             files[stem_of(name) + RECORDING_SUFFIX] = as_script(name, recording)
@@ -84,12 +92,42 @@ class SearchJob:
 
     def _failed_result(self) -> Solved:
         standing = {run.algorithm for run in self.stored_runs if self._can_repeat(run)}
-        return self._with_stored(
-            [Run(name, "error", message=self.failure) for name in self.to_run if name not in standing]
-        )
+        names = [*self.to_run, *self.entrants.algorithms(self.problem)]
+        failed = [Run(name, "error", message=self.failure) for name in names if name not in standing]
+        for run in failed:
+            run.judgement = self._judgement_begun(run)
+        return self._with_stored(failed)
 
-    def _result(self) -> Solved:
-        problem, solver = self.problem, solver_for(self.problem, self.settings)
+    def _judgement_begun(self, run: Run) -> Judgement | None:
+        """None for a run that is no entrant's."""
+        own = self.settings.own(self.problem.kind).get(run.entry.heuristic or "")
+        if run.entry.who:
+            is_a_program = any(program.name == run.entry.who for program in self.entrants.programs)
+            return Judgement(who=run.entry.who, by="program" if is_a_program else "answer", measured=[])
+        return Judgement(who=own.who, by="heuristic") if own and own.who else None
+
+    def _judged(self, own_runs: list[Run], replies: list[Reply]) -> list[Run]:
+        """Our new runs, with those of the entrants' heuristics weighed, and a run for each reply."""
+        replies = replies + self.entrants.handed_in(self.problem)
+        weighed = [(run, judgement) for run in own_runs if (judgement := run.judgement or self._judgement_begun(run))]
+        if not replies and not weighed:
+            return own_runs
+        current = [*filter(self._can_repeat, self.stored_runs), *own_runs]
+        witnesses = [run for run in current if run.entry.heuristic not in self.settings.own(self.problem.kind)]
+        referee = Referee(court_of(self.problem), solver_for, self.settings, witnesses)
+        for run, judgement in weighed:
+            referee.weigh(run, judgement)
+        return own_runs + list(map(referee.judge, replies))
+
+    def _failed_run(self, name: str, error: Exception) -> Run:
+        fault = error.fault if isinstance(error, Stopped) else "crash"
+        run = Run(name, "limit" if fault == "time" else "error", message=_explained(error))
+        if judgement := self._judgement_begun(run):
+            run.judgement = judgement | Judgement(fault=fault)
+        return run
+
+    def _result(self, replies: list[Reply]) -> Solved:
+        problem, solver = self.problem, HostedSolver(solver_for, self.problem, self.settings, self.entrants.allowance)
         new_runs, recordings = [], {}
         for name in self.to_run:
             try:
@@ -98,9 +136,9 @@ class SearchJob:
                 if self.pictured and run.taken:
                     recordings[name] = solver.record(run)
             except Exception as error:
-                run = Run(name, "error", message=_explained(error))
+                run = self._failed_run(name, error)
             new_runs.append(run)
-        solved = self._with_stored(new_runs)
+        solved = self._with_stored(self._judged(new_runs, replies))
         solved.recordings |= recordings
         current = [run for run in solved.runs if self._can_repeat(run)]
         for run in current:
@@ -131,10 +169,15 @@ class SearchJob:
         for name in self.to_audit:
             if name not in built_in or built_in[name].needs_tables:  # the others cannot fail
                 try:
-                    solver.audit((name,))
+                    audits |= solver.audit((name,))
                 except _EXPECTED_FAILURES as error:
                     audits[name] = Audit(admissible=None, consistent=None, error=_explained(error))
-        audits = solver.audit(tuple(name for name in self.to_audit if name not in audits)) | audits
+        sound = [name for name in self.to_audit if "error" not in audits.get(name, {})]
+        try:
+            audits |= solver.audit(tuple(sound))  # together, to learn which dominates which
+        except HeuristicError:  # one that fails only now and then must not cost the others theirs
+            audits |= solver.audit(tuple(name for name in sound if name in built_in))
+        audits = {name: audits[name] for name in self.to_audit}
         keys = {name: str(heuristic_key(self.problem, name, self.settings)) for name in audits}
         return {name: audit | Audit(key=keys[name]) for name, audit in audits.items()}
 

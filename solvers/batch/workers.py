@@ -15,6 +15,7 @@ from concurrent.futures import Future, ThreadPoolExecutor
 from multiprocessing import resource_tracker
 from typing import Any, Protocol
 
+from solvers.judge import marks
 from solvers.search import notices
 from solvers.search.errors import InputError
 
@@ -36,7 +37,8 @@ class Workers(Protocol):
 
 
 class LocalWorkers:
-    def __init__(self, count: int) -> None:
+    def __init__(self, count: int, runs_outside_code: bool = False) -> None:
+        self._runs_outside_code = runs_outside_code
         self.capacity = 2 * count  # so that a worker never waits while the parent writes
         self._threads, self._own = ThreadPoolExecutor(count), threading.local()
         self._processes: list[Any] = []
@@ -87,6 +89,8 @@ class LocalWorkers:
         self._threads.shutdown(cancel_futures=True)
         for process in self._processes:
             process.join()
+        if self._runs_outside_code:
+            marks.end(tuple(marks.family_mark(process.pid) for process in self._processes))
 
 
 def _serve(pipe: Any) -> None:

@@ -51,6 +51,9 @@ class GraphSolver:
             "tree-deepening": self._deepen,
         }
 
+    def prepare(self, heuristic: str) -> None:
+        self._estimates(heuristic)
+
     def run(self, algorithm: str) -> Run:
         graph, run = self.graph, Run(algorithm, path=[])
         search, heuristic = run.entry.search, run.entry.heuristic
@@ -155,7 +158,8 @@ class GraphSolver:
 
     def _estimates_of(self, heuristic: str | None) -> Array:
         if own := self.settings.own("graph").get(heuristic or ""):
-            return np.array([min(own.estimate(name, goal) for goal in self.graph.goals) for name in self.network.names])
+            estimate = own.caller()
+            return np.array([min(estimate(name, goal) for goal in self.graph.goals) for name in self.network.names])
         return _GIVEN[heuristic](self.graph) if heuristic else np.zeros(len(self.network.names))
 
     def _guide_of(self, heuristic: str | None) -> _Guide:

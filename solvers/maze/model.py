@@ -217,9 +217,16 @@ class Maze:
 
     def cost_of(self, path: bytes) -> float:
         """Replay a solution against the ground itself, not against the masks that the searches use."""
-        cells, ground = self.cells_along(path), self.terrain.ground
-        if (cells < 0).any() or (cells >= ground.shape).any() or tuple(cells[-1]) not in self.goals:
-            raise ValueError("the path leaves the grid or does not end at a goal")
+        cells = self.cells_along(path)
+        if self.legal_moves(cells) < len(path) or tuple(cells[-1].tolist()) not in self.goals:
+            raise ValueError("the path makes a move that the rules forbid, or does not end at a goal")
+        cost = math.fsum(self.step_costs(path).tolist())
+        return int(cost) if cost.is_integer() else cost
+
+    def legal_moves(self, cells: np.ndarray) -> int:
+        """How many moves along these cells come before the first that the rules forbid."""
+        ground = self.terrain.ground
+        cells = cells[: _first(np.logical_or(*((cells < 0) | (cells >= ground.shape)).T))]
         here, there = cells[:-1], cells[1:]
         on_water = ground[tuple(here.T)] & WATER > 0
 
@@ -235,7 +242,9 @@ class Maze:
         corners = [np.column_stack([here[:, 0], there[:, 1]]), np.column_stack([there[:, 0], here[:, 1]])]
         first, second = (unfenced(here, corner) & unfenced(corner, there) for corner in corners)
         clear = first | second if self.cuts_corners else first & second & enterable(corners[0]) & enterable(corners[1])
-        if not (enterable(there) & clear).all() or (not self.diagonal and max(path, default=0) > DOWN):
-            raise ValueError("the path makes a move that the rules forbid")
-        cost = math.fsum(self.step_costs(path).tolist())
-        return int(cost) if cost.is_integer() else cost
+        return _first(~(enterable(there) & clear & (self.diagonal | (here == there).any(axis=1))))
+
+
+def _first(truths: np.ndarray) -> int:
+    """Its place; the length if there is none."""
+    return int(truths.argmax()) if truths.any() else len(truths)

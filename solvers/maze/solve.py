@@ -8,7 +8,8 @@ import numpy as np
 
 from solvers.maze import survey
 from solvers.maze.jumps import Jumps
-from solvers.maze.model import Cell, Maze, Terrain
+from solvers.maze.model import Cell, Maze
+from solvers.maze.own import Asker, every_estimate
 from solvers.maze.replay import block_side, pack_replay, pack_values
 from solvers.maze.space import MEASURES, Grid
 from solvers.search.algorithm import Algorithm
@@ -17,9 +18,7 @@ from solvers.search.catalogue import Heuristic, Runner, heuristics_for
 from solvers.search.compiled import Array, kernel, unsigned
 from solvers.search.directions import DOWN, NAMES, backwards, cell_offsets, spell, unspell
 from solvers.search.driver import GraphSearch, Route, Setup, run_graph_search
-from solvers.search.errors import HeuristicError
 from solvers.search.loops import FROM_START
-from solvers.search.own_heuristic import OwnHeuristic
 from solvers.search.problem import Survey
 from solvers.search.records import Audit, PackedReplay, Recording
 from solvers.search.result import Limits, Run
@@ -34,30 +33,41 @@ _SPACES: dict[Runner, Callable[[Grid], Space]] = {
     "bidirectional": lambda grid: grid,
     "jumps": Jumps,
 }
+_MOST_CALLS_UNASKED = 10_000  # of a user's heuristic, for the sake of its audit alone
 
 
 class MazeSolver:
     def __init__(self, maze: Maze, settings: Settings) -> None:
-        self.maze, self.settings = maze, settings
+        self.maze, self.settings, self.own = maze, settings, settings.own("maze")
+        self._asked: dict[str, dict[int, float]] = {}  # of each of the user's heuristics, by cell
+
+    def prepare(self, heuristic: str) -> None:
+        self.own[heuristic].caller()
 
     def run(self, algorithm: str) -> Run:
         maze, run = self.maze, Run(algorithm)
-        setup = self._setup(run.entry)
+        heuristic = run.entry.heuristic or ""
+        asker = Asker(self.own[heuristic], maze, {}) if heuristic in self.own else None  # so that each run pays
+        setup = self._setup(run.entry, asker)
         search = run_graph_search(run, setup, self.settings.limits)
+        if asker:
+            run.heuristic_calls, run.heuristic_seconds = asker.calls, round(asker.seconds, 6)
+            self._asked.setdefault(heuristic, {}).update(asker.known)
         keeps_promise = run.entry.search.finds_the_cheapest(maze.even_steps)
         bound = search.cheapest_possible() if keeps_promise else setup.start_estimate
         if search.route:
             path = self._every_step(search.route, run.entry)
             run.cost, run.steps, run.moves = maze.cost_of(path), len(path), spell(path)
             bound = run.cost if keeps_promise else min(bound, run.cost)
-        run.admissible = self._is_admissible(run.entry.heuristic) if run.entry.heuristic else None
-        if run.status != "unsolvable" and run.may_prove:
+        run.admissible = self._is_admissible(heuristic) if heuristic else None
+        # A sample holds every cell that the search asked about, and its bound rests on no others.
+        if run.status != "unsolvable" and run.admissible is not False:
             run.lower_bound = bound
         return run
 
     def record(self, run: Run) -> Recording:
         """The trace of the run's first expansions, its heuristic along its path, and its every cell."""
-        setup, columns = self._setup(run.entry), self.maze.terrain.columns
+        setup, columns = self._setup(run.entry, self._asker(run.entry.heuristic)), self.maze.terrain.columns
         words = Words(lambda _, cell: divmod(cell, columns), lambda _, move: NAMES[move])
         trace = trace_graph_search(run, setup, words, self.settings.traced(run))
         recording = Recording(trace=trace, replay=self._replay(run, setup))
@@ -79,7 +89,7 @@ class MazeSolver:
         known = tree.nodes[nodes[first]]
         packed = pack_replay(self.maze.terrain, cells, known["reached_at"], expanded_at[cells])
         if is_by_cell:
-            h = _estimates(self.grid(run.entry.heuristic), cells.astype(np.int64))
+            h = self._estimates(run.entry.heuristic, cells.astype(np.int64))
             revisions = tree.revisions[1:][: tree.revisions[0].node]
             sides = search.meeting.side_of[cells] if search.meeting else None
             pack_values(packed, self.maze.terrain, known["cost"], h, revisions, sides)
@@ -87,7 +97,7 @@ class MazeSolver:
 
     def estimates_along(self, heuristic: str, run: Run) -> list[float]:
         cells = self.maze.cells_along(unspell(run.moves)) @ (self.maze.terrain.columns, 1)
-        return [float(f"{value:.10g}") for value in _estimates(self.grid(heuristic), cells).tolist()]
+        return [float(f"{value:.10g}") for value in self._estimates(heuristic, cells).tolist()]
 
     def reachable(self) -> Array:
         """The cells that the start can reach."""
@@ -110,17 +120,38 @@ class MazeSolver:
         return found
 
     def audit(self, heuristics: tuple[str, ...]) -> dict[str, Audit]:
+        sampled = [name for name in heuristics if name in self.own and not self._is_audited_whole(name)]
+        if sampled:
+            return _audit_on(self, heuristics, {name: self._sample(name) for name in sampled})
         any_start = dataclasses.replace(self.maze, start=self.maze.goals[0], name="", search_rules=USUAL)
-        return _audit(any_start, heuristics, self.settings)
+        return _whole_audit(any_start, heuristics, self.settings)
+
+    def _is_audited_whole(self, heuristic: str) -> bool:
+        calls = int(self.maze.terrain.open.sum()) * len(self.maze.goals)
+        return self.own[heuristic].is_required or calls <= _MOST_CALLS_UNASKED
+
+    def _sample(self, heuristic: str) -> Array:
+        """The estimates that its searches asked for, and one at a goal."""
+        if heuristic not in self._asked:
+            run = Run(f"astar-{heuristic}")
+            run_graph_search(run, self._setup(run.entry, self._asker(heuristic)), self.settings.limits)
+        asker = Asker(self.own[heuristic], self.maze, self._asked[heuristic])
+        asker.at(self.maze.goals[0][0] * self.maze.terrain.columns + self.maze.goals[0][1])
+        return asker.table()
+
+    def _asker(self, heuristic: str | None) -> Asker | None:
+        own = self.own.get(heuristic or "")
+        return Asker(own, self.maze, self._asked.setdefault(own.name, {})) if own else None
+
+    def _estimates(self, heuristic: str | None, cells: Array) -> Array:
+        if asker := self._asker(heuristic):
+            return np.array([asker.at(cell) for cell in cells.tolist()])
+        estimates = np.empty(len(cells))
+        _estimate_cells(self.grid(heuristic), cells, estimates)
+        return estimates
 
     def grid(self, heuristic: str | None) -> Grid:
-        own = self.settings.own("maze").get(heuristic or "")
-        if own is None:
-            return Grid.new(self.maze, MEASURES[heuristic])
-        table = _table_or_failure(own, self.maze.terrain, self.maze.goals)
-        if isinstance(table, str):
-            raise HeuristicError(table)
-        return Grid.new(self.maze, MEASURES[None])._replace(table=table)
+        return Grid.new(self.maze, MEASURES[heuristic])
 
     def _declared(self, heuristic: str) -> Heuristic | None:
         """Its entry in the catalogue, where what that says holds on this maze."""
@@ -128,14 +159,17 @@ class MazeSolver:
         return None if declared and declared.straight_moves_only and self.maze.diagonal else declared
 
     def _is_admissible(self, heuristic: str) -> bool | None:
-        if heuristic in self.settings.own("maze"):
+        if heuristic in self.own:
             return self.audit((heuristic,))[heuristic]["admissible"]
         declared = self._declared(heuristic)
         return declared is not None and declared.admissible
 
-    def _setup(self, algorithm: Algorithm) -> Setup:
+    def _setup(self, algorithm: Algorithm, asker: Asker | None = None) -> Setup:
         maze, terrain, heuristic = self.maze, self.maze.terrain, algorithm.heuristic
-        grid, runner = self.grid(heuristic), algorithm.search.runners["maze"]
+        grid, runner = (
+            asker.guiding(self.grid(None)) if asker else self.grid(heuristic),
+            algorithm.search.runners["maze"],
+        )
         as_space, declared = _SPACES[runner], self._declared(heuristic or "")
         start, *goals = (row * terrain.columns + column for row, column in (maze.start, *maze.goals))
         is_whole = terrain.whole_costs and not maze.diagonal and (heuristic is None or (declared and declared.is_whole))
@@ -145,12 +179,13 @@ class MazeSolver:
             from_both_ends=runner == "bidirectional",
             start=start,
             goals=goals,
-            start_estimate=float(grid.estimate(start)),
+            start_estimate=asker.at(start) if asker else float(grid.estimate(start)),
             room=len(grid.exits),
             grows=False,
             node_bytes=24,
             consistent=heuristic is None or (declared is not None and declared.consistent is True),
             most_rise=2 * int(terrain.dearest) if is_whole else None,
+            check=asker.check if asker else lambda: None,
         )
 
     def _every_step(self, route: Route, algorithm: Algorithm) -> bytes:
@@ -166,27 +201,13 @@ def _estimate_cells(grid: Grid, cells: Array, estimates: Array) -> None:
         estimates[place] = grid.estimate(unsigned(cells[place]))
 
 
-def _estimates(grid: Grid, cells: Array) -> Array:
-    estimates = np.empty(len(cells))
-    _estimate_cells(grid, cells, estimates)
-    return estimates
-
-
-@functools.lru_cache(maxsize=4)
-def _table_or_failure(heuristic: OwnHeuristic, terrain: Terrain, goals: tuple[Cell, ...]) -> Array | str:
-    table = np.zeros((terrain.rows, terrain.columns))
-    try:
-        for row, is_open in enumerate(terrain.open):
-            for column in np.flatnonzero(is_open).tolist():
-                table[row, column] = min([heuristic.estimate((row, column), goal) for goal in goals])
-    except HeuristicError as error:
-        return str(error)
-    return table.ravel()
-
-
 @functools.lru_cache(maxsize=64)
-def _audit(maze: Maze, heuristics: tuple[str, ...], settings: Settings) -> dict[str, Audit]:
-    solver = MazeSolver(maze, settings)
+def _whole_audit(maze: Maze, heuristics: tuple[str, ...], settings: Settings) -> dict[str, Audit]:
+    return _audit_on(MazeSolver(maze, settings), heuristics, {})
+
+
+def _audit_on(solver: MazeSolver, heuristics: tuple[str, ...], samples: dict[str, Array]) -> dict[str, Audit]:
+    maze = solver.maze
     grid, cells = solver.grid(None), np.flatnonzero(maze.terrain.open)
     # Dijkstra's algorithm, backwards and to the end: each cell's cost is its true distance to a goal.
     reverse = grid._replace(exits=grid.entrances, backwards=True)
@@ -206,8 +227,14 @@ def _audit(maze: Maze, heuristics: tuple[str, ...], settings: Settings) -> dict[
         reached = state.tree.flags["mark"][cells[place]]
         return spell(backwards(state.way_to(int(cells[place]))[1].tobytes())) if reached else ""
 
+    def estimates(name: str) -> Array:
+        if name in samples:
+            return samples[name][cells]
+        own = solver.own.get(name)
+        return every_estimate(own, maze.terrain, maze.goals) if own else solver._estimates(name, cells)
+
     ground = Ground(distance, edges, True, lambda place: list(divmod(int(cells[place]), grid.columns)), way_home)
-    return audit(ground, {name: _estimates(solver.grid(name), cells) for name in heuristics})
+    return audit(ground, {name: estimates(name) for name in heuristics})
 
 
 def _exhaustively(solver: MazeSolver, algorithm: str, grid: Grid, roots: list[Cell]) -> GraphSearch:

@@ -8,7 +8,7 @@ import numpy as np
 
 from solvers.maze.model import FENCE_BELOW, FENCE_RIGHT, WATER, Maze, Terrain
 from solvers.search.compass import Compass
-from solvers.search.compiled import Array, compiled_class, helper, signed
+from solvers.search.compiled import Array, call_address, compiled_class, helper, signed
 from solvers.search.directions import COLUMN_STEP, DOWN, LEFT, NO_MOVE, REVERSE, RIGHT, ROW_STEP, UP, cell_offsets
 from solvers.search.rules import USUAL
 from solvers.search.space import NOWHERE
@@ -110,7 +110,7 @@ class Grid(NamedTuple):
     small_costs: Array  # instead of `costs`, where each fits a byte: an eighth of the cache misses
     goal_flags: Array
     targets: Array  # boxes that hold the goals: top, left, bottom, right
-    table: Array  # a user's estimates
+    table: Array  # a user's estimates, NaN until asked for. The last entry holds the cell in question
     first_goal: int
     last_goal: int
     measure: Measure
@@ -120,6 +120,7 @@ class Grid(NamedTuple):
     diagonal: float
     compass: Compass
     backwards: bool = False  # a search from the goal pays for the cell that it leaves
+    asker: int = 0  # the address of the function that fills in `table`
 
     @classmethod
     def new(cls, maze: Maze, measure: Measure) -> "Grid":
@@ -173,9 +174,15 @@ class Grid(NamedTuple):
             cost = self.costs[cell]
         return cost * self.diagonal if move > DOWN else cost
 
+    def asked(self, node: int) -> float:
+        if math.isnan(self.table[node]):
+            self.table[len(self.table) - 1] = node
+            self.table[node] = call_address(self.asker)
+        return self.table[node]
+
     def estimate(self, node: int) -> float:
         if self.measure.longer == 0:
-            return self.table[node] if len(self.table) else 0.0
+            return self.asked(node) if len(self.table) else 0.0
         row = signed(node) * self.per_column >> _RECIPROCAL_BITS
         column = signed(node) - row * self.columns
         if self.first_goal == self.last_goal:  # the usual case, in the fewest steps

@@ -5,6 +5,7 @@ import functools
 import inspect
 import math
 import threading
+import time
 import types
 import warnings
 from collections.abc import Callable
@@ -19,7 +20,7 @@ from solvers.puzzle.model import Board
 from solvers.search.compiled import IS_INTERPRETED, Array, call_address, compiled_class, tuple_reader
 from solvers.search.errors import HeuristicError
 from solvers.search.notices import announce
-from solvers.search.own_heuristic import LARGEST_ESTIMATE, OwnHeuristic
+from solvers.search.own_heuristic import ESTIMATING, IDLE, LARGEST_ESTIMATE, Activity, OwnHeuristic
 
 SLOW_BUDGET = 200_000
 _LARGEST_COMPILED_BOARD = 100  # Numba takes minutes over longer tuples
@@ -34,13 +35,16 @@ class Outside(NamedTuple):
     address: int
     question: Array
     failed: Array  # the first board without a proper answer; all 0 until then
+    activity: Array
 
     def answer(self) -> float:
         if len(self.table):
             return self.table[rank(self.question)]
         if self.failed[0] != self.failed[1]:
             return 0.0
+        self.activity[0] = ESTIMATING
         estimate = call_address(self.address)
+        self.activity[0] = IDLE
         if 0 <= estimate < LARGEST_ESTIMATE:
             return estimate
         for cell in range(len(self.question)):
@@ -74,13 +78,20 @@ class Adapter:
     estimator: Outside = field(init=False)
     slow: bool = False
     callee: Any = None  # keeps the code at the address alive
+    calls: int = 0  # those made in Python
+    seconds: float = 0
 
     def nested(self, board: Board | list[int]) -> tuple[tuple[int, ...], ...]:
         return tuple(zip(*[iter(board)] * self.columns))
 
     def estimates(self, boards: Array) -> list[float]:
-        goal = self.nested(self.goal)
-        return [self.heuristic.estimate(self.nested(board), goal) for board in boards.tolist()]
+        goal, estimate, estimates = self.nested(self.goal), self.heuristic.caller(), []
+        for state in map(self.nested, boards.tolist()):
+            began = time.perf_counter()
+            estimates.append(estimate(state, goal))
+            self.seconds += time.perf_counter() - began
+        self.calls += len(estimates)
+        return estimates
 
     def check(self) -> None:
         """If a call failed inside a search, repeat it here for the user's own traceback."""
@@ -91,14 +102,16 @@ class Adapter:
             raise HeuristicError(f"{self.heuristic.name} gave no estimate for {self.nested(board.tolist())}.")
 
 
-@functools.lru_cache(maxsize=32)
+@functools.lru_cache(maxsize=256)  # a class of heuristics takes turns
 def _adapter_or_failure(heuristic: OwnHeuristic, rows: int, columns: int, goal: Board, _: int) -> Adapter | str:
     adapter, census = Adapter(heuristic, columns, goal), census_of(rows, columns, goal)
     question, failed = np.zeros((2, len(goal)), np.uint16)
     table, address = np.empty(0), 0
     try:
+        heuristic.caller()
         if len(goal) <= LARGEST_LISTED_BOARD:
-            announce(f"Calling {heuristic.name} on each of {len(census.boards):,} boards.")
+            name = "each entrant's heuristic" if heuristic.who else heuristic.name
+            announce(f"Calling {name} on each of {len(census.boards):,} boards.")
             table = np.zeros(math.factorial(len(goal)))
             table[census.ranks] = adapter.estimates(census.boards)
         else:
@@ -110,7 +123,7 @@ def _adapter_or_failure(heuristic: OwnHeuristic, rows: int, columns: int, goal: 
             address = ctypes.cast(getattr(adapter.callee, "ctypes", adapter.callee), ctypes.c_void_p).value or 0
     except HeuristicError as error:
         return str(error)
-    adapter.estimator = Outside(table, address, question, failed)
+    adapter.estimator = Outside(table, address, question, failed, np.frombuffer(Activity.flag, np.uint8))
     return adapter
 
 
@@ -119,6 +132,7 @@ def adapter_for(heuristic: OwnHeuristic, rows: int, columns: int, goal: Board) -
     adapter = _adapter_or_failure(heuristic, rows, columns, goal, threading.get_ident())
     if isinstance(adapter, str):
         raise HeuristicError(adapter)
+    heuristic.caller()  # another's may have been called since
     return adapter
 
 
@@ -148,10 +162,14 @@ def _compiled(adapter: Adapter, question: Array, samples: Array, expected: list[
             callback = numba.cfunc("float64()")(estimate)
     except Exception:  # Numba has many ways to say no
         return None
-    for board, value in zip(samples, expected):
-        question[:] = board
-        if not math.isclose(callback.ctypes(), value):
-            return None
+    try:
+        Activity.flag[0] = ESTIMATING
+        for board, value in zip(samples, expected):
+            question[:] = board
+            if not math.isclose(callback.ctypes(), value):
+                return None
+    finally:
+        Activity.flag[0] = IDLE
     return callback
 
 

@@ -13,7 +13,7 @@ from solvers.puzzle.constructive import construct
 from solvers.puzzle.deepening import Deepening
 from solvers.puzzle.heuristics import MEASURES, Distances, Estimator, as_array, estimates_of, traced_board
 from solvers.puzzle.model import Board, Puzzle, random_puzzle
-from solvers.puzzle.own import SLOW_BUDGET, adapter_for
+from solvers.puzzle.own import SLOW_BUDGET, Adapter, adapter_for
 from solvers.puzzle.patterns import pattern_heuristic
 from solvers.puzzle.space import START, PuzzleSpace
 from solvers.search.audit import Ground, audit
@@ -48,8 +48,11 @@ class _Guide:
     estimator: Estimator
     consistent: bool = False
     is_whole: bool = False
-    slow: bool = False
-    check: Callable[[], None] = lambda: None
+    adapter: Adapter | None = None  # of a user's
+
+    def check(self) -> None:
+        if self.adapter:
+            self.adapter.check()
 
     def estimates(self, boards: Array) -> Array:
         estimates = estimates_of(self.estimator, boards)
@@ -73,15 +76,23 @@ class PuzzleSolver:
             "deepening": self._trace_deepening,
         }
 
+    def prepare(self, heuristic: str) -> None:
+        self.audit((heuristic,))
+
     def run(self, algorithm: str) -> Run:
         puzzle, run = self.puzzle, Run(algorithm)
         if not puzzle.solvable:
             run.status = "unsolvable"
             return run
-        search, is_slow = run.entry.search, self._guide_of(run).slow
+        search, adapter = run.entry.search, self._guide_of(run).adapter
+        is_slow = adapter is not None and adapter.slow
+        if adapter and is_slow:
+            adapter.calls = adapter.seconds = 0
         budget = SLOW_BUDGET if is_slow else puzzle.default_budget(run.entry)
         limits = Limits(self.settings.limits.max_nodes or budget, self.settings.limits.seconds)
         bound, path = self._runners[search.runners["puzzle"]](run, limits)
+        if adapter and (is_slow or len(adapter.estimator.table)):
+            run.heuristic_calls, run.heuristic_seconds = adapter.calls, round(adapter.seconds, 6)
         if path is not None:
             run.cost = run.steps = puzzle.cost_of(path)
             run.moves = spell(path)
@@ -157,7 +168,7 @@ class PuzzleSolver:
         shape_and_goal = self.puzzle.rows, self.puzzle.columns, self.puzzle.goal
         if own := self.settings.own("puzzle").get(heuristic or ""):
             adapter = adapter_for(own, *shape_and_goal)
-            return _Guide(adapter.estimator, slow=adapter.slow, check=adapter.check)
+            return _Guide(adapter.estimator, adapter=adapter)
         estimator = _ESTIMATORS[heuristic](*shape_and_goal, self.settings)
         declared = heuristics_for("puzzle")[heuristic] if heuristic else None
         return _Guide(estimator, not declared or bool(declared.consistent), not declared or declared.is_whole)

@@ -7,7 +7,7 @@ import pandas as pd
 
 from solvers.report.charts import Axis, Series, line_chart, sweep_chart
 from solvers.report.palette import colour_of
-from solvers.report.subject import Summary
+from solvers.report.subject import Summary, is_a_crowd
 from solvers.report.tables import Row, run_table
 from solvers.search.algorithm import Algorithm, sweeps_among
 
@@ -35,6 +35,8 @@ class Comparison:
         self.runs["counts"] = ~is_unsolvable[self.runs["line"]]
         self.solved = self.runs[self.runs["status"] == "solved"]
         self.algorithms = sorted(self.runs["algorithm"].unique(), key=lambda name: Algorithm.named(name).rank)
+        entrants = {who for summary in summaries for who in summary.marks}
+        self.crowd = {name for summary in summaries for name in summary.judged} if is_a_crowd(entrants) else set()
         self.compared, self.common = self._common_ground()
 
     def _common_ground(self) -> tuple[list[str], set[int]]:
@@ -58,7 +60,9 @@ class Comparison:
             common = solved[solved["line"].isin(self.common)]
             floors = {"expanded": 1, "generated": 1, "seconds": 1e-6}  # a mean of logarithms cannot take a 0
             means = [
-                _geometric_mean(common[column].clip(floor)) if name in self.compared else None
+                _geometric_mean(common[column].clip(floor))
+                if name in self.compared and common[column].notna().all()
+                else None
                 for column, floor in floors.items()
             ]
             ran = int(((self.runs["algorithm"] == name) & self.runs["counts"]).sum())
@@ -69,32 +73,36 @@ class Comparison:
         """The algorithms that are left out of the means, by the reason."""
         reasons: dict[str, list[str]] = {}
         for row in self.standings():
-            if row.expanded is None:
+            if row.algorithm not in self.compared:
                 reason = "solved too few" if row.solved < row.ran else "applied to too few of these"
                 reasons.setdefault(reason, []).append(row.algorithm)
         return reasons
 
-    def charts(self) -> tuple[bytes, bytes]:
+    def charts(self) -> dict[str, bytes]:
         """Problems solved against effort, and effort against the length of the solution."""
         coverage, growth = [], []
         width = max(np.ptp(self.solved["best"]) / _MOST_POINTS, 1e-300)
         for name in self.algorithms:
             solved = self.solved[self.solved["algorithm"] == name]
-            if solved.empty:
+            if solved.empty or name in self.crowd or solved["expanded"].isna().any():
                 continue
             title, colour = Algorithm.named(name).title, colour_of(name)
-            efforts = np.sort(solved["expanded"].to_numpy())
+            efforts = np.sort(solved["expanded"].to_numpy(int))
             ranks = np.unique(np.linspace(0, len(efforts) - 1, _MOST_POINTS).round().astype(int))
             coverage.append(Series(title, colour, [efforts[0], *efforts[ranks]], [0, *ranks + 1]))
-            bands = solved.assign(logarithm=np.log(solved["expanded"].clip(1))).groupby(solved["best"] // width)
+            bands = solved.assign(logarithm=np.log(solved["expanded"].astype(float).clip(1))).groupby(
+                solved["best"] // width
+            )
             growth.append(
                 Series(title, colour, bands["best"].mean().tolist(), np.exp(bands["logarithm"].mean()).tolist())
             )
         effort = Axis("states expanded", log=True)
-        return (
-            line_chart(coverage, effort, Axis("problems solved"), stepped=True),
-            line_chart(growth, Axis("cost of the best solution"), effort, marked=True),
-        )
+        if not coverage:
+            return {}
+        return {
+            "coverage": line_chart(coverage, effort, Axis("problems solved"), stepped=True),
+            "growth": line_chart(growth, Axis("cost of the best solution"), effort, marked=True),
+        }
 
     def sweep_chart(self) -> bytes | None:
         """Each sweep's means, over the problems that all its members solved."""
@@ -109,4 +117,4 @@ class Comparison:
 
 
 def _geometric_mean(values: pd.Series) -> float:
-    return float(np.exp(np.log(values).mean()))
+    return float(np.exp(np.log(values.astype(float)).mean()))

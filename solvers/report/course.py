@@ -29,7 +29,7 @@ def unfollowed(problem: Problem, runs: Iterable[Run]) -> dict[str, list[str]]:
     """For each set of rules that some searches cannot follow, their titles."""
     titles: dict[str, list[str]] = {}
     rules = problem.search_rules
-    for search in dict.fromkeys(run.entry.search for run in runs):
+    for search in dict.fromkeys(run.entry.search for run in runs if not run.entry.who):
         if ignored := [name for name in rules.changed if search.cannot_follow(name, problem.kind)]:
             titles.setdefault(", ".join(f"{name}={rules.value(name)}" for name in ignored), []).append(search.title)
     return titles

@@ -8,11 +8,12 @@ from solvers.graph.model import Graph
 from solvers.report.graph_pictures import GraphPainter, count_thumbnail
 from solvers.report.graph_scene import Scene, scene_of
 from solvers.report.images import png, thumbnail
+from solvers.report.players import panel_facts
 from solvers.report.steps import as_texts
 from solvers.report.subject import Files, Solved
 from solvers.report.view import MOST_STEP_ROWS, MOST_TREE_MOVES, Shown, StepColumns
 from solvers.report.words import as_text_cell
-from solvers.search.records import Counterexample, Trace
+from solvers.search.records import Counterexample, Frame, Judgement, Trace
 from solvers.search.result import Json, Run, format_cost
 
 
@@ -35,13 +36,23 @@ class GraphView:
         image = painter.image(best)
         self.files |= {"graph.png": png(image), "thumbnail.png": thumbnail(image)}
         for one in shown:
-            run, frames = one.run, self.solved.recordings[one.run.algorithm]["frames"]
+            run = one.run
+            frames = self._walk(run) if run.entry.who else self.solved.recordings[run.algorithm]["frames"]
             one.gif, one.still, path = f"{one.stem}.gif", f"{one.stem}.png", self._nodes(run)
             self.files[one.gif], self.files[one.still], one.caption = painter.animation(frames, run.taken, path)
+            one.caption = "Its path, an edge at a time." if run.entry.who else one.caption
             facts = {"status": run.status, "cost": run.cost, "taken": run.taken, "expanded": run.expanded}
+            facts |= panel_facts(self.solved, run)
             played.append({"name": run.algorithm, "title": run.entry.title, "frames": frames, "path": path, **facts})
         player = {"names": self.graph.network.names, "runs": played} if played else None
         return {"scene": self.scene, "best_nodes": best, "player": player}
+
+    def _walk(self, run: Run) -> list[Frame]:
+        """Of an outside solver we know only the path."""
+        nodes, costs = self._nodes(run)[:MOST_TREE_MOVES], np.append(0, np.cumsum(self.graph.costs_along(run))).tolist()
+        return [
+            Frame(path=nodes[: step + 1], frontier=[], restarts=False, g=costs[step], h=0) for step in range(len(nodes))
+        ]
 
     def step_columns(self, run: Run, shown: Sequence[int]) -> StepColumns:
         names, costs = self.graph.states_along(run), np.append(0, self.graph.costs_along(run))
@@ -61,3 +72,9 @@ class GraphView:
         """The node or the edge at fault."""
         names = [example["state"], *([example["next"]] if "next" in example else [])]
         return self.scene, self.graph.numbered(names).tolist()
+
+    def evidence(self, judgement: Judgement) -> tuple[Scene | None, list[int], list[tuple[str, int]]]:
+        """The path so far, and the nodes to ring."""
+        numbers, named = self.graph.network.numbers, {"fault": judgement.get("tried"), "mend": judgement.get("better")}
+        rings = [(role, numbers[name]) for role, name in named.items() if name]
+        return self.scene, self.graph.numbered(judgement["states"]).tolist(), rings

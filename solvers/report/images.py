@@ -1,5 +1,6 @@
 """Palette pictures as PNG and GIF files."""
 
+import base64
 import functools
 import io
 from collections.abc import Sequence
@@ -42,6 +43,11 @@ def png(image: Image.Image) -> bytes:
     file = io.BytesIO()
     image.save(file, "PNG", compress_level=4)
     return file.getvalue()
+
+
+def as_address(png_file: bytes) -> str:
+    """For a page that must stand alone."""
+    return f"data:image/png;base64,{base64.b64encode(png_file).decode()}"
 
 
 def thumbnail(image: Image.Image) -> bytes:

@@ -26,6 +26,7 @@ class Level:
     cost: float | None = None
     lower_bound: float = 0
     expanded: dict[str, int] = field(default_factory=dict)
+    entrants: dict[str, list] = field(default_factory=dict)  # by who: the status and the cost
     may_be_unsolvable: bool = False
     message: str = ""  # why it could not be read
 

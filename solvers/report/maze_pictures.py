@@ -166,3 +166,9 @@ def maze_animation(painter: MazePainter, replay: Replay, expanded: int, path: np
     if painter.block > 1:
         caption += f" Each dot is {painter.block}×{painter.block} cells."
     return Animation(gif(frames, [110] * len(frames)), b"", caption.strip())
+
+
+def walk_animation(painter: MazePainter, path: np.ndarray) -> bytes:
+    """Of an outside solver we know only the path."""
+    ends = np.unique(np.linspace(1, len(path), _SEARCH_FRAMES + 1).round().astype(int))
+    return gif([painter.image(path=path[:end]) for end in ends], [110] * len(ends))

@@ -6,19 +6,20 @@ from collections.abc import Sequence
 import numpy as np
 from PIL import Image
 
-from solvers.formats.maze_csv import maze_as_csv
+from solvers.formats.maze_text import maze_as_csv
 from solvers.maze.model import Maze
 from solvers.maze.replay import Replay
 from solvers.report import players
-from solvers.report.images import THUMBNAIL_SIDE, png, thumbnail
-from solvers.report.maze_pictures import MazePainter, maze_animation, shows_visited, solved_png
+from solvers.report.images import THUMBNAIL_SIDE, as_address, png, thumbnail
+from solvers.report.maze_drawing import Drawing, drawing_around
+from solvers.report.maze_pictures import MazePainter, maze_animation, shows_visited, solved_png, walk_animation
 from solvers.report.overlay import overlay_png
 from solvers.report.recordings import as_script
 from solvers.report.steps import as_texts
 from solvers.report.subject import Files, Solved
 from solvers.report.view import MOST_STEP_ROWS, Shown, StepColumns
 from solvers.search.directions import unspell
-from solvers.search.records import Counterexample, Trace
+from solvers.search.records import Counterexample, Judgement, Trace
 from solvers.search.result import Json, Run
 
 _LARGEST_FENCED = 1500  # to be drawn whole, at three pixels a cell
@@ -63,7 +64,18 @@ class MazeView:
         if shown:
             small, large = MazePainter(maze, 420), MazePainter(maze, 1000, None if maze.terrain.fenced else 1)
             files["maze.js"] = as_script("maze", players.maze_player(solved, [one.run for one in shown]))
+        by_path: dict[str, Shown] = {}
         for one in shown:
+            if one.run.entry.who:
+                first = by_path.setdefault(one.run.moves, one)
+                one.gif, one.still, cells = (
+                    f"{first.stem}.gif",
+                    f"{first.stem}.png",
+                    maze.cells_along(unspell(one.run.moves)),
+                )
+                if first is one:
+                    files[one.gif], files[one.still] = walk_animation(small, cells), png(large.image(path=cells))
+                continue
             replay, path = (
                 Replay.unpacked(maze.terrain, solved.recordings[one.run.algorithm]["replay"]),
                 path_of(one.run),
@@ -91,6 +103,7 @@ class MazeView:
 
     def counterexample(self, example: Counterexample) -> str:
         maze = dataclasses.replace(self.maze, start=tuple(example["state"]))
-        name = "counterexample-r{}c{}.png".format(*example["state"])
-        self.files[name] = png(MazePainter(maze, 420).image(path=maze.cells_along(unspell(example["moves"]))))
-        return name
+        return as_address(png(MazePainter(maze, 420).image(path=maze.cells_along(unspell(example["moves"])))))
+
+    def evidence(self, judgement: Judgement) -> Drawing:
+        return drawing_around(self.maze, judgement["states"], judgement.get("tried"), judgement.get("better"))

@@ -8,6 +8,7 @@ import jinja2
 
 from solvers.report import words
 from solvers.report.palette import colour_of
+from solvers.report.recordings import stem_of
 from solvers.search.algorithm import Algorithm
 from solvers.search.cache import PACKAGE, fingerprint, fingerprint_files
 from solvers.search.catalogue import heuristic_title
@@ -59,12 +60,14 @@ def _environment() -> jinja2.Environment:
         auto_reload=False,
     )
     environment.policies["json.dumps_kwargs"] = {"separators": (",", ":")}
-    environment.globals["script"] = _script
+    environment.globals.update(script=_script, style_sheet=lambda name: (_ASSETS / name).read_text("utf-8"))
     environment.filters.update(
         number=format_cost,
         milliseconds=_milliseconds,
         percent=lambda share: f"{share:.1%}",
         counted=words.counted,
+        calls=words.calls_sentence,
+        stem=stem_of,
         audit_answer=words.audit_answer,
         colour=colour_of,
         figures=words.figures,

@@ -7,8 +7,10 @@ import zlib
 from collections.abc import Iterable, Iterator
 from contextvars import ContextVar
 
+from solvers.search.algorithm import Algorithm
+
 START, GOAL, WALL, OPEN = "#f28c18", "#1f6fe0", "#14161c", "#ffffff"
-ATTENTION = "#ffc400"
+ATTENTION, FAULT, MEND, CROWD = "#ffc400", "#d92d20", "#12924f", "#8a909c"
 VISITED, FRONTIER, PATH, WATER, MUD = "#f4b6b0", "#5cc8a0", "#7a2fc2", "#bfe0f5", "#8a7a5c"
 TRAY, TILE, TILE_AT_HOME, TILE_MOVING, INK = "#2b3040", "#f4f1ea", "#bfe3cf", "#ffc978", "#1b1e27"
 GRASS, BUSH, RABBIT, SIGHT = "#7fb069", "#24482a", "#ffffff", "#fff3a8"
@@ -84,6 +86,6 @@ def _turned(colour: str, turns: float) -> str:
 def colour_of(name: str) -> str:
     """The colour of an algorithm, a rabbit or a heuristic."""
     family, _, value = name.partition("@")
-    if value:
+    if value and not Algorithm.named(name).who:
         return _turned(colour_of(family), 0.6 + 0.23 * math.log2(float(value)))
     return _fixed(name) or _spares.get({}).get(_owner(name)) or _SPARE[zlib.crc32(_owner(name).encode()) % len(_SPARE)]

@@ -43,6 +43,11 @@ def puzzle_player(solved: Solved[Puzzle], runs: list[Run]) -> Json | None:
     return {"columns": puzzle.columns, "start": puzzle.start, "goal": puzzle.goal, "runs": played}
 
 
+def panel_facts(solved: Solved, run: Run) -> Json:
+    """Whether only its path is known, and whether its panel waits to be asked for."""
+    return {"walks": bool(run.entry.who), "optional": bool(run.judgement and solved.crowd)}
+
+
 def maze_player(solved: Solved[Maze], runs: list[Run]) -> Json:
     maze, terrain = solved.problem, solved.problem.terrain
 
@@ -66,7 +71,8 @@ def maze_player(solved: Solved[Maze], runs: list[Run]) -> Json:
                 "title": run.entry.title,
                 "status": run.status,
                 "cost": run.cost,
-                "expanded": run.taken,
+                "expanded": run.steps if run.entry.who else run.taken,
+                **panel_facts(solved, run),
                 "revisits": maze.search_rules.limited_to(run.entry.search.follows).repeats == "path",
                 "counted": run.expanded,
                 "weights": [run.entry.g_weight, run.entry.h_weight],

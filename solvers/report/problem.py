@@ -6,14 +6,14 @@ from solvers.report import words
 from solvers.report.course import Order, partings, rule_sentences, unfollowed
 from solvers.report.pages import render
 from solvers.report.palette import colours_among
-from solvers.report.problem_charts import audit_chart, run_charts
+from solvers.report.problem_charts import apart, audit_chart, run_charts
 from solvers.report.recordings import stem_of
 from solvers.report.steps import step_table, trace_csv
 from solvers.report.subject import Files, Solved
 from solvers.report.view import MOST_WRITTEN_MOVES, Shown, View
 from solvers.search.catalogue import heuristics_for
 from solvers.search.records import Trace
-from solvers.search.result import Json, Verdict
+from solvers.search.result import Json, Run, Verdict
 
 _MOST_TRACE_ROWS, _MOST_TREE_EXPANSIONS, _MOST_TREE_NODES = 500, 200, 1500
 
@@ -25,19 +25,20 @@ def draw_problem(solved: Solved, view: View) -> Files:
 
 def _draw_problem(solved: Solved, view: View) -> Files:
     problem, listed, files = solved.problem, solved.listed, view.files
-    searched = [run for run in solved.runs if run.taken and run.status != "error"]
-    shown = [Shown(run, stem_of(run.algorithm)) for run in searched if run.algorithm in solved.recordings]
+    shown = [Shown(run, stem_of(run.algorithm)) for run in solved.runs if _has_a_page(solved, run)]
     particulars = view.draw(shown)
     common = {"root": "../", "solved": solved, "problem": problem, "listed": listed, "shown": shown}
     common |= {"most_moves": MOST_WRITTEN_MOVES, "most_traced": _MOST_TRACE_ROWS, "rule_sentences": rule_sentences}
     if solved.pictured:
         files |= run_charts(solved)
     orders = [order for one in shown if (order := _draw_algorithm(solved, one, common, view)).labels]
+    crowd = {run.algorithm for run in solved.crowd}
+    orders = [order for order in orders if order.one.run.algorithm not in crowd]
     audits = {name: audit for name, audit in solved.audits.items() if "error" not in audit}
     if audits:
         if solved.pictured:
-            files["audit.svg"] = audit_chart(audits)
-        files["audit.html"] = render("audit.html", **common, audits=audits, draw=view.counterexample)
+            files["audit.svg"] = audit_chart(apart(solved, audits))
+        files["audit.html"] = render("audit.html", **common, audits=audits, view=view)
     asked = Verdict.of([run for run in solved.runs if run.algorithm in listed.algorithms])
     files["index.html"] = render(
         f"{problem.kind}.html",
@@ -45,6 +46,7 @@ def _draw_problem(solved: Solved, view: View) -> Files:
         **particulars,
         files=set(files),
         audits=audits,
+        evidence=view.evidence,
         orders=orders,
         partings=partings(orders),
         unfollowed=unfollowed(problem, solved.runs),
@@ -57,8 +59,14 @@ def _draw_problem(solved: Solved, view: View) -> Files:
     return files
 
 
+def _has_a_page(solved: Solved, run: Run) -> bool:
+    if run.entry.who:
+        return solved.pictured and run.status == "solved"
+    return bool(run.taken) and run.status != "error" and run.algorithm in solved.recordings
+
+
 def _draw_algorithm(solved: Solved, one: Shown, common: Json, view: View) -> Order:
-    problem, run, recording = solved.problem, one.run, solved.recordings[one.run.algorithm]
+    problem, run, recording = solved.problem, one.run, solved.recordings.get(one.run.algorithm, {})
     table = step_table(problem, view, run, recording.get("estimates"), one.stem) if run.status == "solved" else None
     if table:
         view.files[table.file] = table.content

@@ -2,34 +2,61 @@
 
 import functools
 import json
+import statistics
+from typing import TypeVar
 
 import numpy as np
 
 from solvers.report.charts import Axis, Series, bar_chart, line_chart, sweep_chart
-from solvers.report.palette import colour_of
+from solvers.report.palette import CROWD, colour_of
 from solvers.report.subject import Files, Solved
 from solvers.search.algorithm import sweeps_among
 from solvers.search.catalogue import heuristic_title
 from solvers.search.records import Audit
 
 _TRUTH = "#8a909c"
-_MOST_POINTS = 300
+_MOST_POINTS, _LONGEST_LABEL = 300, 44
+T = TypeVar("T")
+
+
+def apart(solved: Solved, by_heuristic: dict[str, T]) -> dict[str, T]:
+    """Without the heuristics of a crowd of entrants."""
+    crowd = {run.entry.heuristic for run in solved.crowd}
+    return {name: value for name, value in by_heuristic.items() if name not in crowd}
+
+
+def _bars(solved: Solved, count: str, unit: float, pattern: str, label: str) -> bytes | None:
+    """A crowd of entrants gets one bar, for the median of those that solved the problem."""
+    crowd = {run.algorithm for run in solved.crowd}
+    told = [run for run in solved.runs if run.count(count) and (run.expanded or run.cost is not None)]
+    bars = [
+        (
+            run.entry.title[:_LONGEST_LABEL],
+            colour_of(run.algorithm),
+            getattr(run, count),
+            " (limit)" * (run.status == "limit"),
+        )
+        for run in told
+        if run.algorithm not in crowd and run.status not in ("wrong", "error")
+    ]
+    if many := [getattr(run, count) for run in told if run.algorithm in crowd and run.cost is not None]:
+        bars.append((f"Median of {len(many):,} entrants’ runs", CROWD, statistics.median(many), ""))
+    if not bars:
+        return None
+    names, colours, values, remarks = zip(*bars)
+    scaled = [max(value * unit, 0.001) for value in values]
+    texts = [f"{value:{pattern}}{remark}" for value, remark in zip(scaled, remarks)]
+    return bar_chart(names, colours, scaled, texts, Axis(label, log=max(scaled) > 30 * min(scaled)))
 
 
 def run_charts(solved: Solved) -> Files:
-    runs = [run for run in solved.runs if run.expanded]
-    if not runs:
-        return {}
-    names, colours = [run.entry.title for run in runs], [colour_of(run.algorithm) for run in runs]
-
-    def bars(values: list[float], pattern: str, label: str) -> bytes:
-        texts = [f"{value:{pattern}}{' (limit)' * (run.status == 'limit')}" for run, value in zip(runs, values)]
-        return bar_chart(names, colours, values, texts, Axis(label, log=max(values) > 30 * min(values)))
-
-    charts = {
-        "nodes.svg": bars([run.expanded for run in runs], ",", "states expanded"),
-        "time.svg": bars([max(run.seconds * 1000, 0.001) for run in runs], ",.2f", "milliseconds"),
+    bars = {
+        "nodes.svg": _bars(solved, "expanded", 1, ",.0f", "states expanded"),
+        "time.svg": _bars(solved, "seconds", 1000, ",.2f", "milliseconds"),
     }
+    charts, crowd = {name: chart for name, chart in bars.items() if chart}, {run.algorithm for run in solved.crowd}
+    runs = [run for run in solved.runs if run.expanded and run.algorithm not in crowd]
+    names, colours = [run.entry.title for run in runs], [colour_of(run.algorithm) for run in runs]
     frontiers = [
         Series(name, colour, [x for x, _ in run.frontier_sizes], [y for _, y in run.frontier_sizes])
         for name, colour, run in zip(names, colours, runs)
@@ -53,7 +80,7 @@ def _estimates_chart(solved: Solved) -> bytes:
     remaining = np.append(np.cumsum(costs[::-1])[::-1], 0)
     steps = np.unique(np.linspace(0, len(costs), _MOST_POINTS).round().astype(int))
     series = [Series("true distance", _TRUTH, steps.tolist(), remaining[steps].tolist(), dashed=True)]
-    for name, estimates in solved.estimates.items():
+    for name, estimates in apart(solved, solved.estimates).items():
         series.append(
             Series(heuristic_title(name), colour_of(name), steps.tolist(), np.take(estimates, steps).tolist())
         )

@@ -8,7 +8,7 @@ from solvers.report.puzzle_pictures import board_png, puzzle_animation, puzzle_t
 from solvers.report.subject import Files, Solved
 from solvers.report.view import MOST_STEP_ROWS, MOST_TREE_MOVES, Shown, StepColumns
 from solvers.search.directions import unspell
-from solvers.search.records import Counterexample, Trace
+from solvers.search.records import Counterexample, Judgement, Trace
 from solvers.search.result import Json, Run
 
 LARGEST_DRAWN_BOARD = 100
@@ -70,6 +70,10 @@ class PuzzleView:
         puzzle, start = self.puzzle, tuple(tile for row in example["state"] for tile in row)
         way = Puzzle(puzzle.rows, puzzle.columns, start, puzzle.goal).play(unspell(example["moves"]))
         return [start, *(tuple(board) for _, board in way)] if puzzle.cells <= LARGEST_DRAWN_BOARD else []
+
+    def evidence(self, judgement: Judgement) -> list[list[int]]:
+        boards = judgement["states"] if self.puzzle.cells <= LARGEST_DRAWN_BOARD else []
+        return [[tile for row in board for tile in row] for board in boards]
 
 
 def _board_texts(puzzle: Puzzle, moved_tiles: list[str]) -> Iterator[str]:

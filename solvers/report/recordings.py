@@ -6,14 +6,27 @@ A run's recording is stored in that form too, so the players and a later redrawi
 import json
 import re
 
+from solvers.search.algorithm import Algorithm
+from solvers.search.cache import fingerprint, slug_of
 from solvers.search.records import Recording
 
 RECORDING_SUFFIX = ".record.js"
+_LONGEST_STEM = 120
 
 
 def stem_of(algorithm: str) -> str:
     """The start of the names of an algorithm's files: lower-case ASCII, whatever a user's function is called."""
-    return re.sub("[^a-z0-9_.-]", lambda mark: f"~{ord(mark[0]):x}", algorithm.replace("@", "-at-"))
+    if who := Algorithm.named(algorithm).who:
+        return f"by-{file_name_of(who)}"
+    stem = re.sub("[^a-z0-9_.-]", lambda mark: f"~{ord(mark[0]):x}", algorithm.replace("@", "-at-"))
+    return stem if len(stem) <= _LONGEST_STEM else file_name_of(algorithm)
+
+
+def file_name_of(who: str) -> str:
+    """No two names share one, whatever their letters."""
+    slug = slug_of(who, "entrant")
+    is_plain = slug == who and not re.fullmatch(r"con|prn|aux|nul|(com|lpt)\d|.*-(steps|trace|case-\d+)", slug)
+    return slug if is_plain else f"{slug}-{fingerprint(who)[:6]}"
 
 
 def as_script(name: str, data: object) -> bytes:

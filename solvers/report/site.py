@@ -10,6 +10,7 @@ from typing import get_args
 from solvers.formats.entries import Rejection
 from solvers.report.changes import Side, draw_changes
 from solvers.report.comparison import Comparison
+from solvers.report.entrants import Entrant, draw_entrants
 from solvers.report.levels import Change, ChangeKind, Level
 from solvers.report.pages import assets, render
 from solvers.report.palette import colours_among
@@ -33,6 +34,7 @@ class Batch:
     changes: list[Change] | None = None
     edits: dict[Level, tuple[Side, Side]] = field(default_factory=dict)
     left_out: Sequence[tuple[Path, str]] = ()  # files of a folder, each with the reason
+    entrants: Sequence[Entrant] = ()
 
     @property
     def failures(self) -> list[Check]:
@@ -73,6 +75,8 @@ def _draw_site(batch: Batch) -> Files:
         files[name] = render("problems.html", root="", table=rows, pages=pages, page=page)
     if batch.changes is not None:
         files |= draw_changes(batch.changes, batch.edits)
+    if batch.entrants:
+        files |= draw_entrants(batch.entrants, batch.summaries)
     groups, unshown_groups = _groups(batch.summaries, files)
     files["index.html"] = render(
         "index.html",
@@ -117,7 +121,7 @@ def _groups(summaries: list[Summary], files: Files) -> tuple[list[tuple[Comparis
     for place, name in enumerate(sorted(members, key=lambda name: -len(members[name]))[:_MOST_GROUPS]):
         comparison, stem = Comparison(name, members[name]), f"assets/group-{place + 1}"
         if place < _MOST_CHARTED_GROUPS and comparison.solved["line"].nunique() > 1:
-            files[f"{stem}-coverage.svg"], files[f"{stem}-growth.svg"] = comparison.charts()
+            files |= {f"{stem}-{name}.svg": chart for name, chart in comparison.charts().items()}
         if place < _MOST_CHARTED_GROUPS and (sweep := comparison.sweep_chart()):
             files[f"{stem}-sweep.svg"] = sweep
         if comparison.unsolvable < comparison.problems:

@@ -1,5 +1,6 @@
 """What the pages are drawn from."""
 
+from collections.abc import Mapping, Sized
 from dataclasses import dataclass, field
 from typing import Generic, NamedTuple, TypeVar
 
@@ -8,13 +9,15 @@ import numpy as np
 from solvers.formats.entries import Entry
 from solvers.hunt.model import Hunt
 from solvers.search.problem import Problem, Survey
-from solvers.search.records import Audit, Recording
-from solvers.search.result import Json, Published, Run, Verdict
+from solvers.search.records import Audit, Fault, Recording
+from solvers.search.result import Json, Published, Run, Status, Verdict
 
 Files = dict[str, bytes]
+_NO_MARKS: Mapping[str, "Mark"] = {}  # shared, as a batch may hold very many summaries
+_MOST_ENTRANTS_APART = 4
 P = TypeVar("P", bound=Problem)
 
-STATUSES = ("solved", "unsolvable", "limit", "error")
+STATUSES = ("solved", "unsolvable", "limit", "error", "wrong")
 HUNT_FIELDS = (
     *("size", "bushes", "distance", "fox", "rabbit", "games", "rabbit_wins", "median_rounds"),
     *("rounds", "seed", "weights", "name"),
@@ -24,11 +27,16 @@ RUN_ROW = np.dtype([
     ("cost", np.float64),  # NaN unless solved
     ("steps", np.float64),
     ("optimal", np.int8),  # -1 where unknown
-    ("expanded", np.int64),
+    ("expanded", np.int64),  # from here on, -1 where an outside solver did not tell
     ("generated", np.int64),
     ("peak_frontier", np.int64),
     ("seconds", np.float64),
 ])  # fmt: skip
+
+
+def is_a_crowd(entrants: Sized) -> bool:
+    """Too many for a line or a panel each."""
+    return len(entrants) > _MOST_ENTRANTS_APART
 
 
 class Link(NamedTuple):
@@ -84,8 +92,30 @@ class Solved(Generic[P]):
         return Verdict.of(self.runs, self.listed.published)
 
     @property
+    def crowd(self) -> list[Run]:
+        """The entrants' runs, if they are too many to show apart."""
+        judged = [run for run in self.runs if run.judgement]
+        return judged if is_a_crowd({run.judgement["who"] for run in judged if run.judgement}) else []
+
+    @property
     def best(self) -> Run | None:
         return min((run for run in self.runs if run.cost is not None), key=lambda run: run.cost or 0, default=None)
+
+
+class Mark(NamedTuple):
+    """How one entrant did on one problem."""
+
+    algorithm: str
+    status: Status
+    cost: float | None
+    optimal: bool | None
+    fault: Fault | None
+    mistake: str
+    audit: Json | None  # of its heuristic: admissible, consistent and error
+
+    @property
+    def is_right(self) -> bool:
+        return self.status in ("solved", "unsolvable")
 
 
 @dataclass(slots=True)
@@ -103,6 +133,8 @@ class Summary:
     runs: np.ndarray = field(default_factory=lambda: np.empty(0, RUN_ROW))
     hunt_rows: tuple[Json, ...] = ()
     has_page: bool = True
+    judged: tuple[str, ...] = ()  # the algorithms that are entrants'
+    marks: Mapping[str, Mark] = field(default_factory=lambda: _NO_MARKS)  # by who
 
     @property
     def status(self) -> str:

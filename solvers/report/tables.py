@@ -9,6 +9,8 @@ import pandas as pd
 from solvers.report.pages import as_bytes
 from solvers.report.subject import HUNT_FIELDS, RUN_ROW, STATUSES, Summary
 from solvers.report.words import as_text_cell
+from solvers.search.algorithm import Algorithm
+from solvers.search.result import COUNTS
 
 _CSV_ROWS_AT_ONCE = 2000  # lines of the input
 
@@ -27,6 +29,9 @@ def run_table(rows: Sequence[Row]) -> pd.DataFrame:
     table = pd.DataFrame(np.frombuffer(b"".join(part.tobytes() for part in parts), RUN_ROW))
     table.insert(0, "algorithm", pd.Categorical([name for row in rows for name in row.algorithms]))
     table["status"] = pd.Categorical.from_codes(table["status"], STATUSES)
+    for count in COUNTS:
+        if (untold := table[count] < 0).any():
+            table[count] = table[count].astype("float64" if count == "seconds" else "Int64").mask(untold)
     table["line"] = np.repeat(np.arange(len(rows)), [len(part) for part in parts])
     return table
 
@@ -39,7 +44,8 @@ def results_csv(rows: Sequence[Row]) -> bytes:
         lines = [(row.summary.directory, as_text_cell(row.source), row.summary.kind) for row in some]
         front = pd.DataFrame(lines, columns=["directory", "source", "kind"], dtype=object).iloc[table.pop("line")]
         table["optimal"] = table["optimal"].map({1: "true", 0: "false", -1: ""})
-        table["seconds"] = table["seconds"].map("{:.6f}".format)
+        table["seconds"] = table["seconds"].map("{:.6f}".format, na_action="ignore")
+        table["algorithm"] = table["algorithm"].map(lambda name: as_text_cell(Algorithm.named(name).written))
         table = pd.concat([front.reset_index(drop=True), table], axis=1)
         pieces.append(as_bytes(table.to_csv(index=False, header=not first, float_format="%.15g", lineterminator="\n")))
     return b"".join(pieces)

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from typing import Protocol
 
 from solvers.report.subject import Files
-from solvers.search.records import Counterexample, Trace
+from solvers.search.records import Counterexample, Judgement, Trace
 from solvers.search.result import Json, Run
 
 MOST_WRITTEN_MOVES, MOST_STEP_ROWS, MOST_TREE_MOVES = 2000, 500, 150
@@ -49,3 +49,6 @@ class View(Protocol):
 
     def counterexample(self, example: Counterexample) -> object:
         """Its true shortest path, for the kind's macro."""
+
+    def evidence(self, judgement: Judgement) -> object:
+        """The place of a fault, for the kind's macro."""

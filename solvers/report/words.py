@@ -38,12 +38,22 @@ def verdict_sentence(problem: Problem, runs: list[Run], published: Published | N
             return f"{solved}, not proven {best}.{bound}"
         if verdict.is_optimal(verdict.best):
             return f"{solved}, which is the published optimum."
-        return f"{solved}. The published optimum is {format_cost(verdict.known_optimum)}."
+        return (
+            f"{solved}. The {'published ' * (verdict.refereed is None)}optimum is {format_cost(verdict.known_optimum)}."
+        )
     if verdict.status == "unsolvable":
         return "Unsolvable: no path leads to the goal."
-    return (
-        "No result: every run had an error." if verdict.status == "error" else f"Not solved within the limits.{bound}"
-    )
+    if verdict.status == "error":
+        return f"No result: every run {'was wrong or ' * any(run.status == 'wrong' for run in runs)}had an error."
+    return f"Not solved within the limits.{bound}"
+
+
+def calls_sentence(run: Run) -> str:
+    """The time spent in a user's heuristic, where Python called it."""
+    if not run.heuristic_calls or run.heuristic_seconds is None:
+        return ""
+    calls = f"{counted(run.heuristic_calls, 'call')} of the heuristic took {run.heuristic_seconds * 1000:,.2f} ms"
+    return f"{calls}{', before the search' * (run.heuristic_seconds > run.seconds)}."
 
 
 def reach_failure(sealed_off: int | None, first: Sequence[int] = ()) -> str:
@@ -60,6 +70,7 @@ def reach_failure(sealed_off: int | None, first: Sequence[int] = ()) -> str:
 def contrast_sentence(runs: list[Run]) -> str:
     """What a heuristic saved, between runs that both proved the optimum."""
     proofs = [run for run in runs if run.optimal and run.entry.search.promise != "none" and run.lower_bound]
+    proofs = [run for run in proofs if not run.judgement or run.admissible]
     informed = min((run for run in proofs if run.entry.heuristic), key=lambda run: run.expanded, default=None)
     blind = next((run for run in proofs if run.algorithm in ("bfs", "dijkstra")), None)
     if informed is None:
@@ -80,12 +91,17 @@ def proof_sentence(runs: list[Run]) -> str:
     if not verdict.lower_bound:
         return ""
     provers = (run for run in runs if same_cost(run.lower_bound, verdict.lower_bound))
-    run = min(provers, key=lambda run: (run.entry.search.promise == "none", run.status != "solved", run.expanded))
+    run = min(
+        provers,
+        key=lambda run: (bool(run.judgement), run.entry.search.promise == "none", run.status != "solved", run.expanded),
+    )
     what = (
         "that no solution is cheaper"
         if verdict.optimum is not None
         else f"the bound of {format_cost(verdict.lower_bound)}"
     )
+    if run.judgement:
+        return f"A search of our own, made to judge the entrants, proved {what}."
     if run.entry.search.promise == "none":
         return f"The estimate at the start, in the run of {run.entry.title}, proves {what}."
     return f"{run.entry.title} proved {what}{', before it was stopped' * (run.status == 'limit')}."
@@ -121,3 +137,12 @@ def audit_answer(audit: Audit, test: Test) -> str:
         if audit[test]
         else f"no: {counted(audit['counterexamples'][test]['count'], 'move' if test == 'consistent' else 'state')}"
     )
+
+
+def counterexample_sentence(example: Counterexample) -> str:
+    shown = figures(example)
+    estimate = f"it estimates {shown['estimate']} at {example['state']}"
+    if "next" in example:
+        after = f"{shown['next_estimate']} at {example['next']}"
+        return f"{estimate}, and {after}, after a move that costs {shown['step']}"
+    return f"{estimate}, whose true distance is {shown['distance']}"

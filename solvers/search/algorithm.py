@@ -6,10 +6,11 @@ import re
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
 
-from solvers.search.catalogue import HEURISTICS, SEARCHES, Search, heuristic_title
+from solvers.search.catalogue import HEURISTICS, OUTSIDE, SEARCHES, Search, heuristic_title
 from solvers.search.errors import InputError, quoted
 
 _MOST_SWEPT = 24
+_BY = "by:"  # keeps the names that users give apart from ours, whatever they are
 
 
 @dataclass(frozen=True)
@@ -17,11 +18,18 @@ class Algorithm:
     search: Search
     heuristic: str | None = None
     value: float | None = None
+    who: str = ""  # in place of all that: whose program or answer it is
+
+    @staticmethod
+    def outside(who: str) -> "Algorithm":
+        return Algorithm(OUTSIDE, who=who)
 
     @staticmethod
     @functools.cache
     def named(name: str) -> "Algorithm":
         """Split SEARCH[-HEURISTIC][@VALUE]. Any word passes as the heuristic; see `typed`."""
+        if name.startswith(_BY):
+            return Algorithm.outside(name.removeprefix(_BY))
         name, at, value = name.partition("@")
         for search in SEARCHES.values():
             if name == search.name or (search.informed and name.startswith(search.name + "-")):
@@ -31,16 +39,24 @@ class Algorithm:
 
     @staticmethod
     def typed(names: str, own_heuristics: Iterable[str] = ()) -> tuple["Algorithm", ...]:
-        """What a user typed, in either letter case: names split by commas, each perhaps a sweep such as @1/2/4."""
+        """What a user typed, in either letter case: names split by commas, each perhaps a sweep such as @1/2/4.
+
+        A * in place of the heuristic stands for each of the user's.
+        """
         own, algorithms = {heuristic.lower(): heuristic for heuristic in own_heuristics}, []
         for name in names.lower().strip(", ").split(","):
             stem, at, values = name.strip().partition("@")
             if values.count("/") >= _MOST_SWEPT:
                 raise InputError(f"a sweep is past the limit of {_MOST_SWEPT} values.")
-            algorithms += [Algorithm.named(stem + at + value)._checked(own) for value in values.split("/")]
+            stems = [stem[:-1] + heuristic for heuristic in own] if own and stem.endswith("-*") else [stem]
+            algorithms += [
+                Algorithm.named(one + at + value)._checked(own) for one in stems for value in values.split("/")
+            ]
         return tuple(algorithms)
 
     def _checked(self, own: dict[str, str]) -> "Algorithm":
+        if self.who:
+            raise InputError(f"no algorithm is named {quoted(self.name)}. {_choices(self.name, SEARCHES)}")
         if self.heuristic in own:
             return replace(self, heuristic=own[self.heuristic])
         known = {entry.name: None for entry in HEURISTICS if entry.kind in self.search.runners}
@@ -51,11 +67,20 @@ class Algorithm:
 
     @property
     def name(self) -> str:
+        if self.who:
+            return _BY + self.who
         name = f"{self.search.name}-{self.heuristic}" if self.heuristic else self.search.name
         return name if self.value is None else f"{name}@{self.value:.10g}"
 
     @property
+    def written(self) -> str:
+        """Its name in the files that users read."""
+        return self.who or self.name
+
+    @property
     def title(self) -> str:
+        if self.who:
+            return self.who
         details = [heuristic_title(self.heuristic)] if self.heuristic else []
         if self.search.parameter and self.value is not None:
             details.append(f"{self.search.parameter.name} {self.value:,.10g}")
@@ -99,7 +124,7 @@ class Algorithm:
         """Sorts algorithms into the order of the catalogue."""
         names = [heuristic.name for heuristic in HEURISTICS]
         place = names.index(self.heuristic) if self.heuristic in names else len(names)
-        return list(SEARCHES).index(self.search.name), place, self.family.name, self.value or 0
+        return [*SEARCHES, OUTSIDE.name].index(self.search.name), place, self.family.name.casefold(), self.value or 0
 
 
 def sweeps_among(names: Iterable[str]) -> dict[Algorithm, list[Algorithm]]:

@@ -27,50 +27,59 @@ class Ground:
 
 
 def audit(ground: Ground, estimates: dict[str, np.ndarray]) -> dict[str, Audit]:
-    """A verdict is false on a counterexample, true when every state was tried, and null on a clean sample."""
+    """A verdict is false on a counterexample, true when every state was tried, and null on a clean sample.
+
+    An estimate is NaN where it was not asked for. No comparison with that holds, so it fails no test.
+    """
     reachable = np.isfinite(ground.distance)
-    fair = reachable if ground.fair is None else ground.fair
-    distance = ground.distance[fair]
+    fair = reachable if ground.fair is None else np.isin(np.arange(len(reachable)), ground.fair)
     seen = {name: values[reachable] for name, values in estimates.items()}
-    bands = np.minimum(distance * _CHART_POINTS // max(distance.max(), 1e-300), _CHART_POINTS).astype(np.uint8)
-    order = np.argsort(bands, kind="stable")
-    starts = np.flatnonzero(np.diff(bands[order].astype(int), prepend=-1))
-    sizes = np.diff(starts, append=len(order))
-
-    def curve(values: np.ndarray) -> list[list[float]]:
-        """Bands of true distance, each with the lowest, mean and highest estimate."""
-        ordered = values[order]
-        columns = [np.add.reduceat(distance[order], starts) / sizes, np.minimum.reduceat(ordered, starts)]
-        columns += [np.add.reduceat(ordered, starts) / sizes, np.maximum.reduceat(ordered, starts)]
-        return [[float(f"{value:.5g}") for value in row] for row in zip(*columns)]
-
+    whole_bands = _Bands(ground.distance[fair])
     audits: dict[str, Audit] = {}
     for name, h in estimates.items():
         failures: dict[Test, Counterexample | None] = {
             "admissible": _state_failure(ground, h, np.flatnonzero(ground.exceeds(h, ground.distance))),
             "consistent": _edge_failure(ground, h),
-            "zero_at_goal": _state_failure(ground, h, np.flatnonzero((ground.distance == 0) & (h != 0))),
+            "zero_at_goal": _state_failure(ground, h, np.flatnonzero((ground.distance == 0) & (h > 0))),
         }
-        passed = True if ground.exhaustive else None
-        away = distance > 0
+        known = ~np.isnan(h)
+        is_whole, counted = bool(known.all()), fair & known
+        passed = True if ground.exhaustive and is_whole else None
+        away = counted & (ground.distance > 0)
         audits[name] = {
             "admissible": False if failures["admissible"] else passed,
             "consistent": False if failures["consistent"] else passed,
             "zero_at_goal": not failures["zero_at_goal"],
-            "exhaustive": ground.exhaustive,
-            "states": int(reachable.sum()),
-            "mean_share": round(float(np.mean(h[fair][away] / distance[away])), 4) if away.any() else None,
+            "exhaustive": bool(passed),
+            "states": int((reachable & known).sum()),
+            "mean_share": round(float(np.mean(h[away] / ground.distance[away])), 4) if away.any() else None,
             "dominates": [
                 other
                 for other, theirs in seen.items()
                 if not ground.exceeds(theirs, seen[name]).any() and ground.exceeds(seen[name], theirs).any()
             ],
-            "curve": curve(h[fair]),
+            "curve": (whole_bands if is_whole else _Bands(ground.distance[counted])).curve(h[counted]),
             "counterexamples": {test: failure for test, failure in failures.items() if failure},
         }
         if ground.fair is not None:
-            audits[name]["fair_states"] = len(distance)
+            audits[name]["fair_states"] = len(ground.fair)
     return audits
+
+
+class _Bands:
+    """States in bands of true distance."""
+
+    def __init__(self, distance: np.ndarray) -> None:
+        bands = np.minimum(distance * _CHART_POINTS // max(distance.max(), 1e-300), _CHART_POINTS).astype(np.uint8)
+        self.order = np.argsort(bands, kind="stable")
+        self.starts = np.flatnonzero(np.diff(bands[self.order].astype(int), prepend=-1))
+        self.sizes = np.diff(self.starts, append=len(self.order))
+        self.distances = np.add.reduceat(distance[self.order], self.starts) / self.sizes
+
+    def curve(self, values: np.ndarray) -> list[list[float]]:
+        """Each band's distance, with its lowest, mean and highest estimate."""
+        low, total, high = (way.reduceat(values[self.order], self.starts) for way in (np.minimum, np.add, np.maximum))
+        return [[float(f"{value:.5g}") for value in row] for row in zip(self.distances, low, total / self.sizes, high)]
 
 
 def _state_failure(ground: Ground, h: np.ndarray, states: np.ndarray) -> Counterexample | None:

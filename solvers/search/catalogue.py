@@ -121,6 +121,10 @@ SEARCHES = {search.name: search for search in (
            frontier="priority", promise="cheapest", follows=frozenset({"count-goal"}), h_weight=1),
 )}  # fmt: skip
 
+# A program or a handed-in answer. We know only its result, so it is in no table of searches to run.
+OUTSIDE = Search(name="outside", title="", description="", takes="", runners={}, frontier="path", promise="none",
+                 follows=frozenset())  # fmt: skip
+
 HEURISTICS = (
     Heuristic(name="misplaced", kind="puzzle", title="misplaced tiles", admissible=True, consistent=True, is_whole=True,
               description="The number of tiles that are not at home."),

@@ -8,7 +8,7 @@ import sys
 import tokenize
 import types
 import uuid
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from dataclasses import dataclass
 from importlib.machinery import ModuleSpec
 from pathlib import Path
@@ -67,19 +67,28 @@ class OwnCode:
     def modules(self) -> tuple[Module, ...]:
         return self.main, *self.neighbours
 
+    def bring_forward(self) -> None:
+        _finder.serve(self)
+
     def run(self) -> types.ModuleType:
         """Raises whatever the code raises."""
-        _finder.offer(self.neighbours)
-        sys.path.append(str(Path(self.main.file).resolve().parent))  # for what it imports by other means
         module = types.ModuleType(f"pathfolio_own_{self.key}")
         sys.modules[module.__name__] = module
         _execute(self.main, module)
         return module
 
+    @property
+    def folder(self) -> str:
+        return str(Path(self.main.file).resolve().parent)
+
 
 def _source(file: Path) -> str:
-    with tokenize.open(file) as stream:
-        return stream.read()
+    """Text that Python could not decode becomes code that says so, as it is only its owner's loss."""
+    try:
+        with tokenize.open(file) as stream:
+            return stream.read()
+    except (SyntaxError, UnicodeError) as error:
+        return f"raise SyntaxError({f'{file} is not in UTF-8: {error}'!r})"
 
 
 def _imported(nodes: list[ast.AST], module: Module) -> Iterator[str]:
@@ -111,16 +120,24 @@ def _execute(own: Module, module: types.ModuleType) -> None:
 
 
 class _Finder(importlib.abc.MetaPathFinder, importlib.abc.Loader):
-    """Serves the neighbours of the code that was run last."""
+    """Serves the neighbours of one user's code at a time. Two students may each have a utils.py."""
 
     def __init__(self) -> None:
+        self.code: OwnCode | None = None
         self.modules: dict[str, Module] = {}
+        self._set_aside: dict[OwnCode, dict[str, types.ModuleType]] = {}
 
-    def offer(self, modules: Sequence[Module]) -> None:
-        for module in modules:  # a worker of a cluster may hold an earlier version, or another user's
-            sys.modules.pop(module.name, None)
-            self.modules[module.name] = module
-        if modules and self not in sys.meta_path:
+    def serve(self, code: OwnCode) -> None:
+        if code == self.code:
+            return
+        if self.code:
+            self._set_aside[self.code] = {name: sys.modules.pop(name) for name in self.modules if name in sys.modules}
+            if self.code.folder in sys.path:
+                del sys.path[-1 - sys.path[::-1].index(self.code.folder)]
+        self.code, self.modules = code, {module.name: module for module in code.neighbours}
+        sys.modules.update(self._set_aside.pop(code, {}))
+        sys.path.append(code.folder)  # for what it imports by other means
+        if self not in sys.meta_path:
             sys.meta_path.insert(0, self)
 
     def find_spec(self, name: str, path: object = None, target: object = None) -> ModuleSpec | None:

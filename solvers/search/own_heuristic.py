@@ -11,11 +11,17 @@ from typing import Any
 
 from solvers.search.cache import fingerprint
 from solvers.search.catalogue import HEURISTICS, Kind
-from solvers.search.errors import HeuristicError, InputError
+from solvers.search.errors import HeuristicError
 from solvers.search.own_code import Module, OwnCode
 
-_read = functools.cache(OwnCode.read)  # once, so that a file given twice has one key
 LARGEST_ESTIMATE = 1e30
+IDLE, LOADING, ESTIMATING = range(3)
+
+
+class Activity:
+    """What the user's code is doing. A host process puts this byte where its keeper can time it."""
+
+    flag: Any = bytearray(1)
 
 
 @dataclass(frozen=True, eq=False)
@@ -32,23 +38,9 @@ class OwnHeuristic:
     kind: Kind
     name: str
     code: OwnCode | Given
-
-    @classmethod
-    def from_option(cls, kind: Kind, option: str) -> "OwnHeuristic":
-        file, _, name = option.rpartition(":")
-        if not file or not name.isidentifier():
-            raise InputError(f"{option} is not FILE.py:FUNCTION. Write it like mine.py:my_h.")
-        if name.lower() in {heuristic.name for heuristic in HEURISTICS}:
-            raise InputError(f"{name} is the name of a built-in heuristic. Give your function another.")
-        try:
-            code = _read(file)
-        except (OSError, SyntaxError, UnicodeError) as error:
-            raise InputError(f"cannot read {file}: {error}") from None
-        try:
-            _load(code, name)
-        except HeuristicError as error:
-            raise InputError(str(error)) from None
-        return cls(kind, name, code)
+    called: str = ""  # the function's own name, where it goes by another
+    who: str = ""  # whose it is, if it is judged as an entrant
+    is_required: bool = False  # to be admissible or consistent, so that no sample will do where all can be tried
 
     @classmethod
     def from_function(cls, kind: Kind, function: Callable[[Any, Any], Any]) -> "OwnHeuristic":
@@ -58,31 +50,47 @@ class OwnHeuristic:
 
     @property
     def key(self) -> str:
-        return fingerprint(self.name, self.code.key)
+        return fingerprint(self.name, self.code.key, self.called, self.who, self.is_required)
 
     @property
     def function(self) -> Callable[[Any, Any], Any]:
-        return self.code.function if isinstance(self.code, Given) else _load(self.code, self.name)
+        """Loaded, and with the modules beside it in place of any other heuristic's."""
+        if isinstance(self.code, Given):
+            return self.code.function
+        self.code.bring_forward()
+        return _load(self.code, self.called or self.name)
 
-    def estimate(self, state: object, goal: object) -> float:
-        try:
-            value = self.function(state, goal)
-        except (Exception, SystemExit) as error:
-            raise HeuristicError(f"{self.name} failed on {state}:\n{_their_traceback(error)}") from None
-        if not isinstance(value, numbers.Real) or value < 0 or not value < LARGEST_ESTIMATE:
-            raise HeuristicError(
-                f"{self.name} returned {reprlib.repr(value)} for {state}. Return a number from 0 to 1e30."
-            )
-        return float(value)
+    def caller(self) -> Callable[[Any, Any], float]:
+        """The function with its answers checked, for as long as no other heuristic is called."""
+        function, flag = self.function, Activity.flag
+
+        def estimate(state: object, goal: object) -> float:
+            try:
+                flag[0] = ESTIMATING
+                value = function(state, goal)
+            except (Exception, SystemExit) as error:
+                raise HeuristicError(f"{self.name} failed on {state}:\n{_their_traceback(error)}") from None
+            finally:
+                flag[0] = IDLE
+            if not isinstance(value, (int, float, numbers.Real)) or value < 0 or not value < LARGEST_ESTIMATE:
+                raise HeuristicError(
+                    f"{self.name} returned {reprlib.repr(value)} for {state}. Return a number from 0 to 1e30."
+                )
+            return float(value)
+
+        return estimate
 
 
 @functools.cache
 def _load(code: OwnCode, name: str) -> Callable[[Any, Any], Any]:
     file = code.main.file
     try:
+        Activity.flag[0] = LOADING
         module = code.run()
     except (Exception, SystemExit) as error:
         raise HeuristicError(f"{file} does not load:\n{_their_traceback(error)}") from None
+    finally:
+        Activity.flag[0] = IDLE
     function = getattr(module, name, None)
     if not callable(function):
         raise HeuristicError(f"{file} has no function {name}.")

@@ -25,6 +25,7 @@ class Identity(NamedTuple):
 class Problem(Protocol):
     kind: ClassVar[Kind]
 
+    def __hash__(self) -> int: ...
     @property
     def search_rules(self) -> SearchRules: ...
     @property
@@ -89,6 +90,9 @@ class Survey:
 
 
 class Solver(Protocol):
+    def prepare(self, heuristic: str) -> None:
+        """Do with a user's heuristic what serves every problem with this layout and goal."""
+
     def run(self, algorithm: str) -> Run: ...
     def record(self, run: Run) -> Recording: ...
     def audit(self, heuristics: tuple[str, ...]) -> dict[str, Audit]: ...

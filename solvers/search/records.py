@@ -7,6 +7,7 @@ MOST_TRACED = 10_000  # expansions
 State = Any  # a board's rows, [row, column], or a node's name
 Test = Literal["admissible", "consistent", "zero_at_goal"]
 Fate = Literal["start", "goal", "new", "again", "seen", "cut", "met"]
+Fault = Literal["longer", "illegal", "short", "solvable", "unreadable", "silent", "crash", "time", "output", "memory"]
 
 
 class Counterexample(TypedDict):
@@ -90,6 +91,23 @@ class Recording(TypedDict, total=False):
     estimates: list[float]  # along the path
     replay: PackedReplay
     frames: list[Frame]
+
+
+class Judgement(TypedDict, total=False):
+    """What the referee found of an entrant's run. The run's message says it in words."""
+
+    who: str
+    by: Literal["program", "answer", "heuristic"]
+    measured: list[str]  # of a program's or an answer's expanded, generated and seconds, those that are known
+    fault: Fault  # none if the answer is right, and not known to be longer than need be
+    mistake: str  # a usual one, which explains it
+    optimum: float
+    answer: str  # the start of it, as it was given
+    step: int  # the move at fault, from 1
+    states: list[State]  # the last few before that move
+    tried: str  # that move, or on a graph the node that it goes to
+    better: str  # one that keeps to a shortest path
+    errors: str  # the last lines of the program's error output
 
 
 class SealedOff(TypedDict):

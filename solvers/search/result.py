@@ -5,9 +5,12 @@ from dataclasses import dataclass, field
 from typing import Any, Literal, NamedTuple
 
 from solvers.search.algorithm import Algorithm
+from solvers.search.records import Judgement
 
-Status = Literal["solved", "unsolvable", "limit", "error"]
+Status = Literal["solved", "unsolvable", "limit", "error", "wrong"]
+COUNTS = ("expanded", "generated", "peak_frontier", "seconds")
 Json = dict[str, Any]
+_OPTIONAL = ("path", "heuristic_calls", "heuristic_seconds", "judgement")
 _SURELY_THE_SAME = 0.006  # two decimals, as the scenarios with the fewest have them
 
 
@@ -41,15 +44,27 @@ class Run:
     iterations: list[list[float]] = field(default_factory=list)  # [bound, expanded, generated]
     taken: int = 0  # states expanded with the goal, whether or not the rules count it
     key: str = ""  # a fingerprint of all that the result depends on
+    heuristic_calls: int | None = None  # of a user's function, where Python made them
+    heuristic_seconds: float | None = None
+    judgement: Judgement | None = None  # of an entrant's run
 
     @classmethod
     def from_json(cls, stored: Json) -> "Run":
         """Fields that a later version adds to this format are passed over."""
         known = {name: value for name, value in stored.items() if name in cls.__dataclass_fields__}
+        if "measured" in known.get("judgement", {}):
+            known |= {name: known[name] or 0 for name in COUNTS}
+            known["algorithm"] = Algorithm.outside(known["algorithm"]).name
         return cls(**{"taken": stored["expanded"], **known})
 
     def to_json(self) -> Json:
-        return {name: value for name, value in vars(self).items() if name != ("path" if self.path is None else "moves")}
+        unused = [name for name in _OPTIONAL if getattr(self, name) is None] + ["moves"] * (self.path is not None)
+        fields = vars(self) | {"algorithm": self.entry.written} | {name: self.count(name) for name in COUNTS}
+        return {name: value for name, value in fields.items() if name not in unused}
+
+    def count(self, name: str) -> float | None:
+        """One of COUNTS; None where an outside solver did not tell it."""
+        return getattr(self, name) if name in (self.judgement or {}).get("measured", COUNTS) else None
 
     @property
     def may_prove(self) -> bool:
@@ -100,14 +115,17 @@ class Verdict:
     best: float | None
     lower_bound: float
     published: Published | None = None
+    refereed: float | None = None  # the optimum, as it was proven to judge entrants by
 
     @classmethod
     def of(cls, runs: list[Run], published: Published | None = None) -> "Verdict":
         best = min((run.cost for run in runs if run.cost is not None), default=None)
-        statuses = {run.status for run in runs}
+        statuses: set[Status] = {"error" if run.status == "wrong" else run.status for run in runs}
         strongest_first: tuple[Status, ...] = ("solved", "unsolvable", "limit", "error")
         status = min(statuses or {strongest_first[2]}, key=strongest_first.index)
-        return cls(status, best, max((run.lower_bound for run in runs), default=0), published)
+        judgements = (run.judgement for run in runs if run.judgement)
+        refereed = next((judgement["optimum"] for judgement in judgements if "optimum" in judgement), None)
+        return cls(status, best, max((run.lower_bound for run in runs), default=0), published, refereed)
 
     @property
     def optimum(self) -> float | None:
@@ -119,6 +137,8 @@ class Verdict:
     @property
     def known_optimum(self) -> float | None:
         """The proven one; else the published one, unless a run contradicts it."""
+        if self.refereed is not None:
+            return self.refereed
         if self.optimum is not None or self.published is None or self.published.cost is None:
             return self.optimum
         cost, slack = self.published
@@ -130,7 +150,7 @@ class Verdict:
             return None
         return (
             self.published.is_met_by(cost)
-            if self.published and self.optimum is None
+            if self.published and self.optimum is None and self.refereed is None
             else same_cost(cost, self.known_optimum)
         )
 

@@ -29,7 +29,8 @@
     for (const link of links) link.dataset.state = link.dataset.ways.split(" ").some((way) => steps.has(way)) ? "path" : "";
     const ending = run.cost === null ? run.status : `cost ${number(run.cost)}`;
     const cut = run.taken > run.frames.length ? ` (the first ${number(run.frames.length)} are played)` : "";
-    if (hasEnded) note.textContent = `${number(run.expanded)} expanded${cut}; ${ending}`;
+    if (run.walks) note.textContent = `Its path; ${hasEnded ? ending : `g ${number(now?.g ?? 0)}`}`;
+    else if (hasEnded) note.textContent = `${number(run.expanded)} expanded${cut}; ${ending}`;
     else note.textContent = now ? `${position}: ${names[now.path.at(-1)]}, g ${number(now.g)}, h ${number(now.h)}` : "Not begun";
   }
 

@@ -40,8 +40,8 @@
     context.imageSmoothingEnabled = scale * density * block < 2;
     context.drawImage(panel.picture, 0, 0, columns / block, rows / block, 0, 0, columns, rows);
     ground.drawWalls(context, scale * density, [-x, -y, size[0] - x, size[1] - y].map((at) => at / scale));
-    if (replay.path && now === panel.expanded) {
-      mazeView.path(context, columns, replay.path, Math.max(0.34, (replay.path.length < 5000 ? 1.6 : 0.5) / scale));
+    if (replay.path && (panel.walks || now === panel.expanded)) {
+      mazeView.path(context, columns, panel.walks ? replay.path.subarray(0, now + 1) : replay.path, Math.max(0.34, (replay.path.length < 5000 ? 1.6 : 0.5) / scale));
     }
     for (const cell of [...maze.goals, maze.start]) mazeView.end(context, columns, cell, cell === maze.start, Math.max(0.42, 6 / scale));
     panel.note.textContent = replay.outcome(now);
@@ -51,7 +51,8 @@
     Object.assign(context, { strokeStyle: mazeView.colours.goal, lineWidth: 2 / scale });
     context.strokeRect(column, row, 1, 1);
     const known = replay.describe(Math.floor(row / block) * across + Math.floor(column / block), now);
-    if (!ground.isWall(pointed)) panel.reading.textContent = block > 1 ? `its block: ${known}` : known;
+    if (panel.walks) panel.reading.textContent = replay.describe(pointed, now);
+    else if (!ground.isWall(pointed)) panel.reading.textContent = block > 1 ? `its block: ${known}` : known;
   }
 
   function describeCell() {

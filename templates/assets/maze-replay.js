@@ -14,8 +14,8 @@ Pathfolio.unpack = async (text) => {
 
 Pathfolio.Replay = class {
   static async of(run) {
-    const { unit, ...packed } = Pathfolio.data[run.name].replay;
-    const replay = Object.assign(new this(), { run, unit, path: run.path && (await Pathfolio.unpack(run.path)) });
+    const { unit, ...packed } = run.walks ? {} : Pathfolio.data[run.name].replay;
+    const replay = Object.assign(new this(), { run, unit, cells: [], path: run.path && (await Pathfolio.unpack(run.path)) });
     for (const [name, text] of Object.entries(packed)) replay[name] = await Pathfolio.unpack(text);
     return replay;
   }
@@ -27,6 +27,7 @@ Pathfolio.Replay = class {
   outcome(now) {
     const { number } = Pathfolio;
     const { cost, status, counted, expanded } = this.run;
+    if (this.run.walks) return `${number(now)} moves of its path${now === expanded ? `; cost ${number(cost)}` : ""}`;
     const ending = cost === null ? { limit: "stopped at its limit", unsolvable: "no path" }[status] : `cost ${number(cost)}`;
     return `${number(Math.min(now, counted))} expanded${now === expanded ? `; ${ending}` : ""}`;
   }
@@ -34,6 +35,7 @@ Pathfolio.Replay = class {
   // `spot` is a cell, or a block of a large maze.
   describe(spot, now) {
     const { number } = Pathfolio;
+    if (this.run.walks) return this.path.subarray(0, now + 1).includes(spot) ? "on its path" : "";
     const i = this.cells.indexOf(spot);
     if (i < 0 || this.reached[i] > now) return now === this.run.expanded ? "never reached" : "not reached yet";
     const state = this.isExpanded(i, now) ? `expansion ${number(this.reached[i] + this.waited[i])}` : "on the frontier";

@@ -1,15 +1,19 @@
 // The searches that stand side by side: which are chosen, and how large they can be on one screen.
 "use strict";
 
+const wordOf = (name) => name.replaceAll(" ", "_");
+
 Pathfolio.Panels = class {
   // A panel has a `name`, a `title` and a `figure`. `shape` is a picture's width over its height.
   constructor(root, panels, shape, arranged = () => {}) {
     const { element, address } = Pathfolio;
     Object.assign(this, { root, panels, shape, arranged, grid: root.querySelector("#panels") });
-    const chosen = panels.filter(({ name }) => address.get("show")?.split(" ").includes(name));
+    const always = panels.filter(({ optional }) => !optional);
+    this.usual = always.length ? always : panels.slice(0, 4);
+    const chosen = panels.filter(({ name }) => address.get("show")?.split(" ").includes(wordOf(name)));
     for (const panel of panels) {
       panel.box = element("input", { type: "checkbox", autocomplete: "off" });
-      panel.box.checked = !chosen.length || chosen.includes(panel);
+      panel.box.checked = (chosen.length ? chosen : this.usual).includes(panel);
       panel.box.onchange = () => this.choose(panel);
       root.querySelector("#chosen").append(element("label", {}, panel.box, panel.title));
       this.grid.append(panel.figure);
@@ -23,8 +27,8 @@ Pathfolio.Panels = class {
 
   choose(panel) {
     panel.box.checked ||= !this.visible.length;
-    const names = this.visible.map(({ name }) => name);
-    Pathfolio.address.set({ show: names.length < this.panels.length ? names.join(" ") : null });
+    const names = this.visible.map(({ name }) => wordOf(name));
+    Pathfolio.address.set({ show: names.join() === this.usual.map(({ name }) => wordOf(name)).join() ? null : names.join(" ") });
     this.arrange();
   }
 

@@ -11,6 +11,7 @@ import sys
 import psutil
 import pytest
 
+from tests.judge import entrants
 from tests.support import PROJECT, Site, wait_until
 
 distributed = pytest.importorskip("distributed")
@@ -91,7 +92,9 @@ def test_a_paused_worker_is_named_and_ends_the_wait(site, cluster):
 
 
 def test_a_crashing_job_fails_alone_and_its_neighbours_reach_the_workers(site, cluster):
-    site.write("code/limits.py", "import os\ndef check(goal):\n    if goal[0][0] == 0:\n        os._exit(3)")
+    site.write(
+        "code/limits.py", "import os\ndef check(goal):\n    if goal[0][0] == 0:\n        os.kill(os.getppid(), 9)"
+    )
     site.write("code/mine.py", "def h(state, goal):\n    import limits\n    limits.check(goal)\n    return 0")
     cluster.add_worker(options=("--nthreads", "1"))
     options = "--heuristic", "code/mine.py:h", "--algorithms", "astar-h", "--pictures", "none"
@@ -100,6 +103,12 @@ def test_a_crashing_job_fails_alone_and_its_neighbours_reach_the_workers(site, c
     shutil.rmtree(site.folder / "code")
     printed = "".join(process.communicate(timeout=300))
     assert [row["status"] for row in site.rows()] == ["error", "solved", "solved"], printed
+
+
+def test_each_program_gets_its_own_verdict_and_ctrl_c_ends_those_that_run(site, cluster):
+    cluster.add_worker()
+    entrants.judge_them_all(site, "--scheduler", cluster.address)
+    entrants.interrupt_an_endless_one(site, "--scheduler", cluster.address)
 
 
 def test_a_scheduler_that_does_not_answer(site):

@@ -141,10 +141,10 @@ def test_ctrl_c_at_any_moment_of_the_start_is_obeyed_quietly(site):
 
 
 def test_a_death_while_solving_again_keeps_the_stored_results(site):
-    site.write("die.py", "import os\ndef die(state, goal):\n    os._exit(3)")
+    site.write("die.py", "import os, psutil\ndef die(state, goal):\n    psutil.Process(os.getppid()).kill()")
     site.run("1203", *FEW, "--pictures", "none")
     before = site.rows()
-    assert "exit code 3" in site.run("1203", *FEW, "--force", "--heuristic", "die.py:die", status=1)
+    assert "The worker died" in site.run("1203", *FEW, "--force", "--heuristic", "die.py:die", status=1)
     assert site.rows() == before
 
 

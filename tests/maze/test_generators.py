@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 from solvers.formats.generated import GENERATORS
-from solvers.formats.maze_csv import maze_as_csv
+from solvers.formats.maze_text import maze_as_csv
 from solvers.maze import generators
 from tests import reference
 from tests.support import problem_of

@@ -1,0 +1,1 @@
+"""Judging what others wrote: programs, handed-in answers and heuristics."""

@@ -1,0 +1,87 @@
+"""The heuristics that the command line names. None of their code runs here."""
+
+import ast
+import functools
+import os
+import re
+from collections import Counter
+from collections.abc import Iterator, Mapping, Sequence
+from pathlib import Path, PurePath
+from typing import NamedTuple
+
+from solvers.judge import stars
+from solvers.search.catalogue import HEURISTICS, Kind
+from solvers.search.errors import InputError
+from solvers.search.own_code import OwnCode
+from solvers.search.own_heuristic import OwnHeuristic
+
+_BUILT_IN = {heuristic.name for heuristic in HEURISTICS}
+
+
+class _Named(NamedTuple):
+    kind: Kind
+    file: str
+    function: str
+    matched: str = ""  # what a * stood for
+
+
+def read_heuristics(
+    options: Mapping[Kind, Sequence[str]], are_judged: bool, are_required: bool
+) -> tuple[tuple[OwnHeuristic, ...], list[str]]:
+    """All of them, and the names of those that a * matched. Several of one kind are entrants in any case."""
+    named = list(dict.fromkeys(one for kind in options for option in options[kind] for one in _expanded(kind, option)))
+    rivals, read = Counter(one.kind for one in named), functools.cache(_read)  # once, so that a file has one key
+    heuristics = []
+    for one in named:
+        namesakes = [other.file for other in named if (other.kind, other.function) == (one.kind, one.function)]
+        who = one.matched or (_distinction(one.file, namesakes) if namesakes[1:] else one.function)
+        name = re.sub("[@,/*]", "_", who)  # these have a meaning in an algorithm's name
+        if name.lower() in _BUILT_IN and who == one.function:
+            raise InputError(f"{name} is the name of a built-in heuristic. Give your function another.")
+        name = "own-" * (name.lower() in _BUILT_IN) + name
+        if rivals[one.kind] == 1 and not one.matched:
+            _check(read(one.file), one.function)
+        is_an_entrant = are_judged or one.matched or rivals[one.kind] > 1
+        heuristics.append(
+            OwnHeuristic(one.kind, name, read(one.file), one.function, who if is_an_entrant else "", are_required)
+        )
+    for (_, name), count in Counter((one.kind, one.name.lower()) for one in heuristics).items():
+        if count > 1:
+            raise InputError(f"two heuristics would both be named {name}. Rename one's function, file or folder.")
+    return tuple(heuristics), [heuristic.name for heuristic, one in zip(heuristics, named) if one.matched]
+
+
+def _expanded(kind: Kind, option: str) -> Iterator[_Named]:
+    file, _, function = option.rpartition(":")
+    if not file or not function.isidentifier():
+        raise InputError(f"{option} is not FILE.py:FUNCTION. Write it like mine.py:my_h.")
+    if "*" not in file:
+        yield _Named(kind, os.path.normpath(file), function)
+    else:
+        yield from (
+            _Named(kind, path, function, stars.name_of(parts, path)) for path, parts in stars.matches(file).items()
+        )
+
+
+def _distinction(file: str, namesakes: list[str]) -> str:
+    """The parts of its path that not all of them have."""
+    own, *others = (PurePath(path).with_suffix("").parts for path in (file, *namesakes))
+    return "-".join(part for part in own if not all(part in other for other in others)) or own[-1]
+
+
+def _read(file: str) -> OwnCode:
+    try:
+        return OwnCode.read(file)
+    except OSError as error:
+        raise InputError(f"cannot read {file}: {error.strerror}. Check the path.") from None
+
+
+def _check(code: OwnCode, function: str) -> None:
+    """A batch for one heuristic is not worth running if that cannot load."""
+    file, source = code.main.file, code.main.source
+    try:
+        ast.parse(source, file)
+    except (SyntaxError, ValueError) as error:
+        raise InputError(f"{file} does not load: {error}.") from None
+    if not re.search(rf"\b{function}\b|import\s+\*", source):
+        raise InputError(f"{Path(file)} has no function {function}.")

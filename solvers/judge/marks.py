@@ -1,0 +1,64 @@
+"""Finds and ends the processes of outside code, by a mark in their environment that their children inherit.
+
+Run as a program, this waits for its input to close and then ends them, so that none outlives even a killed worker.
+"""
+
+import contextlib
+import functools
+import os
+import subprocess
+import sys
+import uuid
+from collections.abc import Iterable
+
+import psutil
+
+VARIABLE = "PATHFOLIO_RUN"
+_MOST_SWEEPS = 50  # a process may start another while it is being ended
+
+
+def family_mark(worker: int) -> str:
+    """What the marks of one worker's processes begin with."""
+    return f"{worker}-"
+
+
+def new_mark() -> str:
+    _undertaker(os.getpid())
+    return family_mark(os.getpid()) + uuid.uuid4().hex
+
+
+def marked(mark: str | tuple[str, ...], among: Iterable[int]) -> list[psutil.Process]:
+    """Those whose mark begins like this."""
+    found = []
+    for number in among:
+        with contextlib.suppress(psutil.Error, OSError):
+            process = psutil.Process(number)
+            if process.environ().get(VARIABLE, "").startswith(mark):
+                found.append(process)
+    return found
+
+
+def end(mark: str | tuple[str, ...], older: frozenset[int] = frozenset()) -> None:
+    """The processes numbered in `older` need no look."""
+    for _ in range(_MOST_SWEEPS):
+        if not (processes := marked(mark, set(psutil.pids()) - older)):
+            return
+        for process in processes:
+            with contextlib.suppress(psutil.Error):
+                process.kill()
+
+
+def python_running(module: str) -> list[str]:
+    """The command for one of our modules. It imports as we do, and so not from among a user's files."""
+    return [sys.executable, "-c", f"import sys; sys.path[:] = {sys.path!r}; import {module}; {module}.main()"]
+
+
+@functools.cache
+def _undertaker(worker: int) -> subprocess.Popen:
+    command = [*python_running(__name__), family_mark(worker)]
+    return subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.DEVNULL, start_new_session=True)
+
+
+def main() -> None:
+    sys.stdin.read()
+    end(sys.argv[1])

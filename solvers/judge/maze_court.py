@@ -1,0 +1,162 @@
+"""A maze before the referee."""
+
+import contextlib
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+from typing import ClassVar
+
+import numpy as np
+
+from solvers.formats.maze_text import maze_as_text, number_rows
+from solvers.judge.court import Case, Walk, doublings
+from solvers.judge.moves import TRANSPOSED, read_moves, transposed, turned_wrongly
+from solvers.maze.model import OPEN, WATER, Maze, Terrain
+from solvers.maze.space import exits_of
+from solvers.search.directions import DOWN, NAMES, spell, unspell
+from solvers.search.errors import InputError
+from solvers.search.records import State
+from solvers.search.result import Run
+
+_EXITS = np.array(
+    [",".join(name for move, name in enumerate(NAMES) if moves >> move & 1) or "-" for moves in range(256)], object
+)
+
+
+@dataclass(frozen=True)
+class MazeCourt:
+    problem: Maze
+    kept_states: ClassVar[int] = 200
+    going: ClassVar[str] = ""
+    prover: ClassVar[str] = "astar-octile"
+
+    def question(self) -> str:
+        maze, terrain = self.problem, self.problem.terrain
+        lines = [f"maze {terrain.rows} {terrain.columns} {8 if maze.diagonal else 4}"]
+        lines += [" ".join(f"{row} {column}" for row, column in cells) for cells in ([maze.start], maze.goals)]
+        lines.append(number_rows(terrain))
+        if terrain.features != OPEN or maze.cuts_corners:
+            exits = exits_of(terrain, maze.diagonal, maze.cuts_corners).reshape(terrain.rows, -1)
+            lines += (" ".join(_EXITS[row]) for row in exits)
+        return "\n".join([*lines, ""])
+
+    def read(self, answer: str) -> bytes:
+        """With four moves, a lone DR is two of them."""
+        path = read_moves(answer, may_be_diagonal=True)
+        return path if self.problem.diagonal or len(path) > 1 else read_moves(answer, may_be_diagonal=False)
+
+    def walk(self, steps: bytes) -> Walk:
+        cells = self.problem.cells_along(steps)
+        legal = self.problem.legal_moves(cells)
+        if legal == len(steps):
+            return Walk(legal, tuple(cells[-1].tolist()) in self.problem.goals)
+        return Walk(legal, False, NAMES[steps[legal]], self._obstacle(cells[legal : legal + 2], steps[legal]))
+
+    def _obstacle(self, cells: np.ndarray, move: int) -> str:
+        maze, ground, there = self.problem, self.problem.terrain.ground, tuple(cells[1].tolist())
+        if move > DOWN and not maze.diagonal:
+            return "is diagonal, and this maze has four moves"
+        if min(there) < 0 or (cells[1] >= ground.shape).any():
+            return "leaves the grid"
+        if not ground[there] & OPEN:
+            return f"walks into the wall at {maze.label(there)}"
+        if ground[there] & WATER and not ground[tuple(cells[0])] & WATER:
+            return f"enters the water at {maze.label(there)} from land"
+        return (
+            "cuts a corner" if move > DOWN and not maze.cuts_corners else f"crosses the wall before {maze.label(there)}"
+        )
+
+    def as_run(self, algorithm: str, steps: bytes | None) -> Run:
+        if steps is None:
+            return Run(algorithm)
+        return Run(algorithm, "solved", self.problem.cost_of(steps), len(steps), moves=spell(steps))
+
+    def steps_of(self, run: Run) -> bytes:
+        return unspell(run.moves)
+
+    def states(self, steps: bytes, first: int, last: int) -> list[State]:
+        return self.problem.cells_along(steps[:last])[first:].tolist()
+
+    def move(self, steps: bytes, number: int) -> str:
+        return NAMES[steps[number]]
+
+    def mistakes(self, steps: bytes) -> Iterator[tuple[str, "MazeCourt", bytes]]:
+        maze = self.problem
+        if maze.diagonal:
+            yield "It cuts corners: a diagonal needs both cells beside it open.", self._with(cuts_corners=True), steps
+        else:
+            yield (
+                "It moves diagonally, where only four moves are allowed.",
+                self._with(diagonal=True, cuts_corners=True),
+                steps,
+            )
+        yield from ((mistake, self, path) for mistake, path in turned_wrongly(steps))
+        with contextlib.suppress(InputError):  # the ends, read as x and y, are walls
+            misread = self._with(start=maze.start[::-1], goals=tuple(goal[::-1] for goal in maze.goals))
+            yield from ((TRANSPOSED, misread, path) for path in (steps, transposed(steps)))
+        if maze.terrain.features != OPEN:
+            plain = self._with(terrain=Terrain.of(self._costs))
+            yield "It passes over the block of allowed moves, which follows the costs.", plain, steps
+
+    def blind_to_costs(self) -> Sequence[tuple[str, "MazeCourt | None"]]:
+        maze, terrain = self.problem, self.problem.terrain
+        ways: list[tuple[str, MazeCourt | None]] = []
+        if terrain.weighted and maze.diagonal:
+            even = self._with(terrain=Terrain.of(terrain.open, terrain.ground))
+            ways.append(("Costs are ignored: this path would be the shortest on even ground.", even))
+        if not maze.even_steps:
+            unheeded = "Costs are ignored" if terrain.weighted else "Costs are ignored, and a diagonal costs √2"
+            ways.append((f"{unheeded}: this path has the fewest moves.", None))
+        return ways
+
+    def _with(self, **changes: State) -> "MazeCourt":
+        return MazeCourt(replace(self.problem, **changes))
+
+    @property
+    def _costs(self) -> np.ndarray:
+        terrain = self.problem.terrain
+        return terrain.open if terrain.costs is None else terrain.costs
+
+    def starting_at(self, state: State) -> "MazeCourt":
+        return self._with(start=tuple(state))
+
+    def smaller(self, solution: bytes | None) -> Iterator["MazeCourt"]:
+        maze = self.problem
+        cells = [tuple(cell) for cell in maze.cells_along(solution or b"").tolist()]
+        if len(maze.goals) > 1:
+            yield self._with(goals=(cells[-1] if solution else maze.goals[0],))
+        if solution:
+            half = len(solution) // 2
+            yield from (self.starting_at(cells[-1 - left]) for left in (1, half) if 0 < left < len(solution))
+            yield from (self._with(goals=(cells[left],)) for left in (1, half) if 0 < left < len(solution))
+        else:
+            yield from self._with_nearer_ends()
+        passed = np.array([*cells, *maze.goals[: 0 if solution else None]])
+        for margin in (0, *doublings(max(maze.terrain.rows, maze.terrain.columns) // 2 + 1)):
+            yield from self._cropped(passed.min(axis=0) - margin, passed.max(axis=0) + margin + 1)
+        for cut in dict.fromkeys((len(cells) // 4, 1)) if len(cells) > 2 else ():
+            if cut:
+                yield from (self.starting_at(cells[cut]), self._with(goals=(cells[-1 - cut],)))
+
+    def _with_nearer_ends(self) -> Iterator["MazeCourt"]:
+        """Where no path shows the way, an end moves to the open cell that is most nearly halfway."""
+        maze, cells = self.problem, np.argwhere(self.problem.terrain.open)
+        start, goal = np.array(maze.start), np.array(maze.goals[0])
+        middle = cells[np.abs(2 * cells - start - goal).sum(axis=1).argmin()]
+        if 0 < np.abs(middle - goal).sum() < np.abs(start - goal).sum() > np.abs(middle - start).sum():
+            yield from (self.starting_at(middle.tolist()), self._with(goals=(tuple(middle.tolist()),)))
+
+    def _cropped(self, corner: np.ndarray, beyond: np.ndarray) -> Iterator["MazeCourt"]:
+        """Nothing, if that is all of it. Two rows and two columns stay."""
+        maze, shape = self.problem, np.array(self._costs.shape)
+        corner = np.maximum(np.minimum(corner, shape - 2), 0)
+        beyond = np.minimum(np.maximum(beyond, corner + 2), shape)
+        box = np.s_[corner[0] : beyond[0], corner[1] : beyond[1]]
+        start, *goals = (tuple((cell - corner).tolist()) for cell in np.array([maze.start, *maze.goals]))
+        if (beyond - corner < shape).any():
+            with contextlib.suppress(InputError):  # one of several goals is cut off
+                yield self._with(
+                    terrain=Terrain.of(self._costs[box], maze.terrain.ground[box]), start=start, goals=tuple(goals)
+                )
+
+    def case(self) -> Case:
+        return Case(*maze_as_text(self.problem))

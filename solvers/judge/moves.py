@@ -1,0 +1,51 @@
+"""An answer on a grid: the moves as people and programs write them, and the usual ways to turn them wrongly."""
+
+import re
+from collections.abc import Iterator
+
+from solvers.judge.court import BACKWARDS, Unreadable
+from solvers.search.directions import NAMES, backwards, unspell
+from solvers.search.errors import quoted
+
+_WORDS = {"UP": "U", "LEFT": "L", "RIGHT": "R", "DOWN": "D", "NORTH": "U", "WEST": "L", "EAST": "R", "SOUTH": "D"}
+_WORD = re.compile("|".join(_WORDS))
+_ARROWS = str.maketrans(dict(zip("↑←→↓↖↗↙↘", (f" {name} " for name in NAMES))))
+_POINTS = str.maketrans("NWES", "ULRD")
+_NUMBERS = bytes.maketrans(b"ULRD", bytes(range(4)))
+_MOVES = {spelling: move for move, name in enumerate(NAMES) for spelling in (name, name[::-1])}
+_TRANSPOSED = bytes.maketrans(bytes(range(8)), unspell("L U D R UL DL UR DR"))
+_UPSIDE_DOWN = bytes.maketrans(bytes(range(8)), unspell("D L R U DL DR UL UR"))
+TRANSPOSED = "Rows are taken for columns."
+
+
+def read_moves(answer: str, may_be_diagonal: bool) -> bytes:
+    """Where diagonals may be meant, a word such as UL is one, unless other words are letters run together."""
+    text = re.sub(r"-+>|=>|\s→\s(?=\w)", " ", answer).translate(_ARROWS).upper()
+    text = (
+        re.sub(r"\b(UP|DOWN|NORTH|SOUTH)[-_](?=(?:LEFT|RIGHT|WEST|EAST)\b)", r"\1", text) if may_be_diagonal else text
+    )
+    words = re.sub(r"[\s,;.'\"\[\](){}|/>-]+", " ", text).split()
+    letters = {word: _letters(word) for word in dict.fromkeys(words)}
+    if may_be_diagonal and all(spelling in _MOVES for spelling in letters.values()):
+        return bytes(_MOVES[letters[word]] for word in words)
+    return "".join(map(letters.__getitem__, words)).encode().translate(_NUMBERS)
+
+
+def _letters(word: str) -> str:
+    if not _WORD.sub("", word):
+        return _WORD.sub(lambda direction: _WORDS[direction[0]], word)
+    if not word.strip("ULRD") or not word.strip("NWES"):
+        return word.translate(_POINTS)
+    hint = ", not tiles, cells or a count" if re.search(r"\d", word[:100]) else ""
+    raise Unreadable(f"{quoted(word.lower() if len(word) > 1 else word)} is no move. Give moves such as U L D R{hint}")
+
+
+def transposed(path: bytes) -> bytes:
+    return path.translate(_TRANSPOSED)
+
+
+def turned_wrongly(path: bytes) -> Iterator[tuple[str, bytes]]:
+    yield BACKWARDS, backwards(path)
+    yield "The moves are in reverse order: the last comes first.", path[::-1]
+    yield TRANSPOSED, transposed(path)
+    yield "Up and down are swapped: row 0 is the top.", path.translate(_UPSIDE_DOWN)

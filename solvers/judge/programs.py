@@ -1,0 +1,190 @@
+"""The programs that --solver names, and one run of one."""
+
+import contextlib
+import os
+import re
+import shlex
+import shutil
+import socket
+import subprocess
+import tempfile
+import time
+import zlib
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import dataclass, field, replace
+from pathlib import Path
+from typing import Literal
+
+from solvers.judge import stars
+from solvers.judge.confinement import MOST_OUTPUT, Allowance, Confined, tail
+from solvers.search.errors import InputError, quoted
+from solvers.search.records import Fault
+
+_NAMED = re.compile(r"\s*([^=/\\*\"']+?)\s*=\s*(.*)", re.DOTALL)
+_SCRIPT = re.compile(r"[^\s{}=]+\.(py|js|mjs|ts|jar|java|sh|rb|pl|lua|jl|php|r)", re.IGNORECASE)
+_CODE_FOLLOWS = ("-c", "-e", "--eval")
+_KEY_AND_VALUE = re.compile(r"[^\W\d][\w.-]*\s*=")
+_COUNT = re.compile(
+    r"(?<![\w.-])(expanded|generated)\s*=\s*(\d{1,3}(?:[,_]\d{3}){1,5}|\d{1,18})(?!\d|\.\d)", re.ASCII | re.I
+)
+_LARGEST_CHECKED_FILE = 64 * 2**20
+
+
+@dataclass(frozen=True)
+class Reply:
+    """What an entrant gave for one problem."""
+
+    who: str
+    by: Literal["program", "answer"]
+    answer: str | None = None
+    counts: dict[str, int] = field(default_factory=dict)
+    seconds: float | None = None
+    fault: Fault | None = None  # of a program that did not end well
+    ending: str = ""
+    errors: str = ""
+
+
+@dataclass(frozen=True)
+class Program:
+    name: str
+    command: tuple[str, ...]
+    folder: str = field(default_factory=os.getcwd)
+    machine: str = field(default_factory=socket.gethostname)
+    checksums: tuple[tuple[str, int], ...] = ()  # of the files in the command, for a cluster
+
+    @property
+    def option(self) -> str:
+        """The value of --solver that gives it alone."""
+        return (
+            f"{self.name}={spelt(self.command)}"
+            if _NAMED.match(f"{self.name}=") and "=" not in self.name
+            else spelt(self.command)
+        )
+
+    @property
+    def files(self) -> list[str]:
+        return [word for word in self.command if os.path.isfile(os.path.join(self.folder, word))]  # noqa: PTH113, PTH118
+
+    def with_checksums(self) -> "Program":
+        files = [(word, Path(self.folder, word)) for word in self.files]
+        small = [(word, file) for word, file in files if file.is_relative_to(self.folder)]
+        small = [(word, file) for word, file in small if file.stat().st_size <= _LARGEST_CHECKED_FILE]
+        return replace(self, checksums=tuple((word, zlib.crc32(file.read_bytes())) for word, file in small))
+
+    def ask(self, question: bytes, allowance: Allowance) -> Reply:
+        reply = Reply(self.name, "program")
+        if socket.gethostname() != self.machine and self.with_checksums() != self:
+            return replace(reply, fault="crash", ending=f"is not the same at {self.folder} on {socket.gethostname()}")
+        with tempfile.TemporaryDirectory(prefix="pathfolio-", ignore_cleanup_errors=True) as folder:
+            file = Path(folder, "problem.txt")
+            file.write_bytes(question)
+            try:
+                with file.open("rb") as stream:
+                    command = [
+                        word if is_code else word.replace("{}", str(file)) for word, is_code in _words(self.command)
+                    ]
+                    confined = Confined(command, stdin=stream, cwd=self.folder)
+            except OSError as error:
+                return replace(reply, fault="crash", ending=f"could not be started: {error.strerror}")
+            with contextlib.closing(confined):
+                return _awaited(reply, confined, allowance)
+
+
+def _awaited(reply: Reply, confined: Confined, allowance: Allowance) -> Reply:
+    with confined.watched(allowance.seconds, allowance.gigabytes * 1e9):
+        code = confined.process.wait()
+        seconds = time.perf_counter() - confined.began
+    if confined.printed > MOST_OUTPUT:
+        confined.fault = "output"
+    reply = replace(reply, seconds=round(seconds, 6), errors=confined.last_errors())
+    if confined.fault or code:
+        return replace(reply, fault=confined.fault or "crash", ending=confined.ending(allowance))
+    output = tail(confined.output, MOST_OUTPUT)
+    counts = {name.lower(): int(re.sub(r"\D", "", digits)) for name, digits in _COUNT.findall(output)}
+    lines = (
+        _COUNT.sub("", line).strip() for line in reversed(output.splitlines()) if not _KEY_AND_VALUE.match(line.strip())
+    )
+    return replace(reply, answer=next(filter(None, lines), None), counts=counts)
+
+
+def spelt(command: Sequence[str]) -> str:
+    """For a shell. Double quotes read better round a word that holds quotes itself."""
+    if os.name == "nt":
+        return subprocess.list2cmdline(command)
+    return " ".join(
+        f'"{word}"' if "'" in word and not set(word) & set('"$`\\!') else shlex.quote(word) for word in command
+    )
+
+
+def _words(command: Sequence[str]) -> list[tuple[str, bool]]:
+    """Each, and whether it is a program's text, in which * and {} are its own."""
+    return [(word, before in _CODE_FOLLOWS and word != "{}") for before, word in zip(["", *command], command)]
+
+
+def read_programs(options: Sequence[str]) -> list[tuple[Program, bool]]:
+    """Each, and whether the user chose its name."""
+    groups, read = [_read(option) for option in dict.fromkeys(options)], []
+    uses = Counter(program.name for _, programs, _ in groups for program in programs)
+    for name, programs, is_a_class in groups:
+        for program in programs:
+            needs_both = is_a_class and name and uses[program.name] > 1
+            read.append(
+                (
+                    replace(program, name=f"{name}-{program.name}") if needs_both else program,
+                    bool(name) and not is_a_class,
+                )
+            )
+    return read
+
+
+def _read(option: str) -> tuple[str, list[Program], bool]:
+    """The name that it gives, its programs, and whether a * matched them."""
+    named = _NAMED.fullmatch(option)
+    if named and re.search(r"\s-|\.\w+\s", named[1] + " ") and " " in named[1]:
+        named = None  # the = is in an argument
+    name, text = named.groups() if named else ("", option)
+    try:
+        command = [word.strip('"') if os.name == "nt" else word for word in shlex.split(text, posix=os.name != "nt")]
+    except ValueError:
+        raise InputError(f"a quote is not closed in --solver {quoted(option, 80)}. Close it.") from None
+    if not command:
+        raise InputError(f'--solver {quoted(option)} has no command. Write it like "mine=python solve.py".')
+    if shell_word := next((word for word in command if word in ("|", "<", ">", "&&", ";")), None):
+        raise InputError(
+            f"--solver uses no shell, so {shell_word} means nothing there. Put such a command in a script."
+        )
+    words = [(os.path.expanduser(word), is_code) for word, is_code in _words(command)]  # noqa: PTH111
+    command, patterns = [word for word, _ in words], [word for word, is_code in words if "*" in word and not is_code]
+    _check_it_exists(command)
+    if not patterns:
+        program = Program(name, tuple(command))
+        return (
+            name,
+            [replace(program, name=name or Path((program.files or command)[-1 if program.files else 0]).stem)],
+            False,
+        )
+    programs = [
+        Program(
+            stars.name_of(parts, path), tuple(_filled(word, parts) if word in patterns else word for word in command)
+        )
+        for path, parts in stars.matches(patterns[0]).items()
+    ]
+    return name, programs, True
+
+
+def _filled(pattern: str, parts: tuple[str, ...]) -> str:
+    matched = iter(parts)
+    return re.sub(r"\*+", lambda star: next(matched, star[0]), pattern)
+
+
+def _check_it_exists(command: list[str]) -> None:
+    program = command[0]
+    if "*" not in program and not shutil.which(program):
+        mend = "Check its name."
+        if Path(program).is_file():
+            mend = f"Write ./{program} if it is a program, or put its interpreter first, as in python {program}."
+        raise InputError(f"--solver: there is no command {quoted(program, 80)} to run. {mend}")
+    script = next((word for word in command[1:2] if "*" not in word and _SCRIPT.fullmatch(word)), None)
+    if script and not Path(script).exists():
+        raise InputError(f"--solver: there is no file {script}. Check the path.")

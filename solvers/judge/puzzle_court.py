@@ -1,0 +1,103 @@
+"""A sliding puzzle before the referee."""
+
+import itertools
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+from typing import ClassVar
+
+import numpy as np
+
+from solvers.judge.court import Case, Walk, doublings
+from solvers.judge.moves import read_moves, turned_wrongly
+from solvers.puzzle.model import Puzzle
+from solvers.search.algorithm import Algorithm
+from solvers.search.directions import NAMES, backwards, spell, unspell
+from solvers.search.records import State
+from solvers.search.result import Run
+
+_EDGES = ("top", "left", "right", "bottom")
+
+
+@dataclass(frozen=True)
+class PuzzleCourt:
+    problem: Puzzle
+    kept_states: ClassVar[int] = 4
+    going: ClassVar[str] = ""
+
+    @property
+    def prover(self) -> str:
+        return "ida-pdb" if self.problem.supports(Algorithm.named("ida-pdb")) else "ida-linear-conflict"
+
+    def question(self) -> str:
+        puzzle = self.problem
+        rows = [" ".join(map(str, row)) for board in puzzle.ends for row in board]
+        return "\n".join([f"puzzle {puzzle.rows} {puzzle.columns}", *rows, ""])
+
+    def read(self, answer: str) -> bytes:
+        return read_moves(answer, may_be_diagonal=False)
+
+    def walk(self, steps: bytes) -> Walk:
+        legal, board = 0, list(self.problem.start)
+        try:
+            for _, board in self.problem.play(steps):  # noqa: B007
+                legal += 1
+        except ValueError:
+            return Walk(legal, False, NAMES[steps[legal]], f"takes the blank over the {_EDGES[steps[legal]]} edge")
+        return Walk(legal, tuple(board) == self.problem.goal)
+
+    def as_run(self, algorithm: str, steps: bytes | None) -> Run:
+        if steps is None:
+            return Run(algorithm)
+        return Run(algorithm, "solved", self.problem.cost_of(steps), len(steps), moves=spell(steps))
+
+    def steps_of(self, run: Run) -> bytes:
+        return unspell(run.moves)
+
+    def states(self, steps: bytes, first: int, last: int) -> list[State]:
+        boards = itertools.chain([self.problem.start], (board for _, board in self.problem.play(steps)))
+        return [self.problem.as_rows(board) for board in itertools.islice(boards, first, last + 1)]
+
+    def move(self, steps: bytes, number: int) -> str:
+        return NAMES[steps[number]]
+
+    def mistakes(self, steps: bytes) -> Iterator[tuple[str, "PuzzleCourt", bytes]]:
+        yield "These moves are the tile's. Give the blank's: each is the opposite.", self, backwards(steps)[::-1]
+        yield from ((mistake, self, path) for mistake, path in turned_wrongly(steps))
+
+    def blind_to_costs(self) -> Sequence[tuple[str, None]]:
+        return ()
+
+    def starting_at(self, state: State) -> "PuzzleCourt":
+        return PuzzleCourt(replace(self.problem, start=tuple(tile for row in state for tile in row)))
+
+    def smaller(self, solution: bytes | None) -> Iterator["PuzzleCourt"]:
+        puzzle = self.problem
+        if solution is not None:
+            for left in doublings(len(solution)):
+                yield self.starting_at(self.states(solution, len(solution) - left, len(solution) - left)[0])
+        elif not puzzle.solvable and puzzle.swaps > 1:
+            last, second_last = [cell for cell, tile in enumerate(puzzle.goal) if tile][:-3:-1]
+            board = list(puzzle.goal)
+            board[last], board[second_last] = board[second_last], board[last]
+            yield PuzzleCourt(replace(puzzle, start=tuple(board)))
+        yield from self._cropped()
+
+    def _cropped(self) -> Iterator["PuzzleCourt"]:
+        """Without outer rows and columns that are solved. Many programs know only square boards, so those first."""
+        boards = np.array(self.problem.ends)
+        cuts: list[tuple[slice, slice]] = [
+            (rows, columns) for rows in (np.s_[1:], np.s_[:-1]) for columns in (np.s_[1:], np.s_[:-1])
+        ]
+        cuts += [cut for one in (np.s_[1:], np.s_[:-1]) for cut in ((one, np.s_[:]), (np.s_[:], one))]
+        for cut in cuts:
+            is_kept = np.zeros(boards.shape[1:], np.bool_)
+            is_kept[cut] = True
+            start, goal = boards[:, ~is_kept]
+            rows, columns = is_kept[cut].shape
+            if min(rows, columns) >= 2 and (start == goal).all() and start.all():
+                ranks = boards[:, is_kept].argsort(axis=1).argsort(axis=1).tolist()
+                yield PuzzleCourt(Puzzle(rows, columns, tuple(ranks[0]), tuple(ranks[1])))
+
+    def case(self) -> Case:
+        puzzle = self.problem
+        return Case(f"{puzzle.write(puzzle.start)} -> {puzzle.write(puzzle.goal)}\n")

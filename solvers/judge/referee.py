@@ -1,0 +1,192 @@
+"""Holds an entrant's answer against the truth, and says what went wrong."""
+
+import functools
+import math
+import re
+from collections.abc import Callable, Sequence
+
+import numpy as np
+
+from solvers.judge.court import Court, Steps, Unreadable, Walk
+from solvers.judge.programs import Reply
+from solvers.search.algorithm import Algorithm
+from solvers.search.problem import Problem, Solver
+from solvers.search.records import Fault, Judgement
+from solvers.search.result import Limits, Run, Verdict, format_apart, format_cost, same_cost
+from solvers.search.settings import Settings
+
+_UNSOLVABLE = re.compile(r"\W*(unsolvable|not solvable|impossible|unreachable|no (solution|path))\W*", re.IGNORECASE)
+_KEPT_OF_AN_ANSWER = 400
+_SIDE_BUDGET = 20_000_000  # nodes for each search that only explains
+_ROUNDING = 1e-12
+
+
+class Referee:
+    """For one problem. Its searches are under the usual rules and budgets, whatever the batch's are."""
+
+    def __init__(
+        self, court: Court, make: Callable[[Problem, Settings], Solver], settings: Settings, runs: Sequence[Run] = ()
+    ) -> None:
+        """`runs` are our own, which may have found the truth already."""
+        self.court, self._make, self._settings, self._runs = court, make, settings, runs
+        self._searched: dict[tuple[Problem, str], Run] = {}
+
+    def _search(self, court: Court, algorithm: str = "", budget: int | None = None) -> Run:
+        key = court.problem.under({}), algorithm or court.prover
+        if key not in self._searched:
+            settings = Settings(Limits(budget), self._settings.large_tables)
+            self._searched[key] = self._make(key[0], settings).run(key[1])
+        return self._searched[key]
+
+    @functools.cached_property
+    def truth(self) -> Verdict:
+        known = Verdict.of(list(self._runs))
+        if known.optimum is not None or known.status == "unsolvable":
+            return known
+        budget = self._settings.limits.max_nodes or 0
+        is_raised = self.court.prover.startswith("ida") and budget > 10 * _SIDE_BUDGET
+        self._runs = [*self._runs, self._search(self.court, budget=budget if is_raised else None)]
+        return Verdict.of(list(self._runs))
+
+    def solution(self) -> Steps | None:
+        """The best that is known, or any."""
+        if self.truth.status == "unsolvable":
+            return None
+        solved = [run for run in self._runs if run.cost is not None] or [self._search(self.court, "constructive")]
+        return self.court.steps_of(min(solved, key=lambda run: run.cost or 0))
+
+    def judge(self, reply: Reply) -> Run:
+        name = Algorithm.outside(reply.who).name
+        measured = [*reply.counts, *["seconds"] * (reply.seconds is not None)]
+        judgement = Judgement(who=reply.who, by=reply.by, measured=measured)
+        run = self._outcome(name, reply, judgement)
+        run.expanded, run.generated = reply.counts.get("expanded", 0), reply.counts.get("generated", 0)
+        run.seconds = reply.seconds or 0
+        if run.status in ("wrong", "error", "limit") and reply.errors:
+            judgement["errors"] = reply.errors
+        if run.status == "wrong" and reply.answer:
+            judgement["answer"] = reply.answer[:_KEPT_OF_AN_ANSWER] + "…" * (len(reply.answer) > _KEPT_OF_AN_ANSWER)
+        return self.weigh(run, judgement)
+
+    def weigh(self, run: Run, judgement: Judgement) -> Run:
+        """Give the run its judgement, with the optimum and by how much a legal path misses it."""
+        run.judgement, optimum = judgement, self.truth.optimum
+        run.lower_bound = max(run.lower_bound, self.truth.lower_bound)
+        if optimum is not None:
+            judgement["optimum"] = optimum
+            if run.cost is not None and not same_cost(run.cost, optimum):
+                run.message = f"{self._detour(run, optimum, judgement)} {run.message}".strip()
+        run.optimal = Verdict.of([run]).is_optimal(run.cost)
+        return run
+
+    def _outcome(self, name: str, reply: Reply, judgement: Judgement) -> Run:
+        court, run = self.court, self.court.as_run(name, None)
+        is_unsolvable = self.truth.status == "unsolvable"
+
+        def failed(fault: Fault, message: str) -> Run:
+            run.status = "limit" if fault == "time" else "error" if reply.fault or fault == "silent" else "wrong"
+            judgement["fault"], run.message = fault, message
+            return run
+
+        if reply.fault:
+            return failed(reply.fault, f"The program {reply.ending}.")
+        if reply.answer is None and not court.walk(court.read("")).arrives:
+            return failed("silent", "The program ended without printing an answer.")
+        if _UNSOLVABLE.fullmatch(reply.answer or ""):
+            if is_unsolvable:
+                run.status = "unsolvable"
+                return run
+            optimum = self.truth.optimum
+            way = "it can be solved" if optimum is None else f"it can be solved {self._at(optimum)}"
+            return failed("solvable", f"It calls the problem unsolvable, but {way}.")
+        claim = "The problem is unsolvable, so that is the only right answer. " * is_unsolvable
+        try:
+            steps = court.read(reply.answer or "")
+        except Unreadable as error:
+            return failed("unreadable", f"{claim}The answer cannot be read: {error}, or the word unsolvable.")
+        walk = court.walk(steps)
+        if walk.arrives:
+            return court.as_run(name, steps)
+        words = claim + self._stumble(steps, walk, judgement)
+        if mistake := self._mistake(steps):
+            judgement["mistake"] = mistake
+        return failed("illegal" if walk.tried else "short", f"{words} {mistake}".strip())
+
+    def _at(self, cost: float) -> str:
+        moves = f"in {format_cost(cost)} move{'s' * (cost != 1)}"
+        return moves if self.court.problem.cost_is_moves else f"at a cost of {format_cost(cost)}"
+
+    def _mark(self, steps: Steps, made: int, judgement: Judgement) -> str:
+        """Note the place after this many moves, and give it in words."""
+        problem = self.court.problem
+        judgement["step"] = made + 1
+        judgement["states"] = self.court.states(steps, max(0, made + 1 - self.court.kept_states), made)
+        label = problem.label(judgement["states"][-1])
+        return label if len(label) <= 80 else "the board that is drawn"
+
+    def _stumble(self, steps: Steps, walk: Walk, judgement: Judgement) -> str:
+        place = self._mark(steps, max(walk.legal, 0), judgement)
+        if walk.tried:
+            judgement["tried"] = walk.tried
+            if walk.legal < 0:
+                return f"Its first node, {walk.tried}, {walk.obstacle}."
+            return f"Move {walk.legal + 1:,} is illegal: {self._going(walk.tried)} from {place} {walk.obstacle}."
+        moves = f"{walk.legal:,} move{'s' * (walk.legal != 1)}"
+        rest = None if self.truth.optimum is None else self._rest(judgement["states"][-1]).cost
+        from_there = f" From there the goal is reached {self._at(rest)}." if rest else ""
+        return f"The path stops short: after {moves} it is at {place}, which is not the goal.{from_there}"
+
+    def _going(self, move: str) -> str:
+        return self.court.going + move
+
+    def _rest(self, state: object) -> Run:
+        return self._search(self.court.starting_at(state), budget=_SIDE_BUDGET)
+
+    def _mistake(self, steps: Steps) -> str:
+        return next((words for words, court, undone in self.court.mistakes(steps) if court.walk(undone).arrives), "")
+
+    def _detour(self, run: Run, optimum: float, judgement: Judgement) -> str:
+        court, cost, steps = self.court, run.cost or 0, self.court.steps_of(run)
+        judgement["fault"] = "longer"
+        if court.problem.cost_is_moves:
+            words = f"It takes {cost:,.0f} moves, {cost - optimum:,.0f} more than the shortest path's {optimum:,.0f}."
+        else:
+            paid, least = format_apart(cost, optimum)
+            words = f"It costs {paid}, {format_cost(cost - optimum)} more than the optimum of {least}."
+        if (made := self._last_on_a_shortest_path(run, steps, optimum)) is not None:
+            place = self._mark(steps, made, judgement)
+            judgement["tried"], rest = court.move(steps, made), self._rest(judgement["states"][-1])
+            words += f" Move {made + 1:,}, {self._going(judgement['tried'])} from {place}, "
+            words += "is the first to leave every shortest path"
+            if rest.steps:
+                judgement["better"] = court.move(court.steps_of(rest), 0)
+                words += f"; {self._going(judgement['better'])} keeps to one."
+            else:
+                words += ": it was at the goal." if rest.steps == 0 else "."
+        for mistake, misjudged in court.blind_to_costs():
+            best = self._search(misjudged) if misjudged else self._search(court, "bfs")
+            if (
+                same_cost(misjudged.as_run("", steps).cost or 0, best.cost or 0)
+                if misjudged
+                else run.steps == best.steps
+            ):
+                judgement["mistake"] = mistake
+                return f"{words} {mistake}"
+        return words
+
+    def _last_on_a_shortest_path(self, run: Run, steps: Steps, optimum: float) -> int | None:
+        """In moves. A path that has left every shortest path is on none later, so halving finds it."""
+        spent = np.append(0, np.cumsum(self.court.problem.costs_along(run)))
+        slack = optimum * _ROUNDING * math.sqrt(len(spent))
+        on, off = 0, min(len(spent) - 1, int(np.searchsorted(spent, optimum + slack, "right")))
+        while off - on > 1:
+            middle = (on + off) // 2
+            rest = self._rest(self.court.states(steps, middle, middle)[0])
+            least = math.inf if rest.status == "unsolvable" else rest.lower_bound
+            if spent[middle] + least > optimum + slack:
+                off = middle
+            elif rest.cost is None:
+                return None
+            else:
+                on = middle
+        return on
