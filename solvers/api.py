@@ -29,9 +29,9 @@ from solvers.puzzle.model import Puzzle
 from solvers.search.algorithm import Algorithm
 from solvers.search.errors import InputError
 from solvers.search.own_heuristic import OwnHeuristic
-from solvers.search.problem import Problem, plan
+from solvers.search.problem import Citation, Problem, plan
 from solvers.search.records import State
-from solvers.search.result import Limits, Run, Status, mark_optimal
+from solvers.search.result import Limits, Run, Status, Verdict, mark_optimal
 from solvers.search.rules import RULE_OPTIONS
 from solvers.search.settings import Settings
 
@@ -145,7 +145,7 @@ def _problems(items: Iterable[Item]) -> list[Problem]:
         if isinstance(item, Rejection):
             raise InputError(str(item))
         if item.searched:
-            problems.append(item.searched)
+            problems.append(replace(item.searched, citation=Citation(item.source, item.name, item.bucket)))  # type: ignore[type-var]
     return problems
 
 
@@ -186,13 +186,17 @@ def compare(
     settings = Settings(Limits(max_nodes, time_limit), heuristics=_own(heuristic, problems))
     names = [algorithms] if isinstance(algorithms, str) else algorithms
     wanted = None if names is None else _wanted(names, settings.heuristics)
-    rows = [
-        {"directory": problem.directory, "kind": problem.kind, **vars(run)}
-        for problem in problems
-        for run in _runs(problem, wanted, settings)
-    ]
-    table = pd.DataFrame(rows, columns=["directory", "kind", *_COLUMNS])
-    return table.astype({"cost": "float64", "steps": "Int64", "optimal": "boolean"})
+    rows = []
+    for problem in problems:
+        runs, place = _runs(problem, wanted, settings), {"directory": problem.directory, "kind": problem.kind}
+        facts = problem.citation._asdict() | {
+            "page": f"{problem.directory}/index.html",
+            "optimum": Verdict.of(runs).optimum,
+        }
+        facts["name"] = facts["name"] or getattr(problem, "name", "")
+        rows += [place | vars(run) | facts for run in runs]
+    table = pd.DataFrame(rows, columns=["directory", "source", "kind", *_COLUMNS, "name", "page", "optimum", "bucket"])
+    return table.astype({"cost": float, "steps": "Int64", "optimal": "boolean", "optimum": float, "bucket": "Int64"})
 
 
 def _under(rules: str, problem: Problem) -> Problem:

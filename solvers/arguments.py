@@ -67,6 +67,13 @@ def _trace(text: str) -> int:
     return count
 
 
+def _pair(text: str) -> tuple[str, ...]:
+    names = tuple(name.strip() for name in text.split(","))
+    if len(names) != 2 or not all(names):
+        raise argparse.ArgumentTypeError(f"give two algorithms, such as astar,bfs, not {text!r}")
+    return names
+
+
 def parser() -> argparse.ArgumentParser:
     parser = argparse.ArgumentParser(
         description="Solve sliding puzzles, mazes and graphs, play rabbit hunts, and write a static site.",
@@ -163,6 +170,13 @@ def parser() -> argparse.ArgumentParser:
         help="exit 1 on a counterexample, or on a path that is longer than need be",
     )
     add("--memory-limit", type=_positive, metavar="GB", help="for a program or heuristic of yours (default: 2)")
+    add = parser.add_argument_group("on paper").add_argument
+    add("--handout", action="store_true", help="write handout.html, with each problem unsolved, and key.html")
+    add("--per-sheet", type=int, choices=(1, 2, 4, 6), help="problems on each sheet of the handout (default: 1)")
+    add(
+        "--versus", type=_pair, default=(), metavar="A,B", help="draw one algorithm against another, and count the wins"
+    )
+    add("--figures", choices=("svg", "pdf"), default="svg", help="pdf: the index's charts also as PDF, a column wide")
     add = parser.add_argument_group("batches").add_argument
     add("--jobs", type=_count, metavar="N", help="local workers (default: all usable cores)")
     add("--scheduler", metavar="ADDRESS", help="use a Dask cluster, such as tcp://HOST:8786")

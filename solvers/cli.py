@@ -74,7 +74,13 @@ def _run(arguments: argparse.Namespace) -> int:
         raise InputError("there is no valid problem, so nothing was written.")
     code = {Path(module.file).resolve() for own in options.settings.heuristics for module in own.code.modules}
     code |= {Path(file).resolve() for program in entrants.programs for file in program.files}
-    read = reader.contents.files | code | set(map(Path.resolve, arguments.answers)) | _file_behind_stdin()
+    read = (
+        reader.contents.files
+        | reader.named_files
+        | code
+        | set(map(Path.resolve, arguments.answers))
+        | _file_behind_stdin()
+    )
     options = dataclasses.replace(options, entrants=entrants, inputs=frozenset(read))
     command, ci_files = Command(inputs, options, arguments.baseline), CiFiles(arguments.junit, arguments.summary)
     ci_files.check(options.inputs, options.out, {task.directory for task in command.tasks})
@@ -125,6 +131,9 @@ def _options(arguments: argparse.Namespace) -> "Options":
         arguments.force,
         require,
         Entrants.named(arguments.solver, own, allowance, travel=bool(arguments.scheduler)),
+        arguments.versus,
+        arguments.figures == "pdf",
+        arguments.per_sheet or int(arguments.handout),
     )
 
 

@@ -166,6 +166,12 @@ class Console:
             self.say(f"{entrant.who}: {entrant.sentence}")
             for case in entrant.cases[:1]:
                 self.say(f"  It also fails on a small case: {case.command}")
+        for duel in batch.duels[:_MOST_LINES]:
+            self.say(f"{duel.group}: {duel.sentence}")
+        if batch.has_handout:
+            self.say(
+                f"Print {out / 'handout.html'}. Its answers are in {out / 'key.html'}, and on the site's other pages."
+            )
         if batch.entrants:
             self.say(f"See {out / 'class.html'} and {out / 'grades.csv'}.")
         folder = f'"{out}"' if os.name == "nt" else shlex.quote(str(out))

@@ -118,7 +118,10 @@ def test_a_sweep_has_a_row_a_page_and_a_chart(site):
     assert [row["algorithm"] for row in rows[:5]] == [*weighted, "beam-manhattan", "beam-manhattan@100"]
     folder = rows[0]["directory"]
     assert "f = g + 1.5h" in site.page(f"{folder}/weighted-astar-manhattan-at-1.5.html")
-    for page, chart in ((f"{folder}/index.html", f"{folder}/sweep.svg"), ("index.html", "assets/group-1-sweep.svg")):
+    for page, chart in (
+        (f"{folder}/index.html", f"{folder}/sweep.svg"),
+        ("index.html", "figures/3x3-puzzles-sweep.svg"),
+    ):
         assert "sweep.svg" in site.page(page) and "@1.2" in site.page(chart)
 
 

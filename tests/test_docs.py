@@ -1,6 +1,7 @@
 """The examples in the docs are run."""
 
 import doctest
+import functools
 import os
 import re
 import subprocess
@@ -17,7 +18,8 @@ from tests.support import PROJECT, posix_only
 
 DOCS = PROJECT / "docs"
 INPUTS = (DOCS / "inputs.md").read_text("utf-8") + (DOCS / "graphs.md").read_text("utf-8")
-EXAMPLES = re.findall(r"<!-- example (\S+) ?([^>]*?) -->\n```\w*\n(.*?)```", INPUTS, re.DOTALL)
+PAPER = (DOCS / "paper.md").read_text("utf-8")
+EXAMPLES = re.findall(r"<!-- example (\S+) ?([^>]*?) -->\n```\w*\n(.*?)```", INPUTS + PAPER, re.DOTALL)
 
 
 @pytest.mark.parametrize(("name", "costs"), [example[:2] for example in EXAMPLES])
@@ -32,7 +34,7 @@ def test_each_input_example_gives_its_cost(name, costs, tmp_path):
 
 
 def test_every_input_example_is_run():
-    assert len(EXAMPLES) == INPUTS.count("```") / 2 > 10
+    assert len(EXAMPLES) - 1 == INPUTS.count("```") / 2 > 10
 
 
 def test_the_python_page():
@@ -78,20 +80,39 @@ def test_solving_from_python_loads_neither_matplotlib_nor_pandas():
     assert subprocess.run([sys.executable, "-c", code], cwd=PROJECT, capture_output=True, text=True).stdout == "set()\n"
 
 
-@posix_only
-def test_the_judging_page(site):
-    page = (DOCS / "judging.md").read_text("utf-8")
-    for name, text in re.findall(r"<!-- file (\S+) -->\n```\n(.*?)```", page, re.DOTALL):
-        site.write(name, text)
+def shell_in(site):
+    """As in a clone, with a class's submissions beside it."""
     for name in ("generate.py", "inputs"):
         (site.folder / name).symlink_to(PROJECT / name)
     site.write("subs/ann/solve.py", (PROJECT / "inputs" / "solvers" / "solve.py").read_text("utf-8"))
     site.write("subs/ann/h.py", "def heuristic(state, goal): return 0")
+    environment = {**os.environ, "PATH": f"{Path(sys.executable).parent}:{os.environ['PATH']}"}
+    return functools.partial(
+        subprocess.run, shell=True, cwd=site.folder, env=environment, capture_output=True, text=True
+    )
+
+
+@posix_only
+def test_the_judging_page(site):
+    page, run = (DOCS / "judging.md").read_text("utf-8"), shell_in(site)
+    for name, text in re.findall(r"<!-- file (\S+) -->\n```\n(.*?)```", page, re.DOTALL):
+        site.write(name, text)
     site.write("subs/ben/solve.py", "1 / 0")
     site.write("subs/ben/h.py", "def heuristic(state, goal): return 2 * (state != goal)")
-    environment = {**os.environ, "PATH": f"{Path(sys.executable).parent}:{os.environ['PATH']}"}
     commands = re.findall(r"^\$ (.*)\n((?:[^$`].*\n)*)", page, re.MULTILINE)
     for command, said in commands:
-        done = subprocess.run(command, shell=True, cwd=site.folder, env=environment, capture_output=True, text=True)
+        done = run(command)
         assert all(line in done.stdout + done.stderr for line in said.splitlines()), done
     assert len(commands) == 5
+
+
+@posix_only
+def test_the_readmes_three_ways_in(site):
+    ways, run = (PROJECT / "README.md").read_text("utf-8").partition("## Three ways in")[2], shell_in(site)
+    roster = site.write("roster.txt", "Bo\nCy")
+    moves = solvers.solve(solvers.parse(f"puzzle random cost=8 expanded=9..15 names={roster}")[0]).moves
+    site.write("answers.csv", f"who,problem,moves\nBo,Bo,{''.join(moves)}")
+    blocks = re.findall(r"```sh\n(.*?)```", ways, re.DOTALL)
+    for block, said in zip(blocks, ("mine: 3 of 3 right", "Bo: 1 of 1 right", "on 20 problems"), strict=True):
+        done = run(f"set -e\n{block}")
+        assert done.returncode == 0 and said in done.stdout, done

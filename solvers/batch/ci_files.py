@@ -14,7 +14,9 @@ if TYPE_CHECKING:
 
 _JUNIT = re.compile(rb"\s*(<\?xml[^>]*>\s*)?<testsuite")
 _MARKDOWN_SUFFIXES = (".md", ".markdown")
-_SITE_FILE = re.compile(r"(results|hunts|grades)\.csv|(batch|pathfolio)\.json|.*\.(html|js)", re.IGNORECASE)
+_SITE_FILE = re.compile(
+    r"(results|hunts|grades|summary|by-depth|by-bucket)\.(csv|tex)|(batch|pathfolio)\.json|.*\.(html|js)", re.IGNORECASE
+)
 
 
 @dataclass(frozen=True)
@@ -41,7 +43,7 @@ class CiFiles:
             ):
                 fault = "is an input of this command"
             elif top is not None and (
-                not top or top[0] in (*directories, "assets", "feedback") or _SITE_FILE.fullmatch(top[0])
+                not top or top[0] in (*directories, "assets", "feedback", "figures") or _SITE_FILE.fullmatch(top[0])
             ):
                 fault = "is the site's own"
             elif file.is_dir() or (file.is_file() and not _is_of_its_kind(file, option)):

@@ -8,13 +8,14 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from solvers.batch import baseline, store
+from solvers.batch import baseline, handouts, store
 from solvers.batch.batch_file import BATCH
 from solvers.batch.feedback import Cases, small_cases
 from solvers.batch.inputs import Inputs
-from solvers.batch.planning import Options, Task, tasks_of
+from solvers.batch.planning import Options, Task, rivals_on, tasks_of
 from solvers.batch.runner import Observer, Runner
 from solvers.batch.workers import LocalWorkers, Workers
+from solvers.report.handout import Exercise
 from solvers.report.pages import assets
 from solvers.search.algorithm import Algorithm
 from solvers.search.cache import cache_folder
@@ -25,7 +26,17 @@ from solvers.search.notices import announce
 if TYPE_CHECKING:
     from solvers.report.site import Batch
 
-_TOP_FILES = (store.INDEX, store.MANIFEST, BATCH, "results.csv", "hunts.csv", "editor.html", "problems.js")
+_TOP_FILES = (
+    store.INDEX,
+    store.MANIFEST,
+    BATCH,
+    "results.csv",
+    "hunts.csv",
+    "editor.html",
+    "problems.js",
+    "summary.csv",
+    "summary.tex",
+)
 
 
 @dataclass
@@ -42,24 +53,30 @@ class Command:
     def __init__(self, inputs: Inputs, options: Options, earlier_site: Path | None) -> None:
         self.inputs, self.options = inputs, options
         self.tasks = tasks_of(inputs.entries, options)
-        if not any(task.algorithms or not task.listed.searched for task in self.tasks):
+        is_only_printed = options.per_sheet and options.algorithms == ()
+        if not is_only_printed and not any(task.algorithms or not task.listed.searched for task in self.tasks):
             raise InputError(
                 "none of the chosen algorithms applies to any problem here. See --help for where each applies."
             )
         _check_heuristics(self.tasks, options)
+        _check_versus(self.tasks, options)
+        handouts.check(self.tasks, options)
         self.earlier = baseline.read_baseline(earlier_site, options.out, self.tasks, inputs) if earlier_site else None
         store.read_versioned(options.out / BATCH)
         has_entrants = options.entrants.names or any(heuristic.who for heuristic in options.settings.heuristics)
         sometimes = ["changes.html"] * bool(earlier_site) + ["class.html", "grades.csv"] * bool(has_entrants)
+        sometimes += ["handout.html", "key.html"] * bool(options.per_sheet)
         store.Folder(options.out).refuse_to_overwrite([*_TOP_FILES, *assets(), *sometimes])
 
     def run(self, observer: Observer, jobs: int | None, scheduler: str | None, prune: bool) -> Ending:
         runner, out, fault = Runner(self.tasks, self.options, observer), self.options.out, ""
         cases: Cases = {}
+        exercises: list[Exercise] = []
         with contextlib.closing(self._workers(jobs, scheduler)) as workers, _stoppable(runner), store.locked(out):
             try:
                 runner.run(workers, _load_the_index_libraries)
                 cases = small_cases(self.tasks, runner, workers)
+                exercises = handouts.exercises(self.tasks, runner, workers)
             except OSError as error:
                 fault = describe_fault(error)
             finally:
@@ -70,7 +87,9 @@ class Command:
             from solvers.batch.publish import publish
 
             ending = Ending(
-                publish(self.inputs, self.tasks, runner, self.options, self.earlier, cases), runner.interrupted, fault
+                publish(self.inputs, self.tasks, runner, self.options, self.earlier, cases, exercises),
+                runner.interrupted,
+                fault,
             )
             if prune and not ending.batch.unfinished and not ending.batch.rejections:
                 ending.pruned = store.prune(out, {task.directory for task in self.tasks}, self.options.inputs)
@@ -128,6 +147,16 @@ def _check_heuristics(tasks: list[Task], options: Options) -> None:
             )
     if options.required_tests and not options.settings.heuristics and not informed:
         raise InputError("--require has no heuristic to judge. Give --heuristic, or an algorithm that uses one.")
+
+
+def _check_versus(tasks: list[Task], options: Options) -> None:
+    searched = ((task.listed.searched, task.algorithms) for task in tasks)
+    if options.versus and not any(problem and rivals_on(problem, names, options) for problem, names in searched):
+        running = dict.fromkeys(Algorithm.named(name).written for task in tasks for name in task.algorithms)
+        raise InputError(
+            f"--versus {','.join(options.versus)}: no problem is run by both. "
+            f"Choose two of {', '.join(list(running)[:30])}."
+        )
 
 
 def _affordable_workers(tasks: list[Task], options: Options, wanted: int) -> int:

@@ -29,11 +29,11 @@ class Entrants:
             if was_chosen and _is_ours(program.name, own):
                 raise InputError(f"{program.name} names an algorithm of ours. Call your solver my-{program.name}.")
             program = replace(program, name=_apart_from_ours(program.name, own))
-            if program.name.casefold() in programs:
+            if program.name in programs:
                 raise InputError(
                     f'two solvers are named {quoted(program.name)}. Tell them apart, as in "NAME=COMMAND".'
                 )
-            programs[program.name.casefold()] = program.with_checksums() if travel else program
+            programs[program.name] = program.with_checksums() if travel else program
         return cls(tuple(programs.values()), {}, allowance)
 
     def with_answers(

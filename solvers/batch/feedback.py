@@ -115,7 +115,23 @@ def entrants_of(tasks: list[Task], runner: Runner, cases: Cases) -> list[Entrant
                 SmallCase(finding, file, shrunk.case.text, command, court_of(shrunk.problem).question())
             )
         entrants.append(entrant)
+    _note_missing_work(entrants, tasks, options)
     return entrants
+
+
+def _note_missing_work(entrants: list[Entrant], tasks: list[Task], options: Options) -> None:
+    solving, answers = set(options.entrants.names), options.entrants.answers
+    are_both_set = any(heuristic.who in solving for heuristic in options.settings.heuristics)
+    owners = {task.directory: task.listed.entries[0].owner.casefold() for task in tasks}
+    people = {who.casefold() for who in solving}
+    named = {task.directory: task.listed.title.casefold() for task in tasks if task.listed.title.casefold() in people}
+    for entrant in entrants:
+        entrant.lacks_a_solver = are_both_set and entrant.who not in solving
+        if any(entrant.who in given for given in answers.values()):
+            skipped = (place for place, given in answers.items() if entrant.who not in given)
+            entrant.unanswered = sum(
+                (owners.get(place) or named.get(place, "")) in ("", entrant.who.casefold()) for place in skipped
+            )
 
 
 def _audits(who: str, marked: _Marked, options: Options, read: Callable[[str], Json]) -> Iterator[Audited]:

@@ -1,5 +1,6 @@
 """Decides what each problem of a batch needs, given what its folder already holds."""
 
+import contextlib
 import functools
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -18,6 +19,7 @@ from solvers.report.recordings import RECORDING_SUFFIX, stem_of
 from solvers.report.subject import Link, Listed
 from solvers.search.algorithm import Algorithm
 from solvers.search.cache import fingerprint, solver_fingerprint
+from solvers.search.errors import InputError
 from solvers.search.problem import Problem, plan
 from solvers.search.records import Audit, Test
 from solvers.search.result import Json, Run
@@ -37,6 +39,9 @@ class Options:
     force: bool = False
     require: tuple[Test | Literal["optimal"], ...] = ()
     entrants: Entrants = field(default_factory=Entrants)
+    versus: tuple[str, ...] = ()  # two names, as they were typed
+    as_pdf: bool = False  # the index's charts too
+    per_sheet: int = 0  # problems, in the handout; 0 for no handout
     inputs: frozenset[Path] = frozenset()  # the files that were read, resolved; none is ever written over
 
     @property
@@ -62,6 +67,18 @@ def algorithms_of(entry: Entry, options: Options) -> tuple[str, ...]:
         allowed = plan(problem, options.algorithms, own)
         names = [name for name in names if name in allowed]
     return _shared((*names, *options.entrants.algorithms(problem)))
+
+
+def rivals_on(problem: Problem, algorithms: tuple[str, ...], options: Options) -> tuple[str, ...]:
+    """The two algorithms of --versus, if both run on this problem."""
+    rivals = []
+    for typed in options.versus:
+        own = options.settings.own(problem.kind)
+        names = [name for name in algorithms if Algorithm.named(name).who == typed]
+        with contextlib.suppress(InputError):
+            names = names or plan(problem, Algorithm.typed(f"astar-{typed}" if typed in own else typed, own), own)
+        rivals += [name for name in names[:1] if name in algorithms]
+    return _shared(tuple(rivals)) if len(set(rivals)) == 2 else ()
 
 
 @dataclass(frozen=True)

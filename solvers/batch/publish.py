@@ -10,6 +10,7 @@ from solvers.batch.planning import Options, Task, algorithms_of
 from solvers.batch.runner import Runner
 from solvers.batch.store import Folder
 from solvers.report.changes import MOST_DRAWN, Side
+from solvers.report.handout import Exercise, draw_handout
 from solvers.report.levels import UNREAD, Change, Level
 from solvers.report.site import Batch, draw_site
 from solvers.report.subject import Check
@@ -18,7 +19,13 @@ from solvers.search.errors import InputError
 
 
 def publish(
-    inputs: Inputs, tasks: list[Task], runner: Runner, options: Options, earlier: StoredBatch | None, cases: Cases
+    inputs: Inputs,
+    tasks: list[Task],
+    runner: Runner,
+    options: Options,
+    earlier: StoredBatch | None,
+    cases: Cases,
+    exercises: list[Exercise],
 ) -> Batch:
     finished = runner.finished
     done = [task for task in tasks if task.directory in finished]
@@ -26,7 +33,7 @@ def publish(
     batch = Batch(
         summaries=[finished[task.directory][0] for task in done],
         rows=[
-            Row(entry.source, summary_of[id(entry)], algorithms_of(entry, options))
+            Row(entry.source, summary_of[id(entry)], algorithms_of(entry, options), entry.name, entry.bucket)
             for entry in inputs.entries
             if id(entry) in summary_of
         ],
@@ -35,6 +42,8 @@ def publish(
         unfinished=len(tasks) - len(done) - len(runner.refused),
         left_out=[(item.path, item.reason) for item in inputs.left_out],
         entrants=entrants_of(done, runner, cases),
+        has_handout=bool(exercises),
+        as_pdf=options.as_pdf,
     )
     levels = [level for task in done for level in levels_of(task, finished[task.directory][0])]
     levels += unread_levels(inputs)
@@ -46,7 +55,8 @@ def publish(
     # The reports of earlier batches may still use the scripts of an earlier version.
     scripts = {name: top.read(name) for name in top.checksums if name.startswith("assets/") and name.endswith(".js")}
     kept = {name: script for name, script in scripts.items() if script is not None}
-    top.write(kept | draw_site(batch) | {BATCH: batch_json(levels, done, batch.unfinished)})
+    printed = draw_handout(exercises, options.per_sheet) if exercises else {}
+    top.write(kept | printed | draw_site(batch) | {BATCH: batch_json(levels, done, batch.unfinished)})
     return batch
 
 

@@ -207,7 +207,7 @@ class Folder:
 def _stays_inside(name: str) -> bool:
     return (
         not set(name) & set("\\:\0")
-        and PurePosixPath(name).parent.as_posix() in (".", "assets", "feedback")
+        and PurePosixPath(name).parent.as_posix() in (".", "assets", "feedback", "figures")
         and not name.endswith("..")
     )
 

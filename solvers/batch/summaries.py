@@ -4,7 +4,7 @@ import math
 
 import numpy as np
 
-from solvers.batch.planning import Options, Task
+from solvers.batch.planning import Options, Task, rivals_on
 from solvers.hunt.model import Hunt
 from solvers.report import words
 from solvers.report.subject import HUNT_FIELDS, RUN_ROW, STATUSES, Check, Mark, Summary
@@ -40,6 +40,8 @@ def summarise(task: Task, results: Json, options: Options) -> tuple[Summary, lis
     summary = Summary(
         task.directory, title, problem.kind, problem.size, group, verdict, sentence, task.algorithms, table
     )
+    summary.cost_is_moves, summary.bucket = problem.cost_is_moves, task.listed.entries[0].bucket
+    summary.versus = rivals_on(problem, task.algorithms, options)
     judged = [run for run in own if run.judgement]
     if judged:
         summary.judged, summary.marks = tuple(run.algorithm for run in judged), _marks(judged, results["audits"])

@@ -1,20 +1,15 @@
 """A sheet of handed-in answers, with the columns who, problem and moves."""
 
-import csv
-import io
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from pathlib import Path
+from typing import NamedTuple
 
-from solvers.formats.containers.text import delimiter_of, lines_of, text_of
-from solvers.formats.containers.workbook import is_workbook, read_workbook
 from solvers.formats.entries import Entry, Rejection
-from solvers.formats.files import read_bytes
+from solvers.formats.sheets import MOST_TITLE_ROWS, Row, read_sheets
 from solvers.search.errors import InputError, quoted
 
 _COLUMNS = {"who": ("who", "student"), "problem": ("problem", "directory"), "moves": ("moves", "path", "answer")}
-_MOST_TITLE_ROWS = 10
-Row = tuple[int, list[str]]
 
 
 class Answers:
@@ -26,30 +21,31 @@ class Answers:
         for entry in entries:
             if entry.searched:
                 directory, file = entry.searched.directory, Path(entry.origin.path)
-                for name in (directory, directory.lstrip("0"), entry.title, entry.origin.name, file.name):
+                for name in (directory, directory.lstrip("0"), entry.title, entry.origin.name, entry.label, file.name):
                     self._directories.setdefault(_plain(name), set()).add(directory)
 
     def read(self, file: Path) -> None:
         """A bad row costs only itself."""
-        try:
-            with file.open("rb") as stream:
-                rows = _rows(read_bytes(stream))
-            columns, body = _under_the_header(rows)
-        except OSError as error:
-            raise InputError(f"cannot read {file}: {error.strerror}. Check the path.") from None
-        except (InputError, csv.Error) as error:
-            raise InputError(f"{file}: {error}") from None
-        for number, cells in body:
-            try:
-                self._add(*(", ".join(filter(None, cells[column])) for column in columns))
-            except InputError as error:
-                self.rejections.append(Rejection(f"{file}:{number}", str(error)))
+        sheets = [sheet for rows in read_sheets(file, r"\b(who|student)\b.*\w") if (sheet := _under_the_header(rows))]
+        if not any(sheet.rows for sheet in sheets):
+            raise InputError(f"{file} needs the header who,problem,moves, and an answer under it.")
+        for columns, width, rows in sheets:
+            for number, cells in rows:
+                try:
+                    if any(cells[width:]) and columns[-1].stop is not None:
+                        raise InputError("the row has more cells than the header. Put moves with commas in quotes.")
+                    self._add(*(", ".join(filter(None, cells[column])) for column in columns))
+                except InputError as error:
+                    self.rejections.append(Rejection(f"{file}:{number}", str(error)))
 
     def _add(self, who: str, problem: str, moves: str) -> None:
         if not who:
             raise InputError("the row does not say who gave the answer. Fill in its who.")
         who = self._people.setdefault(_plain(who), " ".join(who.split()))
-        answers = self.by_directory.setdefault(self._directory(problem or who), {})
+        own = f"{who}: {problem}"  # as a roster's line with a name= calls it
+        answers = self.by_directory.setdefault(
+            self._directory(own if _plain(own) in self._directories else problem or who), {}
+        )
         if answers.setdefault(who, moves) != moves:
             raise InputError(f"{quoted(who)} has a second answer to {quoted(problem or who)}. Keep one.")
 
@@ -73,30 +69,20 @@ def _plain(name: str) -> str:
     return " ".join(name.casefold().split())
 
 
-def _rows(data: bytes) -> list[Row]:
-    if is_workbook(data):
-        sheets = [sheet for sheet in read_workbook(data).values() if isinstance(sheet, list)]
-        rows = [(line.number, list(line.cells or ())) for line in (sheets[0] if sheets else ())]
-    else:
-        lines = lines_of(text_of(data))
-        header = [line for line in lines[:_MOST_TITLE_ROWS] if re.search(r"(?i)\b(who|student)\b.*\w", line.text)]
-        text = "\n".join(line.text for line in lines)
-        csv.field_size_limit(max(len(text), csv.field_size_limit()))
-        reader = csv.reader(io.StringIO(text), delimiter=delimiter_of(header[-1:]) or ",", skipinitialspace=True)
-        rows = [(lines[reader.line_num - 1].number, cells) for cells in reader]
-    return [(number, [cell.strip() for cell in cells]) for number, cells in rows if "".join(cells).strip()]
+class _Sheet(NamedTuple):
+    columns: list[slice]  # who, problem and moves
+    width: int
+    rows: list[Row]
 
 
-def _under_the_header(rows: list[Row]) -> tuple[list[slice], Iterator[Row]]:
+def _under_the_header(rows: list[Row]) -> _Sheet | None:
     """Moves with bare commas between them run on, if theirs is the last column."""
-    for place, (_, cells) in enumerate(rows[:_MOST_TITLE_ROWS]):
+    for place, (_, cells) in enumerate(rows[:MOST_TITLE_ROWS]):
         headings = [cell.lower() for cell in cells]
         found = [next((headings.index(name) for name in names if name in headings), -1) for names in _COLUMNS.values()]
         if min(found) >= 0:
-            if not rows[place + 1 :]:
-                raise InputError("there is no answer under the header. Add one.")
             columns = [slice(column, column + 1) for column in found]
             if not any(headings[found[-1] + 1 :]):
                 columns[-1] = slice(found[-1], None)
-            return columns, (row for row in rows[place + 1 :] if not row[1][0].startswith("#"))
-    raise InputError("a sheet of answers needs the header who,problem,moves. Add it.")
+            return _Sheet(columns, len(headings), rows[place + 1 :])
+    return None

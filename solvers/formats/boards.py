@@ -217,4 +217,4 @@ def parse_boards(text: str, shape: Shape | None = None) -> PuzzleDraft:
     label = " ".join([*before, *after[length is not None :]])
     notes = [f"{quoted(label)}, beside the board, was taken for a label."] * bool(label)
     notes += [f"{length}, after the board, was taken for its published optimum."] * (length is not None)
-    return PuzzleDraft(start, goal, tuple(notes), length=length)
+    return PuzzleDraft(start, goal, tuple(notes), length=length, label=" ".join(before) or label)

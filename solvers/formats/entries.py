@@ -7,6 +7,7 @@ from solvers.formats.expectations import Expectation
 from solvers.graph.network import Network
 from solvers.hunt.model import Hunt
 from solvers.maze.model import Cell, Terrain
+from solvers.puzzle.model import TILE_CHARACTERS, Puzzle
 from solvers.search.algorithm import Algorithm
 from solvers.search.errors import InputError
 from solvers.search.problem import Problem
@@ -60,6 +61,16 @@ class Entry:
     choices: tuple[str, ...] = ()  # where reading it was a choice; told on the console too
     backdrop: Backdrop | None = None
     must_reach_all: bool = False
+    owner: str = ""  # the name on a roster that it was made for
+    label: str = ""  # that, or the id beside a board
+    heading: str = ""  # for a handout: a name that the user gave it, and never one that we made up
+    most_expanded: int = 0  # by A*, where it was chosen for that
+    bucket: int | None = None  # of a scenario's row
+
+    @property
+    def name(self) -> str:
+        """For results.csv."""
+        return self.label or self.title
 
     @property
     def searched(self) -> Problem | None:
@@ -95,6 +106,7 @@ class PuzzleDraft:
     line: int = 1
     choices: tuple[str, ...] = ()
     length: int | None = None  # its published optimum
+    label: str = ""
 
     kind: ClassVar[str] = "puzzle"
 
@@ -154,3 +166,11 @@ class MazeDraft:
             centre=self.centre and moved(self.centre)[0],
             backdrop=self.backdrop and self.backdrop.from_cell(top, left),
         )
+
+
+def board_title(puzzle: Puzzle) -> str:
+    if puzzle.cells > len(TILE_CHARACTERS):
+        return f"{puzzle.size} puzzle {puzzle.directory.split('-')[1][:8]}"
+    if puzzle.cells == 9:
+        return " → ".join("".join(map(str, board)) for board in (puzzle.start, puzzle.goal))
+    return puzzle.write(puzzle.start).replace("/", " / ")

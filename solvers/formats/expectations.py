@@ -29,12 +29,17 @@ class Expectation:
         text = text.lower()
         if text in ("solvable", "unsolvable"):
             return cls(text, "solved" if text == "solvable" else "unsolvable")
+        return cls(text, "solved", *cls.span("expect", _WHAT, text))
+
+    @staticmethod
+    def span(name: str, what: str, text: str) -> tuple[float, float]:
+        """The ends of a number or a range. `what` stands for the option in a complaint."""
         low, high = (part.strip() for part in text.split("..")) if text.count("..") == 1 else (text, text)
-        least = number(_WHAT, low) - _slack(low) if low or not high else 0
-        most = number(_WHAT, high) + _slack(high) if high else math.inf
+        least = number(what, low) - _slack(low) if low or not high else 0
+        most = number(what, high) + _slack(high) if high else math.inf
         if least > most:
-            raise InputError(f"expect={text} runs backwards. Write the lower end first.")
-        return cls(text, "solved", least, most)
+            raise InputError(f"{name}={text} runs backwards. Write the lower end first.")
+        return least, most
 
     @classmethod
     def of_board(cls, moves: int) -> "Expectation":

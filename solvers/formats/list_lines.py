@@ -7,25 +7,27 @@ from pathlib import Path
 from solvers.formats import graphs
 from solvers.formats import options as option
 from solvers.formats.boards import holds_a_board, with_blank_written, without_comment
-from solvers.formats.generated import HUNT_OPTIONS
 from solvers.formats.hints import GRID_OPTIONS
+from solvers.formats.hunt_line import HUNT_OPTIONS
 from solvers.formats.listing import KEYWORD, misspelt_keyword
 from solvers.formats.options import Options
+from solvers.formats.random_lines import DIFFICULTY_OPTIONS
 from solvers.puzzle.model import USUAL_GOALS
 from solvers.search.errors import InputError, quoted
 from solvers.search.rules import RULE_OPTIONS
 
 _SHARED = ("name", "expect", "algorithms", "goal", *RULE_OPTIONS)
 _MAZE_RULES = (*_SHARED, "start", "moves", "corners", "reach")
+_RANDOM = ("size", "seed", "count", *DIFFICULTY_OPTIONS)
 ALLOWED = {
     "a board": (*_SHARED, "size"),
     "puzzle FILE": (*_SHARED, "format", "cells", "size", "layer"),
-    "puzzle random": (*_SHARED, "size", "seed", "count", "moves"),
+    "puzzle random": (*_SHARED, *_RANDOM, "moves"),
     "maze FILE": (*_MAZE_RULES, "format", *GRID_OPTIONS),
-    "maze random": (*_MAZE_RULES, "size", "seed", "count", "generator", "loops", "density"),
+    "maze random": (*_MAZE_RULES, *_RANDOM, "generator", "loops", "density"),
     "a graph": (*_SHARED, "start"),
     "graph FILE": (*_SHARED, "start", "format", "edges"),
-    "graph random": (*(name for name in _SHARED if name != "goal"), "size", "seed", "count"),
+    "graph random": (*(name for name in _SHARED if name != "goal"), *_RANDOM),
     "hunt": HUNT_OPTIONS,
 }
 _BOARD_CHARACTERS = re.compile(r"[\d\s,;/_xX*.()\[\]>=→-]*|[0-9a-zA-Z]{16,36}(\s+(->\s+)?[0-9a-zA-Z]{16,36})?")

@@ -86,6 +86,7 @@ class ScenarioRow:
     start: Cell
     goal: Cell
     expect: Expectation
+    bucket: int
 
 
 def read_scenario_row(line: Line) -> ScenarioRow:
@@ -94,6 +95,5 @@ def read_scenario_row(line: Line) -> ScenarioRow:
         raise InputError("a scenario's row is: bucket, map, width, height, start x and y, goal x and y, length.")
     width, height, start_x, start_y, goal_x, goal_y = map(int, row.groups()[1:7])
     expect = Expectation.of_scenario(row[8].replace(",", "."), (start_x, start_y) != (goal_x, goal_y))
-    return ScenarioRow(
-        row[1].strip('"').replace("\\", "/"), (height, width), (start_y, start_x), (goal_y, goal_x), expect
-    )
+    file, bucket = row[1].strip('"').replace("\\", "/"), int(re.split(r"\D", row[0])[0][:9])
+    return ScenarioRow(file, (height, width), (start_y, start_x), (goal_y, goal_x), expect, bucket)

@@ -5,9 +5,9 @@ from collections.abc import Callable, Iterator
 from dataclasses import replace
 from functools import partial
 from pathlib import Path, PurePath
-from typing import BinaryIO, TypeVar
+from typing import BinaryIO
 
-from solvers.formats import generated, graphs, movingai
+from solvers.formats import graphs, movingai
 from solvers.formats import options as option
 from solvers.formats.boards import parse_boards
 from solvers.formats.containers.text import Line
@@ -21,22 +21,24 @@ from solvers.formats.entries import (
     Origin,
     PuzzleDraft,
     Rejection,
+    board_title,
 )
 from solvers.formats.expectations import Expectation
 from solvers.formats.files import Contents, Place, Unreadable, read_bytes
 from solvers.formats.hints import READING_OPTIONS, Hints
+from solvers.formats.hunt_line import read_hunt
 from solvers.formats.list_lines import parse_line
 from solvers.formats.listing import Listing
 from solvers.formats.options import Options
+from solvers.formats.random_lines import random_entries
 from solvers.formats.recognise import Reading, Scenario, recognise
 from solvers.formats.refusals import NoProblem
 from solvers.formats.shared_options import applying_to
-from solvers.puzzle.model import TILE_CHARACTERS, Puzzle
+from solvers.formats.sheets import read_roster
 from solvers.search.algorithm import Algorithm
 from solvers.search.errors import InputError
 from solvers.search.rules import RULE_OPTIONS
 
-T = TypeVar("T")
 Item = Entry | Rejection
 
 
@@ -148,8 +150,10 @@ class Reader:
         if not draft.goal and not assumptions and "goal" not in options:
             notes += (f"The goal comes from --goal {self.goal}.",)
         published = None if draft.length is None else Expectation.of_board(draft.length)
-        entry = Entry(source, puzzle, title or _title(puzzle), notes, tuple(assumptions), published, origin=origin)
-        return self._with(options, replace(entry, choices=draft.choices))
+        entry = Entry(source, puzzle, title or board_title(puzzle), notes, tuple(assumptions), published, origin=origin)
+        return self._with(
+            options, replace(entry, choices=draft.choices, label="" if "name" in options else draft.label)
+        )
 
     def _with(self, options: Options, entry: Entry) -> Entry:
         """Applies the options that every kind of problem takes."""
@@ -164,6 +168,9 @@ class Reader:
             expect=Expectation.typed(options["expect"]) if "expect" in options else entry.expect,
             algorithms=Algorithm.typed(names, self.own_heuristics) if names else None,
             origin=entry.origin._replace(name=options.get("name", "")),
+            heading=options.get(
+                "name", PurePath(entry.origin.path).stem if entry.title == PurePath(entry.origin.path).stem else ""
+            ),
             must_reach_all=bool(option.choice(options, "reach", ("all",))),
         )
 
@@ -184,26 +191,23 @@ class Reader:
             return
         options = self._options(line.form, options)
         if line.form == "hunt":
-            hunt = generated.read_hunt(options)
+            hunt = read_hunt(options)
             title = f"Hunt by {hunt.swept}" if hunt.swept else "Rabbit hunt"
             yield self._with(options, Entry(source, hunt, title, listing.notes))
-        elif line.form == "puzzle random":
-            for puzzle, note in generated.random_puzzles(options, options.get("goal") or self.goal):
-                yield self._with(options, Entry(source, puzzle, _title(puzzle), (note,)))
-        elif line.form == "maze random":
-            for draft, name in _named(generated.random_mazes(options), options):
-                maze, _ = complete_maze(draft, options, name, generated=True)
-                yield self._with({**options, "name": name}, Entry(source, maze, name, draft.notes))
-        elif line.form == "graph random":
-            for drawn, name in _named(generated.random_graphs(options), options):
-                entry = Entry(source, complete_graph(drawn, {}, name), name, drawn.notes)
-                yield self._with({**options, "name": name}, entry)
+        elif line.form.endswith("random"):
+            folder = place.folder if "names" in line.options else Path()
+            roster = self._roster(folder / options["names"]) if "names" in options else ()
+            yield from random_entries(line.kind, options, source, self._with, roster, options.get("goal") or self.goal)
         else:
             boards = parse_boards(line.subject, option.shape(options["size"]) if "size" in options else None)
             if boards.goal and "goal" in line.options:
                 raise InputError("the line has two goals, a board and goal=. Keep one.")
             boards = replace(boards, notes=listing.notes + boards.notes, choices=listing.choices)
             yield self._puzzle(boards, source, options, place.origin)
+
+    def _roster(self, file: Path) -> list[str]:
+        self.named_files.add(file.resolve())
+        return read_roster(file)
 
     def _scenario_row(self, line: Line, place: Place) -> Iterator[Item]:
         if clash := {"start", "goal"} & set(place.options):
@@ -232,7 +236,7 @@ class Reader:
         origin = replace(place, shown=str(file), level=place.level_folder / name).origin._replace(is_query=True)
         entry = Entry(place.at(line.number), maze, title, draft.notes, (), published, origin=origin, choices=scaling)
         ends = f"{row.start[0]},{row.start[1]} → {row.goal[0]},{row.goal[1]}"
-        yield replace(self._with(place.options, entry), title=f"{title} {ends}")
+        yield replace(self._with(place.options, entry), title=f"{title} {ends}", bucket=row.bucket)
 
 
 def _ends_for_others(draft: GraphDraft, shared: Options) -> tuple[str, ...]:
@@ -240,11 +244,6 @@ def _ends_for_others(draft: GraphDraft, shared: Options) -> tuple[str, ...]:
     own = {"start": draft.start, "goal": draft.goals}
     given = {end: [shared[end], *shared[end].split(",")] for end in own if own[end] and end in shared}
     return tuple(end for end, names in given.items() if not any(name in draft.network.numbers for name in names))
-
-
-def _named(made: Iterator[tuple[T, str]], options: Options) -> Iterator[tuple[T, str]]:
-    for count, (draft, name) in enumerate(made, 1):
-        yield draft, options["name"] + f" {count}" * ("count" in options) if "name" in options else name
 
 
 def _check_count(lines: list[Line], place: Place, shared: Options) -> None:
@@ -266,11 +265,3 @@ def _guarded(place: Place, line: int, items: Callable[[], Iterator[Item]]) -> It
         raise
     except InputError as error:
         yield Rejection(place.at(error.line or line), str(error), origin=place.origin)
-
-
-def _title(puzzle: Puzzle) -> str:
-    if puzzle.cells > len(TILE_CHARACTERS):
-        return f"{puzzle.size} puzzle {puzzle.directory.split('-')[1][:8]}"
-    if puzzle.cells == 9:
-        return " → ".join("".join(map(str, board)) for board in (puzzle.start, puzzle.goal))
-    return puzzle.write(puzzle.start).replace("/", " / ")

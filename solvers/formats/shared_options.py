@@ -39,7 +39,8 @@ def _applies(name: str, form: str, options: Options) -> bool:
     if name in ("start", "goal") and form == "maze random":
         return option.is_place(value)
     conditions = {
-        "moves": not is_maze or value in ("4", "8"),
+        "moves": value in ("4", "8") if is_maze else "cost" not in options,
+        "count": "names" not in options,
         "order": (value.lower() in GRAPH_ORDERS) == is_graph,
         "corners": options.get("moves") != "4",
         "loops": generator not in ("scatter", "terrain"),

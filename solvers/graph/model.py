@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from typing import ClassVar
 
 import numpy as np
@@ -11,7 +11,7 @@ from solvers.graph.network import Network, unknown_node
 from solvers.search.algorithm import Algorithm
 from solvers.search.cache import fingerprint, slug_of
 from solvers.search.catalogue import Kind
-from solvers.search.problem import Identity
+from solvers.search.problem import UNCITED, Citation, Identity
 from solvers.search.result import Limits, Run
 from solvers.search.rules import GRAPH_ORDERS, USUAL, SearchRules
 
@@ -26,6 +26,7 @@ class Graph:
     goals: tuple[str, ...]  # reaching any one will do
     name: str = "graph"
     search_rules: SearchRules = USUAL
+    citation: Citation = field(default=UNCITED, compare=False, repr=False)
 
     kind: ClassVar[Kind] = "graph"
     rules: ClassVar[str] = ""

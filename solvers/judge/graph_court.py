@@ -79,7 +79,7 @@ class GraphCourt:
                 names = list(map(self._name, re.split(separator, text)))
                 if all(names):
                     return list(filter(None, names))
-        return self._longest_names(re.split(_SEPARATORS[-2], inner)) if inner else []
+        return self._longest_names(re.split(_SEPARATORS[-2], inner)) if inner.strip("-") else []
 
     def _longest_names(self, words: list[str]) -> list[str]:
         """For names with spaces, split only by more spaces."""

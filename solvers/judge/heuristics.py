@@ -47,7 +47,8 @@ def read_heuristics(
         )
     for (_, name), count in Counter((one.kind, one.name.lower()) for one in heuristics).items():
         if count > 1:
-            raise InputError(f"two heuristics would both be named {name}. Rename one's function, file or folder.")
+            files = " and ".join(one.file for one, own in zip(named, heuristics) if own.name.lower() == name)
+            raise InputError(f"the heuristics of {files} would both be named {name}. Rename one.")
     return tuple(heuristics), [heuristic.name for heuristic, one in zip(heuristics, named) if one.matched]
 
 

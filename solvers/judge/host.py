@@ -22,6 +22,7 @@ from solvers.judge.marks import python_running
 from solvers.search import notices
 from solvers.search.algorithm import Algorithm
 from solvers.search.errors import HeuristicError
+from solvers.search.own_code import SharedModules
 from solvers.search.own_heuristic import LOADING, Activity
 from solvers.search.problem import Problem, Solver, Survey
 from solvers.search.records import Audit, Fault, Recording
@@ -190,6 +191,7 @@ def main() -> None:
         replies.flush()
 
     notices.listeners.append(send)
+    shared = SharedModules()
     while True:
         try:
             setting, method, arguments = pickle.load(requests)
@@ -198,8 +200,11 @@ def main() -> None:
         try:
             if setting:
                 solver = setting.make(setting.problem, setting.settings)
-            send(getattr(solver, method)(*arguments))
+            reply = getattr(solver, method)(*arguments)
         except (HeuristicError, MemoryError) as error:
-            send(error)
+            reply = error
         except Exception:
-            send(HeuristicError(traceback.format_exc()))
+            reply = HeuristicError(traceback.format_exc())
+        if changed := shared.restore():
+            reply = HeuristicError(f"The heuristic replaces {', '.join(changed)}, which others rely on.")
+        send(reply)

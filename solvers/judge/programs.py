@@ -1,6 +1,7 @@
 """The programs that --solver names, and one run of one."""
 
 import contextlib
+import itertools
 import os
 import re
 import shlex
@@ -13,6 +14,7 @@ import zlib
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
+from decimal import Decimal
 from pathlib import Path
 from typing import Literal
 
@@ -24,10 +26,13 @@ from solvers.search.records import Fault
 _NAMED = re.compile(r"\s*([^=/\\*\"']+?)\s*=\s*(.*)", re.DOTALL)
 _SCRIPT = re.compile(r"[^\s{}=]+\.(py|js|mjs|ts|jar|java|sh|rb|pl|lua|jl|php|r)", re.IGNORECASE)
 _CODE_FOLLOWS = ("-c", "-e", "--eval")
-_KEY_AND_VALUE = re.compile(r"[^\W\d][\w.-]*\s*=")
+_KEY_AND_VALUE = re.compile(r"[^\W\d][\w .()-]{0,40}=(?!>)")
 _COUNT = re.compile(
-    r"(?<![\w.-])(expanded|generated)\s*=\s*(\d{1,3}(?:[,_]\d{3}){1,5}|\d{1,18})(?!\d|\.\d)", re.ASCII | re.I
+    r"(?:\b(?:nodes|states)[ _]|(?<![\w.-]))(expanded|generated)\s*=\s*"
+    r"(\d{1,3}(?:[,_]\d{3}){1,5}|\d{1,18}(?:\.\d*)?(?:e\+?\d\d?)?)(?![\w.])",
+    re.ASCII | re.IGNORECASE,
 )
+_LARGEST_COUNT, _SHOWN_OF_THE_OUTPUT = 2**62, 400
 _LARGEST_CHECKED_FILE = 64 * 2**20
 
 
@@ -43,6 +48,8 @@ class Reply:
     fault: Fault | None = None  # of a program that did not end well
     ending: str = ""
     errors: str = ""
+    output: str = ""  # its end
+    has_more_lines: bool = False  # that might have been meant as the answer
 
 
 @dataclass(frozen=True)
@@ -101,11 +108,17 @@ def _awaited(reply: Reply, confined: Confined, allowance: Allowance) -> Reply:
     if confined.fault or code:
         return replace(reply, fault=confined.fault or "crash", ending=confined.ending(allowance))
     output = tail(confined.output, MOST_OUTPUT)
-    counts = {name.lower(): int(re.sub(r"\D", "", digits)) for name, digits in _COUNT.findall(output)}
-    lines = (
-        _COUNT.sub("", line).strip() for line in reversed(output.splitlines()) if not _KEY_AND_VALUE.match(line.strip())
+    told = {name.lower(): round(Decimal(re.sub("[,_]", "", number))) for name, number in _COUNT.findall(output)}
+    lines = (_COUNT.sub("", line).strip() for line in reversed(output.splitlines()))
+    answer, before, *_ = (
+        *itertools.islice((line for line in lines if line and not _KEY_AND_VALUE.match(line)), 2),
+        None,
+        None,
     )
-    return replace(reply, answer=next(filter(None, lines), None), counts=counts)
+    counts = {name: count for name, count in told.items() if count < _LARGEST_COUNT}
+    return replace(
+        reply, answer=answer, counts=counts, output=output[-_SHOWN_OF_THE_OUTPUT:], has_more_lines=bool(before)
+    )
 
 
 def spelt(command: Sequence[str]) -> str:

@@ -49,11 +49,11 @@ class Referee:
         return Verdict.of(list(self._runs))
 
     def solution(self) -> Steps | None:
-        """The best that is known, or any."""
+        """The best that is known, and that of A* among equals; or any."""
         if self.truth.status == "unsolvable":
             return None
         solved = [run for run in self._runs if run.cost is not None] or [self._search(self.court, "constructive")]
-        return self.court.steps_of(min(solved, key=lambda run: run.cost or 0))
+        return self.court.steps_of(min(solved, key=lambda run: (run.cost, run.entry.search.name != "astar")))
 
     def judge(self, reply: Reply) -> Run:
         name = Algorithm.outside(reply.who).name
@@ -64,6 +64,10 @@ class Referee:
         run.seconds = reply.seconds or 0
         if run.status in ("wrong", "error", "limit") and reply.errors:
             judgement["errors"] = reply.errors
+        if reply.has_more_lines and judgement.get("fault") in ("unreadable", "short"):
+            run.message += " Only the last line that is no key=value is read."
+        if judgement.get("fault") == "silent" and reply.output.strip():
+            judgement["output"] = reply.output.strip()
         if run.status == "wrong" and reply.answer:
             judgement["answer"] = reply.answer[:_KEPT_OF_AN_ANSWER] + "…" * (len(reply.answer) > _KEPT_OF_AN_ANSWER)
         return self.weigh(run, judgement)
@@ -90,8 +94,19 @@ class Referee:
 
         if reply.fault:
             return failed(reply.fault, f"The program {reply.ending}.")
-        if reply.answer is None and not court.walk(court.read("")).arrives:
-            return failed("silent", "The program ended without printing an answer.")
+        has_an_empty_line = re.search(r"\n\s*\n(\S+=.*\n?)*$", reply.output)
+        if (
+            (reply.answer is None or has_an_empty_line)
+            and court.walk(court.read("")).arrives
+            and not self._is_a_path(reply)
+        ):
+            return court.as_run(name, court.read(""))
+        if reply.answer is None:
+            return failed(
+                "silent",
+                "The program ended without printing an answer"
+                + (", on a line that is no key=value." if reply.output.strip() else "."),
+            )
         if _UNSOLVABLE.fullmatch(reply.answer or ""):
             if is_unsolvable:
                 run.status = "unsolvable"
@@ -111,6 +126,12 @@ class Referee:
         if mistake := self._mistake(steps):
             judgement["mistake"] = mistake
         return failed("illegal" if walk.tried else "short", f"{words} {mistake}".strip())
+
+    def _is_a_path(self, reply: Reply) -> bool:
+        try:
+            return bool(self.court.read(reply.answer or ""))
+        except Unreadable:
+            return False
 
     def _at(self, cost: float) -> str:
         moves = f"in {format_cost(cost)} move{'s' * (cost != 1)}"

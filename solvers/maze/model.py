@@ -15,7 +15,7 @@ from solvers.search.cache import fingerprint, slug_of
 from solvers.search.catalogue import Kind
 from solvers.search.directions import COLUMN_STEP, DOWN, NAMES, ROW_STEP, unspell
 from solvers.search.errors import InputError
-from solvers.search.problem import Identity
+from solvers.search.problem import UNCITED, Citation, Identity
 from solvers.search.result import Limits, Run
 from solvers.search.rules import USUAL, SearchRules
 
@@ -92,6 +92,10 @@ class Terrain:
         return (self.ground != other.ground) | (mine != theirs)
 
     @property
+    def has_water(self) -> bool:
+        return bool(self.features & WATER)
+
+    @property
     def fenced(self) -> bool:
         return bool(self.features & (FENCE_RIGHT | FENCE_BELOW))
 
@@ -111,6 +115,7 @@ class Maze:
     name: str = "maze"
     generated: bool = False
     search_rules: SearchRules = USUAL
+    citation: Citation = field(default=UNCITED, compare=False, repr=False)
 
     kind: ClassVar[Kind] = "maze"
 

@@ -71,20 +71,25 @@ def _spread(space: PuzzleSpace, beside: Array, lineage: Array) -> None:
         node += 1
 
 
-@functools.lru_cache(maxsize=4)
-def census_of(rows: int, columns: int, goal: Board) -> Census:
-    exhaustive = len(goal) <= LARGEST_LISTED_BOARD
-    room = 5 + (math.factorial(len(goal)) // 2 if exhaustive else _SAMPLED_TILES // len(goal))
-    blind = Distances.new(None, rows, columns, goal)
+def nearest_boards(rows: int, columns: int, goal: Board, most: int) -> tuple[Array, Array, Array]:
+    """About this many in order of distance, with the `lineage` and `beside` of `_spread`."""
+    room, blind = 5 + most, Distances.new(None, rows, columns, goal)
     space = PuzzleSpace.new(Puzzle(rows, columns, goal, goal), room, blind, np.zeros(2), USUAL.moves())
     beside, lineage = np.full((room, 4), -1, np.int32), np.zeros((room, 3), np.int32)
     _spread(space, beside, lineage)
     count = int(space.known.counts.boards)
-    boards, lineage = space.known.boards[:count], lineage[:count]
+    return space.known.boards[:count], lineage[:count], beside
+
+
+@functools.lru_cache(maxsize=4)
+def census_of(rows: int, columns: int, goal: Board) -> Census:
+    exhaustive = len(goal) <= LARGEST_LISTED_BOARD
+    most = math.factorial(len(goal)) // 2 if exhaustive else _SAMPLED_TILES // len(goal)
+    boards, lineage, beside = nearest_boards(rows, columns, goal, most)
     edges = np.column_stack([np.nonzero(beside >= 0)[0], beside[beside >= 0]])
     if not exhaustive:
-        far_boards, far_lineage = _walk_away(rows, columns, goal, boards, first_number=count)
-        walked = np.column_stack([np.arange(count, count + len(far_boards)), far_lineage[:, 1]])
+        far_boards, far_lineage = _walk_away(rows, columns, goal, boards, first_number=len(boards))
+        walked = np.column_stack([len(boards) + np.arange(len(far_boards)), far_lineage[:, 1]])
         boards, lineage = np.concatenate([boards, far_boards]), np.concatenate([lineage, far_lineage])
         edges = np.concatenate([edges, walked, walked[:, ::-1]])
     return Census(boards, lineage[:, 0].astype(float), lineage[:, 1], lineage[:, 2], edges, exhaustive)

@@ -2,7 +2,7 @@
 
 import random
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import ClassVar
 
@@ -13,7 +13,7 @@ from solvers.search.cache import fingerprint
 from solvers.search.catalogue import Kind, heuristics_for
 from solvers.search.directions import COLUMN_STEP, NAMES, REVERSE, ROW_STEP, unspell
 from solvers.search.errors import InputError
-from solvers.search.problem import Identity
+from solvers.search.problem import UNCITED, Citation, Identity
 from solvers.search.result import Limits, Run
 from solvers.search.rules import USUAL, SearchRules
 
@@ -71,6 +71,7 @@ class Puzzle:
     start: Board
     goal: Board
     search_rules: SearchRules = USUAL
+    citation: Citation = field(default=UNCITED, compare=False, repr=False)
 
     kind: ClassVar[Kind] = "puzzle"
     rules: ClassVar[str] = ""

@@ -1,4 +1,4 @@
-"""The two shapes of chart that the site uses, bars and lines, as SVG that is the same on every run.
+"""The shapes of chart that the site uses, as SVG or PDF that is the same on every run.
 
 Margins are fixed, and a log scale is drawn as logarithms on a plain axis: automatic layout and maths
 labels would take several times as long as all the rest.
@@ -7,7 +7,9 @@ labels would take several times as long as all the rest.
 import contextlib
 import io
 import math
+import re
 import threading
+import warnings
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
@@ -18,7 +20,10 @@ from solvers.report.palette import colour_of
 from solvers.search.algorithm import Algorithm
 
 _INK, _FAINT = "#4a5060", "#8a909c"
-_WIDTH = 6.4
+_WIDTH, _COLUMN_WIDTH, _KEY_ROW = 6.4, 3.35, 0.22  # inches
+# Their counts share no factor, so 28 lines in a row all differ, also in black and white.
+_DASHES, _MARKERS = ("-", (0, (4, 1.5)), (0, (1, 1.2)), (0, (5, 1.5, 1, 1.5))), "os^DvPX"
+_MOST_MARKERS = 7
 _STYLE: Any = {
     "svg.hashsalt": "pathfolio",
     "svg.fonttype": "none",
@@ -38,10 +43,11 @@ _STYLE: Any = {
     "grid.alpha": 0.25,
     "axes.axisbelow": True,
 }
-_PAGE_STYLE = (
-    b"<style>text{font-family:system-ui,sans-serif!important}"
-    b"@media (prefers-color-scheme:dark){svg{background:#14161c}text{fill:#c9cdd8!important}}</style></svg>"
-)
+_PAPER_STYLE: Any = {"font.size": 8, "pdf.fonttype": 42, "axes.edgecolor": "black"}
+_PAPER_STYLE |= dict.fromkeys(("text.color", "axes.labelcolor", "xtick.color", "ytick.color"), "black")
+_FONT = b"<style>text{font-family:system-ui,sans-serif!important}</style>"
+_DARK = b"<style>@media (prefers-color-scheme:dark){svg{background:#14161c}text{fill:#c9cdd8!important}}</style>"
+_WHITE = b'<rect width="100%" height="100%" fill="#fff"/>'
 _one_at_a_time = threading.Lock()  # matplotlib's settings are global, and a cluster's worker has threads
 
 
@@ -78,22 +84,54 @@ def short_number(value: float) -> str:
 
 
 @contextlib.contextmanager
+def _styled(style: Any) -> Iterator[None]:
+    import matplotlib
+
+    with _one_at_a_time, matplotlib.rc_context(style), warnings.catch_warnings():
+        warnings.filterwarnings("ignore", "Glyph")  # the browser draws the text, with fonts of its own
+        yield
+
+
+@contextlib.contextmanager
 def chart(svg: io.BytesIO, height: float, left: float, right: float, width: float = _WIDTH) -> Iterator[Any]:
     """Axes to draw on, with margins in inches. On leaving, the chart is written to `svg`."""
-    import warnings
-
-    import matplotlib
     from matplotlib.backends.backend_svg import FigureCanvasSVG
     from matplotlib.figure import Figure
 
-    with _one_at_a_time, matplotlib.rc_context(_STYLE), warnings.catch_warnings():
-        warnings.filterwarnings("ignore", "Glyph")  # the browser draws the text, with fonts of its own
+    with _styled(_STYLE):
         figure = Figure((width, height), frameon=False)
         box = left / width, 0.5 / height, 1 - (left + right) / width, 1 - 0.6 / height
         yield figure.add_axes(box, facecolor="none")
         drawn = io.BytesIO()
         FigureCanvasSVG(figure).print_svg(drawn, metadata=dict.fromkeys(("Date", "Creator", "Format", "Type")))
-        svg.write(drawn.getvalue().replace(b"</svg>", _PAGE_STYLE))
+        svg.write(drawn.getvalue().replace(b"</svg>", _FONT + _DARK + b"</svg>"))
+
+
+@contextlib.contextmanager
+def paper_chart(pdf: io.BytesIO, height: float) -> Iterator[Any]:
+    """The same for a PDF as wide as a journal's column."""
+    from matplotlib.backends.backend_pdf import FigureCanvasPdf
+    from matplotlib.figure import Figure
+
+    with _styled(_STYLE | _PAPER_STYLE):
+        figure = FigureCanvasPdf(Figure((_COLUMN_WIDTH, height), layout="constrained")).figure
+        yield figure.add_subplot()
+        figure.savefig(pdf, format="pdf", metadata={"CreationDate": None})
+
+
+def on_white(svg: bytes) -> bytes:
+    """A chart to take away: light, whatever the reader's theme."""
+    return svg.replace(_DARK, b"").replace(b"<defs>", _WHITE + b"<defs>", 1)
+
+
+def with_light_copies(charts: Mapping[str, bytes]) -> dict[str, bytes]:
+    return {**charts, **{name.replace(".svg", "-light.svg"): on_white(svg) for name, svg in charts.items()}}
+
+
+def inline(svg: bytes, prefix: str) -> str:
+    """To stand within a page, whose own styles it must leave alone, and among other charts."""
+    text = re.sub(r"(?s)<style.*?</style>|^.*?(?=<svg)", "", svg.decode())
+    return re.sub(r"<[^>]+>", lambda tag: re.sub(r'(\bid="|href="#|url\(#)', rf"\g<1>{prefix}-", tag[0]), text)
 
 
 def _label_axis(drawn: Any, axis: Axis, low: float, high: float) -> None:
@@ -148,43 +186,73 @@ def bar_chart(
     return svg.getvalue()
 
 
-def line_chart(series: Sequence[Series], x: Axis, y: Axis, marked: bool = False, stepped: bool = False) -> bytes:
-    """The key stands on the right, in the order of the series."""
-    svg, height = io.BytesIO(), max(3.3, 0.8 + 0.22 * len(series))
-    with chart(svg, height, 0.7, 0.45 + 0.07 * max(len(line.label) for line in series)) as axes:
-        for place, line in enumerate(series):
-            style = {"color": line.colour, "linewidth": 1.8, "linestyle": "--" if line.dashed else "-"}
-            marker = "o" if marked or len(line.x) == 1 else ""
-            drawstyle = "steps-post" if stepped else "default"
-            axes.plot(
+@dataclass(frozen=True)
+class Lines:
+    series: Sequence[Series]
+    x: Axis
+    y: Axis
+    marked: bool = False  # at every point
+    stepped: bool = False
+
+    def _style(self, place: int) -> dict[str, Any]:
+        line = self.series[place]
+
+        style = {"linestyle": _DASHES[place % len(_DASHES)], "marker": _MARKERS[place % len(_MARKERS)]}
+        return {"color": line.colour, "clip_on": False, **({"linestyle": "--"} if line.dashed else style)}
+
+    def _draw(self, axes: Any, thickness: float) -> list[Any]:
+        x, y, drawn = self.x, self.y, []
+        for place, line in enumerate(self.series):
+            every = -(-len(line.x) // (3 * _MOST_MARKERS if self.marked else _MOST_MARKERS))
+            drawn += axes.plot(
                 x.scaled(line.x),
                 y.scaled(line.y),
-                marker=marker,
-                markersize=3.5,
-                drawstyle=drawstyle,
-                clip_on=False,
-                **style,
+                linewidth=thickness,
+                markersize=2.6 * thickness,
+                markevery=slice((len(line.x) - 1) % every, None, 1 if line.notes else every),
+                drawstyle="steps-post" if self.stepped else "default",
+                label=line.label,
+                gid=f"line-{place}",
+                **self._style(place),
             )
             for note, *point in zip(line.notes, x.scaled(line.x), y.scaled(line.y)):
                 offset = (-12, -12) if place % 2 else (4, 4)  # two lines often end close together
-                axes.annotate(note, point, offset, textcoords="offset points", size=9, annotation_clip=False)
+                axes.annotate(note, point, offset, textcoords="offset points", size="small", annotation_clip=False)
             if len(line.low):
                 axes.fill_between(x.scaled(line.x), line.low, line.high, color=line.colour, alpha=0.16, linewidth=0)
-            level = 1 - (place + 0.5) * 0.22 / (height - 0.6)
-            axes.plot([1.03, 1.08], [level, level], transform=axes.transAxes, clip_on=False, **style)
-            axes.text(1.1, level - 0.015, line.label, transform=axes.transAxes, size=9)
-        across = _span(x, np.concatenate([x.scaled(line.x) for line in series]), from_zero=not marked)
-        up = _span(y, np.concatenate([y.scaled([*line.y, *line.high]) for line in series]))
+        across = _span(x, np.concatenate([x.scaled(line.x) for line in self.series]), from_zero=not self.marked)
+        up = _span(y, np.concatenate([y.scaled([*line.y, *line.high]) for line in self.series]))
         axes.set(xlim=across, ylim=up)
         _label_axis(axes.xaxis, x, *across)
         _label_axis(axes.yaxis, y, *up)
-        axes.xaxis.set_label_coords(0.5, -0.27 / (height - 0.6))
-        axes.yaxis.set_label_coords(0.25 / _WIDTH, 0.55, axes.figure.transFigure)
         axes.grid()
-    return svg.getvalue()
+        return drawn
+
+    def svg(self) -> bytes:
+        """The key stands on the right, in the order of the series."""
+        svg, height = io.BytesIO(), max(3.3, 0.8 + _KEY_ROW * len(self.series))
+        with chart(svg, height, 0.7, 0.55 + 0.07 * max(len(line.label) for line in self.series)) as axes:
+            self._draw(axes, 1.6)
+            for place, line in enumerate(self.series):
+                level = 1 - (place + 0.5) * _KEY_ROW / (height - 0.6)
+                style = {"linewidth": 1.6, "markersize": 4.2, "markevery": [1], **self._style(place)}
+                axes.plot([1.025, 1.07, 1.115], [level] * 3, transform=axes.transAxes, gid=f"key-{place}", **style)
+                axes.text(1.13, level - 0.015, line.label, transform=axes.transAxes, size=9, gid=f"name-{place}")
+            axes.xaxis.set_label_coords(0.5, -0.27 / (height - 0.6))
+            axes.yaxis.set_label_coords(0.25 / _WIDTH, 0.55, axes.figure.transFigure)
+        return svg.getvalue()
+
+    def pdf(self) -> bytes:
+        """The key stands below."""
+        pdf, columns = io.BytesIO(), 2 if max(len(line.label) for line in self.series) <= 26 else 1
+        with paper_chart(pdf, 2.2 + 0.14 * math.ceil(len(self.series) / columns)) as axes:
+            drawn, labels = self._draw(axes, 1.0), [line.label for line in self.series]
+            style = {"frameon": False, "fontsize": 6.5, "handlelength": 3, "columnspacing": 1}
+            axes.figure.legend(drawn, labels, loc="outside lower center", ncols=columns, **style)
+        return pdf.getvalue()
 
 
-def sweep_chart(points: Mapping[Algorithm, tuple[float, float]], mean: str = "") -> bytes:
+def sweep_lines(points: Mapping[Algorithm, tuple[float, float]], mean: str = "") -> Lines:
     """A line for each family, from each member's effort and cost."""
     series = []
     for family in dict.fromkeys(algorithm.family for algorithm in points):
@@ -192,9 +260,7 @@ def sweep_chart(points: Mapping[Algorithm, tuple[float, float]], mean: str = "")
         efforts, costs = zip(*map(points.__getitem__, members))
         notes = [f"@{member.setting:g}" for member in members]
         series.append(Series(family.title, colour_of(family.name), efforts, costs, notes=notes))
-    return line_chart(
-        series, Axis(f"{mean}states expanded", log=True), Axis(f"{mean}cost", from_zero=False), marked=True
-    )
+    return Lines(series, Axis(f"{mean}states expanded", log=True), Axis(f"{mean}cost", from_zero=False), marked=True)
 
 
 def heat_map(counts: np.ndarray, label: str) -> bytes:

@@ -3,7 +3,7 @@
 import re
 from xml.etree import ElementTree
 
-from solvers.report.pages import as_bytes
+from solvers.report.pages import as_bytes, printable
 from solvers.report.site import Batch
 from solvers.report.subject import Check
 from solvers.report.words import counted
@@ -24,11 +24,6 @@ def _all_checks(batch: Batch) -> list[Check]:
     return checks + batch.checks
 
 
-def _printable(text: str) -> str:
-    """XML has no way to write most control characters."""
-    return re.sub("[\0-\b\v-\x1f\ud800-\udfff\ufffe\uffff]", "?", text)
-
-
 def junit(batch: Batch) -> bytes:
     checks, suites = _all_checks(batch), ElementTree.Element("testsuites")
     errors = sum(check.is_error for check in checks)
@@ -37,12 +32,12 @@ def junit(batch: Batch) -> bytes:
         suites, "testsuite", name="pathfolio", tests=str(len(checks)), failures=str(failures), errors=str(errors)
     )
     for check in checks:
-        name = _printable(f"{check.source} {check.title}: {check.name}")
+        name = printable(f"{check.source} {check.title}: {check.name}")
         case = ElementTree.SubElement(
-            suite, "testcase", classname=_printable(check.source.rpartition(":")[0] or check.source), name=name
+            suite, "testcase", classname=printable(check.source.rpartition(":")[0] or check.source), name=name
         )
         if check.failure:
-            message = _printable(check.failure)
+            message = printable(check.failure)
             ElementTree.SubElement(
                 case, "error" if check.is_error else "failure", message=message.splitlines()[0]
             ).text = message
@@ -51,7 +46,7 @@ def junit(batch: Batch) -> bytes:
 
 
 def _literal(text: str) -> str:
-    return re.sub(r"[\\`*_\[\]<>|&~$@#!]", r"\\\g<0>", " ".join(_printable(text).split())[:300])
+    return re.sub(r"[\\`*_\[\]<>|&~$@#!]", r"\\\g<0>", " ".join(printable(text).split())[:300])
 
 
 def markdown(batch: Batch) -> bytes:

@@ -49,6 +49,8 @@ class Entrant:
     findings: list[tuple[Summary, Finding]] = field(default_factory=list)
     audits: list[Audited] = field(default_factory=list)
     cases: list[SmallCase] = field(default_factory=list)
+    unanswered: int = 0  # problems that others answered, and that were made for nobody else
+    lacks_a_solver: bool = False  # where others handed in both that and a heuristic
 
     @property
     def page(self) -> str:
@@ -56,9 +58,10 @@ class Entrant:
 
     @property
     def counts(self) -> Counter[str]:
-        counts = Counter[str](mark.status for _, mark in self.marks)
-        counts["problems"], counts["right"] = len(self.marks), counts["solved"] + counts["unsolvable"]
-        counts["optimal"] = sum(mark.optimal is True for _, mark in self.marks)
+        marks = [] if self.lacks_a_solver else [mark for _, mark in self.marks]
+        counts = Counter[str](mark.status for mark in marks)
+        counts["problems"], counts["right"] = len(marks), counts["solved"] + counts["unsolvable"]
+        counts["optimal"] = sum(mark.optimal is True for mark in marks)
         return counts
 
     def passes(self, test: str) -> bool | None:
@@ -81,6 +84,8 @@ class Entrant:
         failed = " or ".join(test for test in _TESTS if self.passes(test) is False)
         told = f"{counts['right']:,} of {counts['problems']:,} right" + f" ({right})" * bool(right)
         told += f"; {faults}." if faults else "."
+        told = "No program or answer was handed in." if self.lacks_a_solver else told
+        told += f" {self.unanswered:,} not answered." * bool(self.unanswered)
         return told + f" The heuristic is not {failed}." * bool(failed)
 
 

@@ -8,6 +8,7 @@ from solvers.graph.model import Graph
 from solvers.report.graph_pictures import GraphPainter, count_thumbnail
 from solvers.report.graph_scene import Scene, scene_of
 from solvers.report.images import png, thumbnail
+from solvers.report.pages import render
 from solvers.report.players import panel_facts
 from solvers.report.steps import as_texts
 from solvers.report.subject import Files, Solved
@@ -18,11 +19,13 @@ from solvers.search.result import Json, Run, format_cost
 
 
 class GraphView:
-    most_step_rows = MOST_STEP_ROWS
+    most_step_rows, tile_columns = MOST_STEP_ROWS, 0
+    is_searched_by_hand = True
 
     def __init__(self, solved: Solved[Graph]) -> None:
         self.solved, self.graph, self.files = solved, solved.problem, Files()
         self.scene = scene_of(self.graph) if self.graph.is_drawn else None
+        self.states = len(self.graph.network.names)
 
     def _nodes(self, run: Run | None) -> list[int]:
         return self.graph.numbered(run.path or []).tolist() if run else []
@@ -46,6 +49,32 @@ class GraphView:
             played.append({"name": run.algorithm, "title": run.entry.title, "frames": frames, "path": path, **facts})
         player = {"names": self.graph.network.names, "runs": played} if played else None
         return {"scene": self.scene, "best_nodes": best, "player": player}
+
+    def figures(self) -> Files:
+        paths = {"problem.svg": self._nodes(None)} | (
+            {"solved.svg": self._nodes(self.solved.best)} if self.solved.best else {}
+        )
+        return {
+            name: render("figure.html", scene=self.scene, nodes=nodes) for name, nodes in paths.items() if self.scene
+        }
+
+    def on_paper(self, solution: Run | None, is_traced: bool) -> tuple[Scene, list[int], str] | None:
+        return (self.scene, self._nodes(solution), self._listed_order() * is_traced) if self.scene else None
+
+    def _listed_order(self) -> str:
+        """A picture does not show it."""
+        network, successors = self.graph.network, dict[int, list[int]]()
+        for edge in np.argsort(network.listed_at):
+            successors.setdefault(network.tails[edge], []).append(network.heads[edge])
+        if self.graph.search_rules.value("order") == "name":
+            return ""
+        if all((np.diff(network.alphabetical[heads]) > 0).all() for heads in successors.values()):
+            return "Each node’s edges are listed in alphabetical order."
+        lists = (
+            f"{network.names[tail]}: {', '.join(network.names[head] for head in heads)}"
+            for tail, heads in successors.items()
+        )
+        return f"The edges as they are listed. {'; '.join(lists)}."
 
     def _walk(self, run: Run) -> list[Frame]:
         """Of an outside solver we know only the path."""

@@ -9,7 +9,7 @@ from solvers.hunt.model import FACTORS, FOXES, RABBITS, Hunt
 from solvers.hunt.records import HuntRow, SampleGame, setting_of
 from solvers.hunt.statistics import EARLY_ROUNDS, wilson_interval
 from solvers.report import palette, words
-from solvers.report.charts import Axis, Series, bar_chart, heat_map, line_chart
+from solvers.report.charts import Axis, Lines, Series, bar_chart, heat_map, with_light_copies
 from solvers.report.images import gif, palette_of, picture, png, thumbnail
 from solvers.report.pages import render
 from solvers.report.recordings import as_script
@@ -96,7 +96,7 @@ def _charts(hunt: Hunt, rows: list[HuntRow], featured: list[HuntRow]) -> Files:
     if hunt.swept:
         charts["sweep-wins.svg"] = _sweep_chart(hunt, rows, "rabbit_wins", "games won")
         charts["sweep-early.svg"] = _sweep_chart(hunt, rows, "early_captures", f"caught within {EARLY_ROUNDS} rounds")
-    return charts
+    return with_light_copies(charts)
 
 
 def _length_chart(featured: list[HuntRow]) -> bytes:
@@ -109,9 +109,9 @@ def _length_chart(featured: list[HuntRow]) -> bytes:
         counts[-1] += row["rabbit_wins"]
         shares = (counts / row["games"]).tolist()
         series.append(Series(row["rabbit"], palette.colour_of(row["rabbit"]), [*starts, rounds], [*shares, shares[-1]]))
-    return line_chart(
+    return Lines(
         series, Axis(f"rounds played, in bins of {width}"), Axis("share of games", percent=True), stepped=True
-    )
+    ).svg()
 
 
 def _sweep_chart(hunt: Hunt, rows: list[HuntRow], count: Literal["rabbit_wins", "early_captures"], label: str) -> bytes:
@@ -124,4 +124,4 @@ def _sweep_chart(hunt: Hunt, rows: list[HuntRow], count: Literal["rabbit_wins", 
         series.append(
             Series(rabbit, palette.colour_of(rabbit), values, [row[count] / row["games"] for row in own], low, high)
         )
-    return line_chart(series, Axis(hunt.swept, names=names), Axis(label, percent=True), marked=True)
+    return Lines(series, Axis(hunt.swept, names=names), Axis(label, percent=True), marked=True).svg()

@@ -1,11 +1,11 @@
 """A maze, or a part of one, as shapes for templates/maze_svg.html. A cell is a unit square."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 import numpy as np
 
-from solvers.maze.model import FENCE_BELOW, FENCE_RIGHT, WATER, Maze
+from solvers.maze.model import FENCE_BELOW, FENCE_RIGHT, OPEN, WATER, Maze
 from solvers.report import palette
 from solvers.report.images import blend
 from solvers.report.maze_pictures import MOST_MARKED_GOALS
@@ -23,7 +23,10 @@ class Drawing:
     lines: str  # thin walls
     marks: list[tuple[str, float, float]]  # S or G, x and y
     numbers: list[tuple[str, float, float]] = field(default_factory=list)  # costs
-    is_ruled: bool = False  # with a grid, and numbered rows and columns
+    is_ruled: bool = False  # with numbered rows and columns
+    has_grid: bool = False
+    is_plain: bool = False  # black and white
+    is_thin: bool = False  # its lines stand for whole cells
     path: str = ""
     arrows: list[tuple[str, float, float, int, int]] = field(default_factory=list)  # colour, x, y, across, down
 
@@ -52,19 +55,21 @@ def polyline(cells: np.ndarray) -> str:
     return " ".join(f"{column}.5,{row}.5" for row, column in cells[turns].tolist())
 
 
-def drawing_of(maze: Maze, box: Box | None = None) -> Drawing:
+def drawing_of(maze: Maze, box: Box | None = None, is_plain: bool = False, always_ruled: bool = False) -> Drawing:
+    """`is_plain`: in black and white."""
     terrain = maze.terrain
     top, left, rows, columns = box = box or (0, 0, terrain.rows, terrain.columns)
     part = np.s_[top : top + rows, left : left + columns]
     ground, is_open, areas, numbers = terrain.ground[part], terrain.open[part], [], []
-    is_ruled = max(rows, columns) <= _LONGEST_NUMBERED_SIDE
+    is_ruled = max(rows, columns) <= _LONGEST_NUMBERED_SIDE * (2 if always_ruled or is_plain else 1)
+    mud, water, wall = ("#888888", "#cccccc", "#000000") if is_plain else (palette.MUD, palette.WATER, palette.WALL)
     if terrain.weighted and terrain.costs is not None:
         costs = terrain.costs[part]
         shades = np.ceil((costs - terrain.cheapest) / (terrain.dearest - terrain.cheapest) * _SHADES)
-        areas = [(blend(palette.OPEN, palette.MUD, shade / 10), shades == shade) for shade in range(1, _SHADES + 1)]
+        areas = [(blend(palette.OPEN, mud, shade / 10), shades == shade) for shade in range(1, _SHADES + 1)]
         cells = np.argwhere(is_open).tolist() if is_ruled else ()
         numbers = [(format_cost(costs[y, x]), left + x + 0.5, top + y + 0.5) for y, x in cells]
-    areas += [(palette.WATER, ground & WATER > 0), (palette.WALL, ~is_open)]
+    areas += [(water, ground & WATER > 0), (wall, ~is_open)]
     flat, upright = np.zeros((rows + 1, columns), np.bool_), np.zeros((rows, columns + 1), np.bool_)
     flat[1:], upright[:, 1:] = ground & FENCE_BELOW, ground & FENCE_RIGHT
     flat[0], upright[:, 0] = top == 0, left == 0
@@ -78,6 +83,28 @@ def drawing_of(maze: Maze, box: Box | None = None) -> Drawing:
         [(letter, x + 0.5, y + 0.5) for letter, (y, x) in ends if 0 <= y - top < rows and 0 <= x - left < columns],
         numbers,
         is_ruled,
+        is_ruled,
+        is_plain,
+    )
+
+
+def is_carved(maze: Maze) -> bool:
+    """Whether it is rooms at odd rows and columns, with walls or doors between them."""
+    terrain, is_open = maze.terrain, maze.terrain.open
+    is_plain = terrain.features == OPEN and not terrain.weighted and not maze.diagonal and min(is_open.shape) > 2
+    return is_plain and not is_open[::2, ::2].any() and bool(is_open[1:-1:2, 1:-1:2].all())
+
+
+def in_thin_walls(maze: Maze, drawing: Drawing, is_numbered: bool) -> Drawing:
+    """Each wall is a line through the centres of its cells. A way in and a way out are opened beside the ends."""
+    rows, columns = ((side - 1) // 2 * 2 + 1 for side in maze.terrain.open.shape)
+    walls = ~maze.terrain.open[:rows, :columns]
+    for row, column in () if is_numbered else (maze.start, *maze.goals):
+        if row in (1, rows - 2) and column % 2 and column < columns:
+            walls[0 if row == 1 else rows - 1, column] = False
+    lines = _lines(walls[:, :-1] & walls[:, 1:], walls[:-1] & walls[1:], 0.5, 0.5)
+    return replace(
+        drawing, areas=[], lines=lines, has_grid=False, is_ruled=is_numbered and drawing.is_ruled, is_thin=True
     )
 
 

@@ -11,9 +11,10 @@ from solvers.maze.model import Maze
 from solvers.maze.replay import Replay
 from solvers.report import players
 from solvers.report.images import THUMBNAIL_SIDE, as_address, png, thumbnail
-from solvers.report.maze_drawing import Drawing, drawing_around
+from solvers.report.maze_drawing import Drawing, drawing_around, drawing_of, in_thin_walls, is_carved, polyline
 from solvers.report.maze_pictures import MazePainter, maze_animation, shows_visited, solved_png, walk_animation
 from solvers.report.overlay import overlay_png
+from solvers.report.pages import render
 from solvers.report.recordings import as_script
 from solvers.report.steps import as_texts
 from solvers.report.subject import Files, Solved
@@ -22,14 +23,23 @@ from solvers.search.directions import unspell
 from solvers.search.records import Counterexample, Judgement, Trace
 from solvers.search.result import Json, Run
 
+_MOST_CELLS_IN_A_FIGURE, _LONGEST_PRINTED_SIDE, _LONGEST_SIDE_BY_HAND = 300_000, 301, 15
 _LARGEST_FENCED = 1500  # to be drawn whole, at three pixels a cell
 
 
 class MazeView:
-    most_step_rows = MOST_STEP_ROWS
+    most_step_rows, tile_columns = MOST_STEP_ROWS, 0
 
     def __init__(self, solved: Solved[Maze]) -> None:
         self.solved, self.maze, self.files = solved, solved.problem, Files()
+
+    @property
+    def states(self) -> int:
+        return int(self.maze.terrain.open.sum())
+
+    @property
+    def is_searched_by_hand(self) -> bool:
+        return max(self.maze.terrain.rows, self.maze.terrain.columns) <= _LONGEST_SIDE_BY_HAND
 
     def draw(self, shown: list[Shown]) -> Json:
         solved, maze, files = self.solved, self.maze, self.files
@@ -89,6 +99,28 @@ class MazeView:
             files["maze.csv"] = text.encode()
         facts = {"has_no_path": has_no_path, "shows_reach": shows_visited(image)}
         return {"editor": players.editor_fragment(maze), "read_back": read_back, **facts}
+
+    def _with_path(self, drawing: Drawing, run: Run | None) -> Drawing:
+        return (
+            dataclasses.replace(drawing, path=polyline(self.maze.cells_along(unspell(run.moves)))) if run else drawing
+        )
+
+    def figures(self) -> Files:
+        if self.maze.terrain.rows * self.maze.terrain.columns > _MOST_CELLS_IN_A_FIGURE:
+            return {}
+        drawing, best = drawing_of(self.maze), self.solved.best
+        drawings = {"problem.svg": drawing} | ({"solved.svg": self._with_path(drawing, best)} if best else {})
+        return {name: render("figure.html", drawing=drawing) for name, drawing in drawings.items()}
+
+    def on_paper(self, solution: Run | None, is_traced: bool) -> Drawing | None:
+        """A carved maze gets thin walls, unless its cells are to be traced one by one."""
+        maze, longest = self.maze, max(self.maze.terrain.rows, self.maze.terrain.columns)
+        if longest > _LONGEST_PRINTED_SIDE:
+            return None
+        drawing = drawing_of(maze, is_plain=True, always_ruled=is_traced)
+        if is_carved(maze) and not (is_traced and longest <= _LONGEST_SIDE_BY_HAND):
+            drawing = in_thin_walls(maze, drawing, is_traced)
+        return self._with_path(drawing, solution)
 
     def step_columns(self, run: Run, shown: Sequence[int]) -> StepColumns:
         cells, moves = self.maze.cells_along(unspell(run.moves)), ["", *run.moves.split()]

@@ -1,6 +1,7 @@
 """Jinja, and the templates' folder."""
 
 import functools
+import re
 from pathlib import Path
 from typing import Any
 
@@ -46,6 +47,11 @@ def as_bytes(text: str) -> bytes:
     return text.encode("utf-8", "replace")  # a file's name may hold bytes that are no text
 
 
+def printable(text: str) -> str:
+    """XML has no way to write most control characters."""
+    return re.sub("[\0-\b\v-\x1f\ud800-\udfff\ufffe\uffff]", "?", text)
+
+
 def _milliseconds(seconds: float) -> str:
     return f"{seconds * 1000:,.2f}"
 
@@ -64,10 +70,12 @@ def _environment() -> jinja2.Environment:
     environment.filters.update(
         number=format_cost,
         milliseconds=_milliseconds,
+        figure=words.figure,
         percent=lambda share: f"{share:.1%}",
         counted=words.counted,
         calls=words.calls_sentence,
         stem=stem_of,
+        printable=printable,
         audit_answer=words.audit_answer,
         colour=colour_of,
         figures=words.figures,

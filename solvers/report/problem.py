@@ -3,6 +3,7 @@
 import itertools
 
 from solvers.report import words
+from solvers.report.charts import with_light_copies
 from solvers.report.course import Order, partings, rule_sentences, unfollowed
 from solvers.report.pages import render
 from solvers.report.palette import colours_among
@@ -10,6 +11,7 @@ from solvers.report.problem_charts import apart, audit_chart, run_charts
 from solvers.report.recordings import stem_of
 from solvers.report.steps import step_table, trace_csv
 from solvers.report.subject import Files, Solved
+from solvers.report.trees import tree_svg
 from solvers.report.view import MOST_WRITTEN_MOVES, Shown, View
 from solvers.search.catalogue import heuristics_for
 from solvers.search.records import Trace
@@ -30,14 +32,14 @@ def _draw_problem(solved: Solved, view: View) -> Files:
     common = {"root": "../", "solved": solved, "problem": problem, "listed": listed, "shown": shown}
     common |= {"most_moves": MOST_WRITTEN_MOVES, "most_traced": _MOST_TRACE_ROWS, "rule_sentences": rule_sentences}
     if solved.pictured:
-        files |= run_charts(solved)
+        files |= run_charts(solved) | view.figures()
     orders = [order for one in shown if (order := _draw_algorithm(solved, one, common, view)).labels]
     crowd = {run.algorithm for run in solved.crowd}
     orders = [order for order in orders if order.one.run.algorithm not in crowd]
     audits = {name: audit for name, audit in solved.audits.items() if "error" not in audit}
     if audits:
         if solved.pictured:
-            files["audit.svg"] = audit_chart(apart(solved, audits))
+            files |= with_light_copies({"audit.svg": audit_chart(apart(solved, audits))})
         files["audit.html"] = render("audit.html", **common, audits=audits, view=view)
     asked = Verdict.of([run for run in solved.runs if run.algorithm in listed.algorithms])
     files["index.html"] = render(
@@ -74,6 +76,9 @@ def _draw_algorithm(solved: Solved, one: Shown, common: Json, view: View) -> Ord
     trace = trace if trace and trace["steps"] else None
     tree = view.tree(_top_of(trace), run) if trace else None
     labels = view.labels(trace) if trace else []
+    drawn = tree_svg(_top_of(trace), run, labels, view.tile_columns) if trace and trace["nodes"][0]["state"] else None
+    if drawn:
+        view.files[f"{one.stem}-tree.svg"] = drawn
     if trace:
         view.files[f"{one.stem}-trace.csv"] = trace_csv(trace, labels)
     view.files[f"{one.stem}.html"] = render(
@@ -85,6 +90,7 @@ def _draw_algorithm(solved: Solved, one: Shown, common: Json, view: View) -> Ord
         table=table,
         trace=trace,
         labels=labels,
+        has_tree_file=bool(drawn),
         tree=tree and tree | {"lastBound": run.iterations[-1][0] if run.iterations else None},
     )
     return Order(one, [labels[step["node"]] for step in trace["steps"]] if trace else [])

@@ -7,7 +7,7 @@ from typing import TypeVar
 
 import numpy as np
 
-from solvers.report.charts import Axis, Series, bar_chart, line_chart, sweep_chart
+from solvers.report.charts import Axis, Lines, Series, bar_chart, sweep_lines, with_light_copies
 from solvers.report.palette import CROWD, colour_of
 from solvers.report.subject import Files, Solved
 from solvers.search.algorithm import sweeps_among
@@ -63,15 +63,15 @@ def run_charts(solved: Solved) -> Files:
         if run.frontier_sizes
     ]
     if frontiers:
-        charts["frontier.svg"] = line_chart(
+        charts["frontier.svg"] = Lines(
             frontiers, Axis("states expanded", log=True), Axis("states waiting", log=True)
-        )
+        ).svg()
     if solved.estimates:
         charts["heuristics.svg"] = _estimates_chart(solved)
     results = {run.algorithm: (run.expanded, run.cost) for run in runs if run.cost is not None}
     if swept := [member for members in sweeps_among(results).values() for member in members]:
-        charts["sweep.svg"] = sweep_chart({member: results[member.name] for member in swept})
-    return charts
+        charts["sweep.svg"] = sweep_lines({member: results[member.name] for member in swept}).svg()
+    return with_light_copies(charts)
 
 
 def _estimates_chart(solved: Solved) -> bytes:
@@ -84,7 +84,7 @@ def _estimates_chart(solved: Solved) -> bytes:
         series.append(
             Series(heuristic_title(name), colour_of(name), steps.tolist(), np.take(estimates, steps).tolist())
         )
-    return line_chart(series, Axis("moves along an optimal path"), Axis("distance to the goal"))
+    return Lines(series, Axis("moves along an optimal path"), Axis("distance to the goal")).svg()
 
 
 def audit_chart(audits: dict[str, Audit]) -> bytes:
@@ -99,4 +99,4 @@ def _audit_chart(curves: str) -> bytes:
         distance, low, mean, high = zip(*curve)
         series.append(Series(heuristic_title(name), colour, distance, mean, low, high))
     truth = Series("true distance", _TRUTH, distance, distance, dashed=True)
-    return line_chart([truth, *series], Axis("true distance"), Axis("estimate"))
+    return Lines([truth, *series], Axis("true distance"), Axis("estimate")).svg()

@@ -1,24 +1,31 @@
 """A sliding puzzle on the pages."""
 
+import sys
 from collections.abc import Iterable, Iterator, Sequence
 
 from solvers.puzzle.model import Puzzle
 from solvers.report import players
+from solvers.report.board_drawing import boards_svg
 from solvers.report.puzzle_pictures import board_png, puzzle_animation, puzzle_thumbnail
 from solvers.report.subject import Files, Solved
 from solvers.report.view import MOST_STEP_ROWS, MOST_TREE_MOVES, Shown, StepColumns
-from solvers.search.directions import unspell
+from solvers.report.words import counted
+from solvers.search.directions import NAMES, unspell
 from solvers.search.records import Counterexample, Judgement, Trace
 from solvers.search.result import Json, Run
 
-LARGEST_DRAWN_BOARD = 100
+LARGEST_DRAWN_BOARD, LARGEST_PRINTED_BOARD = 100, 400
+_MOST_CAPTIONED_MOVES, _FEWEST_IN_A_STRIP, _MOST_TILES_IN_A_STRIP, _MOST_TILES_IN_A_KEY = 200, 10, 1600, 700
 _MOST_TILES_ON_A_PAGE, _MOST_TILES_IN_PLAIN_CSV, _MOST_TILES_IN_CSV = 20_000, 200_000, 50_000_000
 
 
 class PuzzleView:
+    is_searched_by_hand, states = True, sys.maxsize
+
     def __init__(self, solved: Solved[Puzzle]) -> None:
         self.solved, self.puzzle, self.files = solved, solved.problem, Files()
         self.most_step_rows = min(MOST_STEP_ROWS, max(100, _MOST_TILES_ON_A_PAGE // self.puzzle.cells))
+        self.tile_columns = self.puzzle.columns
 
     def draw(self, shown: list[Shown]) -> Json:
         solved, puzzle, files = self.solved, self.puzzle, self.files
@@ -36,6 +43,33 @@ class PuzzleView:
             if first is one:
                 files[one.gif], files[one.still], one.caption = puzzle_animation(puzzle, unspell(one.run.moves))
         return {"player": players.puzzle_player(solved, [one.run for one in shown])}
+
+    def figures(self) -> Files:
+        puzzle, best = self.puzzle, self.solved.best
+        if puzzle.cells > LARGEST_PRINTED_BOARD:
+            return {}
+        figures = {"problem.svg": boards_svg(puzzle, [(puzzle.start, "Start"), (puzzle.goal, "Goal")])}
+        if best:
+            caption = f"{counted(best.steps or 0, 'move')} of the blank: {best.moves[: 2 * _MOST_CAPTIONED_MOVES]}"
+            caption += "…" * ((best.steps or 0) > _MOST_CAPTIONED_MOVES)
+            figures["solved.svg"] = boards_svg(puzzle, [(puzzle.start, "Start"), (puzzle.goal, "Goal")], caption)
+            figures["path.svg"] = boards_svg(puzzle, self._strip(best), side=18)
+        return figures
+
+    def _strip(self, run: Run) -> list[tuple[Sequence[int], str]]:
+        """The boards along a path, or its first ones and its last."""
+        puzzle, steps = self.puzzle, run.steps or 0
+        path = unspell(run.moves[: 2 * max(_FEWEST_IN_A_STRIP, _MOST_TILES_IN_A_STRIP // puzzle.cells)])
+        boards = [
+            (tuple(board), f"{step}. {NAMES[path[step - 1]]}") for step, (_, board) in enumerate(puzzle.play(path), 1)
+        ]
+        return [(puzzle.start, "Start"), *boards, *[(puzzle.goal, f"… {steps:,}.")] * (len(path) < steps)]
+
+    def on_paper(self, solution: Run | None, is_traced: bool) -> Json | None:
+        if self.puzzle.cells > LARGEST_PRINTED_BOARD:
+            return None
+        is_short = solution and (solution.steps or 0) * self.puzzle.cells <= _MOST_TILES_IN_A_KEY
+        return {"strip": self._strip(solution) if solution and is_short else []}
 
     def step_columns(self, run: Run, shown: Sequence[int]) -> StepColumns:
         puzzle, path = self.puzzle, unspell(run.moves)

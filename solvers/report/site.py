@@ -1,5 +1,6 @@
 """The top of the site: the index, the CSVs, the editor, the changes since a baseline, and the assets."""
 
+import functools
 import math
 from collections import Counter, defaultdict
 from collections.abc import Sequence
@@ -10,15 +11,19 @@ from typing import get_args
 from solvers.formats.entries import Rejection
 from solvers.report.changes import Side, draw_changes
 from solvers.report.comparison import Comparison
+from solvers.report.duel import Duel
 from solvers.report.entrants import Entrant, draw_entrants
+from solvers.report.figures import Figure, figures_of
 from solvers.report.levels import Change, ChangeKind, Level
 from solvers.report.pages import assets, render
 from solvers.report.palette import colours_among
 from solvers.report.players import LARGEST_EDITED_SIDE
 from solvers.report.recordings import as_script
 from solvers.report.subject import Check, Files, Summary
+from solvers.report.summary_files import summary_files
 from solvers.report.tables import Row, hunts_csv, results_csv
 from solvers.report.words import counted
+from solvers.search.cache import slug_of
 from solvers.search.rules import PRESETS
 
 _PAGE_ROWS, _MOST_LISTED, _MOST_GROUPS, _MOST_CHARTED_GROUPS = 500, 200, 60, 12
@@ -35,6 +40,21 @@ class Batch:
     edits: dict[Level, tuple[Side, Side]] = field(default_factory=dict)
     left_out: Sequence[tuple[Path, str]] = ()  # files of a folder, each with the reason
     entrants: Sequence[Entrant] = ()
+    has_handout: bool = False
+    as_pdf: bool = False
+
+    @functools.cached_property
+    def comparisons(self) -> list[Comparison]:
+        """One for each group, the largest first."""
+        members = defaultdict(list)
+        for summary in self.summaries:
+            if summary.algorithms and summary.group:
+                members[summary.group].append(summary)
+        return [Comparison(name, members[name]) for name in sorted(members, key=lambda name: -len(members[name]))]
+
+    @functools.cached_property
+    def duels(self) -> list[Duel]:
+        return [duel for comparison in self.comparisons for duel in Duel.among(comparison)]
 
     @property
     def failures(self) -> list[Check]:
@@ -77,7 +97,8 @@ def _draw_site(batch: Batch) -> Files:
         files |= draw_changes(batch.changes, batch.edits)
     if batch.entrants:
         files |= draw_entrants(batch.entrants, batch.summaries)
-    groups, unshown_groups = _groups(batch.summaries, files)
+    files |= summary_files(batch.comparisons)
+    groups = _groups(batch, files)
     files["index.html"] = render(
         "index.html",
         root="",
@@ -87,7 +108,7 @@ def _draw_site(batch: Batch) -> Files:
         pages=pages,
         page=0,
         groups=groups,
-        unshown_groups=unshown_groups,
+        unshown_groups=max(0, len(batch.comparisons) - _MOST_GROUPS),
         repeats=len(batch.rows) - len(batch.summaries),
         files=set(files),
         most=_MOST_LISTED,
@@ -111,19 +132,15 @@ def _table_row(number: int, summary: Summary, failed: bool) -> list:
     ]
 
 
-def _groups(summaries: list[Summary], files: Files) -> tuple[list[tuple[Comparison, str]], int]:
-    """The largest groups, each with the stem of its charts, which are added to the files; and how many others."""
-    members = defaultdict(list)
-    for summary in summaries:
-        if summary.algorithms and summary.verdict.status != "error":
-            members[summary.group].append(summary)
-    groups = []
-    for place, name in enumerate(sorted(members, key=lambda name: -len(members[name]))[:_MOST_GROUPS]):
-        comparison, stem = Comparison(name, members[name]), f"assets/group-{place + 1}"
-        if place < _MOST_CHARTED_GROUPS and comparison.solved["line"].nunique() > 1:
-            files |= {f"{stem}-{name}.svg": chart for name, chart in comparison.charts().items()}
-        if place < _MOST_CHARTED_GROUPS and (sweep := comparison.sweep_chart()):
-            files[f"{stem}-sweep.svg"] = sweep
+def _groups(batch: Batch, files: Files) -> list[tuple[Comparison, list[Duel], list[Figure]]]:
+    """The largest groups, each with its charts, which are added to the files."""
+    groups, stems = [], set[str]()
+    for place, comparison in enumerate(batch.comparisons[:_MOST_GROUPS]):
+        duels = [duel for duel in batch.duels if duel.group == comparison.name]
+        stem = slug_of(comparison.name.replace("×", "x"), "group")
+        stems.add(stem := f"{stem}-{place + 1}" if stem in stems else stem)
+        figures = figures_of(comparison, duels, stem, batch.as_pdf) if place < _MOST_CHARTED_GROUPS else []
+        files |= {name: content for figure in figures for name, content in figure.files.items()}
         if comparison.unsolvable < comparison.problems:
-            groups.append((comparison, stem))
-    return groups, max(0, len(members) - _MOST_GROUPS)
+            groups.append((comparison, duels, figures))
+    return groups

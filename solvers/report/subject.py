@@ -133,6 +133,9 @@ class Summary:
     runs: np.ndarray = field(default_factory=lambda: np.empty(0, RUN_ROW))
     hunt_rows: tuple[Json, ...] = ()
     has_page: bool = True
+    cost_is_moves: bool = False
+    bucket: int | None = None
+    versus: tuple[str, ...] = ()  # the two algorithms of --versus, as they are called here
     judged: tuple[str, ...] = ()  # the algorithms that are entrants'
     marks: Mapping[str, Mark] = field(default_factory=lambda: _NO_MARKS)  # by who
 

@@ -13,6 +13,7 @@ from solvers.search.algorithm import Algorithm
 from solvers.search.result import COUNTS
 
 _CSV_ROWS_AT_ONCE = 2000  # lines of the input
+_OF_A_LINE = ["directory", "source", "kind", "name", "page", "optimum", "bucket"]
 
 
 class Row(NamedTuple):
@@ -21,6 +22,8 @@ class Row(NamedTuple):
     source: str
     summary: Summary
     algorithms: tuple[str, ...]
+    name: str = ""
+    bucket: int | None = None
 
 
 def run_table(rows: Sequence[Row]) -> pd.DataFrame:
@@ -36,17 +39,23 @@ def run_table(rows: Sequence[Row]) -> pd.DataFrame:
     return table
 
 
+def _of_the_line(row: Row) -> tuple:
+    summary, page = row.summary, f"{row.summary.directory}/index.html" if row.summary.has_page else ""
+    source, name = map(as_text_cell, (row.source, row.name))
+    return summary.directory, source, summary.kind, name, page, summary.verdict.known_optimum, row.bucket
+
+
 def results_csv(rows: Sequence[Row]) -> bytes:
     pieces = []
     for first in range(0, max(len(rows), 1), _CSV_ROWS_AT_ONCE):
         some = rows[first : first + _CSV_ROWS_AT_ONCE]
         table = run_table(some)
-        lines = [(row.summary.directory, as_text_cell(row.source), row.summary.kind) for row in some]
-        front = pd.DataFrame(lines, columns=["directory", "source", "kind"], dtype=object).iloc[table.pop("line")]
+        front = pd.DataFrame(map(_of_the_line, some), columns=_OF_A_LINE, dtype=object).astype({"optimum": float})
+        front = front.iloc[table.pop("line")].reset_index(drop=True)
         table["optimal"] = table["optimal"].map({1: "true", 0: "false", -1: ""})
         table["seconds"] = table["seconds"].map("{:.6f}".format, na_action="ignore")
         table["algorithm"] = table["algorithm"].map(lambda name: as_text_cell(Algorithm.named(name).written))
-        table = pd.concat([front.reset_index(drop=True), table], axis=1)
+        table = pd.concat([front.iloc[:, :3], table, front.iloc[:, 3:]], axis=1)
         pieces.append(as_bytes(table.to_csv(index=False, header=not first, float_format="%.15g", lineterminator="\n")))
     return b"".join(pieces)
 

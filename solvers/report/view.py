@@ -36,9 +36,24 @@ class StepColumns:
 class View(Protocol):
     files: Files  # its methods add their pictures here
     most_step_rows: int
+    tile_columns: int  # where a state is a board; else 0
+
+    @property
+    def states(self) -> int:
+        """No fewer than it has."""
+
+    @property
+    def is_searched_by_hand(self) -> bool:
+        """Whether a handout asks for a trace of it, unless told."""
 
     def draw(self, shown: list[Shown]) -> Json:
         """Draw the problem and each run. Return what templates/KIND.html needs besides the usual."""
+
+    def figures(self) -> Files:
+        """SVG files to take away: problem.svg and solved.svg, and any others."""
+
+    def on_paper(self, solution: Run | None, is_traced: bool) -> object:
+        """For the kind's macro in a handout; None if it is too large. `is_traced`: a table names its states."""
 
     def step_columns(self, run: Run, shown: Sequence[int]) -> StepColumns: ...
     def labels(self, trace: Trace) -> list[str]:

@@ -13,6 +13,11 @@ def counted(count: float, noun: str) -> str:
     return f"{format_cost(count)} {noun}{'' if count == 1 else 's'}"
 
 
+def figure(value: float | None, decimals: int = 0, unit: float = 1) -> str:
+    """For a table, where NaN is a value that there is none of."""
+    return "–" if value is None or math.isnan(value) else f"{value * unit:,.{decimals}f}"
+
+
 def as_text_cell(text: str) -> str:
     """A spreadsheet would take a cell that begins like this for a formula."""
     return "'" + text if text.lstrip().startswith(("=", "+", "-", "@")) or text.startswith(("\t", "\r")) else text

@@ -12,7 +12,7 @@ from typing import Any
 from solvers.search.cache import fingerprint
 from solvers.search.catalogue import HEURISTICS, Kind
 from solvers.search.errors import HeuristicError
-from solvers.search.own_code import Module, OwnCode
+from solvers.search.own_code import Module, OwnCode, SharedModules
 
 LARGEST_ESTIMATE = 1e30
 IDLE, LOADING, ESTIMATING = range(3)
@@ -83,7 +83,7 @@ class OwnHeuristic:
 
 @functools.cache
 def _load(code: OwnCode, name: str) -> Callable[[Any, Any], Any]:
-    file = code.main.file
+    file, shared = code.main.file, SharedModules()
     try:
         Activity.flag[0] = LOADING
         module = code.run()
@@ -91,6 +91,9 @@ def _load(code: OwnCode, name: str) -> Callable[[Any, Any], Any]:
         raise HeuristicError(f"{file} does not load:\n{_their_traceback(error)}") from None
     finally:
         Activity.flag[0] = IDLE
+        changed = shared.restore()
+    if changed:
+        raise HeuristicError(f"{file} replaces {', '.join(changed)}, which others rely on. Use a name of your own.")
     function = getattr(module, name, None)
     if not callable(function):
         raise HeuristicError(f"{file} has no function {name}.")

@@ -22,12 +22,25 @@ class Identity(NamedTuple):
     goal: str
 
 
+class Citation(NamedTuple):
+    """Where a problem that Python code read came from, as results.csv would tell."""
+
+    source: str = ""
+    name: str = ""
+    bucket: int | None = None
+
+
+UNCITED = Citation()
+
+
 class Problem(Protocol):
     kind: ClassVar[Kind]
 
     def __hash__(self) -> int: ...
     @property
     def search_rules(self) -> SearchRules: ...
+    @property
+    def citation(self) -> Citation: ...
     @property
     def directory(self) -> str: ...
     @property

@@ -107,6 +107,7 @@ class Judgement(TypedDict, total=False):
     states: list[State]  # the last few before that move
     tried: str  # that move, or on a graph the node that it goes to
     better: str  # one that keeps to a shortest path
+    output: str  # the end of it, where it holds no answer
     errors: str  # the last lines of the program's error output
 
 

@@ -86,6 +86,6 @@ def test_a_closed_pipe_on_windows_stops_only_the_console(tmp_path):
             raise OSError(errno.EINVAL, "Invalid argument")
 
     with Closed((tmp_path / "pipe").open("wb")) as stream:
-        Console(False, ()).say("hello", stream)
+        Console(False).say("hello", stream)
         stream.buffer.write(b"the rest")
     assert (tmp_path / "pipe").read_bytes() == b""

@@ -9,12 +9,17 @@ from tests.support import posix_only
 
 HEAD = "def h(state, goal):\n    "
 BY_ITS_HELPER = HEAD + "import utils\n    print('debugging')\n    return utils.WEIGHT * (state != goal)"
+FROM_ITS_LIBRARY = "import os, sys\nsys.path.insert(0, os.path.dirname(__file__) + '/lib')\n"
+FROM_ITS_LIBRARY += BY_ITS_HELPER.replace("utils", "far")
 CLASS = {
     "a-fair": (BY_ITS_HELPER, "2 2 2 0 0 0 true true"),
     "b-endless": (HEAD + "while True: pass", "2 0 0 0 2 0"),
     "c-unfair": (BY_ITS_HELPER, "2 2 2 0 0 0 false false"),
     "endless-load": ("import time; time.sleep(600)", "2 0 0 0 2 0"),
     "flood": (HEAD + "while True: print('x' * 1000000)", "2 0 0 0 0 2"),
+    "meddler": ("import math\nmath.ceil = lambda x: 0\n" + HEAD + "return 0", "2 0 0 0 0 2"),
+    "nested-a": (FROM_ITS_LIBRARY, "2 2 2 0 0 0 true true"),
+    "nested-unfair": (FROM_ITS_LIBRARY, "2 2 2 0 0 0 false false"),
     "segfault": (HEAD + "import ctypes; ctypes.string_at(0)", "2 0 0 0 0 2"),
     "syntax": ("def h(:", "2 0 0 0 0 2"),
     "unnamed": ("def other(): pass", "2 0 0 0 0 2"),
@@ -25,7 +30,8 @@ CLASS = {
 def test_a_bad_heuristic_costs_only_itself(site):
     for name, (code, _) in CLASS.items():
         site.write(f"subs/{name}/mine.py", code)
-        site.write(f"subs/{name}/utils.py", f"WEIGHT = {9 if 'unfair' in name else 1}")
+        for helper in ("utils.py", "lib/far.py"):
+            site.write(f"subs/{name}/{helper}", f"WEIGHT = {9 if 'unfair' in name else 1}")
     options = "--heuristic", "subs/*/mine.py:h", "--algorithms", "bfs", "--time-limit", 1.5, "--jobs", 1
     printed = site.run("1203\n0132", *options, "--pictures", 1, status=1)
     grades = {row.pop("who"): " ".join(row.values()).strip() for row in site.rows("grades.csv")}

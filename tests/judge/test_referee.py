@@ -220,3 +220,32 @@ def test_a_bad_row_costs_only_itself(site):
     assert answers == [{"Bo": "R"}] and len(errors) == 5 and all(map(str.startswith, errors, causes))
     with pytest.raises(InputError, match="needs the header"):
         answers_in(site, "ann,Bo,R")
+
+
+def test_no_answer_is_lost_unsaid(site):
+    book, file = openpyxl.Workbook(), io.BytesIO()
+    for sheet, who in ((book.active, "ann"), (book.create_sheet(), "ben")):
+        sheet.append(["who", "problem", "moves"])
+        sheet.append([who, "Bo", "R"])
+    book.save(file)
+    assert answers_in(site, file.getvalue()) == ([{"ann": "R", "ben": "R"}], [])
+    assert "more cells" in answers_in(site, "who,problem,moves,note\nann,Bo,R,L,R")[1][0]
+    with pytest.raises(InputError, match="quote on line 2"):
+        answers_in(site, 'who,problem,moves\nann,Bo,"R\nben,Bo,R')
+
+
+@pytest.mark.parametrize(
+    ("board", "output", "words", "expanded"),
+    [
+        ("1203", "R\nNodes expanded = 7\nPath cost = 1\n", "", 7),
+        ("1203", "R expanded=1.23457e+06", "", 1234570),
+        ("1230", "solving\n\nexpanded=1\n", "", 1),
+        ("1230", "LR\n\n", "2 more than", 0),
+        ("0132", "R\nD\n", "Only the last line", 0),
+        ("1203", "path=R\n", "no key=value", 0),
+    ],
+)
+def test_a_programs_output(board, output, words, expanded):
+    reply = Program("x", (sys.executable, "-S", "-c", f"print({output!r}, end='')")).ask(b"", Allowance())
+    run = referee_of(make_puzzle(board)).judge(reply)
+    assert words in run.message and (bool(run.optimal), run.expanded) == (not words, expanded)

@@ -3,8 +3,8 @@ from collections import Counter
 import numpy as np
 import pytest
 
-from solvers.formats.generated import GENERATORS
 from solvers.formats.maze_text import maze_as_csv
+from solvers.formats.random_lines import GENERATORS
 from solvers.maze import generators
 from tests import reference
 from tests.support import problem_of

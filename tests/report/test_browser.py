@@ -220,6 +220,22 @@ def test_print_keeps_tables_on_the_paper_and_a_long_path_short(visit, sample):
     assert page.evaluate("document.body.scrollHeight") < 4000
 
 
+def test_a_reader_picks_the_algorithms_of_a_chart_and_saves_it_so(visit):
+    page = visit("index.html")
+    group = page.locator(".group:has(.chosen)").first
+    lines = group.locator("[id*='coverage-line-'][display=inline]")
+    shown = lines.count()
+    assert 1 < shown == group.locator(".chosen :checked").count() < group.locator(".chosen input").count()
+    name = group.locator(".chosen label:has(:checked)").first.inner_text()
+    group.locator(".chosen :checked").first.click()
+    page.reload()
+    expect(lines).to_have_count(shown - 1)
+    with page.expect_download() as download:
+        group.locator(".pickable .save").first.click()
+    saved = download.value.path().read_text("utf-8")
+    assert f">{name}<" not in saved and saved.count("coverage-line-") == shown - 1 and 'fill="#fff"' in saved
+
+
 def test_a_chart_by_itself_has_a_dark_ground_in_dark_mode(visit, sample):
     page = visit("index.html", color_scheme="dark")
     page.set_content(sample.page(f"{PUZZLE}/nodes.svg"))

@@ -77,12 +77,21 @@ def test_verdicts(sample):
 
 def test_means_are_geometric_and_over_the_problems_that_the_compared_all_solved():
     def summary(*expanded):
-        runs = np.array([(0 if count else 2, 5, 5, 1, count, count, 1, 0.1) for count in expanded], RUN_ROW)
+        runs = np.array(
+            [(0 if count else 2, 5 if count else np.nan, 5, 1, count, count, 1, 0.1) for count in expanded], RUN_ROW
+        )
         return Summary(
             "", "", "puzzle", "4×4", "", Verdict("solved", 5, 5), "", ("bfs", "dfs", "astar-manhattan"), runs
         )
 
     comparison = Comparison("", [summary(100, 7, 2), summary(400, 0, 50), summary(0, 0, 9000), summary(900, 0, 10)])
-    bfs, dfs, astar = comparison.standings()
-    assert len(comparison.common) == 3 and (bfs.solved, dfs.solved, astar.solved, dfs.expanded) == (3, 1, 4, None)
-    assert (bfs.expanded, astar.expanded) == pytest.approx((statistics.geometric_mean([100, 400, 900]), 10))
+    bfs, dfs, astar = comparison.standings
+    assert len(comparison.common) == 3 and (bfs["solved"], dfs["solved"], astar["solved"], dfs["common"]) == (
+        3,
+        1,
+        4,
+        0,
+    )
+    assert (bfs["common_geomean_expanded"], astar["common_geomean_expanded"]) == pytest.approx(
+        (statistics.geometric_mean([100, 400, 900]), 10)
+    )

@@ -1,0 +1,225 @@
+"""Handouts, figures and tables."""
+
+import html
+import re
+import statistics
+from xml.etree import ElementTree
+
+import numpy as np
+import pandas as pd
+import pytest
+
+import solvers
+from solvers.report.maze_drawing import drawing_of, in_thin_walls, is_carved
+from solvers.report.summary_files import escaped
+from solvers.report.trees import _places
+from tests.report.sample import PUZZLE
+from tests.support import Site, problem_of
+
+CLASS = """puzzle random cost=9 expanded=10..18 names=roster.txt name=Q1
+graph random names=roster.txt name=Q2 rules=cs188
+maze random size=9x9 loops=0.3 names=roster.txt name=Q3
+1 2 3/5 4 0
+maze random size=401x401"""
+BENCHMARK = """puzzle random cost=4 count=3
+puzzle random cost=14..16 count=5 name=50%_&
+puzzle random cost=24 count=2
+7   1 2 3 4 5 6 7 8 9 10 11 12 13 14 0 15
+123456780
+213456780
+maze pond.map.scen"""
+SCENARIO = "version 1\n0 pond.map 4 3 0 0 1 0 1\n3 pond.map 4 3 0 1 3 1 5\n3 pond.map 4 3 0 0 3 2 5"
+
+
+def text_of(page):
+    return " ".join(html.unescape(re.sub(r"(?s)<style.*?</style>|<[^>]+>", " ", page)).split())
+
+
+@pytest.fixture(scope="module")
+def homework(tmp_path_factory):
+    site = Site(tmp_path_factory.mktemp("homework"))
+    site.write("roster.txt", "Ann <b>\nZoë")
+    site.printed = site.run(CLASS, "--handout", "--algorithms", "dfs,astar", "--pictures", "none")
+    return site
+
+
+def test_a_handout_holds_no_answer(homework):
+    page, key = homework.page("handout.html"), text_of(homework.page("key.html"))
+    assert not re.search(r"href=\"(?!data:)|src=|<script|<polyline[^>]*(#777|width=\"5\")|Unsolvable", page)
+    assert "leaves out 1 problem" in homework.printed and "Unsolvable" in key
+    assert set(re.findall(r"#[0-9a-f]{3,6}\b", page)) <= {
+        f"#{grey * count}" for grey in "03457dfc8" for count in (3, 6)
+    } | {"#111", "#c4c4c4"}
+    assert not re.search(r"<td[^>]*>[^<]", re.sub(r'<td class="n">\d+</td><td></td>', "", page))
+    rows = [
+        row for row in homework.rows() if row["name"] in ("Ann <b>", "Zoë") and row["algorithm"].startswith("astar")
+    ]
+    for row in rows:
+        (run,) = (run for run in homework.results(row["directory"])["runs"] if run["algorithm"] == row["algorithm"])
+        path = run.get("moves") or " → ".join(run["path"])
+        assert (
+            f"Cost {row['optimum']} . Path: {path}" in key
+            and path not in text_of(page)
+            and row["directory"] not in page
+        )
+    assert len(rows) == 6 and re.findall("<h1>(.*?)</h1>", page) == [*["Ann &lt;b&gt;"] * 3, *["Zoë"] * 3, "Name:"]
+
+
+def test_the_key_has_the_order_of_expansion_under_the_courses_rules(homework):
+    sheet = homework.page("key.html").split("<section")[2]
+    graph = solvers.parse(f"graph random names={homework.folder / 'roster.txt'} name=Q2 rules=cs188")[0]
+    for table, name in zip(sheet.split("<table>")[1:], ("dfs", "astar"), strict=True):
+        taken, result = re.findall(r'<td class="state">(.*?)</td>', table), solvers.solve(graph, name)
+        assert (taken[0], taken[-1], len(taken)) == ("S", "G", result.expanded + 1)
+    assert "explores the last first" in sheet and "alphabetical" in sheet
+
+
+@pytest.mark.parametrize(
+    ("batch", "options", "pages"), [(CLASS, (), 7), ("maze random size=41x31 count=7", ("--per-sheet", 4), 2)]
+)
+def test_each_sheet_fits_a4_and_letter(browser, site, batch, options, pages):
+    site.write("roster.txt", "Ann\nBo")
+    site.run(batch.rpartition("\n")[0] or batch, "--handout", "--pictures", "none", *options)
+    page = browser.new_page()
+    page.goto((site.out / "handout.html").as_uri())
+    assert [len(re.findall(rb"/Type /Page\b", page.pdf(format=paper))) for paper in ("A4", "Letter")] == [pages] * 2
+    page.close()
+
+
+@pytest.mark.parametrize("size", ["9x13", "10x12"])
+def test_thin_walls_are_the_mazes_own(size):
+    maze = problem_of(f"maze random size={size} loops=0.2")
+    walls = np.zeros(maze.terrain.open.shape, bool)
+    for x, y, way, length in re.findall(
+        r"M(\d+)\.5 (\d+)\.5([hv])(\d+)", in_thin_walls(maze, drawing_of(maze), True).lines
+    ):
+        walls[int(y) : int(y) + 1 + int(length) * (way == "v"), int(x) : int(x) + 1 + int(length) * (way == "h")] = True
+    walls[::2, ::2] = True  # a post that no wall meets is not drawn
+    assert (walls != maze.terrain.open)[:9, : 13 if size == "9x13" else 11].all()
+    assert is_carved(maze) and not is_carved(problem_of("maze random generator=scatter"))
+
+
+def test_figures_stand_alone_on_white(sample):
+    folder = sample.out / PUZZLE
+    for name in ("problem", "solved", "path", "astar-manhattan-tree", "nodes-light"):
+        svg = (folder / f"{name}.svg").read_text("utf-8")
+        assert 'fill="#fff"' in svg and "dark" not in svg and "var(" not in svg
+
+    def texts(name):
+        return [text.text for text in ElementTree.parse(folder / name).iter("{http://www.w3.org/2000/svg}text")]
+
+    assert [text for text in texts("path.svg") if text and "." in text] == ["1. U", "2. U", "3. L", "4. D", "5. R"]
+    assert (
+        "U U" not in str(texts("problem.svg"))
+        and (folder / "astar-manhattan-tree.svg").read_text("utf-8").count("#7a2fc2") == 5
+    )
+    assert len(set(re.findall("stroke-dasharray: ([^;]+)", (folder / "frontier.svg").read_text("utf-8")))) == 3
+
+
+@pytest.mark.parametrize("seed", range(5))
+def test_no_two_nodes_of_a_tree_overlap(seed):
+    chance = np.random.RandomState(seed)
+    parents = [None, None, *(int(chance.randint(node)) for node in range(2, 200))]
+    spots = sorted(zip(*_places(parents)[::-1]))
+    assert all(after[0] > before[0] or after[1] - before[1] > 0.999 for before, after in zip(spots, spots[1:]))  # noqa: RUF007
+
+
+@pytest.fixture(scope="module")
+def benchmark(tmp_path_factory):
+    site = Site(tmp_path_factory.mktemp("benchmark"))
+    site.write("pond.map", "type octile\nheight 3\nwidth 4\nmap\n....\n.TT.\n....")
+    site.write("pond.map.scen", SCENARIO)
+    options = (
+        "--algorithms",
+        "bfs,greedy,astar,ida-pdb",
+        "--max-nodes",
+        30_000,
+        "--versus",
+        "astar,BFS",
+        "--figures",
+        "pdf",
+    )
+    site.printed = site.run(BENCHMARK, *options, "--pictures", "none")
+    site.runs = runs = pd.read_csv(site.out / "results.csv", dtype={"directory": str, "name": str})
+    runs["group"] = [
+        {18: "3×3 puzzles", 32: "4×4 puzzles"}.get(len(name), "Mazes, 8 directions") for name in runs["directory"]
+    ]
+    return site
+
+
+def test_every_summary_figure_follows_from_results_csv(benchmark):
+    runs, summary = benchmark.runs.query("status != 'unsolvable'"), pd.read_csv(benchmark.out / "summary.csv")
+    assert len(summary) == len(runs.groupby(["group", "algorithm"])) and (summary["coverage"] < 1).any()
+    for row in summary.to_dict("records"):
+        group = runs[runs["group"] == row["group"]]
+        own = group[group["algorithm"] == row["algorithm"]]
+        solved = own[own["status"] == "solved"]
+        common = solved[~solved["page"].isin(group[group["status"] != "solved"]["page"])]
+        wanted = {"group": row["group"], "algorithm": row["algorithm"], "problems": len(own), "solved": len(solved)}
+        wanted |= {
+            "coverage": len(solved) / len(own),
+            "optimal": int(solved["optimal"].sum()),
+            "mean_cost": solved["cost"].mean(),
+        }
+        wanted |= {
+            "with_optimum": solved["optimum"].count(),
+            "mean_cost_ratio": (solved["cost"] / solved["optimum"]).fillna(1).mean(),
+        }
+        wanted |= {"common": len(common), "common_mean_cost": common["cost"].mean()}
+        for count, least in (("expanded", 1), ("generated", 1), ("seconds", 1e-6)):
+            wanted |= {
+                f"mean_{count}": statistics.mean(solved[count]),
+                f"median_{count}": statistics.median(solved[count]),
+            }
+            wanted[f"geomean_{count}"] = statistics.geometric_mean(solved[count].clip(least))
+            wanted[f"common_geomean_{count}"] = statistics.geometric_mean(common[count].clip(least))
+        assert row == pytest.approx(wanted)
+        assert all(
+            f"{row['mean_cost']:,.{digits}f}" in benchmark.page(page)
+            for page, digits in (("index.html", 1), ("summary.tex", 2))
+        )
+
+
+def test_the_tables_by_depth_and_bucket_follow_from_results_csv(benchmark):
+    solved = benchmark.runs.query("status == 'solved'")
+    for file, key, column in (("by-depth.csv", "depth", "optimum"), ("by-bucket.csv", "bucket", "bucket")):
+        rows = pd.read_csv(benchmark.out / file).query("solved > 0").to_dict("records")
+        assert len(rows) > 5
+        for row in rows:
+            own = solved[
+                (solved["group"] == row["group"])
+                & (solved["algorithm"] == row["algorithm"])
+                & (solved[column] == row[key])
+            ]
+            assert (row["solved"], row["mean_generated"]) == pytest.approx((len(own), own["generated"].mean()))
+            if key == "depth":
+                roots = (np.roots([1] * row["depth"] + [-nodes]) for nodes in own["generated"])
+                assert row["mean_branching"] == pytest.approx(np.mean([root.real.max() for root in roots]))
+
+
+def test_the_wins_and_the_figures_of_a_duel(benchmark):
+    runs = benchmark.runs.query("group == '3×3 puzzles' and status != 'unsolvable'")
+    effort = runs.assign(effort=runs["expanded"].where(runs["status"] == "solved", np.inf)).pivot(
+        index="page", columns="algorithm"
+    )["effort"]
+    won, tied = (effort["astar-manhattan"] < effort["bfs"]).sum(), (effort["astar-manhattan"] == effort["bfs"]).sum()
+    assert f"fewer states on {won}, loses on 0 and ties on {tied}." in benchmark.printed and tied
+    assert "unsolved" in benchmark.page("figures/3x3-puzzles-versus-expanded.svg")
+    pdfs = [file.read_bytes() for file in benchmark.out.glob("figures/*.pdf")]
+    assert len(pdfs) == len(list(benchmark.out.glob("figures/*.svg"))) and all(
+        b"/MediaBox [ 0 0 241.2 " in pdf for pdf in pdfs
+    )
+    assert "no problem is run by both" in benchmark.run("1203", "--versus", "astar,jps", status=2)
+
+
+def test_the_new_columns_are_the_same_from_python(benchmark):
+    runs = benchmark.runs.drop(columns="group").query("algorithm.str.startswith('astar')").reset_index(drop=True)
+    problems = solvers.parse(BENCHMARK.replace("pond", str(benchmark.folder / "pond")))
+    table, new = solvers.compare(problems, "astar", max_nodes=30_000), ["name", "page", "optimum", "bucket"]
+    assert list(table) == list(runs) and list(runs)[-4:] == new
+    pd.testing.assert_frame_equal(table[new].astype({"bucket": float}), runs[new], check_dtype=False)
+    assert {"7", "50%_& 1"} < set(runs["name"]) and all((benchmark.out / page).is_file() for page in runs["page"])
+
+
+def test_names_are_escaped_for_latex():
+    assert escaped("[a]_&%$#{}\\~é李 A*") == r"{[}a]\_\&\%\$\#\{\}\textbackslash{}\textasciitilde{}é(U+674E) A*"
