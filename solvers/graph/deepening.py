@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from solvers.graph.space import Nodes
-from solvers.search.compiled import Array, Record, kernel, record, record_type, unsigned
+from solvers.search.compiled import Array, Record, kernel, record, record_type, specialised, unsigned
 from solvers.search.iterations import Glance, Iterations
 from solvers.search.rules import SearchRules
 from solvers.search.tally import EXHAUSTED, FOUND, OUT_OF_NODES, PAUSED, Tally
@@ -60,6 +60,8 @@ def bounded_graph_search(space: Nodes, descent: Descent, tally: Tally) -> int:
 class GraphDeepening:
     """One search in progress."""
 
+    waiting = 0
+
     def __init__(self, space: Nodes, start: int, rules: SearchRules, words: Words, budget: int) -> None:
         self.space, self.rules, self.words, count = space, rules, words, len(space.goal_flags)
         state = record(depth=np.int64, bound=np.float64, next_bound=np.float64)
@@ -69,20 +71,18 @@ class GraphDeepening:
         self.tally, self.iterations = Tally.new(budget), Iterations()
         self.states: Array | None = None
         self._begin_iteration()
+        self._search = specialised(bounded_graph_search, space, self.descent, self.tally)
 
     def _begin_iteration(self) -> None:
         state, root = self.descent.state, self.descent.path[0]
         state.bound, state.next_bound, root.untried = state.next_bound, math.inf, self.space.edges.firsts[root.node]
         self.iterations.begin(float(state.bound) / (1 if self.descent.counts_edges else self.words.unit), self.tally)
 
-    def rehearse(self) -> None:
-        self.advance(0)
-
     def advance(self, nodes: int) -> int:
         if self.space.is_goal(self.descent.path[0].node):
             return FOUND
         self.tally.counts.pause_generated = self.tally.counts.generated + nodes
-        outcome = bounded_graph_search(self.space, self.descent, self.tally)
+        outcome = self._search(self.space, self.descent, self.tally)
         if outcome == EXHAUSTED and self.descent.state.next_bound < math.inf:
             self._begin_iteration()
             return PAUSED

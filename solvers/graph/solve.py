@@ -8,6 +8,7 @@ import numpy as np
 from scipy.sparse import csgraph, csr_array
 
 from solvers.graph.deepening import GraphDeepening
+from solvers.graph.landmarks import landmark_estimates
 from solvers.graph.model import Graph
 from solvers.graph.space import Nodes, adjacency_of
 from solvers.search.algorithm import Algorithm
@@ -28,7 +29,7 @@ DEEPENING_BUDGET = 20_000_000  # the paths of a graph soon outnumber its nodes
 _MOST_FRAMES, _MOST_NAMED = 500, 200
 _FRONTIER_TRACED, _FRONTIER_REPLAYED = 20, 100
 _ROUNDING = 1e-12  # relative, of a sum of costs that are not whole
-_GIVEN = {"given": lambda graph: graph.network.estimates}
+_GIVEN = {"given": lambda graph: graph.network.estimates, "landmarks": landmark_estimates}
 
 
 class _Guide(NamedTuple):
@@ -76,14 +77,15 @@ class GraphSolver:
 
     def _deepen(self, run: Run) -> tuple[float, Array | None]:
         limits = self.settings.limits
-        search = run_in_slices(run, self._deepener(run, limits.max_nodes or DEEPENING_BUDGET), limits.seconds)
+        search = self._deepener(run, limits.max_nodes or DEEPENING_BUDGET)
+        run_in_slices(run, search, limits.seconds)
         search.iterations.fill_in(run)
         return search.iterations.bound * (1 if run.entry.heuristic else float(self.network.costs[0])), search.states
 
-    def _deepener(self, run: Run, budget: int) -> Callable[[], GraphDeepening]:
+    def _deepener(self, run: Run, budget: int) -> GraphDeepening:
         rules = self.graph.search_rules.limited_to(run.entry.search.follows)
         space = self._space(run.entry, rules, False)
-        return functools.partial(GraphDeepening, space, self.start, rules, self._words(0), budget)
+        return GraphDeepening(space, self.start, rules, self._words(0), budget)
 
     def record(self, run: Run) -> Recording:
         """The trace of the run's first expansions, its heuristic along its path, and the frames of its replay."""
@@ -97,7 +99,7 @@ class GraphSolver:
     def _trace(self, run: Run, expansions: int, frontier_shown: int) -> Trace:
         if run.entry.search.stores_states:
             return trace_graph_search(run, self._setup(run.entry), self._words(frontier_shown), expansions)
-        return trace_deepening(run, self._deepener(run, traced_budget(run))(), expansions)
+        return trace_deepening(run, self._deepener(run, traced_budget(run)), expansions)
 
     def _frames(self, trace: Trace) -> list[Frame]:
         nodes, frames = trace["nodes"], []
@@ -183,7 +185,7 @@ class GraphSolver:
             rules=self.graph.search_rules,
             from_both_ends=algorithm.search.runners["graph"] == "bidirectional",
             start=self.start,
-            goals=self.goals,
+            goals=np.array(self.goals, np.int64),
             start_estimate=float(guide.estimates[self.start]) if algorithm.heuristic else 0,
             room=len(self.network.names),
             grows=False,

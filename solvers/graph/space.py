@@ -58,8 +58,8 @@ class Nodes(NamedTuple):
     def step_cost(self, node: int, move: int, entered: int) -> float:
         return self.edges.costs[move]
 
-    def parent_of(self, node: int, arrival: int, nodes: Array) -> int:
-        return signed(nodes[node].parent)
+    def parent_of(self, node: int, arrival: int, parents: Array) -> int:
+        return signed(parents[node])
 
     def name_precedes(self, node: int, other: int) -> bool:
         return self.edges.ranks[node] < self.edges.ranks[other]

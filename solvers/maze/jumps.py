@@ -2,14 +2,30 @@
 
 On even ground many paths tie. Of these it follows only those that go diagonally first, so it can run
 along a line until a wall ends beside it and opens a way that no such path would otherwise reach.
+How far each such run goes is measured once for a map, as in JPS+.
 """
 
+import functools
 from typing import NamedTuple
 
-from solvers.maze.space import Grid
+import numpy as np
+
+from solvers.maze.model import Cell, Maze, Terrain
+from solvers.maze.space import Grid, exits_of
 from solvers.search.compass import has, only
-from solvers.search.compiled import Array, compiled_class, helper, signed, unsigned
-from solvers.search.directions import DOWN, DOWN_LEFT, LEFT, NO_MOVE, RIGHT, UP, UP_LEFT
+from solvers.search.compiled import Array, compiled_class, helper, kernel, signed, unsigned
+from solvers.search.directions import (
+    COLUMN_STEP,
+    DOWN,
+    DOWN_LEFT,
+    LEFT,
+    NO_MOVE,
+    RIGHT,
+    ROW_STEP,
+    UP,
+    UP_LEFT,
+    cell_offsets,
+)
 from solvers.search.space import NOWHERE
 
 
@@ -25,35 +41,62 @@ def _forced_turns(exits: Array, cell: int, move: int, offset: int) -> int:
     return sides & signed(exits[unsigned(cell)]) & ~signed(exits[unsigned(cell - offset)])
 
 
-@helper
-def _jump_straight(grid: Grid, cell: int, move: int) -> int:
-    offset = grid.offsets[move]
-    while has(grid.exits[unsigned(cell)], move):
-        cell += offset
-        if grid.goal_flags[unsigned(cell)] or _forced_turns(grid.exits, cell, move, offset):
-            return cell
-    return NOWHERE
+@kernel
+def _measure_runs(exits: Array, offsets: Array, is_goal: Array, runs: Array) -> None:
+    """A cell's run is one longer than the next cell's, unless that is a jump point. Straight ones come first."""
+    for move in range(NO_MOVE):
+        offset, (vertical, sideways) = offsets[move], _parts(move)
+        for place in range(len(exits)):
+            cell = place if offset < 0 else len(exits) - 1 - place
+            if not has(exits[cell], move):
+                continue
+            beyond = cell + offset
+            if move <= DOWN:
+                is_a_jump_point = _forced_turns(exits, beyond, move, offset) != 0
+            else:
+                is_a_jump_point = runs[beyond, vertical] > 0 or runs[beyond, sideways] > 0
+            run = signed(runs[beyond, move])
+            runs[cell, move] = 1 if is_a_jump_point or is_goal[beyond] else run + 1 if run > 0 else run - 1
 
 
-@helper
-def _natural_moves(grid: Grid, cell: int, arrival: int) -> int:
+@functools.lru_cache(maxsize=2)
+def _runs_of(terrain: Terrain, goals: tuple[Cell, ...]) -> Array:
+    """[cell, move] -> the steps to the next jump point or one of these goals; else minus the steps to the wall."""
+    is_goal = np.zeros((terrain.rows, terrain.columns), np.bool_)
+    is_goal[tuple(np.array(goals, int).reshape(-1, 2).T)] = True
+    runs = np.zeros((is_goal.size, NO_MOVE), np.int16)
+    _measure_runs(exits_of(terrain, True, False), np.array(cell_offsets(terrain.columns)), is_goal.ravel(), runs)
+    return runs
+
+
+def _natural_moves(arrival: int, forced: int) -> int:
     """Those that no path of the same cost makes sooner."""
     if arrival == NO_MOVE:
-        return signed(grid.exits[cell])
+        return 255
     if arrival > DOWN:
-        vertical, sideways = _parts(arrival)
-        return only(arrival) | only(vertical) | only(sideways)
-    moves = straight = only(arrival) | _forced_turns(grid.exits, cell, arrival, grid.offsets[arrival])
-    for diagonal in range(UP_LEFT, NO_MOVE):
-        vertical, sideways = _parts(diagonal)
-        if has(straight, vertical) and has(straight, sideways):
-            moves |= only(diagonal)
-    return moves
+        return only(arrival) | sum(map(only, _parts(arrival)))
+    straight = only(arrival) | forced
+    return straight | sum(
+        only(move) for move in range(UP_LEFT, NO_MOVE) if all(has(straight, part) for part in _parts(move))
+    )
+
+
+_NATURAL = np.array(
+    [[_natural_moves(arrival, forced) for forced in range(16)] for arrival in range(NO_MOVE + 1)], np.uint8
+)
+_STEPS = np.array([ROW_STEP, COLUMN_STEP], np.int64)
 
 
 @compiled_class
 class Jumps(NamedTuple):
     grid: Grid
+    runs: Array
+    goal_row: int  # of the one goal that `runs` does not know, so that all of a map's queries can share them
+    goal_column: int
+
+    @classmethod
+    def new(cls, grid: Grid, maze: Maze) -> "Jumps":
+        return cls(grid, _runs_of(maze.terrain, maze.goals if len(maze.goals) > 1 else ()), *map(int, maze.goals[0]))
 
     def is_goal(self, node: int) -> bool:
         return self.grid.is_goal(node)
@@ -62,8 +105,9 @@ class Jumps(NamedTuple):
         return self.grid.estimate(node)
 
     def moves_from(self, node: int, arrival: int) -> range:
-        natural = _natural_moves(self.grid, signed(node), signed(arrival))
-        return self.grid.compass.onward(signed(self.grid.exits[node]) & natural, arrival)
+        exits = self.grid.exits
+        forced = _forced_turns(exits, signed(node), arrival, self.grid.offsets[arrival]) if arrival <= DOWN else 0
+        return self.grid.compass.onward(exits[node] & _NATURAL[arrival, unsigned(forced)], arrival)
 
     def moves_back(self, node: int, arrival: int) -> range:
         return self.moves_from(node, arrival)  # even ground is the same both ways
@@ -78,21 +122,23 @@ class Jumps(NamedTuple):
         return self.grid.compass.move_at(place)
 
     def follow(self, node: int, move: int) -> int:
-        grid, cell, move = self.grid, signed(node), signed(move)
+        """To the next jump point, unless the goal comes first, or a straight way to it."""
+        run, offset, (row, column) = signed(self.runs[node, move]), self.grid.offsets[move], self.grid.place_of(node)
+        down, across = self.goal_row - row, self.goal_column - column
+        ahead, aside = down * _STEPS[0, move], across * _STEPS[1, move]
         if move <= DOWN:
-            return _jump_straight(grid, cell, move)
-        vertical, sideways = _parts(move)
-        while has(grid.exits[cell], move):
-            cell += grid.offsets[move]
-            if grid.goal_flags[cell] or _jump_straight(grid, cell, vertical) != NOWHERE:
-                return cell
-            if _jump_straight(grid, cell, sideways) != NOWHERE:
-                return cell
-        return NOWHERE
+            is_in_line = ahead + aside == abs(down) + abs(across)
+            if is_in_line and 0 < ahead + aside <= abs(run):
+                return signed(node) + (ahead + aside) * offset
+        elif 0 < min(ahead, aside) <= abs(run):
+            turn, (vertical, sideways) = signed(node) + min(ahead, aside) * offset, _parts(signed(move))
+            if abs(ahead - aside) <= abs(signed(self.runs[turn, vertical if ahead > aside else sideways])):
+                return turn
+        return signed(node) + run * offset if run > 0 else NOWHERE
 
-    def parent_of(self, node: int, arrival: int, nodes: Array) -> int:
-        return signed(nodes[node].parent)
+    def parent_of(self, node: int, arrival: int, parents: Array) -> int:
+        return signed(parents[node])
 
     def step_cost(self, node: int, move: int, entered: int) -> float:
-        cells = (signed(entered) - signed(node)) // self.grid.offsets[move]
+        cells = (signed(entered) - signed(node)) / self.grid.offsets[move]
         return cells * self.grid.step_cost(node, move, entered)

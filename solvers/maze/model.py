@@ -26,6 +26,8 @@ DEAREST_CELL = 1e12
 _MOST_WRITTEN_GOALS = 1000
 _LARGEST_AUDITED_UNASKED = 1 << 20
 _BYTES_PER_CELL = 150
+_STEPS = [bytes(step % 256 for step in steps).ljust(256) for steps in (ROW_STEP, COLUMN_STEP)]
+_ROOT_OF_TWO = math.sqrt(2).as_integer_ratio()
 OPEN, WATER, FENCE_RIGHT, FENCE_BELOW = 1, 2, 4, 8  # what a cell's ground may be and have
 
 
@@ -131,6 +133,15 @@ class Maze:
                 raise InputError(f"the {role} {row},{column} is a wall. Name an open cell as row,column, from 0.")
 
     @property
+    def goal_cells(self) -> np.ndarray:
+        return np.array(self.goals, np.int64)
+
+    @property
+    def goal_numbers(self) -> np.ndarray:
+        """In reading order, from 0."""
+        return self.goal_cells @ (self.terrain.columns, 1)
+
+    @property
     def size(self) -> str:
         return f"{self.terrain.rows}×{self.terrain.columns}"
 
@@ -212,8 +223,9 @@ class Maze:
 
     def cells_along(self, path: bytes) -> np.ndarray:
         """The row and column of the start and of each cell entered."""
-        steps = np.column_stack([ROW_STEP, COLUMN_STEP])[np.frombuffer(path, np.uint8)]
-        return np.cumsum(np.vstack([self.start, steps]), axis=0)
+        cells = np.empty((2, len(path) + 1), np.int64)
+        cells[:, 0], cells[:, 1:] = self.start, [np.frombuffer(path.translate(steps), np.int8) for steps in _STEPS]
+        return cells.cumsum(axis=1, out=cells).T
 
     def step_costs(self, path: bytes) -> np.ndarray:
         lengths = np.where(np.frombuffer(path, np.uint8) > DOWN, math.sqrt(2), 1.0)
@@ -225,31 +237,40 @@ class Maze:
         cells = self.cells_along(path)
         if self.legal_moves(cells) < len(path) or tuple(cells[-1].tolist()) not in self.goals:
             raise ValueError("the path makes a move that the rules forbid, or does not end at a goal")
-        cost = math.fsum(self.step_costs(path).tolist())
+        if self.terrain.packed_costs:
+            cost = math.fsum(self.step_costs(path).tolist())
+        else:  # the same exact sum
+            diagonals = len(path.translate(None, bytes(range(DOWN + 1))))
+            cost = (diagonals * _ROOT_OF_TWO[0] + (len(path) - diagonals) * _ROOT_OF_TWO[1]) / _ROOT_OF_TWO[1]
         return int(cost) if cost.is_integer() else cost
 
     def legal_moves(self, cells: np.ndarray) -> int:
         """How many moves along these cells come before the first that the rules forbid."""
-        ground = self.terrain.ground
-        cells = cells[: _first(np.logical_or(*((cells < 0) | (cells >= ground.shape)).T))]
-        here, there = cells[:-1], cells[1:]
-        on_water = ground[tuple(here.T)] & WATER > 0
+        terrain, ground, (rows, columns) = self.terrain, self.terrain.ground.ravel(), cells.T
+        inside = _first((rows.view(np.uint64) >= terrain.rows) | (columns.view(np.uint64) >= terrain.columns))
+        rows, columns = rows[:inside], columns[:inside]
+        numbers = rows * terrain.columns + columns
+        here, there, across = numbers[:-1], numbers[1:], columns[1:] - columns[:-1]
+        is_diagonal = (across != 0) & (rows[1:] != rows[:-1])
 
         def enterable(cell: np.ndarray) -> np.ndarray:
-            flags = ground[tuple(cell.T)]
-            return (flags & OPEN > 0) & (on_water | (flags & WATER == 0))
+            flags = ground[cell]
+            return (flags & OPEN > 0) & (flags & ~ground[here] & WATER == 0) if terrain.has_water else flags & OPEN > 0
 
-        def unfenced(one: np.ndarray, other: np.ndarray) -> np.ndarray:
-            fence = np.abs(one - other) @ (FENCE_BELOW, FENCE_RIGHT)
-            return ground[tuple(np.minimum(one, other).T)] & fence == 0
+        def unfenced(one: np.ndarray, other: np.ndarray, fence: int) -> np.ndarray | bool:
+            return not terrain.fenced or (one == other) | (ground[np.minimum(one, other)] & fence == 0)
 
-        # Each step passes two corner cells; for a straight step they are its own ends.
-        corners = [np.column_stack([here[:, 0], there[:, 1]]), np.column_stack([there[:, 0], here[:, 1]])]
-        first, second = (unfenced(here, corner) & unfenced(corner, there) for corner in corners)
-        clear = first | second if self.cuts_corners else first & second & enterable(corners[0]) & enterable(corners[1])
-        return _first(~(enterable(there) & clear & (self.diagonal | (here == there).any(axis=1))))
+        legal = enterable(there)
+        if terrain.fenced or self.diagonal:
+            # Each step passes two corner cells; for a straight step they are its own ends.
+            beside, below = here + across, there - across
+            first = unfenced(here, beside, FENCE_RIGHT) & unfenced(beside, there, FENCE_BELOW)
+            second = unfenced(here, below, FENCE_BELOW) & unfenced(below, there, FENCE_RIGHT)
+            legal &= first | second if self.cuts_corners else first & second & enterable(beside) & enterable(below)
+        return _first(~legal if self.diagonal else ~legal | is_diagonal)
 
 
 def _first(truths: np.ndarray) -> int:
     """Its place; the length if there is none."""
-    return int(truths.argmax()) if truths.any() else len(truths)
+    place = int(truths.argmax()) if len(truths) else 0
+    return place if len(truths) and truths[place] else len(truths)

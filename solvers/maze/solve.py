@@ -7,8 +7,9 @@ from collections.abc import Callable, Iterator
 import numpy as np
 
 from solvers.maze import survey
+from solvers.maze.floods import distances_in, flood, landmarks_of
 from solvers.maze.jumps import Jumps
-from solvers.maze.model import Cell, Maze
+from solvers.maze.model import Maze
 from solvers.maze.own import Asker, every_estimate
 from solvers.maze.replay import block_side, pack_replay, pack_values
 from solvers.maze.space import MEASURES, Grid
@@ -18,20 +19,18 @@ from solvers.search.catalogue import Heuristic, Runner, heuristics_for
 from solvers.search.compiled import Array, kernel, unsigned
 from solvers.search.directions import DOWN, NAMES, backwards, cell_offsets, spell, unspell
 from solvers.search.driver import GraphSearch, Route, Setup, run_graph_search
-from solvers.search.loops import FROM_START
 from solvers.search.problem import Survey
 from solvers.search.records import Audit, PackedReplay, Recording
-from solvers.search.result import Limits, Run
+from solvers.search.result import Run
 from solvers.search.rules import USUAL
 from solvers.search.settings import Settings
 from solvers.search.space import Space
-from solvers.search.tally import PAUSED
 from solvers.search.trace import Words, trace_graph_search
 
-_SPACES: dict[Runner, Callable[[Grid], Space]] = {
-    "graph": lambda grid: grid,
-    "bidirectional": lambda grid: grid,
-    "jumps": Jumps,
+_SPACES: dict[Runner, Callable[[Grid, Maze], Space]] = {
+    "graph": lambda grid, _: grid,
+    "bidirectional": lambda grid, _: grid,
+    "jumps": Jumps.new,
 }
 _MOST_CALLS_UNASKED = 10_000  # of a user's heuristic, for the sake of its audit alone
 
@@ -78,21 +77,22 @@ class MazeSolver:
     def _replay(self, run: Run, setup: Setup) -> PackedReplay:
         """From the same search again, which this time keeps each g that it replaces."""
         is_by_cell = block_side(self.maze.terrain) == 1
-        setup = dataclasses.replace(setup, revisions=run.generated * is_by_cell)
         as_far = max(run.generated, 1) if run.status == "limit" else self.settings.limits.max_nodes
-        search = run_graph_search(Run(run.algorithm), setup, Limits(as_far))
+        search = GraphSearch(run.entry, setup, as_far, revisions=run.generated * is_by_cell)
+        search.run_to_its_end()
         tree, taken = search.tree, int(search.tally.counts.expanded)
-        nodes = np.flatnonzero(tree.flags["mark"])
-        cells, first = np.unique(search.states_of(nodes), return_index=True)  # a tree search meets a cell many times
+        nodes = cells = np.flatnonzero(tree.flags["mark"])
+        if search.states is not search.space:  # a tree search meets a cell many times
+            cells, first = np.unique(search.states_of(nodes), return_index=True)
+            nodes = nodes[first]
         expanded_at = np.zeros(setup.room, np.int32)
-        expanded_at[search.states_of(tree.order[taken:0:-1])] = np.arange(taken, 0, -1)  # the first time comes last
-        known = tree.nodes[nodes[first]]
-        packed = pack_replay(self.maze.terrain, cells, known["reached_at"], expanded_at[cells])
+        expanded_at[search.states_of(tree.log.order[taken:0:-1])] = np.arange(taken, 0, -1)  # the first time comes last
+        packed = pack_replay(self.maze.terrain, cells, tree.log.reached_at[nodes], expanded_at[cells])
         if is_by_cell:
             h = self._estimates(run.entry.heuristic, cells.astype(np.int64))
-            revisions = tree.revisions[1:][: tree.revisions[0].node]
+            revisions = tree.log.revisions[1:][: tree.log.revisions[0].node]
             sides = search.meeting.side_of[cells] if search.meeting else None
-            pack_values(packed, self.maze.terrain, known["cost"], h, revisions, sides)
+            pack_values(packed, self.maze.terrain, tree.costs[nodes], h, revisions, sides)
         return packed
 
     def estimates_along(self, heuristic: str, run: Run) -> list[float]:
@@ -102,7 +102,7 @@ class MazeSolver:
     def reachable(self) -> Array:
         """The cells that the start can reach."""
         grid = self.grid(None)
-        search = _exhaustively(self, "bfs", grid, [self.maze.start])
+        search = flood(self.maze, np.array([self.maze.start]) @ (grid.columns, 1), "bfs")
         return search.tree.flags["mark"][: len(grid.exits)].reshape(self.maze.terrain.rows, -1) > 0
 
     def survey(self, best: Run | None, is_unsolvable: bool, wants_reach: bool, wants_chokepoints: bool) -> Survey:
@@ -151,7 +151,15 @@ class MazeSolver:
         return estimates
 
     def grid(self, heuristic: str | None) -> Grid:
-        return Grid.new(self.maze, MEASURES[heuristic])
+        maze = self.maze
+        if heuristic == "landmarks":
+            bounds = landmarks_of(maze.terrain, maze.diagonal, maze.cuts_corners).towards(maze.goal_numbers)
+            return self.grid(maze.usual_heuristic)._replace(landmarks=bounds)
+        return self._blind._replace(measure=MEASURES[heuristic])
+
+    @functools.cached_property
+    def _blind(self) -> Grid:
+        return Grid.new(self.maze, MEASURES[None])
 
     def _declared(self, heuristic: str) -> Heuristic | None:
         """Its entry in the catalogue, where what that says holds on this maze."""
@@ -170,21 +178,22 @@ class MazeSolver:
             asker.guiding(self.grid(None)) if asker else self.grid(heuristic),
             algorithm.search.runners["maze"],
         )
-        as_space, declared = _SPACES[runner], self._declared(heuristic or "")
-        start, *goals = (row * terrain.columns + column for row, column in (maze.start, *maze.goals))
+        declared, start = self._declared(heuristic or ""), maze.start[0] * terrain.columns + maze.start[1]
+        is_rounded = grid.landmarks.margin > 0
         is_whole = terrain.whole_costs and not maze.diagonal and (heuristic is None or (declared and declared.is_whole))
         return Setup(
-            new_space=lambda _, rules, turned: as_space(grid.in_order(rules.moves(turned))),
+            new_space=lambda _, rules, turned: _SPACES[runner](grid.in_order(rules.moves(turned)), maze),
+            needs_parents=runner == "jumps",
             rules=maze.search_rules,
             from_both_ends=runner == "bidirectional",
             start=start,
-            goals=goals,
+            goals=maze.goal_numbers,
             start_estimate=asker.at(start) if asker else float(grid.estimate(start)),
             room=len(grid.exits),
             grows=False,
             node_bytes=24,
-            consistent=heuristic is None or (declared is not None and declared.consistent is True),
-            most_rise=2 * int(terrain.dearest) if is_whole else None,
+            consistent=heuristic is None or (declared is not None and declared.consistent is True and not is_rounded),
+            most_rise=2 * int(terrain.dearest) if is_whole and not is_rounded else None,
             check=asker.check if asker else lambda: None,
         )
 
@@ -210,9 +219,8 @@ def _audit_on(solver: MazeSolver, heuristics: tuple[str, ...], samples: dict[str
     maze = solver.maze
     grid, cells = solver.grid(None), np.flatnonzero(maze.terrain.open)
     # Dijkstra's algorithm, backwards and to the end: each cell's cost is its true distance to a goal.
-    reverse = grid._replace(exits=grid.entrances, backwards=True)
-    state = _exhaustively(solver, "dijkstra", reverse, list(maze.goals))
-    distance = np.where(state.tree.flags["mark"][cells], state.tree.nodes["cost"][cells], np.inf)
+    state = flood(maze, maze.goal_numbers, "dijkstra", backwards=True)
+    distance = distances_in(state)[cells]
     place_of = np.empty(len(grid.exits), np.int32)
     place_of[cells] = np.arange(len(cells))
 
@@ -235,17 +243,3 @@ def _audit_on(solver: MazeSolver, heuristics: tuple[str, ...], samples: dict[str
 
     ground = Ground(distance, edges, True, lambda place: list(divmod(int(cells[place]), grid.columns)), way_home)
     return audit(ground, {name: estimates(name) for name in heuristics})
-
-
-def _exhaustively(solver: MazeSolver, algorithm: str, grid: Grid, roots: list[Cell]) -> GraphSearch:
-    """A search under the usual rules from all these cells, which stops at no goal."""
-    grid = grid._replace(goal_flags=np.zeros_like(grid.goal_flags))
-    first, *others = (row * grid.columns + column for row, column in roots)
-    setup = solver._setup(Algorithm.named(algorithm))
-    setup = dataclasses.replace(setup, new_space=lambda *_: grid, rules=USUAL, start=first)
-    search = GraphSearch(Algorithm.named(algorithm), setup, None)
-    for root in others:
-        search.add_root(root, FROM_START, 0.0)
-    while search.advance(1 << 20) == PAUSED:
-        pass
-    return search

@@ -8,8 +8,9 @@ import numpy as np
 
 from solvers.maze.model import FENCE_BELOW, FENCE_RIGHT, WATER, Maze, Terrain
 from solvers.search.compass import Compass
-from solvers.search.compiled import Array, call_address, compiled_class, helper, signed
+from solvers.search.compiled import Array, call_address, compiled_class, helper, signed, unsigned
 from solvers.search.directions import COLUMN_STEP, DOWN, LEFT, NO_MOVE, REVERSE, RIGHT, ROW_STEP, UP, cell_offsets
+from solvers.search.landmarks import NO_BOUNDS, Bounds
 from solvers.search.rules import USUAL
 from solvers.search.space import NOWHERE
 
@@ -33,6 +34,7 @@ MEASURES = {
     "chebyshev": Measure(1.0, 0.0),
 }
 _RECIPROCAL_BITS = 38  # exact for every cell of the largest maze, and no product overflows
+_USUAL_ORDER = USUAL.moves()
 _WIDEST_SPREAD = 10_000
 _MOST_TARGETS = 64  # past this many goals, estimates aim at the box around them all
 
@@ -44,8 +46,13 @@ def diagonal_of(terrain: Terrain) -> float:
 
 def _beyond(plane: Array, move: int) -> Array:
     """For each cell, the plane's value one move away; nothing off the grid."""
-    down, across, (rows, columns) = 1 + ROW_STEP[move], 1 + COLUMN_STEP[move], plane.shape
-    return np.pad(plane, 1)[down : down + rows, across : across + columns]
+    shifted, parts = (
+        np.zeros_like(plane),
+        {-1: (np.s_[1:], np.s_[:-1]), 0: (np.s_[:], np.s_[:]), 1: (np.s_[:-1], np.s_[1:])},
+    )
+    (rows, their_rows), (columns, their_columns) = parts[ROW_STEP[move]], parts[COLUMN_STEP[move]]
+    shifted[rows, columns] = plane[their_rows, their_columns]
+    return shifted
 
 
 @functools.lru_cache(maxsize=2)
@@ -108,9 +115,10 @@ class Grid(NamedTuple):
     offsets: Array  # [move] -> what it adds to a cell's number
     costs: Array  # of entering each cell
     small_costs: Array  # instead of `costs`, where each fits a byte: an eighth of the cache misses
-    goal_flags: Array
+    goal_flags: Array  # from the first goal to the last
     targets: Array  # boxes that hold the goals: top, left, bottom, right
     table: Array  # a user's estimates, NaN until asked for. The last entry holds the cell in question
+    landmarks: Bounds
     first_goal: int
     last_goal: int
     measure: Measure
@@ -124,22 +132,26 @@ class Grid(NamedTuple):
 
     @classmethod
     def new(cls, maze: Maze, measure: Measure) -> "Grid":
-        terrain, goals = maze.terrain, np.array(maze.goals, np.int64)
-        goal_flags = np.zeros(terrain.rows * terrain.columns, np.bool_)
-        numbers = goals @ (terrain.columns, 1)
-        goal_flags[numbers] = True
+        terrain, goals = maze.terrain, maze.goal_cells
+        numbers = maze.goal_numbers
+        first, last = int(numbers.min()), int(numbers.max())
+        goal_flags = np.zeros(last - first + 1, np.bool_)
+        goal_flags[numbers - first] = True
         boxes = (goals, goals) if len(goals) <= _MOST_TARGETS else (goals.min(0)[None], goals.max(0)[None])
         rules = terrain, maze.diagonal, maze.cuts_corners
         offsets = np.array(cell_offsets(terrain.columns), np.int64)
         return cls(
             exits_of(*rules), _entrances_of(*rules), offsets, *_costs_of(terrain), goal_flags, np.hstack(boxes),
-            np.empty(0), int(numbers.min()), int(numbers.max()), measure, terrain.columns,
+            np.empty(0), NO_BOUNDS, first, last, measure, terrain.columns,
             (1 << _RECIPROCAL_BITS) // terrain.columns + 1, terrain.cheapest, diagonal_of(terrain),
-            Compass.in_order(USUAL.moves()),
+            Compass.in_order(_USUAL_ORDER),
         )  # fmt: skip
 
+    def every_goal_flag(self) -> Array:
+        return np.pad(self.goal_flags, (self.first_goal, len(self.exits) - 1 - self.last_goal))
+
     def is_goal(self, node: int) -> bool:
-        return self.first_goal <= node <= self.last_goal and self.goal_flags[node]
+        return self.first_goal <= node <= self.last_goal and self.goal_flags[unsigned(node - self.first_goal)]
 
     def moves_from(self, node: int, arrival: int) -> range:
         return self.compass.onward(self.exits[node], arrival)
@@ -153,7 +165,7 @@ class Grid(NamedTuple):
     def follow(self, node: int, move: int) -> int:
         return signed(node) + self.offsets[move]
 
-    def parent_of(self, node: int, arrival: int, nodes: Array) -> int:
+    def parent_of(self, node: int, arrival: int, parents: Array) -> int:
         """By the move, which spares a cache miss at each step of a long path."""
         return NOWHERE if arrival == NO_MOVE else signed(node) - self.offsets[arrival]
 
@@ -174,6 +186,10 @@ class Grid(NamedTuple):
             cost = self.costs[cell]
         return cost * self.diagonal if move > DOWN else cost
 
+    def place_of(self, node: int) -> tuple[int, int]:
+        row = signed(node) * self.per_column >> _RECIPROCAL_BITS
+        return row, signed(node) - row * self.columns
+
     def asked(self, node: int) -> float:
         if math.isnan(self.table[node]):
             self.table[len(self.table) - 1] = node
@@ -183,8 +199,12 @@ class Grid(NamedTuple):
     def estimate(self, node: int) -> float:
         if self.measure.longer == 0:
             return self.asked(node) if len(self.table) else 0.0
-        row = signed(node) * self.per_column >> _RECIPROCAL_BITS
-        column = signed(node) - row * self.columns
+        if len(self.landmarks.distances):
+            return max(self.on_open_ground(node), self.landmarks.least_from(node))
+        return self.on_open_ground(node)
+
+    def on_open_ground(self, node: int) -> float:
+        row, column = self.place_of(node)
         if self.first_goal == self.last_goal:  # the usual case, in the fewest steps
             down, across = abs(self.targets[0, 0] - row), abs(self.targets[0, 1] - column)
             return open_ground_distance(self.measure, down, across) * self.cheapest

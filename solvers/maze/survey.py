@@ -21,7 +21,9 @@ def walls_to_remove(maze: Maze, grid: Grid) -> list[Obstacle] | None:
     removed, parent = np.full(len(ground), _UNREACHED, np.int32), np.empty(len(ground), np.int32)
     # A diagonal that cuts no corner needs the straight moves beside it, so it opens nothing more.
     moves, deque = 8 if maze.cuts_corners and not terrain.fenced else 4, np.empty(2 * len(ground), np.int32)
-    cell = _cheapest_breach(ground, grid.goal_flags, columns, moves, terrain.fenced, start, removed, parent, deque)
+    cell = _cheapest_breach(
+        ground, grid.every_goal_flag(), columns, moves, terrain.fenced, start, removed, parent, deque
+    )
     if cell == _BARRED:
         return None
     obstacles = []
@@ -81,7 +83,9 @@ def chokepoints(grid: Grid, path: Array) -> Array:
     """For each cell of a path to a goal, whether every other path crosses it too. Its ends do not count."""
     place, is_choke = np.full(len(grid.exits), _OFF_THE_PATH, np.int32), np.zeros(len(path), np.bool_)
     place[path] = np.arange(len(path))
-    _find_chokepoints(grid.exits, grid.offsets, grid.goal_flags, path, place, np.empty(len(place), np.int32), is_choke)
+    _find_chokepoints(
+        grid.exits, grid.offsets, grid.every_goal_flag(), path, place, np.empty(len(place), np.int32), is_choke
+    )
     return is_choke
 
 

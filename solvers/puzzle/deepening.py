@@ -20,6 +20,7 @@ from solvers.search.compiled import (
     record,
     record_type,
     signed,
+    specialised,
 )
 from solvers.search.directions import DOWN, NAMES, NO_MOVE
 from solvers.search.iterations import Glance, Iterations
@@ -98,6 +99,8 @@ def bounded_search(layout: Layout, heuristic: Estimator, descent: Descent, goal_
 class Deepening:
     """One search in progress. Plain iterative deepening caps h at 1: it knows only "goal" and "not goal"."""
 
+    waiting = 0
+
     def __init__(
         self, puzzle: Puzzle, algorithm: Algorithm, heuristic: Estimator, budget: int | None, check: Callable[[], None]
     ) -> None:
@@ -115,15 +118,13 @@ class Deepening:
         self.tally, self.iterations = Tally.new(budget), Iterations()
         self.path: bytes | None = None
         self._begin_iteration()
+        self._search = specialised(bounded_search, self.layout, heuristic, self.descent, self.goal_estimate, self.tally)
 
     def _begin_iteration(self) -> None:
         state, root = self.descent.state, self.descent.path[0]
         state.bound, state.next_bound = state.next_bound, math.inf
         root.untried = self.layout.exits[root.blank]
         self.iterations.begin(float(state.bound), self.tally)
-
-    def rehearse(self) -> None:
-        self.advance(0)
 
     def advance(self, nodes: int) -> int:
         """Generate at most this many more nodes, within one iteration."""
@@ -135,7 +136,7 @@ class Deepening:
         if deepest > len(self.descent.path):
             self.descent = self.descent._replace(path=enlarged(self.descent.path, 2 * deepest))
         counts.pause_generated = counts.generated + nodes
-        outcome = bounded_search(self.layout, self.heuristic, self.descent, self.goal_estimate, self.tally)
+        outcome = self._search(self.layout, self.heuristic, self.descent, self.goal_estimate, self.tally)
         self.check()
         if outcome == EXHAUSTED:
             self._begin_iteration()

@@ -115,8 +115,8 @@ class PuzzleSolver:
 
     def _deepen(self, run: Run, limits: Limits) -> tuple[float, bytes | None]:
         guide = self._guide_of(run)
-        begin = functools.partial(Deepening, self.puzzle, run.entry, guide.estimator, limits.max_nodes, guide.check)
-        search = run_in_slices(run, begin, limits.seconds)
+        search = Deepening(self.puzzle, run.entry, guide.estimator, limits.max_nodes, guide.check)
+        run_in_slices(run, search, limits.seconds)
         search.iterations.fill_in(run)
         return search.iterations.bound, search.path
 
@@ -183,7 +183,7 @@ class PuzzleSolver:
             rules=puzzle.search_rules,
             from_both_ends=run.entry.search.runners["puzzle"] == "bidirectional",
             start=START,
-            goals=[int(puzzle.start != puzzle.goal)],
+            goals=np.array([puzzle.start != puzzle.goal], np.int64),
             start_estimate=float(ends[0]),
             room=min(_FIRST_ROOM, _TILES_AT_ONCE // puzzle.cells),
             grows=True,

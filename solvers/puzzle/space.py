@@ -145,8 +145,8 @@ class PuzzleSpace(NamedTuple):
             child.estimate = self.heuristic.after(boards[node], parent.estimate, tile, source, target)
         return number
 
-    def parent_of(self, node: int, arrival: int, nodes: Array) -> int:
-        return signed(nodes[node].parent)
+    def parent_of(self, node: int, arrival: int, parents: Array) -> int:
+        return signed(parents[node])
 
     def step_cost(self, node: int, move: int, entered: int) -> float:
         return 1.0

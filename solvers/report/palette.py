@@ -44,6 +44,7 @@ _HEURISTICS = {
     "euclidean": "#ee8a2b",
     "octile": "#3b82d6",
     "given": "#2e9e5b",
+    "landmarks": "#14807f",
     "chebyshev": "#b07ae0",
 }
 _SPARE = ("#d4326a", "#00a6a6", "#a3851c", "#6d7ff2", "#cc5f1a", "#6a9a8b", "#c264d9", "#7c8f1d")

@@ -125,6 +125,7 @@ SEARCHES = {search.name: search for search in (
 OUTSIDE = Search(name="outside", title="", description="", takes="", runners={}, frontier="path", promise="none",
                  follows=frozenset())  # fmt: skip
 
+_LANDMARKS = "The most that exact distances from a few far places prove, by the triangle inequality."
 HEURISTICS = (
     Heuristic(name="misplaced", kind="puzzle", title="misplaced tiles", admissible=True, consistent=True, is_whole=True,
               description="The number of tiles that are not at home."),
@@ -145,8 +146,12 @@ HEURISTICS = (
               description="The distance on open ground with diagonal moves."),
     Heuristic(name="chebyshev", kind="maze", title="Chebyshev", admissible=True, consistent=True, is_whole=True,
               description="The larger of the rows and the columns to the goal."),
+    Heuristic(name="landmarks", kind="maze", title="landmarks",
+              admissible=True, consistent=True, is_whole=True, needs_tables=True, description=_LANDMARKS),
     Heuristic(name="given", kind="graph", title="given h", admissible=None, consistent=None, is_whole=False,
               description="The value that the graph gives for each node."),
+    Heuristic(name="landmarks", kind="graph", title="landmarks",
+              admissible=True, consistent=True, is_whole=True, needs_tables=True, description=_LANDMARKS),
 )  # fmt: skip
 
 # The standard set is every search once, with the problem's usual heuristic, but for these.

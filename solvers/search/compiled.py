@@ -10,6 +10,7 @@ With NUMBA_DISABLE_JIT=1 all of them stay plain Python, for a debugger to step t
 import ctypes
 import functools
 import inspect
+import operator
 from collections.abc import Callable
 from typing import Any, TypeVar
 
@@ -19,7 +20,16 @@ import numpy as np
 from llvmlite import ir
 from numba.core import boxing, event
 from numba.core import types as _types
-from numba.extending import intrinsic, models, overload_method, register_jitable, register_model, typeof_impl, unbox
+from numba.extending import (
+    intrinsic,
+    models,
+    overload,
+    overload_method,
+    register_jitable,
+    register_model,
+    typeof_impl,
+    unbox,
+)
 
 from solvers.search.code_cache import StoredCode, code_folder
 from solvers.search.notices import announce
@@ -102,11 +112,35 @@ def compiled_class(cls: C) -> C:
     return cls
 
 
+def _shape(value: Any) -> Any:
+    """All that decides a value's type in compiled code."""
+    if isinstance(value, tuple):
+        return type(value), *map(_shape, value)
+    if isinstance(value, np.ndarray):
+        return value.dtype, value.ndim, value.flags.c_contiguous, value.flags.writeable
+    return value.dtype if isinstance(value, np.void) else type(value)
+
+
+_specialised: dict[tuple, Callable[..., Any]] = {}
+
+
+def specialised(function: F, *arguments: object) -> F:
+    """A kernel's code for arguments of just these types. Numba takes longer to find that than a short search to run."""
+    key = function, _shape(arguments)
+    if key not in _specialised:
+        _specialised[key] = function if IS_INTERPRETED else function.compile(tuple(map(numba.typeof, arguments)))  # type: ignore[attr-defined]
+    return _specialised[key]  # type: ignore[return-value]
+
+
 @functools.cache
 def record_type(**fields: type) -> np.dtype:
-    if hidden := [name for name in fields if hasattr(np.record, name)]:
-        raise TypeError(f"in Python, NumPy's own attributes would hide the fields {hidden}")
-    return np.dtype((np.record, np.dtype(list(fields.items()), align=True)))
+    """Its fields are attributes in Python too, as those of np.record are at ten times the cost."""
+
+    def attribute(name: str) -> property:
+        return property(operator.itemgetter(name), lambda record, value: record.__setitem__(name, value))
+
+    scalar = type("Record", (np.void,), {name: attribute(name) for name in fields})
+    return np.dtype((scalar, np.dtype(list(fields.items()), align=True)))
 
 
 def record(**fields: type) -> Record:
@@ -184,3 +218,22 @@ def tuple_reader(question: Array, columns: int) -> Any:
         return board_type(), emit
 
     return read
+
+
+def larger(first: float, second: float) -> float:
+    """Of two floats that are numbers. Compiled, it needs no branch, as `max` does."""
+    return max(first, second)
+
+
+@intrinsic
+def _maximum(_context: Any, first: Any, second: Any) -> Any:
+    def emit(_context: Any, builder: Any, _signature: Any, arguments: Any) -> Any:
+        shape = ir.FunctionType(ir.DoubleType(), [ir.DoubleType()] * 2)
+        return builder.call(builder.module.declare_intrinsic("llvm.maxnum.f64", fnty=shape), arguments)
+
+    return types.float64(types.float64, types.float64), emit
+
+
+overload(larger, jit_options={**_OPTIONS, "forceinline": True})(
+    lambda first, second: lambda first, second: _maximum(first, second)
+)

@@ -8,16 +8,25 @@ NAMES = ("U", "L", "R", "D", "UL", "UR", "DL", "DR")
 ROW_STEP = (-1, 0, 0, 1, -1, -1, 1, 1)
 COLUMN_STEP = (0, -1, 1, 0, -1, 1, -1, 1)
 
-_BY_NAME = {name: move for move, name in enumerate(NAMES)}
+_LETTERS = [
+    bytes.maketrans(bytes(range(8)), "".join(name.ljust(2, "\0")[place] for name in NAMES).encode()) for place in (0, 1)
+]
+_NUMBERS = bytes.maketrans("".join(NAMES[:4]).encode(), bytes(range(4)))
 _REVERSED = bytes(move ^ REVERSE for move in range(256))
 
 
 def spell(path: bytes) -> str:
-    return " ".join([NAMES[move] for move in path])
+    """By whole arrays, as a path may have millions of moves."""
+    text = bytearray(b" ") * (3 * len(path))
+    text[::3], text[1::3] = (path.translate(letters) for letters in _LETTERS)
+    return text.translate(None, b"\0")[:-1].decode()
 
 
 def unspell(moves: str) -> bytes:
-    return bytes([_BY_NAME[name] for name in moves.split()])
+    text = moves.encode()
+    for move in range(UP_LEFT, NO_MOVE):
+        text = text.replace(NAMES[move].encode(), bytes([move]))
+    return text.translate(_NUMBERS, b" ")
 
 
 def backwards(path: bytes) -> bytes:

@@ -7,9 +7,9 @@ from typing import NamedTuple
 import numpy as np
 
 from solvers.search.algorithm import Algorithm
-from solvers.search.compiled import Array, enlarged
+from solvers.search.compiled import Array, enlarged, kernel, specialised, unsigned
 from solvers.search.directions import NO_MOVE, backwards
-from solvers.search.frontiers import Beam, Buckets, Frontier, Heap, Queue, Stack, TieHeap
+from solvers.search.frontiers import Beam, Buckets, Empty, Frontier, Heap, Queue, Stack, TieHeap
 from solvers.search.loops import (
     FROM_GOAL,
     FROM_START,
@@ -23,12 +23,14 @@ from solvers.search.machine import require_memory
 from solvers.search.paths import ROOT, Paths
 from solvers.search.result import Limits, Run
 from solvers.search.rules import SearchRules
-from solvers.search.space import NOWHERE, Space, Tree
-from solvers.search.tally import FOUND, Tally, run_in_slices
+from solvers.search.space import NOWHERE, Space, Spares, Tree
+from solvers.search.tally import FOUND, PAUSED, Tally, run_in_slices
 
 TREE_SEARCH_BUDGET = 2_000_000  # where there would be none: a small problem has endlessly many paths
 MOST_NODES = 2**30 - 1  # they are numbered in 32 bits
 _ROOM_WORTH_CHECKING = 3_000_000
+_FIRST_PATH, _FEW_ROOTS, _LONG_SLICE = 2048, 64, 1 << 16
+_spares = Spares()
 _LARGEST_BUCKET_SPREAD = 256  # past this, stepping over empty buckets costs more than a heap
 
 
@@ -42,7 +44,7 @@ class Setup:
     rules: SearchRules
     from_both_ends: bool = False
     start: int
-    goals: list[int]
+    goals: Array
     start_estimate: float
     room: int  # states that the space holds at first
     grows: bool  # whether it numbers states as it meets them
@@ -50,7 +52,7 @@ class Setup:
     consistent: bool
     most_rise: int | None  # of f in one move, if all costs and estimates are whole
     most_successors: int = 8
-    revisions: int = 0  # how many changes of g to keep
+    needs_parents: bool = True
     move_type: type = np.uint8
     check: Callable[[], None] = lambda: None  # raises if a user's heuristic has failed
 
@@ -68,7 +70,15 @@ class Route(NamedTuple):
 class GraphSearch:
     """One search in progress."""
 
-    def __init__(self, algorithm: Algorithm, setup: Setup, budget: int | None) -> None:
+    def __init__(
+        self,
+        algorithm: Algorithm,
+        setup: Setup,
+        budget: int | None,
+        revisions: int | None = None,
+        is_brief: bool = False,
+    ) -> None:
+        """With `revisions` it keeps a log, with that many changes of g. A brief one is over before the next begins."""
         self.algorithm, self.setup, search = algorithm, setup, algorithm.search
         self.rules = rules = setup.rules.limited_to(search.follows)
         self.room = setup.room + setup.room // 4 + len(setup.goals) + 2 * setup.most_successors
@@ -82,7 +92,8 @@ class GraphSearch:
                 ROOT,
                 budget or TREE_SEARCH_BUDGET,
             )
-        self.tree = Tree.empty(self.room, setup.move_type, setup.most_successors, setup.revisions)
+        self._spares = _spares.for_room(self.room) if is_brief and not setup.grows and rules.repeats != "path" else None
+        self.tree = self._new_tree(revisions)
         self.tally = Tally.new(min(budget or MOST_NODES, MOST_NODES))
         self.route: Route | None = None
         reopens = search.informed and search.g_weight > 0 and not setup.consistent
@@ -95,18 +106,39 @@ class GraphSearch:
         )
         self.meeting = Meeting.empty(self.room) if setup.from_both_ends else None
         self.frontiers = [self._new_frontier() for _ in range(2 if self.meeting else 1)]
-        self.add_root(start, FROM_START, setup.start_estimate)
+        self.tree.attach(start, NOWHERE, NO_MOVE, 0.0, 0)
+        self.frontiers[FROM_START].push(start, self.policy.h_weight * setup.start_estimate)
         if self.meeting and start not in setup.goals:
-            for goal in setup.goals:
-                self.add_root(goal, FROM_GOAL, 0)
-                self.meeting.side_of[goal] = FROM_GOAL
+            self.add_roots(setup.goals, FROM_GOAL)
+            self.meeting.side_of[setup.goals] = FROM_GOAL
         elif self.meeting:
             self.meeting.turn.left = 1
-        self.tally.counts.peak = self._waiting
+        self.tally.counts.peak = self.waiting
+        loop = bidirectional_search if self.meeting else graph_search
+        self._arguments, self._free = self._gathered(), 0
+        self._loop = specialised(loop, *self._arguments)
+        self._path: tuple[Array, Array] = np.empty(_FIRST_PATH, np.int32), np.empty(_FIRST_PATH, setup.move_type)
+        self._follow = specialised(follow_parents, self.space, self.tree, start, *self._path)
+
+    def _gathered(self) -> tuple:
+        if self.meeting:
+            return self.space, tuple(self.frontiers), self.tree, self.meeting, self.tally
+        return self.space, self.frontiers[FROM_START], self.tree, self.policy, self.tally
+
+    def _new_tree(self, revisions: int | None) -> Tree:
+        setup, spares = self.setup, self._spares
+        shape = setup.move_type, setup.most_successors
+        if spares and spares.tree and shape == (spares.tree.flags.dtype["arrival"], len(spares.tree.successors)):
+            spares.tree = spares.tree.wiped(setup.needs_parents)
+            return spares.tree if setup.needs_parents else spares.tree._replace(parents=spares.tree.parents[:0])
+        tree = Tree.empty(self.room, *shape, setup.needs_parents, revisions)
+        if spares:
+            spares.tree = tree
+        return tree
 
     @property
-    def _waiting(self) -> int:
-        return sum(frontier.counts.length for frontier in self.frontiers)
+    def waiting(self) -> int:
+        return int(sum(frontier.counts.length for frontier in self.frontiers))
 
     def _check_memory(self) -> None:
         """An error now is better than the system killing the worker later."""
@@ -122,39 +154,48 @@ class GraphSearch:
         }
         return makers[self.algorithm.search.frontier]()
 
+    @property
+    def _empty(self) -> Empty:
+        return self._spares.empty if self._spares else np.empty
+
     def _heap(self) -> Heap | TieHeap:
         ties = self.rules.ties
-        return Heap.empty(self.room) if ties == "newest" else TieHeap.empty(self.room, self.space, ties)
+        return Heap.empty(self.room, self._empty) if ties == "newest" else TieHeap.empty(self.room, self.space, ties)
 
     def _buckets(self) -> Buckets | None:
         setup, rise = self.setup, self.setup.most_rise
         f_never_falls = self.algorithm.search.promise == "cheapest" and setup.consistent
         if f_never_falls and rise and rise <= _LARGEST_BUCKET_SPREAD and self.rules.ties == "newest":
-            return Buckets.empty(self.room, setup.start_estimate, rise)
+            return Buckets.empty(self.room, setup.start_estimate, rise, self._empty)
         return None
 
-    def add_root(self, node: int, side: int, estimate: float) -> None:
-        self.tree.attach(node, NOWHERE, NO_MOVE, 0.0, 0)
-        self.frontiers[side].push(node, self.policy.h_weight * estimate)
-
-    def rehearse(self) -> None:
-        self.advance(0)
-        self.way_to(next(self.frontiers[FROM_START].waiting()))
+    def add_roots(self, roots: Array, side: int) -> None:
+        """Where no heuristic is used. A few are not worth the compiling."""
+        add = _add_roots if len(roots) > _FEW_ROOTS else getattr(_add_roots, "py_func", _add_roots)
+        add(self.frontiers[side], self.tree, roots)
 
     def advance(self, nodes: int) -> int:
         """Go on until about this many more nodes are generated, or the room runs out."""
         counts = self.tally.counts
-        # Each push takes one place of room, and each generated node makes at most one push.
-        used = sum(frontier.counts.pushed for frontier in self.frontiers) + 2 * self.setup.most_successors
-        if self.room - used <= self.room // 64 and self.room < self._most_room:
-            self._make_room(self.room * (8 if self.room < 1 << 18 else 3))
-        counts.pause_generated = counts.generated + min(nodes, self.room - used)
-        if self.meeting:
-            outcome = bidirectional_search(self.space, tuple(self.frontiers), self.tree, self.meeting, self.tally)  # type: ignore[arg-type]
-        else:
-            outcome = graph_search(self.space, self.frontiers[FROM_START], self.tree, self.policy, self.tally)
+        if nodes >= self._free:
+            self._free = self._free_room()
+        nodes = min(nodes, self._free)
+        self._free -= nodes + self.setup.most_successors
+        counts.pause_generated = counts.generated + nodes
+        outcome = self._loop(*self._arguments)
         self.setup.check()
         return outcome
+
+    def run_to_its_end(self) -> None:
+        while self.advance(_LONG_SLICE) == PAUSED:
+            pass
+
+    def _free_room(self) -> int:
+        """Each push takes one place of room, and each generated node makes at most one push."""
+        used = int(sum(frontier.counts.pushed for frontier in self.frontiers)) + 2 * self.setup.most_successors
+        if self.room - used <= self.room // 64 and self.room < self._most_room:
+            self._make_room(self.room * (8 if self.room < 1 << 18 else 3))
+        return self.room - used
 
     @property
     def _most_room(self) -> int:
@@ -163,14 +204,15 @@ class GraphSearch:
     def _make_room(self, room: int) -> None:
         self.room = min(room, self._most_room)
         self._check_memory()
-        self.tree = self.tree._replace(order=enlarged(self.tree.order, self.room))
         if self.setup.grows or self.rules.repeats == "path":
             self.space, self.tree = self.space.with_room(self.room), self.tree.with_room(self.room)
             self.meeting = self.meeting and self.meeting.with_room(self.room)
+        elif len(self.tree.log.order):
+            self.tree = self.tree._replace(log=self.tree.log._replace(order=enlarged(self.tree.log.order, self.room)))
         self.frontiers = [frontier.with_room(self.room, self.space) for frontier in self.frontiers]
+        self._arguments = self._gathered()
 
     def finish(self, outcome: int) -> bool:
-        self.tally.counts.peak = max(self.tally.counts.peak, self._waiting)
         if outcome != FOUND:
             return False
         states, moves = self.way_to(self.current)
@@ -186,7 +228,7 @@ class GraphSearch:
     @property
     def current(self) -> int:
         """The node last expanded."""
-        return int(self.tree.order[self.tally.counts.expanded])
+        return int(self.tally.counts.current)
 
     @property
     def states(self) -> Space:
@@ -198,17 +240,30 @@ class GraphSearch:
 
     def way_to(self, node: int) -> tuple[Array, Array]:
         """The states from the root to this node, and the moves between them."""
-        most = int(self.tally.counts.expanded) + 2
-        nodes, moves = np.empty(most, np.int32), np.empty(most, self.tree.flags["arrival"].dtype)
-        first = follow_parents(self.space, self.tree, node, nodes, moves)
-        return self.states_of(nodes[first:]), moves[first + 1 :]
+        nodes, moves = self._path
+        while (first := self._follow(self.space, self.tree, node, nodes, moves)) < 0:
+            most = int(self.tally.counts.expanded) + 2
+            nodes, moves = np.empty(most, nodes.dtype), np.empty(most, moves.dtype)
+        return self.states_of(nodes[first:].copy()), moves[first + 1 :].copy()
 
     def cheapest_possible(self) -> float:
         """The f last taken: if the search keeps its promise, no solution costs less."""
         if self.meeting or self.tally.counts.expanded == 0:
             return self.setup.start_estimate
-        return float(self.tree.nodes[self.current].cost + self.space.estimate(self.current))
+        return float(self.tree.costs[self.current] + self.space.estimate(self.current))
 
 
 def run_graph_search(run: Run, setup: Setup, limits: Limits) -> GraphSearch:
-    return run_in_slices(run, lambda: GraphSearch(run.entry, setup, limits.max_nodes), limits.seconds)
+    """Its arrays serve the next such search, so only its counts and its route are to be kept."""
+    search = GraphSearch(run.entry, setup, limits.max_nodes, is_brief=True)
+    run_in_slices(run, search, limits.seconds)
+    if run.status == "limit" and run.generated == MOST_NODES:
+        run.message += " No search that stores its states can number more."
+    return search
+
+
+@kernel
+def _add_roots(frontier: Frontier, tree: Tree, roots: Array) -> None:
+    for place in range(len(roots)):
+        tree.attach(unsigned(roots[place]), NOWHERE, NO_MOVE, 0.0, 0)
+        frontier.push(unsigned(roots[place]), 0.0)

@@ -17,12 +17,13 @@ from solvers.search.space import Space
 _HEAP_ENTRY = record_type(priority=np.float64, age=np.uint32, node=np.uint32)
 _BUCKET_ENTRY = record_type(node=np.uint32, under=np.uint32)
 OLDEST, LOWEST_H, BY_NAME = range(3)
+Empty = Callable[[int, np.dtype], Array]
 
 
 class Frontier(Protocol):
     @property
     def counts(self) -> Record:
-        """length: the entries that wait; pushed: all that ever did; front: for its own use."""
+        """length: the entries that wait; pushed: all that ever did; front, vacant: for its own use."""
 
     def push(self, node: int, priority: float) -> None: ...
     def pop(self) -> int: ...
@@ -37,7 +38,7 @@ class Frontier(Protocol):
 
 
 def _counts() -> Record:
-    return record(length=np.int64, pushed=np.int64, front=np.int64)
+    return record(length=np.int64, pushed=np.int64, front=np.int64, vacant=np.int64)
 
 
 @compiled_class
@@ -140,8 +141,8 @@ class Heap(NamedTuple):
     entries: Array
 
     @classmethod
-    def empty(cls, room: int) -> "Heap":
-        return cls(_counts(), np.empty(room, _HEAP_ENTRY))
+    def empty(cls, room: int, empty: Empty = np.empty) -> "Heap":
+        return cls(_counts(), empty(room, _HEAP_ENTRY))
 
     def with_room(self, room: int, space: Space) -> "Heap":
         return self._replace(entries=enlarged(self.entries[: self.counts.length], room))
@@ -229,7 +230,7 @@ class Buckets(NamedTuple):
     """The order of a Heap in constant time, for whole priorities that never fall below the last one taken.
 
     Each priority has a stack, kept as a linked list. Only a few priorities wait at once, so their
-    stacks share a ring.
+    stacks share a ring. Vacant entries are a list too, so that few are in use, and those stay in the cache.
     """
 
     counts: Record
@@ -237,11 +238,11 @@ class Buckets(NamedTuple):
     entries: Array
 
     @classmethod
-    def empty(cls, room: int, first: float, spread: int) -> "Buckets":
+    def empty(cls, room: int, first: float, spread: int, empty: Empty = np.empty) -> "Buckets":
         """No push may exceed the last priority taken, or `first`, by more than `spread`."""
         counts = _counts()
         counts.front = first
-        return cls(counts, np.zeros(1 << spread.bit_length(), np.uint32), np.empty(room + 1, _BUCKET_ENTRY))
+        return cls(counts, np.zeros(1 << spread.bit_length(), np.uint32), empty(room + 1, _BUCKET_ENTRY))
 
     def with_room(self, room: int, space: Space) -> "Buckets":
         return self._replace(entries=enlarged(self.entries, room + 1))
@@ -253,7 +254,9 @@ class Buckets(NamedTuple):
         bucket = self.bucket_of(int(priority))
         self.counts.length += 1
         self.counts.pushed += 1
-        entry = np.uint64(self.counts.pushed)
+        entry = np.uint64(self.counts.vacant or self.counts.length)
+        if self.counts.vacant:
+            self.counts.vacant = self.entries[entry].under
         self.entries[entry].node = node
         self.entries[entry].under = self.tops[bucket]
         self.tops[bucket] = entry
@@ -264,6 +267,7 @@ class Buckets(NamedTuple):
         bucket = self.bucket_of(self.counts.front)
         entry = self.tops[bucket]
         self.tops[bucket] = self.entries[entry].under
+        self.entries[entry].under, self.counts.vacant = self.counts.vacant, entry
         self.counts.length -= 1
         return self.entries[entry].node
 

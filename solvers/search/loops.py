@@ -28,8 +28,7 @@ def _takes_a_goal(space: Space, tree: Tree, counts: Record, successors: int, is_
     for place in range(successors):
         child = unsigned(tree.successors[successors - 1 - place if is_turned_round else place].node)
         if space.is_goal(child):
-            counts.expanded += 1
-            tree.close(child, counts.expanded)
+            tree.close(child, counts)
             return True
     return False
 
@@ -44,12 +43,11 @@ def graph_search(space: Space, frontier: Frontier, tree: Tree, policy: Policy, t
         node = frontier.pop()
         if tree.flags[node].mark == EXPANDED:
             continue  # a better way to it was taken before
-        counts.expanded += 1
-        tree.close(node, counts.expanded)
+        tree.close(node, counts)
         if space.is_goal(node):
             return FOUND
 
-        cost_here, before = tree.nodes[node].cost, counts.generated
+        cost_here, before = tree.costs[node], counts.generated
         for place in space.moves_from(node, tree.flags[node].arrival):
             move = space.move_at(place)
             found = space.follow(node, move)
@@ -63,7 +61,7 @@ def graph_search(space: Space, frontier: Frontier, tree: Tree, policy: Policy, t
             child = unsigned(found)
             g, mark = cost_here + space.step_cost(node, move, child), tree.flags[child].mark
             may_improve = mark == WAITING or policy.reopens
-            if mark == UNSEEN or (may_improve and frontier.prefers(g, tree.nodes[child].cost)):
+            if mark == UNSEEN or (may_improve and frontier.prefers(g, tree.costs[child])):
                 tree.attach(child, node, move, g, counts.expanded)
                 frontier.push(child, policy.g_weight * g + policy.h_weight * space.estimate(child))
         tally.note_frontier(frontier.counts.length)
@@ -99,8 +97,7 @@ def bidirectional_search(space: Space, queues: tuple[Queue, Queue], tree: Tree, 
         turn.left -= 1
         queue, is_backwards = queues[turn.side], turn.side == FROM_GOAL
         node = queue.pop()
-        counts.expanded += 1
-        tree.close(node, counts.expanded)
+        tree.close(node, counts)
         if not is_backwards and space.is_goal(node):
             turn.other = NOWHERE
             return FOUND
@@ -115,7 +112,7 @@ def bidirectional_search(space: Space, queues: tuple[Queue, Queue], tree: Tree, 
             counts.generated += 1
             if tree.flags[child].mark == UNSEEN:
                 step = space.step_cost(node, move, node if is_backwards else child)  # as paid going forwards
-                tree.attach(child, node, move, tree.nodes[node].cost + step, counts.expanded)
+                tree.attach(child, node, move, tree.costs[node] + step, counts.expanded)
                 meeting.side_of[child] = turn.side
                 queue.push(child, 0.0)
             elif meeting.side_of[child] != turn.side:
@@ -127,11 +124,16 @@ def bidirectional_search(space: Space, queues: tuple[Queue, Queue], tree: Tree, 
 
 @kernel
 def follow_parents(space: Space, tree: Tree, node: int, lineage: Array, moves: Array) -> int:
-    """Fill the arrays from their ends with the node, its ancestors and the moves into them. Return where they begin."""
+    """Fill the arrays from their ends with the node, its ancestors and the moves into them.
+
+    Return where they begin, or -1 if they are too short.
+    """
     place, child = len(moves), signed(node)
     while child != NOWHERE:
         place -= 1
+        if place < 0:
+            break
         arrival = tree.flags[unsigned(child)].arrival
         lineage[unsigned(place)], moves[unsigned(place)] = child, arrival
-        child = space.parent_of(unsigned(child), arrival, tree.nodes)
+        child = space.parent_of(unsigned(child), arrival, tree.parents)
     return place

@@ -71,7 +71,7 @@ class Paths(NamedTuple):
     def step_cost(self, node: int, move: int, entered: int) -> float:
         return self.inner.step_cost(self.paths[node].end, move, self.paths[entered].end)
 
-    def parent_of(self, node: int, arrival: int, nodes: Array) -> int:
+    def parent_of(self, node: int, arrival: int, parents: Array) -> int:
         return signed(self.paths[node].parent)
 
     def name_precedes(self, node: int, other: int) -> bool:

@@ -5,8 +5,7 @@ called again. In between, Python makes room, checks the time and notices Ctrl-C.
 """
 
 import time
-from collections.abc import Callable
-from typing import NamedTuple, Protocol, TypeVar
+from typing import NamedTuple, Protocol
 
 import numpy as np
 
@@ -17,6 +16,20 @@ from solvers.search.rules import SearchRules
 PAUSED, FOUND, EXHAUSTED, OUT_OF_NODES, OUT_OF_TIME = range(5)
 UNLIMITED = 1 << 62
 _MOST_SAMPLES = 1024  # samples lie 1/16 further apart each time, so this outlasts any 64-bit count
+_COUNTS = dict.fromkeys(
+    (
+        "expanded",
+        "generated",
+        "peak",
+        "current",
+        "budget",
+        "pause_generated",
+        "pause_expanded",
+        "next_sample",
+        "samples",
+    ),
+    np.int64,
+)
 _KEPT_SAMPLES = 48
 _SLICE_SECONDS = 0.02
 _FIRST_SLICE, _SLICE_GROWTH = 1024, 8
@@ -30,8 +43,7 @@ class Tally(NamedTuple):
 
     @classmethod
     def new(cls, budget: int | None) -> "Tally":
-        names = "expanded generated peak budget pause_generated pause_expanded next_sample samples"
-        counts = record(**dict.fromkeys(names.split(), np.int64))
+        counts = record(**_COUNTS)
         counts.budget = min(budget or UNLIMITED, UNLIMITED)
         counts.pause_expanded = UNLIMITED
         return cls(counts, np.empty((_MOST_SAMPLES, 2), np.int64))
@@ -56,7 +68,7 @@ class Stopwatch:
     def __init__(self, limit: float | None) -> None:
         self.limit = limit
         self.started = self.slice_started = time.perf_counter()
-        self.nodes = _FIRST_SLICE // _SLICE_GROWTH
+        self.nodes = _FIRST_SLICE
 
     @property
     def seconds(self) -> float:
@@ -78,13 +90,14 @@ class Stopwatch:
 
 
 class Sliced(Protocol):
-    """A search in progress."""
+    """A search in progress. Its code is compiled or loaded when it is made."""
 
     tally: Tally
     rules: SearchRules
 
-    def rehearse(self) -> None:
-        """Compile or load its code."""
+    @property
+    def waiting(self) -> int:
+        """The frontier's entries now, where the tally may not have seen them."""
 
     def advance(self, nodes: int) -> int:
         """Go on for about this many more generated nodes, and give the outcome."""
@@ -93,22 +106,21 @@ class Sliced(Protocol):
         """Read off the path, if there is one. Return whether the goal is among the states expanded."""
 
 
-S = TypeVar("S", bound=Sliced)
-
-
-def run_in_slices(run: Run, begin: Callable[[], S], seconds: float | None) -> S:
-    """Fill in the run's counts, time and status, and return the finished search."""
-    begin().rehearse()  # off the clock
+def run_in_slices(run: Run, search: Sliced, seconds: float | None) -> None:
+    """Fill in the run's counts, time and status."""
+    search.advance(0)  # does nothing, but has the code at hand before the clock starts
     watch = Stopwatch(seconds)
-    search, outcome = begin(), PAUSED
+    outcome = search.advance(_FIRST_SLICE)
     while outcome == PAUSED:
-        outcome = search.advance(watch.next_slice())
-        if outcome == PAUSED and watch.expired:
+        if watch.expired:
             outcome = OUT_OF_TIME
+            break
+        outcome = search.advance(watch.next_slice())
     took_the_goal = search.finish(outcome)
     run.seconds, counts = watch.seconds, search.tally.counts
 
-    run.taken, run.generated, run.peak_frontier = int(counts.expanded), int(counts.generated), int(counts.peak)
+    run.taken, run.generated = int(counts.expanded), int(counts.generated)
+    run.peak_frontier = max(int(counts.peak), search.waiting)
     run.expanded = run.taken - (took_the_goal and search.rules.count_goal == "no")
     samples = search.tally.samples[: counts.samples].tolist()
     run.frontier_sizes = samples[:: -(len(samples) // _KEPT_SAMPLES + 1)][::-1]
@@ -122,4 +134,3 @@ def run_in_slices(run: Run, begin: Callable[[], S], seconds: float | None) -> S:
         run.message = watch.out_of_time
     else:
         run.message = f"Stopped at the budget of {counts.budget:,} generated nodes."
-    return search

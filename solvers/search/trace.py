@@ -58,10 +58,11 @@ def trace_graph_search(run: Run, setup: Setup, words: Words, expansions: int) ->
 class _Tracer:
     def __init__(self, run: Run, setup: Setup, words: Words) -> None:
         self.words, self.writer = words, TraceWriter(run.entry)
-        self.search = GraphSearch(run.entry, setup, traced_budget(run))
+        self.search = GraphSearch(run.entry, setup, traced_budget(run), revisions=0)
         self.is_cut_short = traced_budget(run) < run.generated
         self.latest: dict[int, int] = {}  # a state's newest node in the trace
-        self.waiting = {node for frontier in self.search.frontiers for node in frontier.waiting()}
+        self.waiting = self.search.waiting  # states, each once
+        self.in_frontier: set[int] = set()  # but for the roots, to which no better way is found
         for side, frontier in enumerate(self.search.frontiers):
             for root in itertools.islice(frontier.waiting(), _MOST_ROOTS):
                 self.latest[root] = self._add(root, None, "", 0, "goal" if side == FROM_GOAL else "start")
@@ -75,7 +76,7 @@ class _Tracer:
                 pass
             if self.is_cut_short and counts.generated == counts.budget:
                 break
-            self._add_step(int(search.tree.order[done + 1]), int(counts.generated) - generated)
+            self._add_step(int(search.tree.log.order[done + 1]), int(counts.generated) - generated)
         return self.writer.trace
 
     def _add(self, node: int, parent: int | None, move: str, cost: float, fate: Fate) -> int:
@@ -92,22 +93,24 @@ class _Tracer:
         search, tree, meeting = self.search, self.search.tree, self.search.meeting
         parent, children = self._in_trace(node), []
         is_backwards = meeting is not None and meeting.turn.side == FROM_GOAL
-        self.waiting.discard(node)
+        self.waiting -= 1
+        self.in_frontier.discard(node)
         for move, child in tree.successors[:successors].tolist()[:: -1 if search.is_turned_round else 1]:
-            cost = float(tree.nodes[node].cost + search.space.step_cost(node, move, node if is_backwards else child))
+            cost = float(tree.costs[node] + search.space.step_cost(node, move, node if is_backwards else child))
             label = self.words.move(search.states, move)
-            was_attached = tree.nodes[child].parent == node and tree.nodes[child].cost == cost
+            was_attached = tree.parents[child] == node and tree.costs[child] == cost
             is_early_goal = child == search.current != node
             if was_attached and (tree.flags[child].mark != EXPANDED or is_early_goal):
                 fate: Fate = "again" if child in self.latest else "new"
                 self.latest[child] = self._add(child, parent, label, cost, fate)
-                self.waiting.add(child)
+                self.waiting += child not in self.in_frontier
+                self.in_frontier.add(child)
                 children.append(self.latest[child])
             else:
                 has_met = meeting is not None and meeting.side_of[child] != meeting.turn.side
                 children.append(self._add(child, parent, label, cost, "met" if has_met else "seen"))
         is_beam = search.algorithm.search.frontier == "beam"  # it drops states unseen, and holds none twice
-        waiting = int(search.frontiers[0].counts.length) if is_beam else len(self.waiting)
+        waiting = int(search.frontiers[0].counts.length) if is_beam else self.waiting
         shown = itertools.islice(self._in_leaving_order(), self.words.frontier_shown)
         self.writer.add_step(parent, children, list(map(self._in_trace, shown)), waiting)
 
