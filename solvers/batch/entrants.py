@@ -46,6 +46,8 @@ class Entrants:
         sheets, name_of = Answers(entries), functools.cache(lambda who: _apart_from_ours(who, own))
         for file in dict.fromkeys(files):
             sheets.read(file)
+        if absent := sheets.absent:
+            announce(f"On the roster, but with no answer: {'; '.join(absent)}.")
         answers = {
             place: {name_of(who): moves for who, moves in given.items()} for place, given in sheets.by_directory.items()
         }

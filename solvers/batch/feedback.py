@@ -128,7 +128,8 @@ def _note_missing_work(entrants: list[Entrant], tasks: list[Task], options: Opti
     for entrant in entrants:
         entrant.lacks_a_solver = are_both_set and entrant.who not in solving
         if any(entrant.who in given for given in answers.values()):
-            skipped = (place for place, given in answers.items() if entrant.who not in given)
+            set_for_it = {*answers, *(place for place, owner in owners.items() if owner)}
+            skipped = (place for place in set_for_it if entrant.who not in answers.get(place, ()))
             entrant.unanswered = sum(
                 (owners.get(place) or named.get(place, "")) in ("", entrant.who.casefold()) for place in skipped
             )

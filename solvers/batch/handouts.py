@@ -14,12 +14,15 @@ from solvers.judge.referee import Referee
 from solvers.report.handout import MOST_KEYED_EXPANSIONS, Exercise, Question, Traced
 from solvers.report.subject import Listed, Solved
 from solvers.report.words import counted
+from solvers.search.algorithm import Algorithm
+from solvers.search.catalogue import heuristics_for
 from solvers.search.errors import HeuristicError, InputError
 from solvers.search.notices import announce
+from solvers.search.problem import Problem
 from solvers.search.result import Run
 
 _MOST_EXERCISES = 2000
-_ROWS = {1: 16, 2: 10, 4: 8, 6: 5}  # of an empty table, by the problems on a sheet. They hang on no answer
+_ROWS = {1: 16, 2: 8}  # of an empty table, by the problems on a sheet. They hang on no answer
 
 
 def check(tasks: list[Task], options: Options) -> None:
@@ -57,17 +60,26 @@ def exercises(tasks: list[Task], runner: Runner, workers: Workers) -> list[Exerc
     return list(filter(None, made))
 
 
+def _can_be_done_by_hand(algorithm: Algorithm, problem: Problem) -> bool:
+    """Not where h comes from tables, or from a user's code."""
+    heuristic = heuristics_for(problem.kind).get(algorithm.heuristic or "")
+    return bool(algorithm.search.follows) and (
+        not algorithm.heuristic or bool(heuristic and not heuristic.needs_tables)
+    )
+
+
 def _exercise(entry: Entry, runs: list[Run], is_chosen: bool, options: Options) -> Exercise | bool:
     """False if it is too large to print."""
     problem = entry.searched
     assert problem
     view, settings = view_of(Solved(problem, Listed((), ()), runs, pictured=False)), options.settings
     usual = [f"astar-{problem.usual_heuristic}"] * (options.per_sheet == 1 and view.is_searched_by_hand)
-    traced = [run for run in runs if (is_chosen or run.algorithm in usual) and run.entry.search.follows]
+    traced = [run for run in runs if (is_chosen or run.algorithm in usual) and options.per_sheet in _ROWS]
+    traced = [run for run in traced if _can_be_done_by_hand(run.entry, problem)]
     picture = view.on_paper(None, bool(traced))
     if picture is None:
         return False
-    rows = min(max(_ROWS[options.per_sheet], entry.most_expanded + 1), MOST_KEYED_EXPANSIONS)
+    rows = min(max(_ROWS.get(options.per_sheet, 0), entry.most_expanded + 1), MOST_KEYED_EXPANSIONS)
     if all(run.entry.search.stores_states for run in traced) and problem.search_rules.repeats == "closed":
         rows = min(rows, view.states + 1)
     question = Question(

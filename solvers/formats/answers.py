@@ -1,6 +1,9 @@
 """A sheet of handed-in answers, with the columns who, problem and moves."""
 
+import difflib
 import re
+import unicodedata
+from collections import Counter
 from collections.abc import Sequence
 from pathlib import Path
 from typing import NamedTuple
@@ -18,11 +21,28 @@ class Answers:
         self.rejections: list[Rejection] = []
         self._directories: dict[str, set[str]] = {}  # by each thing that a problem may be called
         self._people: dict[str, str] = {}  # the first spelling of each
+        self._owned: dict[
+            str, dict[str, str]
+        ] = {}  # for each name of a roster: its problems, by what a sheet calls them
         for entry in entries:
             if entry.searched:
                 directory, file = entry.searched.directory, Path(entry.origin.path)
                 for name in (directory, directory.lstrip("0"), entry.title, entry.origin.name, entry.label, file.name):
                     self._directories.setdefault(_plain(name), set()).add(directory)
+                if entry.owner:
+                    own = self._owned.setdefault(entry.owner, {})
+                    own |= dict.fromkeys(
+                        filter(None, [str(len(set(own.values())) + 1), _plain(entry.heading)]), directory
+                    )
+        alike = Counter(map(_loosely, self._owned))
+        self._roster = {_loosely(name): name for name in self._owned if alike[_loosely(name)] == 1}
+        self._people |= {_plain(name): name for name in self._owned}
+
+    @property
+    def absent(self) -> list[str]:
+        """The names of a roster that gave no answer, if others did."""
+        answering = {who for given in self.by_directory.values() for who in given}
+        return [name for name in self._owned if name not in answering] if answering & self._owned.keys() else []
 
     def read(self, file: Path) -> None:
         """A bad row costs only itself."""
@@ -41,11 +61,20 @@ class Answers:
     def _add(self, who: str, problem: str, moves: str) -> None:
         if not who:
             raise InputError("the row does not say who gave the answer. Fill in its who.")
-        who = self._people.setdefault(_plain(who), " ".join(who.split()))
-        own = f"{who}: {problem}"  # as a roster's line with a name= calls it
-        answers = self.by_directory.setdefault(
-            self._directory(own if _plain(own) in self._directories else problem or who), {}
-        )
+        who = self._people.setdefault(_plain(who), self._roster.get(_loosely(who)) or " ".join(who.split()))
+        directory = self._owned.get(who, {}).get(_plain(problem))
+        is_for_a_roster = not problem or any(_plain(problem) in own for own in self._owned.values())
+        if (
+            self._owned
+            and who not in self._owned
+            and is_for_a_roster
+            and _plain(problem or who) not in self._directories
+        ):
+            close = difflib.get_close_matches(who, self._owned, n=1)
+            raise InputError(
+                f"{quoted(who)} is not on the roster. " + (f"Did you mean {close[0]}?" if close else "Check the name.")
+            )
+        answers = self.by_directory.setdefault(directory or self._directory(problem or who), {})
         if answers.setdefault(who, moves) != moves:
             raise InputError(f"{quoted(who)} has a second answer to {quoted(problem or who)}. Keep one.")
 
@@ -67,6 +96,12 @@ class Answers:
 
 def _plain(name: str) -> str:
     return " ".join(name.casefold().split())
+
+
+def _loosely(name: str) -> str:
+    """Whatever its accents, and the order of its words."""
+    bare = "".join(letter for letter in unicodedata.normalize("NFKD", name) if not unicodedata.combining(letter))
+    return " ".join(sorted(re.findall(r"\w+", bare.casefold())))
 
 
 class _Sheet(NamedTuple):

@@ -85,9 +85,12 @@ class Picker:
         seeds = self._seeds(fingerprint(self.seed)) if self.source.listed is not None else itertools.count(self.seed)
         return [self._next(seeds, "", count) for _ in range(count)]
 
-    def one_each(self, names: Sequence[str], exercise: str) -> list[Entry]:
-        """A name's problem hangs on that name alone, unless one above it drew the same."""
-        streams = (self._seeds(fingerprint(self.seed, exercise, ascii(name.casefold()))) for name in names)
+    def one_each(self, names: Sequence[str], repeat: int) -> list[Entry]:
+        """A name's problem hangs on that name alone, unless one above it drew the same.
+
+        `repeat` counts the earlier lines that asked for just the same.
+        """
+        streams = (self._seeds(fingerprint(self.seed, repeat, ascii(name.casefold()))) for name in names)
         return [self._next(seeds, name, len(names)) for name, seeds in zip(names, streams)]
 
     def _seeds(self, key: str) -> Iterator[int]:
@@ -168,7 +171,7 @@ class Picker:
         with_asked = f" with {self._asked}" * bool(self._asked)
         if is_certain:
             there_are = f"{'at most' if self.expanded and not self._tried else 'only'} {found:,}" if found else "no"
-            return InputError(f"there are {there_are} problems{with_asked}, not {wanted:,}. {mend}")
+            return InputError(f"there are {there_are} problems{with_asked}{f', not {wanted:,}' * bool(found)}. {mend}")
         return InputError(
             f"found {found:,} of {wanted:,} problems{with_asked}, among {len(self._tried):,} different ones. {mend}"
         )

@@ -28,7 +28,7 @@ Finish = Callable[[Options, Entry], Entry]  # applies the options that every pro
 
 
 def random_entries(
-    kind: str, options: Options, source: str, finish: Finish, roster: Sequence[str], goal: str | None
+    kind: str, options: Options, source: str, finish: Finish, roster: Sequence[str], repeat: int, goal: str | None
 ) -> Iterator[Entry]:
     first = option.whole_number("seed", options.get("seed", "0"))
     count = option.whole_number("count", options.get("count", "1"), 1)
@@ -45,7 +45,7 @@ def random_entries(
     made = sources[kind]()
     picker, name = Picker(made, line.cost, line.expanded, first), options.get("name", "")
     if roster:
-        for owner, entry in zip(roster, picker.one_each(roster, name)):
+        for owner, entry in zip(roster, picker.one_each(roster, repeat)):
             yield replace(_called(entry, f"{owner}: {name}" if name else owner), owner=owner, label=owner, heading=name)
         return
     is_chosen = line.cost or line.expanded

@@ -1,6 +1,7 @@
 """Follows files and the lists in them, and yields an Entry or a Rejection for every problem."""
 
 import re
+from collections import Counter
 from collections.abc import Callable, Iterator
 from dataclasses import replace
 from functools import partial
@@ -51,6 +52,7 @@ class Reader:
         self.named_files: set[Path] = set()  # those that a list or a scenario names
         self.unused = set(self.shared)  # options that have applied to no problem so far
         self.contents = Contents()
+        self._asked = Counter[tuple]()  # by the random lines so far
 
     def read_file(
         self, file: Path, level: PurePath | None = None, level_folder: PurePath | None = None
@@ -197,7 +199,14 @@ class Reader:
         elif line.form.endswith("random"):
             folder = place.folder if "names" in line.options else Path()
             roster = self._roster(folder / options["names"]) if "names" in options else ()
-            yield from random_entries(line.kind, options, source, self._with, roster, options.get("goal") or self.goal)
+            asked = (
+                line.kind,
+                *sorted(item for item in options.items() if item[0] not in ("name", "expect", "algorithms")),
+            )
+            repeat, self._asked[asked] = self._asked[asked], self._asked[asked] + 1
+            yield from random_entries(
+                line.kind, options, source, self._with, roster, repeat, options.get("goal") or self.goal
+            )
         else:
             boards = parse_boards(line.subject, option.shape(options["size"]) if "size" in options else None)
             if boards.goal and "goal" in line.options:

@@ -16,8 +16,8 @@ Row = tuple[int, list[str]]
 MOST_TITLE_ROWS = 10
 _NAME = re.compile(r"(full |student'?s? )?names?|students?|who", re.IGNORECASE)
 _NAME_PARTS = (
-    re.compile(r"(first|given|fore)[ _]?name|first", re.I),
-    re.compile(r"(last|family|sur)[ _]?name|last", re.I),
+    re.compile(r"(first|given|fore)[ _]?name|first|vorname|prénom|nombre", re.I),
+    re.compile(r"(last|family|sur)[ _]?name|last|nachname|nom|apellidos?", re.I),
 )
 
 
@@ -62,7 +62,7 @@ def _of_text(data: bytes, heading: str) -> list[Row]:
 
 def read_roster(file: Path) -> list[str]:
     lines: dict[str, tuple[int, str]] = {}
-    for rows in read_sheets(file, r"\b(names?|student|who)\b"):
+    for rows in read_sheets(file, r"\b(names?|student|who|nachname|nom)\b"):
         for number, name in _names(rows):
             if not name:
                 raise InputError(f"line {number} of {file} has no name. Fill it in, or remove the line.")
@@ -87,4 +87,8 @@ def _names(rows: list[Row]) -> Iterator[tuple[int, str]]:
             break
     for number, cells in rows:
         chosen = [cells[column] for column in columns if column < len(cells)] if columns else cells
+        if not columns and sum(map(bool, cells)) > 1:
+            chosen = [cell for cell in cells if not re.search(r"@|^\W*\w?\d+$", cell)]  # no address, and no id
+        if chosen and chosen[0].casefold() == "points possible":  # the second row of a Canvas gradebook
+            continue
         yield number, " ".join((" " if columns else ", ").join(filter(None, chosen)).split())

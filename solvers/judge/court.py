@@ -8,6 +8,7 @@ from solvers.search.records import State
 from solvers.search.result import Run
 
 Steps = Any  # an answer as its kind reads it: bytes of moves, or a graph's names
+BY_ROOMS = "It counts from room to room, which is two moves: a door is a cell too."
 BACKWARDS = "The path is backwards: it leads from the goal to the start."
 
 

@@ -8,7 +8,7 @@ from typing import ClassVar
 import numpy as np
 
 from solvers.formats.maze_text import maze_as_text, number_rows
-from solvers.judge.court import Case, Walk, doublings
+from solvers.judge.court import BY_ROOMS, Case, Walk, doublings
 from solvers.judge.moves import TRANSPOSED, read_moves, transposed, turned_wrongly
 from solvers.maze.model import OPEN, WATER, Maze, Terrain
 from solvers.maze.space import exits_of
@@ -81,6 +81,8 @@ class MazeCourt:
 
     def mistakes(self, steps: bytes) -> Iterator[tuple[str, "MazeCourt", bytes]]:
         maze = self.problem
+        if maze.is_carved:
+            yield BY_ROOMS, self, np.frombuffer(steps, np.uint8).repeat(2).tobytes()
         if maze.diagonal:
             yield "It cuts corners: a diagonal needs both cells beside it open.", self._with(cuts_corners=True), steps
         else:

@@ -7,7 +7,7 @@ from collections.abc import Callable, Sequence
 
 import numpy as np
 
-from solvers.judge.court import Court, Steps, Unreadable, Walk
+from solvers.judge.court import BY_ROOMS, Court, Steps, Unreadable, Walk
 from solvers.judge.programs import Reply
 from solvers.search.algorithm import Algorithm
 from solvers.search.problem import Problem, Solver
@@ -122,8 +122,11 @@ class Referee:
         walk = court.walk(steps)
         if walk.arrives:
             return court.as_run(name, steps)
+        mistake, undone = self._mistake(steps)
+        if mistake == BY_ROOMS and reply.by == "answer":  # as a handout's thin walls show the maze
+            return court.as_run(name, undone)
         words = claim + self._stumble(steps, walk, judgement)
-        if mistake := self._mistake(steps):
+        if mistake:
             judgement["mistake"] = mistake
         return failed("illegal" if walk.tried else "short", f"{words} {mistake}".strip())
 
@@ -163,8 +166,10 @@ class Referee:
     def _rest(self, state: object) -> Run:
         return self._search(self.court.starting_at(state), budget=_SIDE_BUDGET)
 
-    def _mistake(self, steps: Steps) -> str:
-        return next((words for words, court, undone in self.court.mistakes(steps) if court.walk(undone).arrives), "")
+    def _mistake(self, steps: Steps) -> tuple[str, Steps]:
+        """In words, and the steps with it undone."""
+        found = ((words, undone) for words, court, undone in self.court.mistakes(steps) if court.walk(undone).arrives)
+        return next(found, ("", steps))
 
     def _detour(self, run: Run, optimum: float, judgement: Judgement) -> str:
         court, cost, steps = self.court, run.cost or 0, self.court.steps_of(run)

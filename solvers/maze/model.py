@@ -216,6 +216,13 @@ class Maze:
         """Whether every move costs the same, so that the fewest moves are also the cheapest."""
         return not self.diagonal and not self.terrain.weighted
 
+    @property
+    def is_carved(self) -> bool:
+        """Whether it is rooms at odd rows and columns, with walls or doors between them."""
+        terrain, is_open = self.terrain, self.terrain.open
+        is_plain = terrain.features == OPEN and not terrain.weighted and not self.diagonal and min(is_open.shape) > 2
+        return is_plain and not is_open[::2, ::2].any() and bool(is_open[1:-1:2, 1:-1:2].all())
+
     def supports(self, algorithm: Algorithm) -> bool:
         plain = self.terrain.features == OPEN and not self.terrain.weighted
         can_jump = plain and self.diagonal and not self.cuts_corners

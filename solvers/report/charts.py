@@ -61,6 +61,7 @@ class Series:
     high: Sequence[float] = ()
     dashed: bool = False
     notes: Sequence[str] = ()  # one beside each point
+    look: int | None = None  # picks its dashes and marker; by default its place does
 
 
 @dataclass(frozen=True)
@@ -197,7 +198,8 @@ class Lines:
     def _style(self, place: int) -> dict[str, Any]:
         line = self.series[place]
 
-        style = {"linestyle": _DASHES[place % len(_DASHES)], "marker": _MARKERS[place % len(_MARKERS)]}
+        look = place if line.look is None else line.look
+        style = {"linestyle": _DASHES[look % len(_DASHES)], "marker": _MARKERS[look % len(_MARKERS)]}
         return {"color": line.colour, "clip_on": False, **({"linestyle": "--"} if line.dashed else style)}
 
     def _draw(self, axes: Any, thickness: float) -> list[Any]:

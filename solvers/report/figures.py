@@ -24,7 +24,9 @@ class Figure(NamedTuple):
     at_first: Sequence[str] = ()
 
 
-def figures_of(comparison: Comparison, duels: list[Duel], stem: str, as_pdf: bool) -> list[Figure]:
+def figures_of(comparison: Comparison, duels: list[Duel], stem: str, as_pdf: bool, looks: list[str]) -> list[Figure]:
+    """`looks` are all the batch's algorithms, so that each has the same dashes in every chart."""
+
     def figure(name: str, chart: Lines | Scatter, title: str, alt: str) -> Figure:
         svg, file = chart.svg(), f"figures/{stem}-{name}"
         files = {f"{file}.svg": on_white(svg)} | ({f"{file}.pdf": chart.pdf()} if as_pdf else {})
@@ -48,8 +50,8 @@ def figures_of(comparison: Comparison, duels: list[Duel], stem: str, as_pdf: boo
         coverage = "Line chart of how many problems each algorithm solved within a number of expansions."
         growth = "Line chart of each algorithm’s expansions against the cost of the best solution."
         pickable = (
-            figure("coverage", _coverage(comparison, names), "Problems solved within an effort", coverage),
-            figure("growth", _growth(comparison, names), "Effort against solution length", growth),
+            figure("coverage", _coverage(comparison, names, looks), "Problems solved within an effort", coverage),
+            figure("growth", _growth(comparison, names, looks), "Effort against solution length", growth),
         )
         figures += [one._replace(algorithms=names, at_first=_spread(comparison, names)) for one in pickable]
     return figures
@@ -63,20 +65,20 @@ def _spread(comparison: Comparison, names: list[str]) -> list[str]:
     return [name for place, name in enumerate(ordered) if place in places or name in judged]
 
 
-def _series(name: str, x: np.ndarray, y: np.ndarray) -> Series:
-    return Series(Algorithm.named(name).title[:44], colour_of(name), x.tolist(), y.tolist())
+def _series(name: str, looks: list[str], x: np.ndarray, y: np.ndarray) -> Series:
+    return Series(Algorithm.named(name).title[:44], colour_of(name), x.tolist(), y.tolist(), look=looks.index(name))
 
 
-def _coverage(comparison: Comparison, names: list[str]) -> Lines:
+def _coverage(comparison: Comparison, names: list[str], looks: list[str]) -> Lines:
     series = []
     for name in names:
         efforts = np.sort(comparison.solved[name]["expanded"])
         ranks = np.unique(np.linspace(0, len(efforts) - 1, _MOST_POINTS).round().astype(int))
-        series.append(_series(name, np.append(efforts[0], efforts[ranks]), np.append(0, ranks + 1)))
+        series.append(_series(name, looks, np.append(efforts[0], efforts[ranks]), np.append(0, ranks + 1)))
     return Lines(series, Axis("states expanded", log=True), Axis("problems solved"), stepped=True)
 
 
-def _growth(comparison: Comparison, names: list[str]) -> Lines:
+def _growth(comparison: Comparison, names: list[str], looks: list[str]) -> Lines:
     width = np.ptp(np.concatenate([comparison.solved[name]["best"] for name in names])) / _MOST_POINTS or 1
     series = []
     for name in names:
@@ -86,7 +88,7 @@ def _growth(comparison: Comparison, names: list[str]) -> Lines:
             np.bincount(bands, values) / np.bincount(bands)
             for values in (solved["best"], np.log(solved["expanded"].clip(1)))
         )
-        series.append(_series(name, best, np.exp(effort)))
+        series.append(_series(name, looks, best, np.exp(effort)))
     return Lines(series, Axis("cost of the best solution"), Axis("states expanded", log=True), marked=True)
 
 

@@ -16,6 +16,14 @@ from solvers.search.records import Trace
 from solvers.search.result import Run, Verdict
 
 MOST_KEYED_EXPANSIONS = 100
+_ON_F = "A state whose f = g + h passes the bound is not taken. "
+_ON_F += "The first bound is the start's f, and the next the least f that passed."
+_BOUNDS = {  # by whether it is informed, and whether it is on a graph
+    (True, False): _ON_F,
+    (True, True): _ON_F,
+    (False, False): "The bound is 1, then 2, and so on. A state that many moves away is taken only if it is the goal.",
+    (False, True): "The bound is 0, then 1, and so on. A node more edges away than that is not taken.",
+}
 
 
 class Question(NamedTuple):
@@ -31,19 +39,30 @@ class Question(NamedTuple):
     @property
     def rules(self) -> list[str]:
         """Of the searches, each sentence once."""
-        problem, sentences = self.problem, []
-        for algorithm in self.algorithms:
-            heuristic = heuristics_for(problem.kind).get(algorithm.heuristic or "")
-            scaled = getattr(getattr(problem, "terrain", None), "cheapest", 1)
-            h = f" Its h is {heuristic.description[0].lower()}{heuristic.description[1:]}" if heuristic else ""
-            sentences.append(
-                f"{algorithm.title}: {algorithm.takes}{h}"
-                + f" It is multiplied by {scaled:g}." * bool(h and scaled != 1)
+        problem, algorithms = self.problem, self.algorithms
+        shared = (sentence for algorithm in algorithms for sentence in rule_sentences(problem, Run(algorithm.name)))
+        return [*map(self._rules_of, algorithms), " ".join(dict.fromkeys(shared))] if algorithms else []
+
+    def _rules_of(self, algorithm: Algorithm) -> str:
+        problem, search = self.problem, algorithm.search
+        sentences = [f"{algorithm.title}: {algorithm.takes}"]
+        if heuristic := heuristics_for(problem.kind).get(algorithm.heuristic or ""):
+            meaning = heuristic.description.partition(";")[0].rstrip(".")
+            scale = getattr(getattr(problem, "terrain", None), "cheapest", 1)
+            sentences.append(f"Its h is {meaning[0].lower()}{meaning[1:]}" + f", times {scale:g}" * (scale != 1) + ".")
+        if not search.stores_states:
+            bound = _BOUNDS[search.informed, search.runners[problem.kind] == "tree-deepening"]
+            sentences.append(f"{bound} It remembers no expanded state")
+            sentences[-1] += (
+                ", but skips those on its own path." if search.runners[problem.kind] == "tree-deepening" else "."
             )
-        shared = (
-            sentence for algorithm in self.algorithms for sentence in rule_sentences(problem, Run(algorithm.name))
-        )
-        return [*sentences, " ".join(dict.fromkeys(shared))] if sentences else []
+        elif search.runners[problem.kind] == "bidirectional":
+            sentences.append("It ends when it generates a state that the other side has reached.")
+        elif search.frontier == "priority" and problem.search_rules.repeats == "closed":
+            reopens = search.informed and search.g_weight > 0 and problem.kind != "puzzle"
+            sentences.append("A cheaper way to a waiting state replaces the old one")
+            sentences[-1] += ", and one to an expanded state reopens it if h is not consistent." if reopens else "."
+        return " ".join(sentences)
 
 
 class Traced(NamedTuple):

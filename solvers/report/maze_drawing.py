@@ -5,7 +5,7 @@ from dataclasses import dataclass, field, replace
 
 import numpy as np
 
-from solvers.maze.model import FENCE_BELOW, FENCE_RIGHT, OPEN, WATER, Maze
+from solvers.maze.model import FENCE_BELOW, FENCE_RIGHT, WATER, Maze
 from solvers.report import palette
 from solvers.report.images import blend
 from solvers.report.maze_pictures import MOST_MARKED_GOALS
@@ -86,13 +86,6 @@ def drawing_of(maze: Maze, box: Box | None = None, is_plain: bool = False, alway
         is_ruled,
         is_plain,
     )
-
-
-def is_carved(maze: Maze) -> bool:
-    """Whether it is rooms at odd rows and columns, with walls or doors between them."""
-    terrain, is_open = maze.terrain, maze.terrain.open
-    is_plain = terrain.features == OPEN and not terrain.weighted and not maze.diagonal and min(is_open.shape) > 2
-    return is_plain and not is_open[::2, ::2].any() and bool(is_open[1:-1:2, 1:-1:2].all())
 
 
 def in_thin_walls(maze: Maze, drawing: Drawing, is_numbered: bool) -> Drawing:

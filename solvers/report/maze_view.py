@@ -11,7 +11,7 @@ from solvers.maze.model import Maze
 from solvers.maze.replay import Replay
 from solvers.report import players
 from solvers.report.images import THUMBNAIL_SIDE, as_address, png, thumbnail
-from solvers.report.maze_drawing import Drawing, drawing_around, drawing_of, in_thin_walls, is_carved, polyline
+from solvers.report.maze_drawing import Drawing, drawing_around, drawing_of, in_thin_walls, polyline
 from solvers.report.maze_pictures import MazePainter, maze_animation, shows_visited, solved_png, walk_animation
 from solvers.report.overlay import overlay_png
 from solvers.report.pages import render
@@ -118,7 +118,7 @@ class MazeView:
         if longest > _LONGEST_PRINTED_SIDE:
             return None
         drawing = drawing_of(maze, is_plain=True, always_ruled=is_traced)
-        if is_carved(maze) and not (is_traced and longest <= _LONGEST_SIDE_BY_HAND):
+        if maze.is_carved and not (is_traced and longest <= _LONGEST_SIDE_BY_HAND):
             drawing = in_thin_walls(maze, drawing, is_traced)
         return self._with_path(drawing, solution)
 

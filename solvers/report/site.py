@@ -135,11 +135,12 @@ def _table_row(number: int, summary: Summary, failed: bool) -> list:
 def _groups(batch: Batch, files: Files) -> list[tuple[Comparison, list[Duel], list[Figure]]]:
     """The largest groups, each with its charts, which are added to the files."""
     groups, stems = [], set[str]()
+    looks = list(dict.fromkeys(name for comparison in batch.comparisons for name in comparison.algorithms))
     for place, comparison in enumerate(batch.comparisons[:_MOST_GROUPS]):
         duels = [duel for duel in batch.duels if duel.group == comparison.name]
         stem = slug_of(comparison.name.replace("×", "x"), "group")
         stems.add(stem := f"{stem}-{place + 1}" if stem in stems else stem)
-        figures = figures_of(comparison, duels, stem, batch.as_pdf) if place < _MOST_CHARTED_GROUPS else []
+        figures = figures_of(comparison, duels, stem, batch.as_pdf, looks) if place < _MOST_CHARTED_GROUPS else []
         files |= {name: content for figure in figures for name, content in figure.files.items()}
         if comparison.unsolvable < comparison.problems:
             groups.append((comparison, duels, figures))

@@ -82,12 +82,12 @@ _COST = [
     _Column("Cost", "known", "with_optimum"),
 ]
 _EFFORT = [
-    *(_Column("States expanded", heading, f"{mean}_expanded") for mean, heading in _MEANS.items()),
+    *(_Column("States expanded", heading, f"{mean}_expanded", 1) for mean, heading in _MEANS.items()),
     *(_Column("Time (ms)", heading, f"{mean}_seconds", 2, 1000) for mean, heading in _MEANS.items()),
 ]
 _COMMON = [
     _Column("Mean", "cost", "common_mean_cost", 2),
-    _Column("Geometric mean", "expanded", "common_geomean_expanded"),
+    _Column("Geometric mean", "expanded", "common_geomean_expanded", 1),
     _Column("Geometric mean", "time (ms)", "common_geomean_seconds", 2, 1000),
 ]
 

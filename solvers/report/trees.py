@@ -9,6 +9,7 @@ from solvers.search.records import Trace
 from solvers.search.result import Run, format_cost
 
 _TILE, _LETTER, _LONGEST_NAME, _MARGIN = 15, 7.5, 22, 30
+_SMALL_LETTER = 6.2
 _MOST_TILES = 8000
 
 
@@ -79,7 +80,8 @@ def tree_svg(trace: Trace, run: Run, labels: Sequence[str], columns: int) -> byt
     else:
         states = [name[: _LONGEST_NAME - 1] + "…" if name[_LONGEST_NAME:] else name for name in labels[: len(nodes)]]
         width, height = round(16 + _LETTER * max(map(len, states))), 24
-    across, down = max(width, 66) + 14, height + 58
+    values = [f"g {format_cost(one['g'])}" + (f" · h {format_cost(one['h'])}" if one["h"] else "") for one in nodes]
+    across, down = max(width, 66, round(_SMALL_LETTER * max(map(len, values)))) + 14, height + 58
     places, levels = _places([node["parent"] for node in nodes])
     left, on_path, spots = min(places), _solution(trace, run), []
     orders = {step["node"]: (number, step.get("bound")) for number, step in enumerate(trace["steps"], 1)}
@@ -87,11 +89,18 @@ def tree_svg(trace: Trace, run: Run, labels: Sequence[str], columns: int) -> byt
         order, bound = orders.get(place, (0, None))
         x, y = _MARGIN + across // 2 + round((places[place] - left) * across), _MARGIN + levels[place] * down
         role = node["fate"] if bound is None or node["parent"] is not None else f"bound {format_cost(bound)}"
-        values = f"g {format_cost(node['g'])}" + (f" · h {format_cost(node['h'])}" if node["h"] else "")
         is_dropped = node["fate"] in ("seen", "cut") and place not in on_path
         spots.append(
             _Spot(
-                x, y, node["parent"], node["move"] or role, states[place], values, order, place in on_path, is_dropped
+                x,
+                y,
+                node["parent"],
+                node["move"] or role,
+                states[place],
+                values[place],
+                order,
+                place in on_path,
+                is_dropped,
             )
         )
     drawn = len(trace["steps"])

@@ -249,3 +249,17 @@ def test_a_programs_output(board, output, words, expanded):
     reply = Program("x", (sys.executable, "-S", "-c", f"print({output!r}, end='')")).ask(b"", Allowance())
     run = referee_of(make_puzzle(board)).judge(reply)
     assert words in run.message and (bool(run.optimal), run.expanded) == (not words, expanded)
+
+
+def test_a_roster_is_marked_as_its_handout_reads(site):
+    line = f"maze random size=9x9 names={site.write('r.txt', 'José Núñez' + chr(10) + 'Bo Li')}"
+    entries = read(f"{line} name=Q1\n{line} name=Q2")
+    assert entries[0].problem.identity == read(line)[0].problem.identity != entries[2].problem.identity
+    answers = Answers(entries)
+    answers.read(site.write("a.csv", 'who,problem,moves\n"nunez, jose",q1,U\nJose Nunez,2,D\nBo Lee,Q1,U'))
+    assert answers.by_directory == {
+        entries[n].problem.directory: {"José Núñez": move} for n, move in ((0, "U"), (2, "D"))
+    }
+    assert "Did you mean Bo Li?" in answers.rejections[0].message and answers.absent == ["Bo Li"]
+    by_rooms, referee = "".join(solve(entries[0].problem).moves[::2]), referee_of(entries[0].problem)
+    assert [referee.judge(Reply("a", by, by_rooms)).status for by in ("answer", "program")] == ["solved", "wrong"]

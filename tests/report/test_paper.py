@@ -10,7 +10,7 @@ import pandas as pd
 import pytest
 
 import solvers
-from solvers.report.maze_drawing import drawing_of, in_thin_walls, is_carved
+from solvers.report.maze_drawing import drawing_of, in_thin_walls
 from solvers.report.summary_files import escaped
 from solvers.report.trees import _places
 from tests.report.sample import PUZZLE
@@ -67,7 +67,7 @@ def test_a_handout_holds_no_answer(homework):
 
 def test_the_key_has_the_order_of_expansion_under_the_courses_rules(homework):
     sheet = homework.page("key.html").split("<section")[2]
-    graph = solvers.parse(f"graph random names={homework.folder / 'roster.txt'} name=Q2 rules=cs188")[0]
+    graph = solvers.parse(f"graph random names={homework.folder / 'roster.txt'} rules=cs188")[0]
     for table, name in zip(sheet.split("<table>")[1:], ("dfs", "astar"), strict=True):
         taken, result = re.findall(r'<td class="state">(.*?)</td>', table), solvers.solve(graph, name)
         assert (taken[0], taken[-1], len(taken)) == ("S", "G", result.expanded + 1)
@@ -75,7 +75,12 @@ def test_the_key_has_the_order_of_expansion_under_the_courses_rules(homework):
 
 
 @pytest.mark.parametrize(
-    ("batch", "options", "pages"), [(CLASS, (), 7), ("maze random size=41x31 count=7", ("--per-sheet", 4), 2)]
+    ("batch", "options", "pages"),
+    [
+        (CLASS, (), 7),
+        ("maze random size=41x31 count=7", ("--per-sheet", 4, "--algorithms", "astar"), 2),
+        ("graph random count=4", ("--per-sheet", 2, "--algorithms", "astar"), 2),
+    ],
 )
 def test_each_sheet_fits_a4_and_letter(browser, site, batch, options, pages):
     site.write("roster.txt", "Ann\nBo")
@@ -96,7 +101,7 @@ def test_thin_walls_are_the_mazes_own(size):
         walls[int(y) : int(y) + 1 + int(length) * (way == "v"), int(x) : int(x) + 1 + int(length) * (way == "h")] = True
     walls[::2, ::2] = True  # a post that no wall meets is not drawn
     assert (walls != maze.terrain.open)[:9, : 13 if size == "9x13" else 11].all()
-    assert is_carved(maze) and not is_carved(problem_of("maze random generator=scatter"))
+    assert maze.is_carved and not problem_of("maze random generator=scatter").is_carved
 
 
 def test_figures_stand_alone_on_white(sample):
