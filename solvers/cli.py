@@ -14,6 +14,7 @@ from solvers.arguments import parser
 from solvers.search.algorithm import Algorithm
 from solvers.search.catalogue import SEARCHES
 from solvers.search.errors import InputError
+from solvers.search.garbage import collect_garbage_seldom
 
 if TYPE_CHECKING:
     from solvers.batch.planning import Options
@@ -27,6 +28,7 @@ def main(argv: Sequence[str] | None = None) -> int:
             stream.reconfigure(errors="backslashreplace")  # a log may not be able to spell × or a user's names
     arguments = parser().parse_args(argv)
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # idle maths threads would only slow every start
+    collect_garbage_seldom()
     for number in (signal.SIGINT, signal.SIGTERM):
         # Until the batch takes these over nothing is written, and an exception could be lost inside an import.
         signal.signal(number, lambda *_: os._exit(INTERRUPTED))
@@ -86,7 +88,7 @@ def _run(arguments: argparse.Namespace) -> int:
     ci_files.check(options.inputs, options.out, {task.directory for task in command.tasks})
     console.begin(len(command.tasks))
     try:
-        ending = command.run(console, arguments.jobs, arguments.scheduler, arguments.prune)
+        ending = command.run(console, arguments.jobs, arguments.scheduler)
     finally:
         console.stop()
     console.sum_up(ending, options.out)
@@ -134,6 +136,7 @@ def _options(arguments: argparse.Namespace) -> "Options":
         arguments.versus,
         arguments.figures == "pdf",
         arguments.per_sheet or int(arguments.handout),
+        arguments.prune,
     )
 
 

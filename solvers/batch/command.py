@@ -68,7 +68,7 @@ class Command:
         sometimes += ["handout.html", "key.html"] * bool(options.per_sheet)
         store.Folder(options.out).refuse_to_overwrite([*_TOP_FILES, *assets(), *sometimes])
 
-    def run(self, observer: Observer, jobs: int | None, scheduler: str | None, prune: bool) -> Ending:
+    def run(self, observer: Observer, jobs: int | None, scheduler: str | None) -> Ending:
         runner, out, fault = Runner(self.tasks, self.options, observer), self.options.out, ""
         cases: Cases = {}
         exercises: list[Exercise] = []
@@ -91,9 +91,9 @@ class Command:
                 runner.interrupted,
                 fault,
             )
-            if prune and not ending.batch.unfinished and not ending.batch.rejections:
+            if self.options.prune and ending.batch.is_whole:
                 ending.pruned = store.prune(out, {task.directory for task in self.tasks}, self.options.inputs)
-            elif prune:
+            elif self.options.prune:
                 announce("Nothing was pruned: a report may belong to input that could not be read or finished.")
             return ending
 

@@ -1,5 +1,6 @@
 """What a stored result depends on, so that a rerun knows which results still stand."""
 
+import functools
 from typing import NamedTuple
 
 from solvers.search.algorithm import Algorithm
@@ -30,6 +31,9 @@ def heuristic_key(problem: Problem, heuristic: str | None, settings: Settings) -
     return Key(solver_fingerprint(problem.kind), own.key if own else "large" if is_large else "")
 
 
+_limits_key = functools.cache(fingerprint)
+
+
 def run_key(problem: Problem, algorithm: str, settings: Settings) -> Key:
-    key = heuristic_key(problem, Algorithm.named(algorithm).heuristic, settings)
-    return key._replace(limits=fingerprint(settings.limits))
+    solvers, heuristic, _ = heuristic_key(problem, Algorithm.named(algorithm).heuristic, settings)
+    return Key(solvers, heuristic, _limits_key(settings.limits))

@@ -2,6 +2,7 @@
 
 import contextlib
 import functools
+from collections import Counter
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Literal, cast
@@ -14,8 +15,10 @@ from solvers.batch.store import Folder
 from solvers.formats.entries import Entry
 from solvers.hunt.model import Hunt
 from solvers.hunt.records import HuntResults
+from solvers.maze.model import Maze
 from solvers.report.pages import report_fingerprint
 from solvers.report.recordings import RECORDING_SUFFIX, stem_of
+from solvers.report.shared_maps import FEWEST_SHARING, map_file
 from solvers.report.subject import Link, Listed
 from solvers.search.algorithm import Algorithm
 from solvers.search.cache import fingerprint, solver_fingerprint
@@ -42,6 +45,7 @@ class Options:
     versus: tuple[str, ...] = ()  # two names, as they were typed
     as_pdf: bool = False  # the index's charts too
     per_sheet: int = 0  # problems, in the handout; 0 for no handout
+    prune: bool = False
     inputs: frozenset[Path] = frozenset()  # the files that were read, resolved; none is ever written over
 
     @property
@@ -102,7 +106,15 @@ class Task:
             for e in self.listed.entries
         ]
         checked = any(entry.expect for entry in self.listed.entries) and self.algorithms
-        return fingerprint(report_fingerprint(), lines, checked, self.trace, self.listed.previous, self.listed.next)
+        return fingerprint(
+            report_fingerprint(),
+            lines,
+            checked,
+            self.trace,
+            self.listed.previous,
+            self.listed.next,
+            self.listed.shared_map,
+        )
 
     def memory(self, options: Options) -> int:
         """About the most bytes that a worker needs for it."""
@@ -119,12 +131,26 @@ def tasks_of(entries: list[Entry], options: Options) -> list[Task]:
     links = [None, *(Link(directory, lines[0].title) for directory, lines in by_directory.items()), None]
     count, wanted, tasks = len(by_directory), min(options.pictures, len(by_directory)), []
     pictured = {place * count // wanted for place in range(wanted)}
+    shared = _shared_maps(
+        {directory: lines for place, (directory, lines) in enumerate(by_directory.items()) if place not in pictured}
+    )
     for place, (directory, lines) in enumerate(by_directory.items()):
         names = tuple(dict.fromkeys(name for entry in lines for name in algorithms_of(entry, options)))
-        listed = Listed(tuple(lines), _shared(names), links[place], links[place + 2])
+        listed = Listed(tuple(lines), _shared(names), links[place], links[place + 2], shared.get(directory, ""))
         is_pictured = place in pictured or (wanted > 0 and not listed.searched)  # a hunt is little without them
         tasks.append(Task(directory, listed, is_pictured, options.settings.trace))
     return tasks
+
+
+def _shared_maps(unpictured: dict[str, list[Entry]]) -> dict[str, str]:
+    """By directory, for the mazes that are many on one map."""
+    files = {
+        directory: map_file(entries[0].problem)
+        for directory, entries in unpictured.items()
+        if isinstance(entries[0].problem, Maze) and not any(entry.must_reach_all for entry in entries)
+    }
+    uses = Counter(files.values())
+    return {directory: file for directory, file in files.items() if file and uses[file] >= FEWEST_SHARING}
 
 
 def job_for(task: Task, folder: Folder, stored: Json | None, options: Options) -> Job | None:

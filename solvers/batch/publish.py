@@ -9,9 +9,12 @@ from solvers.batch.inputs import Inputs
 from solvers.batch.planning import Options, Task, algorithms_of
 from solvers.batch.runner import Runner
 from solvers.batch.store import Folder
+from solvers.maze.model import Maze
 from solvers.report.changes import MOST_DRAWN, Side
 from solvers.report.handout import Exercise, draw_handout
 from solvers.report.levels import UNREAD, Change, Level
+from solvers.report.maze_pictures import bare_png
+from solvers.report.shared_maps import MAP_PREFIX
 from solvers.report.site import Batch, draw_site
 from solvers.report.subject import Check
 from solvers.report.tables import Row
@@ -51,10 +54,13 @@ def publish(
         batch.changes = baseline.compare(earlier.levels, levels)
         batch.checks += _checks(batch.changes)
         batch.edits = _edits(batch.changes, earlier, done, options)
-    top = Folder(options.out, options.inputs)
-    # The reports of earlier batches may still use the scripts of an earlier version.
-    scripts = {name: top.read(name) for name in top.checksums if name.startswith("assets/") and name.endswith(".js")}
-    kept = {name: script for name, script in scripts.items() if script is not None}
+    top, prunes = Folder(options.out, options.inputs), options.prune and batch.is_whole
+    # The reports of earlier batches may still use their maps, and the scripts of an earlier version.
+    older = [name for name in top.checksums if name.startswith("assets/") and name.endswith(".js")]
+    older += [name for name in top.checksums if name.startswith(MAP_PREFIX) and not prunes]
+    kept = {name: content for name in older if (content := top.read(name)) is not None}
+    maps = {task.listed.shared_map: task.listed.problem for task in done if task.listed.shared_map}
+    kept |= {name: top.read(name) or bare_png(maze) for name, maze in maps.items() if isinstance(maze, Maze)}
     printed = draw_handout(exercises, options.per_sheet) if exercises else {}
     top.write(kept | printed | draw_site(batch) | {BATCH: batch_json(levels, done, batch.unfinished)})
     return batch

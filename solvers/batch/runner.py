@@ -100,7 +100,7 @@ class Runner:
         job = job_for(task, folder, stored, self.options)
         if job is None:
             assert stored is not None
-            self._record(task, stored, reused=True)
+            self._record(task, folder, stored, reused=True)
             return
         folder.refuse_to_overwrite([INDEX, RESULTS])
         parts = job.parts()
@@ -141,13 +141,13 @@ class Runner:
         task, failure = work.task, work.job.failure if isinstance(work.job, SearchJob) else ""
         drawn_from = None if failure else task.drawn_from  # so that a rerun draws what the failure left out
         work.folder.write(files, directory=task.directory, drawn_from=drawn_from, pictured=work.job.pictured)
-        self._record(task, json.loads(files[RESULTS]), reused=False)
+        self._record(task, work.folder, json.loads(files[RESULTS]), reused=False)
         checks = self.finished[task.directory][1]
         if failure and not any(check.is_error for check in checks):
             checks.append(error_check(task, "solving it again", failure))  # its stored results stand
 
-    def _record(self, task: Task, results: Json, reused: bool) -> None:
-        self.finished[task.directory] = summarise(task, results, self.options)
+    def _record(self, task: Task, folder: Folder, results: Json, reused: bool) -> None:
+        self.finished[task.directory] = summarise(task, results, self.options, "thumbnail.png" in folder.checksums)
         self.observer.finished(task, self.finished[task.directory][0], results, reused)
 
     def _refuse(self, task: Task, error: InputError) -> None:

@@ -190,6 +190,8 @@ class SearchJob:
         problem, runs = self.problem, [run.to_json() | self._expansions(solved, run) for run in solved.runs]
         start, goal = problem.ends
         results = Results(format=FORMAT, kind=problem.kind, start=start, goal=goal, runs=runs, audits=solved.audits)
+        if (count := len(getattr(problem, "goals", ()))) > len(goal):
+            results["goal_count"] = count
         if problem.rules:
             results["rules"] = problem.rules
         if problem.search_rules.changed:

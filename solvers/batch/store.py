@@ -7,10 +7,14 @@ anywhere leaves either the whole report or one without its index.html:
 2. the manifest claims both the old and the new content, and a file that is neither is given a name of its own;
 3. index.html is removed, the files take their places, and index.html comes last;
 4. the manifest is cut down to the new content, and says what it was drawn from.
+
+A new folder is simply written under a temporary name, and then renamed.
 """
 
 import contextlib
 import json
+import os
+import shutil
 import zlib
 from collections.abc import Collection, Iterable, Iterator, Mapping
 from pathlib import Path, PurePosixPath
@@ -27,6 +31,7 @@ FORMAT = 1
 MANIFEST, RESULTS, INDEX = "pathfolio.json", "results.json", "index.html"
 _PARTIAL = ".pathfolio-part"
 _LOCK = ".pathfolio.lock"
+_UNFINISHED = ".pathfolio-unfinished"  # holds a new folder while it is written
 _MANIFEST_OPENING = b'{"generator": "pathfolio"'
 _PAGE_OPENING = b'<!doctype html><html lang="en" data-generator="pathfolio">'
 
@@ -49,7 +54,7 @@ def as_json(document: Mapping[str, Any], by_line: Collection[str] = ()) -> bytes
     def written(name: str, value: Any) -> str:
         return "[\n" + ",\n".join(map(json.dumps, value)) + "\n]" if name in by_line else json.dumps(value)
 
-    members = (f"{json.dumps(name)}: {written(name, value)}" for name, value in document.items())
+    members = (f'"{name}": {written(name, value)}' for name, value in document.items())
     return ("{" + ", ".join(members) + "}\n").encode()
 
 
@@ -72,8 +77,8 @@ def read_versioned(file: Path) -> Json | None:
 class Folder:
     def __init__(self, path: Path, inputs: Collection[Path] = ()) -> None:
         """`inputs` are resolved. They stay as they are, even where one began as a file of ours."""
-        self.path, self.inputs = path, inputs
-        manifest = read_versioned(path / MANIFEST) or {}
+        self.path, self.inputs, self.is_new = path, inputs, not os.path.lexists(path)
+        manifest = {} if self.is_new else read_versioned(path / MANIFEST) or {}
         files = manifest.get("files") if manifest.get("generator") == "pathfolio" else None
         listed = files.items() if isinstance(files, dict) else ()
         self.checksums: dict[str, list[str]] = {
@@ -83,9 +88,11 @@ class Folder:
         self.drawn_from = manifest.get("drawn_from")
         self.pictured = manifest.get("pictured") is True
         # With the manifest damaged or gone, our page or the manifest's first words still show whose folder this is.
-        opening = _read(path / MANIFEST)
+        opening = None if self.is_new or self.checksums else _read(path / MANIFEST)
         cut_short = opening is not None and _MANIFEST_OPENING.startswith(opening[: len(_MANIFEST_OPENING)])
-        self.orphaned = not self.checksums and (cut_short or self._page_opening(INDEX) == _PAGE_OPENING)
+        self.orphaned = (
+            not self.is_new and not self.checksums and (cut_short or self._page_opening(INDEX) == _PAGE_OPENING)
+        )
 
     def _page_opening(self, name: str) -> bytes | None:
         with contextlib.suppress(OSError), (self.path / name).open("rb") as page:
@@ -98,6 +105,8 @@ class Folder:
         return content if content is not None and _checksum(content) in self.checksums[name] else None
 
     def results(self) -> Json | None:
+        if self.is_new:
+            return None
         results = read_versioned(self.path / RESULTS)
         return results if self.read(RESULTS) else None
 
@@ -119,7 +128,7 @@ class Folder:
         return file if was_replaced else None
 
     def refuse_to_overwrite(self, names: Iterable[str]) -> None:
-        for name in names:
+        for name in () if self.is_new else names:
             if blocker := self._in_the_way_of(name):
                 raise InputError(
                     f"{blocker} is not Pathfolio's, so it will not be overwritten. Move it, or use another --out."
@@ -127,6 +136,10 @@ class Folder:
 
     def write(self, files: Files, **facts: object) -> None:
         """Make these the folder's files. One whose content is unchanged is not touched."""
+        if self.is_new and not os.path.lexists(self.path):
+            self._write_anew(files, facts)
+            return
+        self.is_new = False
         present = {name: _read(self.path / name) for name in files}
         changed = {name: content for name, content in files.items() if present[name] != content}
         self.refuse_to_overwrite([MANIFEST, *changed])
@@ -144,6 +157,22 @@ class Folder:
             if not self._is_an_input(name):
                 (self.path / name).unlink()
         self._write_manifest(checksums, facts)
+
+    def _write_anew(self, files: Files, facts: Json) -> None:
+        checksums, partial = (
+            {name: [_checksum(files[name])] for name in sorted(files)},
+            self.path.parent / _UNFINISHED / "report",
+        )
+        partial.mkdir(parents=True)
+        try:
+            for name, content in (*files.items(), (MANIFEST, _manifest(checksums, facts))):
+                with open(f"{partial}/{name}", "wb") as file:  # noqa: PTH123 (twice as quick)
+                    file.write(content)
+            partial.rename(self.path)
+        except BaseException:
+            shutil.rmtree(partial, ignore_errors=True)
+            raise
+        self.checksums, self.is_new = checksums, False
 
     def _stage(self, changed: Files, checksums: dict[str, list[str]], facts: Json) -> None:
         for folder in {(self.path / name).parent for name in changed}:
@@ -186,8 +215,7 @@ class Folder:
             raise PermissionError(refusal.errno, cause, str(self.path / name))
 
     def _write_manifest(self, checksums: dict[str, list[str]], facts: Json) -> None:
-        manifest = {"generator": "pathfolio", "format": FORMAT, **facts, "files": checksums}
-        content, partial = json.dumps(manifest).encode(), self.path / f"{MANIFEST}{_PARTIAL}"
+        content, partial = _manifest(checksums, facts), self.path / f"{MANIFEST}{_PARTIAL}"
         if _read(self.path / MANIFEST) != content:
             partial.write_bytes(content)
             partial.replace(self.path / MANIFEST)
@@ -202,6 +230,10 @@ class Folder:
             leftover.unlink()
         with contextlib.suppress(OSError):
             self.path.rmdir()
+
+
+def _manifest(checksums: dict[str, list[str]], facts: Json) -> bytes:
+    return json.dumps({"generator": "pathfolio", "format": FORMAT, **facts, "files": checksums}).encode()
 
 
 def _stays_inside(name: str) -> bool:
@@ -222,8 +254,10 @@ def locked(out: Path) -> Iterator[None]:
     except filelock.Timeout:
         raise InputError(f"{out} is in use by another Pathfolio command. Wait for it, or use another --out.") from None
     try:
+        shutil.rmtree(out / _UNFINISHED, ignore_errors=True)  # left by a crash
         yield
     finally:
+        shutil.rmtree(out / _UNFINISHED, ignore_errors=True)
         with contextlib.suppress(OSError):
             (out / _LOCK).unlink()
         lock.release()

@@ -6,14 +6,16 @@ import numpy as np
 
 from solvers.batch.planning import Options, Task, rivals_on
 from solvers.hunt.model import Hunt
+from solvers.maze.model import Maze
 from solvers.report import words
+from solvers.report.shared_maps import sketch_of
 from solvers.report.subject import HUNT_FIELDS, RUN_ROW, STATUSES, Check, Mark, Summary
 from solvers.search.algorithm import Algorithm
 from solvers.search.records import Audit
 from solvers.search.result import COUNTS, Json, Run, Verdict, mark_optimal
 
 
-def summarise(task: Task, results: Json, options: Options) -> tuple[Summary, list[Check]]:
+def summarise(task: Task, results: Json, options: Options, has_thumbnail: bool) -> tuple[Summary, list[Check]]:
     problem, title = task.listed.problem, task.listed.title
     if isinstance(problem, Hunt):
         weights = " ".join(f"{name}={weight:g}" for name, weight in problem.weights._asdict().items())
@@ -41,6 +43,13 @@ def summarise(task: Task, results: Json, options: Options) -> tuple[Summary, lis
         task.directory, title, problem.kind, problem.size, group, verdict, sentence, task.algorithms, table
     )
     summary.cost_is_moves, summary.bucket = problem.cost_is_moves, task.listed.entries[0].bucket
+    if (
+        isinstance(problem, Maze)
+        and not has_thumbnail
+        and (solved := [run for run in stored.values() if run.steps is not None])
+    ):
+        best = min(solved, key=lambda run: run.cost or 0)
+        summary.sketch = sketch_of(problem, task.listed.shared_map, best, is_small=True)
     summary.versus = rivals_on(problem, task.algorithms, options)
     judged = [run for run in own if run.judgement]
     if judged:

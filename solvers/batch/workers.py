@@ -18,6 +18,7 @@ from typing import Any, Protocol
 from solvers.judge import marks
 from solvers.search import notices
 from solvers.search.errors import InputError
+from solvers.search.garbage import collect_garbage_seldom
 
 
 class WorkFailed(Exception):
@@ -95,6 +96,7 @@ class LocalWorkers:
 
 def _serve(pipe: Any) -> None:
     signal.signal(signal.SIGINT, signal.SIG_IGN)
+    collect_garbage_seldom()
     threading.Thread(target=_die_with_parent, daemon=True).start()
     notices.listeners.append(pipe.send)
     try:

@@ -100,8 +100,8 @@ def complete_maze(draft: MazeDraft, options: Options, name: str, generated: bool
     diagonal = moves == "8" if moves else draft.diagonal
     if corners == "cut" and not diagonal:
         raise InputError("corners=cut is about diagonal moves. Add moves=8.")
-    start, goals = placed_ends(options)
-    start, goals, assumptions = start or draft.start, goals or draft.goals, []
+    placed = placed_ends(options)
+    start, goals, assumptions = placed[0] or draft.start, placed[1] or draft.goals, []
     if start is None or not goals:
         if start or goals:  # a mistake in the end that was given is the first thing to tell
             Maze(draft.terrain, start or goals[0], goals or (start or goals[0],))

@@ -1,11 +1,15 @@
 """What reading gives: a problem with all that its line said about it, or the reason why there is none."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from typing import ClassVar, NamedTuple
+
+import numpy as np
 
 from solvers.formats.expectations import Expectation
 from solvers.graph.network import Network
 from solvers.hunt.model import Hunt
+from solvers.maze.cells import cells_of, ends_of
 from solvers.maze.model import Cell, Terrain
 from solvers.puzzle.model import TILE_CHARACTERS, Puzzle
 from solvers.search.algorithm import Algorithm
@@ -130,7 +134,7 @@ class MazeDraft:
     terrain: Terrain
     notes: tuple[str, ...]
     start: Cell | None = None
-    goals: tuple[Cell, ...] = ()
+    goals: Sequence[Cell] = ()
     line: int = 1
     diagonal: bool = False
     doors: tuple[Cell, ...] = ()  # gaps in an outer wall that is not the grid's own border
@@ -143,8 +147,8 @@ class MazeDraft:
     kind: ClassVar[str] = "maze"
 
     @property
-    def ends(self) -> list[Cell]:
-        return [*filter(None, [self.start]), *self.goals]
+    def ends(self) -> Sequence[Cell]:
+        return ends_of(self.start, self.goals)
 
     def choosing(self, *choices: str) -> "MazeDraft":
         otherwise = self.otherwise and self.otherwise.choosing(*choices)
@@ -161,7 +165,7 @@ class MazeDraft:
             self,
             terrain=Terrain.of(self.terrain.open[box]),
             start=self.start and moved(self.start)[0],
-            goals=moved(*self.goals),
+            goals=cells_of(np.array(self.goals, int).reshape(-1, 2) - (top, left)),
             doors=moved(*self.doors),
             centre=self.centre and moved(self.centre)[0],
             backdrop=self.backdrop and self.backdrop.from_cell(top, left),

@@ -41,6 +41,7 @@ from solvers.search.errors import InputError
 from solvers.search.rules import RULE_OPTIONS
 
 Item = Entry | Rejection
+_Map = tuple[Path, MazeDraft, Origin]
 
 
 class Reader:
@@ -113,8 +114,9 @@ class Reader:
             if not content.rows:
                 yield Rejection(place.at(1), "the scenario has no rows. Add one.")
             place = replace(place, options=self._options("maze FILE", place.options, (*meaningless, "start", "goal")))
+            maps: dict[str, _Map] = {}
             for line in content.rows:
-                yield from _guarded(place, line.number, partial(self._scenario_row, line, place))
+                yield from _guarded(place, line.number, partial(self._scenario_row, line, place, maps))
             return
         if isinstance(content, GraphDraft):
             meaningless += _ends_for_others(content, self.shared)
@@ -126,6 +128,10 @@ class Reader:
             yield from _guarded(place, content.line, lambda: iter([self._draft(content, source, place)]))
 
     def _draft(self, draft: PuzzleDraft | MazeDraft | GraphDraft, source: str, place: Place) -> Entry:
+        entry = self._completed(draft, source, place)
+        return replace(entry, heading=entry.heading or (place.level.stem if place.within else ""))
+
+    def _completed(self, draft: PuzzleDraft | MazeDraft | GraphDraft, source: str, place: Place) -> Entry:
         options, notes = place.options, (f"From {place.shown}.",) * bool(place.named_at)
         if isinstance(draft, PuzzleDraft):
             title = place.level.stem if place.within else ""
@@ -170,9 +176,7 @@ class Reader:
             expect=Expectation.typed(options["expect"]) if "expect" in options else entry.expect,
             algorithms=Algorithm.typed(names, self.own_heuristics) if names else None,
             origin=entry.origin._replace(name=options.get("name", "")),
-            heading=options.get(
-                "name", PurePath(entry.origin.path).stem if entry.title == PurePath(entry.origin.path).stem else ""
-            ),
+            heading=options.get("name", entry.heading),
             must_reach_all=bool(option.choice(options, "reach", ("all",))),
         )
 
@@ -218,12 +222,9 @@ class Reader:
         self.named_files.add(file.resolve())
         return read_roster(file)
 
-    def _scenario_row(self, line: Line, place: Place) -> Iterator[Item]:
-        if clash := {"start", "goal"} & set(place.options):
-            raise InputError(f"a scenario's rows have their own ends. Remove {min(clash)}= from {place.named_at}.")
-        row = movingai.read_scenario_row(line)
-        name = PurePath(row.map_file).name
-        choices = [place.folder / name, place.folder / row.map_file]
+    def _map(self, named: str, place: Place) -> _Map:
+        name = PurePath(named).name
+        choices = [place.folder / name, place.folder / named]
         file = next((file for file in choices if file.is_file()), choices[0])
         try:
             draft = self.contents.of(file, Hints("maze", "map")).content
@@ -232,9 +233,21 @@ class Reader:
             raise InputError(f"its map, {where}, cannot be used: {error}") from None
         self.named_files.add(file.resolve())
         assert isinstance(draft, MazeDraft)
+        origin = replace(place, shown=str(file), level=place.level_folder / name).origin._replace(is_query=True)
+        return file, draft, origin
+
+    def _scenario_row(self, line: Line, place: Place, maps: dict[str, _Map]) -> Iterator[Item]:
+        if clash := {"start", "goal"} & set(place.options):
+            raise InputError(f"a scenario's rows have their own ends. Remove {min(clash)}= from {place.named_at}.")
+        row = movingai.read_scenario_row(line)
+        if row.map_file not in maps:
+            maps[row.map_file] = self._map(row.map_file, place)
+        file, draft, origin = maps[row.map_file]
         terrain, title = movingai.scaled(draft.terrain, row.shape), place.options.get("name") or file.stem
         scaling = (
-            () if terrain == draft.terrain else (f"{name} was scaled to the row's {terrain.rows}×{terrain.columns}.",)
+            ()
+            if terrain == draft.terrain
+            else (f"{file.name} was scaled to the row's {terrain.rows}×{terrain.columns}.",)
         )
         try:
             draft = replace(draft, terrain=terrain, start=row.start, goals=(row.goal,))
@@ -242,7 +255,6 @@ class Reader:
         except InputError as error:
             raise InputError(f"{error} In a scenario, x is the column and comes first.") from None
         published = row.expect if maze.diagonal and not maze.cuts_corners else None  # only under the published rules
-        origin = replace(place, shown=str(file), level=place.level_folder / name).origin._replace(is_query=True)
         entry = Entry(place.at(line.number), maze, title, draft.notes, (), published, origin=origin, choices=scaling)
         ends = f"{row.start[0]},{row.start[1]} → {row.goal[0]},{row.goal[1]}"
         yield replace(self._with(place.options, entry), title=f"{title} {ends}", bucket=row.bucket)

@@ -22,6 +22,7 @@ from solvers.judge.marks import python_running
 from solvers.search import notices
 from solvers.search.algorithm import Algorithm
 from solvers.search.errors import HeuristicError
+from solvers.search.garbage import collect_garbage_seldom
 from solvers.search.own_code import SharedModules
 from solvers.search.own_heuristic import LOADING, Activity
 from solvers.search.problem import Problem, Solver, Survey
@@ -184,6 +185,7 @@ def main() -> None:
     os.dup2(2, 1)  # what the user's code prints must not be taken for a reply
     sys.stdout = sys.stderr
     faulthandler.enable()
+    collect_garbage_seldom()
     Activity.flag = _shared_byte(Path(sys.argv.pop()))
 
     def send(reply: object) -> None:

@@ -6,6 +6,7 @@ How far each such run goes is measured once for a map, as in JPS+.
 """
 
 import functools
+from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -60,7 +61,7 @@ def _measure_runs(exits: Array, offsets: Array, is_goal: Array, runs: Array) -> 
 
 
 @functools.lru_cache(maxsize=2)
-def _runs_of(terrain: Terrain, goals: tuple[Cell, ...]) -> Array:
+def _runs_of(terrain: Terrain, goals: Sequence[Cell]) -> Array:
     """[cell, move] -> the steps to the next jump point or one of these goals; else minus the steps to the wall."""
     is_goal = np.zeros((terrain.rows, terrain.columns), np.bool_)
     is_goal[tuple(np.array(goals, int).reshape(-1, 2).T)] = True

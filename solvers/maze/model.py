@@ -10,6 +10,7 @@ from typing import ClassVar
 
 import numpy as np
 
+from solvers.maze.cells import Cell
 from solvers.search.algorithm import Algorithm
 from solvers.search.cache import fingerprint, slug_of
 from solvers.search.catalogue import Kind
@@ -19,11 +20,9 @@ from solvers.search.problem import UNCITED, Citation, Identity
 from solvers.search.result import Limits, Run
 from solvers.search.rules import USUAL, SearchRules
 
-Cell = tuple[int, int]  # row, column
-
 LARGEST_SIDE = 4096
 DEAREST_CELL = 1e12
-_MOST_WRITTEN_GOALS = 1000
+_MOST_WRITTEN_GOALS, _MOST_STORED_GOALS = 1000, 10_000
 _LARGEST_AUDITED_UNASKED = 1 << 20
 _BYTES_PER_CELL = 150
 _STEPS = [bytes(step % 256 for step in steps).ljust(256) for steps in (ROW_STEP, COLUMN_STEP)]
@@ -111,7 +110,7 @@ def _unpack(packed: bytes, dtype: str) -> np.ndarray:
 class Maze:
     terrain: Terrain
     start: Cell
-    goals: tuple[Cell, ...]  # reaching any one will do
+    goals: Sequence[Cell]  # reaching any one will do
     diagonal: bool = False
     cuts_corners: bool = False
     name: str = "maze"
@@ -123,7 +122,10 @@ class Maze:
 
     def __post_init__(self) -> None:
         terrain = self.terrain
-        for role, (row, column) in [("start", self.start), *(("goal", goal) for goal in self.goals)]:
+        goals = self.goals
+        if len(goals) > _MOST_WRITTEN_GOALS and (self.goal_cells < terrain.open.shape).all():
+            goals = [] if self.goal_cells.min() >= 0 and terrain.open[tuple(self.goal_cells.T)].all() else goals
+        for role, (row, column) in [("start", self.start), *(("goal", goal) for goal in goals)]:
             if not (0 <= row < terrain.rows and 0 <= column < terrain.columns):
                 raise InputError(
                     f"the {role} {row},{column} is outside the grid of {terrain.rows} rows and "
@@ -136,7 +138,7 @@ class Maze:
     def goal_cells(self) -> np.ndarray:
         return np.array(self.goals, np.int64)
 
-    @property
+    @functools.cached_property
     def goal_numbers(self) -> np.ndarray:
         """In reading order, from 0."""
         return self.goal_cells @ (self.terrain.columns, 1)
@@ -154,16 +156,16 @@ class Maze:
         """The rules for a reader, to whom "4 moves" would be the length of a path."""
         return self.rules.replace("moves", "directions")
 
-    @property
+    @functools.cached_property
     def directory(self) -> str:
         return f"{slug_of(self.name, 'maze')}-{self._content}{self.search_rules.suffix}"
 
-    @property
+    @functools.cached_property
     def _content(self) -> str:
         digest = fingerprint(self.terrain.digest, self.rules, self.goals[1:])[:12]
         return f"{digest}-r{self.start[0]}c{self.start[1]}-r{self.goals[0][0]}c{self.goals[0][1]}"
 
-    @property
+    @functools.cached_property
     def identity(self) -> Identity:
         goals = str(self.goals) if len(self.goals) <= _MOST_WRITTEN_GOALS else fingerprint(self.goals)
         return Identity(self._content, self.terrain.digest, str(self.start), goals)
@@ -174,7 +176,7 @@ class Maze:
 
     @property
     def ends(self) -> tuple[Cell, tuple[Cell, ...]]:
-        return self.start, self.goals
+        return self.start, tuple(self.goals[:_MOST_STORED_GOALS])
 
     @property
     def cost_is_moves(self) -> bool:

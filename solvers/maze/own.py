@@ -3,6 +3,7 @@
 import ctypes
 import functools
 import time
+from collections.abc import Sequence
 
 import numpy as np
 
@@ -53,7 +54,7 @@ class Asker:
 
 
 @functools.lru_cache(maxsize=4)
-def every_estimate(heuristic: OwnHeuristic, terrain: Terrain, goals: tuple[Cell, ...]) -> Array:
+def every_estimate(heuristic: OwnHeuristic, terrain: Terrain, goals: Sequence[Cell]) -> Array:
     """For the open cells, in reading order."""
     estimate = heuristic.caller()
     cells = ((row, column) for row, line in enumerate(terrain.open) for column in np.flatnonzero(line).tolist())

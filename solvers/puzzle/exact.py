@@ -61,10 +61,8 @@ def board_at(rows: int, columns: int, goal: Board, distance: int, seed: int) -> 
 
 
 def _from_moves_to_go(puzzle: Puzzle, run: Run, moves: int) -> Puzzle:
-    path, board = unspell(run.moves), list(puzzle.start)
-    for _, board in puzzle.play(path[: len(path) - moves]):  # noqa: B007
-        pass
-    return Puzzle(puzzle.rows, puzzle.columns, tuple(board), puzzle.goal)
+    path = unspell(run.moves)
+    return Puzzle(puzzle.rows, puzzle.columns, puzzle.after(path[: len(path) - moves]), puzzle.goal)
 
 
 def in_reading_order(boards: Array) -> Array:

@@ -1,9 +1,10 @@
 """A sliding puzzle: its boards, its name, whether it can be solved, and the replay of a solution."""
 
+import functools
 import random
+from array import array
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
-from functools import cached_property
 from typing import ClassVar
 
 import numpy as np
@@ -11,7 +12,7 @@ import numpy as np
 from solvers.search.algorithm import Algorithm
 from solvers.search.cache import fingerprint
 from solvers.search.catalogue import Kind, heuristics_for
-from solvers.search.directions import COLUMN_STEP, NAMES, REVERSE, ROW_STEP, unspell
+from solvers.search.directions import COLUMN_STEP, NAMES, REVERSE, ROW_STEP, cell_offsets, unspell
 from solvers.search.errors import InputError
 from solvers.search.problem import UNCITED, Citation, Identity
 from solvers.search.result import Limits, Run
@@ -51,6 +52,7 @@ def _spiral(rows: int, columns: int) -> list[int]:
     return order
 
 
+@functools.lru_cache(maxsize=8)
 def neighbours(rows: int, columns: int) -> list[dict[int, int]]:
     """For each cell, where each legal move takes the blank."""
     return [
@@ -91,7 +93,7 @@ class Puzzle:
     def size(self) -> str:
         return f"{self.rows}×{self.columns}"
 
-    @property
+    @functools.cached_property
     def directory(self) -> str:
         return self._content + self.search_rules.suffix
 
@@ -162,7 +164,7 @@ class Puzzle:
             return 200_000_000
         return min(2_000_000, 128_000_000 // self.cells)
 
-    @cached_property
+    @functools.cached_property
     def swaps(self) -> int:
         """The fewest swaps of any two cells that turn the start into the goal."""
         home = {tile: cell for cell, tile in enumerate(self.goal)}
@@ -203,12 +205,37 @@ class Puzzle:
             board[source], blank = 0, source
             yield tile, board
 
+    def boards_along(self, path: bytes, at_once: int) -> Iterator[tuple[np.ndarray, np.ndarray]]:
+        """For a legal path, some at a time: the tile that slid into each board, or 0 for the start, and the boards."""
+        offsets = np.array(cell_offsets(self.columns))[np.frombuffer(path, np.uint8)]
+        blanks = np.cumsum(np.append(self.start.index(0), offsets))
+        board, before = array("H", self.start), np.append(blanks[0], blanks[:-1])
+        for first in range(0, len(blanks), at_once):
+            boards, blank = array("H"), int(before[first])
+            for source in blanks[first : first + at_once].tolist():
+                board[blank] = board[source]
+                board[source], blank = 0, source
+                boards += board
+            some = np.frombuffer(boards, np.uint16).reshape(-1, self.cells)
+            yield some[np.arange(len(some)), before[first : first + at_once]], some
+
+    def after(self, path: bytes, start: Sequence[int] | None = None) -> Board:
+        """The board that these moves lead to."""
+        board, exits = list(start or self.start), neighbours(self.rows, self.columns)
+        blank = board.index(0)
+        try:
+            for move in path:
+                source = exits[blank][move]
+                board[blank] = board[source]
+                blank = source
+        except KeyError:
+            raise ValueError("the path leaves the board") from None
+        board[blank] = 0
+        return tuple(board)
+
     def cost_of(self, path: bytes) -> int:
         """Replay a solution in plain code that shares nothing with the searches."""
-        board: Sequence[int] = self.start
-        for _, board in self.play(path):  # noqa: B007
-            pass
-        if tuple(board) != self.goal:
+        if self.after(path) != self.goal:
             raise ValueError("the path does not end at the goal")
         return len(path)
 

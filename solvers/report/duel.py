@@ -8,9 +8,10 @@ from typing import Any
 
 import numpy as np
 
-from solvers.report.charts import chart, paper_chart, short_number
+from solvers.report.charts import short_number
 from solvers.report.comparison import Comparison
 from solvers.report.palette import CROWD, FAULT, PATH
+from solvers.report.plots import chart, paper_chart
 from solvers.report.words import counted
 from solvers.search.algorithm import Algorithm
 from solvers.search.result import same_cost

@@ -5,10 +5,11 @@ from typing import NamedTuple
 
 import numpy as np
 
-from solvers.report.charts import Axis, Lines, Series, inline, on_white, sweep_lines
+from solvers.report.charts import Axis, Lines, Series, on_white, sweep_lines
 from solvers.report.comparison import Comparison, geometric_mean
 from solvers.report.duel import MEASURES, Duel, Scatter
 from solvers.report.palette import colour_of
+from solvers.report.plots import Plotted, inline
 from solvers.report.subject import Files
 from solvers.search.algorithm import Algorithm, sweeps_among
 
@@ -27,7 +28,8 @@ class Figure(NamedTuple):
 def figures_of(comparison: Comparison, duels: list[Duel], stem: str, as_pdf: bool, looks: list[str]) -> list[Figure]:
     """`looks` are all the batch's algorithms, so that each has the same dashes in every chart."""
 
-    def figure(name: str, chart: Lines | Scatter, title: str, alt: str) -> Figure:
+    def figure(name: str, shown: Lines | Scatter, title: str, alt: str) -> Figure:
+        chart = Plotted(shown) if isinstance(shown, Lines) else shown
         svg, file = chart.svg(), f"figures/{stem}-{name}"
         files = {f"{file}.svg": on_white(svg)} | ({f"{file}.pdf": chart.pdf()} if as_pdf else {})
         return Figure(title, alt, inline(svg, f"{stem}-{name}"), files)

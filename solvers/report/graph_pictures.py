@@ -91,7 +91,11 @@ class GraphPainter:
         caption = "A frame for each expansion." if len(frames) <= _MOST_FRAMES else "Some expansions are skipped."
         if expansions > len(frames):
             caption = f"From the first {len(frames):,} expansions."
-        return Animation(gif(images, [700 if len(images) < 16 else 350] * len(images)), png(images[-1]), caption)
+        return Animation(
+            gif(list(map(np.asarray, images)), _PALETTE, [700 if len(images) < 16 else 350] * len(images)),
+            png(images[-1]),
+            caption,
+        )
 
 
 def count_thumbnail(nodes: int) -> bytes:

@@ -8,9 +8,9 @@ from solvers.graph.model import Graph
 from solvers.report.graph_pictures import GraphPainter, count_thumbnail
 from solvers.report.graph_scene import Scene, scene_of
 from solvers.report.images import png, thumbnail
-from solvers.report.pages import render
+from solvers.report.pages import as_bytes, render
 from solvers.report.players import panel_facts
-from solvers.report.steps import as_texts
+from solvers.report.steps import as_texts, in_parts
 from solvers.report.subject import Files, Solved
 from solvers.report.view import MOST_STEP_ROWS, MOST_TREE_MOVES, Shown, StepColumns
 from solvers.report.words import as_text_cell
@@ -85,9 +85,10 @@ class GraphView:
 
     def step_columns(self, run: Run, shown: Sequence[int]) -> StepColumns:
         names, costs = self.graph.states_along(run), np.append(0, self.graph.costs_along(run))
-        cells = ('"' + as_text_cell(name).replace('"', '""') + '"' for name in names)
+        cells = [as_bytes('"' + as_text_cell(name).replace('"', '""') + '"') for name in names]
+        parts = ({"node": np.array(cells[part]), "cost": as_texts(costs[part])} for part in in_parts(len(names)))
         moves = {step: format_cost(costs[step]) if step else "" for step in shown}
-        return StepColumns(moves, {step: names[step] for step in shown}, {"node": cells, "cost": as_texts(costs)})
+        return StepColumns(moves, {step: names[step] for step in shown}, parts)
 
     def labels(self, trace: Trace) -> list[str]:
         return [node["state"] for node in trace["nodes"]]

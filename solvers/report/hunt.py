@@ -9,9 +9,11 @@ from solvers.hunt.model import FACTORS, FOXES, RABBITS, Hunt
 from solvers.hunt.records import HuntRow, SampleGame, setting_of
 from solvers.hunt.statistics import EARLY_ROUNDS, wilson_interval
 from solvers.report import palette, words
-from solvers.report.charts import Axis, Lines, Series, bar_chart, heat_map, with_light_copies
+from solvers.report.charts import Axis, Lines, Series, with_light_copies
 from solvers.report.images import gif, palette_of, picture, png, thumbnail
+from solvers.report.page_charts import bar_chart, line_chart
 from solvers.report.pages import render
+from solvers.report.plots import heat_map
 from solvers.report.recordings import as_script
 from solvers.report.subject import Files, Listed
 
@@ -36,7 +38,10 @@ def draw_hunt(hunt: Hunt, listed: Listed, rows: list[HuntRow], games: list[Sampl
             firsts.setdefault(f"{game['player']}-{'won' if game['won'] else 'lost'}", game)
     for stem, game in firsts.items():
         frames = _frames(game, size, list(range(len(game["fox"])))[-_MOST_FRAMES:])
-        files |= {f"{stem}.gif": gif(frames, [160] * len(frames)), f"{stem}.png": png(frames[0])}
+        files |= {
+            f"{stem}.gif": gif(list(map(np.asarray, frames)), _PALETTE, [160] * len(frames)),
+            f"{stem}.png": png(frames[0]),
+        }
         limits = {"most_frames": _MOST_FRAMES, "most_rounds": _MOST_TABLE_ROUNDS}
         files[f"{stem}.html"] = render("game.html", **common, stem=stem, game=game, **limits)
     files["index.html"] = render(
@@ -109,9 +114,9 @@ def _length_chart(featured: list[HuntRow]) -> bytes:
         counts[-1] += row["rabbit_wins"]
         shares = (counts / row["games"]).tolist()
         series.append(Series(row["rabbit"], palette.colour_of(row["rabbit"]), [*starts, rounds], [*shares, shares[-1]]))
-    return Lines(
-        series, Axis(f"rounds played, in bins of {width}"), Axis("share of games", percent=True), stepped=True
-    ).svg()
+    return line_chart(
+        Lines(series, Axis(f"rounds played, in bins of {width}"), Axis("share of games", percent=True), stepped=True)
+    )
 
 
 def _sweep_chart(hunt: Hunt, rows: list[HuntRow], count: Literal["rabbit_wins", "early_captures"], label: str) -> bytes:
@@ -124,4 +129,4 @@ def _sweep_chart(hunt: Hunt, rows: list[HuntRow], count: Literal["rabbit_wins", 
         series.append(
             Series(rabbit, palette.colour_of(rabbit), values, [row[count] / row["games"] for row in own], low, high)
         )
-    return Lines(series, Axis(hunt.swept, names=names), Axis(label, percent=True), marked=True).svg()
+    return line_chart(Lines(series, Axis(hunt.swept, names=names), Axis(label, percent=True), marked=True))

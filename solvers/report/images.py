@@ -7,7 +7,7 @@ from collections.abc import Sequence
 from typing import Any, NamedTuple
 
 import numpy as np
-from PIL import Image, ImageColor, ImageFont
+from PIL import GifImagePlugin, Image, ImageColor, ImageFont
 
 THUMBNAIL_SIDE = 112
 LAST_FRAME_MILLISECONDS = 1800
@@ -58,10 +58,21 @@ def thumbnail(image: Image.Image) -> bytes:
     return png(small.quantize(32, Image.Quantize.FASTOCTREE))
 
 
-def gif(frames: Sequence[Image.Image], milliseconds: Sequence[int]) -> bytes:
-    file, durations = io.BytesIO(), [*milliseconds[: len(frames) - 1], LAST_FRAME_MILLISECONDS]
-    # Pillow merges equal frames, and with one frame left it takes one duration.
-    moves = any(frame.tobytes() != frames[0].tobytes() for frame in frames[1:])
-    timing = {"append_images": frames[1:], "duration": durations, "loop": 0} if moves else {}
-    frames[0].save(file, "GIF", save_all=True, optimize=False, **timing)
-    return file.getvalue()
+def gif(frames: Sequence[np.ndarray], palette: bytes, milliseconds: Sequence[int]) -> bytes:
+    """Each frame holds only the box in which it differs from the one before. Pillow's own way to that is slow."""
+    parts, durations = [(frames[0], (0, 0))], [milliseconds[0]]
+    for before, frame, duration in zip(frames, frames[1:], milliseconds[1:]):
+        differs = before != frame
+        rows = differs.any(axis=1).nonzero()[0]
+        if len(rows):
+            columns = differs[rows[0] : rows[-1] + 1].any(axis=0).nonzero()[0]
+            parts.append((frame[rows[0] : rows[-1] + 1, columns[0] : columns[-1] + 1], (int(columns[0]), int(rows[0]))))
+            durations.append(0)
+        durations[-1] += duration
+    durations[-1] = LAST_FRAME_MILLISECONDS
+    pieces = GifImagePlugin.getheader(picture(frames[0], palette), info={"loop": 0, "optimize": False})[0]
+    for (pixels, corner), duration in zip(parts, durations):
+        pieces += GifImagePlugin.getdata(
+            Image.frombytes("L", pixels.shape[::-1], pixels.tobytes()), corner, duration=duration
+        )
+    return b"".join([*pieces, b";"])

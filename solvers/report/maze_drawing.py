@@ -8,7 +8,7 @@ import numpy as np
 from solvers.maze.model import FENCE_BELOW, FENCE_RIGHT, WATER, Maze
 from solvers.report import palette
 from solvers.report.images import blend
-from solvers.report.maze_pictures import MOST_MARKED_GOALS
+from solvers.report.maze_pictures import MOST_MARKED_GOALS, turns_of
 from solvers.search.directions import COLUMN_STEP, NAMES, ROW_STEP
 from solvers.search.result import format_cost
 
@@ -50,9 +50,7 @@ def _lines(flat: np.ndarray, upright: np.ndarray, top: float, left: float) -> st
 
 def polyline(cells: np.ndarray) -> str:
     """Through the centres of the cells, with a point only where it turns."""
-    steps = np.diff(cells, axis=0)
-    turns = np.concatenate([[True], (steps[1:] != steps[:-1]).any(axis=1), [True]])[: len(cells)]
-    return " ".join(f"{column}.5,{row}.5" for row, column in cells[turns].tolist())
+    return " ".join([f"{column}.5,{row}.5" for row, column in turns_of(cells).tolist()])
 
 
 def drawing_of(maze: Maze, box: Box | None = None, is_plain: bool = False, always_ruled: bool = False) -> Drawing:

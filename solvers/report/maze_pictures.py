@@ -1,5 +1,7 @@
 """A maze as a picture, and a search as a GIF that spreads and then draws its path."""
 
+import functools
+
 import numpy as np
 from PIL import Image, ImageDraw
 
@@ -55,6 +57,7 @@ class MazePainter:
         self.radius = max(0.42 * self.side, max(self.looks.shape) * self.side / 64)
         self.margin = max(2, self.side // 8, round(self.radius - self.side / 2) + 1)
         self.fences = self._fences() if fenced else None
+        self._shape = tuple(length * self.side + 2 * self.margin for length in self.looks.shape)
 
     def _fences(self) -> np.ndarray:
         ground, side = self.maze.terrain.ground, self.side
@@ -69,28 +72,49 @@ class MazePainter:
     def image(
         self, visited: np.ndarray | None = None, waiting: np.ndarray | None = None, path: np.ndarray | None = None
     ) -> Image.Image:
-        """`visited` and `waiting` hold a truth for each of `looks`; `path` holds rows and columns."""
+        return picture(self.pixels(visited, waiting, path), _PALETTE)
+
+    def ground(self, visited: np.ndarray | None = None, waiting: np.ndarray | None = None) -> np.ndarray:
+        """`visited` and `waiting` hold a truth for each of `looks`."""
         looks = self.looks
         for cells, first_look in ((waiting, 2 * SHADES), (visited, SHADES)):
             if cells is not None:
-                looks = np.where(cells, np.where(self.looks < SHADES, self.looks, 0) + np.uint8(first_look), looks)
-        pixels = looks.repeat(self.side, 0).repeat(self.side, 1)
+                looks = np.where(cells, self._shades + np.uint8(first_look), looks)
+        pixels = looks.repeat(self.side, 1).repeat(self.side, 0)
         if self.fences is not None:
             pixels[self.fences] = WALL_LOOK
-        pixels = np.pad(pixels, self.margin, constant_values=WALL_LOOK)
-        as_line = path is not None and self.side >= 4
-        if path is not None and not as_line:
+        return pixels
+
+    def pixels(self, visited: np.ndarray | None, waiting: np.ndarray | None, path: np.ndarray | None) -> np.ndarray:
+        """With a frame, the path and the ends. `path` holds rows and columns."""
+        pixels, margin = np.full(self._shape, WALL_LOOK, np.uint8), self.margin
+        pixels[margin:-margin, margin:-margin] = self.ground(visited, waiting)
+        if path is not None and self.side >= 4:
+            image = Image.fromarray(pixels)
+            points, joint = self._centres(turns_of(path)).ravel().tolist(), "curve" if self.side > 12 else None
+            ImageDraw.Draw(image).line(points, _PATH, max(2, self.side // 3), joint)
+            pixels = np.array(image)
+        elif path is not None:
             self._dot_path(pixels, path)
-        image = picture(pixels, _PALETTE)
+        places, looks = self._marks
+        pixels.ravel()[places] = looks
+        return pixels
+
+    @functools.cached_property
+    def _shades(self) -> np.ndarray:
+        return np.where(self.looks < SHADES, self.looks, 0)
+
+    @functools.cached_property
+    def _marks(self) -> tuple[np.ndarray, np.ndarray]:
+        """The pixels of the start and the goals, and their looks."""
+        image = Image.new("P", self._shape[::-1])
         draw = ImageDraw.Draw(image)
-        if path is not None and as_line:
-            draw.line(
-                self._centres(path).ravel().tolist(), _PATH, max(2, self.side // 3), "curve" if self.side > 12 else None
-            )
         for goal in self.maze.goals[:MOST_MARKED_GOALS]:
             self._mark(draw, goal, "G")
         self._mark(draw, self.maze.start, "S")
-        return image
+        looks = np.asarray(image).ravel()
+        places = (looks != 0).nonzero()[0]
+        return places, looks[places]
 
     def ringed(self, image: Image.Image, cells: np.ndarray) -> Image.Image:
         """With a ring round each of these cells, large enough to be seen."""
@@ -141,6 +165,17 @@ class MazePainter:
         )
 
 
+def turns_of(cells: np.ndarray) -> np.ndarray:
+    """A path's ends, and the cells at which it turns."""
+    steps = cells[1:] - cells[:-1]
+    return cells[np.concatenate([[True], (steps[1:] != steps[:-1]).any(axis=1), [True]])[: len(cells)]]
+
+
+def bare_png(maze: Maze) -> bytes:
+    """Every cell, with no frame and no ends."""
+    return png(picture(MazePainter(maze, 640, block=1).ground(), _PALETTE))
+
+
 def shows_visited(image: Image.Image) -> bool:
     return any(image.histogram()[SHADES : 2 * SHADES])
 
@@ -153,11 +188,11 @@ def solved_png(painter: MazePainter, replay: Replay, path: np.ndarray | None) ->
 
 def maze_animation(painter: MazePainter, replay: Replay, expanded: int, path: np.ndarray | None) -> Animation:
     moments = np.unique(np.linspace(0, expanded, _SEARCH_FRAMES + 1).round().astype(int))
-    frames = [painter.image(replay.expanded <= moment, replay.reached <= moment) for moment in moments]
+    frames = [painter.pixels(replay.expanded <= moment, replay.reached <= moment, None) for moment in moments]
     if path is not None:
         visited, waiting = replay.expanded != NEVER, replay.reached != NEVER
         ends = np.unique(np.linspace(1, len(path), _PATH_FRAMES + 1).round().astype(int))
-        frames += [painter.image(visited, waiting, path[:end]) for end in ends[1:]]
+        frames += [painter.pixels(visited, waiting, path[:end]) for end in ends[1:]]
     caption = (
         f"A frame for about every {round(expanded / _SEARCH_FRAMES):,} expansions."
         if expanded > 1.5 * _SEARCH_FRAMES
@@ -165,10 +200,10 @@ def maze_animation(painter: MazePainter, replay: Replay, expanded: int, path: np
     )
     if painter.block > 1:
         caption += f" Each dot is {painter.block}×{painter.block} cells."
-    return Animation(gif(frames, [110] * len(frames)), b"", caption.strip())
+    return Animation(gif(frames, _PALETTE, [110] * len(frames)), b"", caption.strip())
 
 
 def walk_animation(painter: MazePainter, path: np.ndarray) -> bytes:
     """Of an outside solver we know only the path."""
     ends = np.unique(np.linspace(1, len(path), _SEARCH_FRAMES + 1).round().astype(int))
-    return gif([painter.image(path=path[:end]) for end in ends], [110] * len(ends))
+    return gif([painter.pixels(None, None, path[:end]) for end in ends], _PALETTE, [110] * len(ends))

@@ -16,7 +16,8 @@ from solvers.report.maze_pictures import MazePainter, maze_animation, shows_visi
 from solvers.report.overlay import overlay_png
 from solvers.report.pages import render
 from solvers.report.recordings import as_script
-from solvers.report.steps import as_texts
+from solvers.report.shared_maps import sketch_of
+from solvers.report.steps import as_texts, in_parts, move_texts
 from solvers.report.subject import Files, Solved
 from solvers.report.view import MOST_STEP_ROWS, Shown, StepColumns
 from solvers.search.directions import unspell
@@ -44,31 +45,12 @@ class MazeView:
     def draw(self, shown: list[Shown]) -> Json:
         solved, maze, files = self.solved, self.maze, self.files
 
-        def path_of(run: Run | None) -> np.ndarray | None:
-            return maze.cells_along(unspell(run.moves)) if run and run.cost is not None else None
-
-        overview = MazePainter(maze, 640)
-        survey = solved.survey
+        survey, best_path, sketch, shows_reach = solved.survey, self._cells(solved.best), None, False
         has_no_path = survey.reachable is not None and solved.best is None
-        best_path, longest = path_of(solved.best), max(maze.terrain.rows, maze.terrain.columns)
-
-        def painted(painter: MazePainter) -> Image.Image:
-            region = painter.at_scale(survey.reachable, 1) if survey.reachable is not None and has_no_path else None
-            return painter.image(region, path=best_path)
-
-        image, block = painted(overview), -(-longest // THUMBNAIL_SIDE)
-        files["thumbnail.png"] = thumbnail(image if block == 1 else painted(MazePainter(maze, THUMBNAIL_SIDE, block)))
-        if overview.block > 1 and (not maze.terrain.fenced or longest <= _LARGEST_FENCED):
-            files["cells.png"] = png(painted(MazePainter(maze, 1000, block=1)))
-        if survey.walls_to_remove:
-            image = overview.ringed(
-                image, np.array([np.add(cell, beside or cell) / 2 for cell, beside in survey.walls_to_remove])
-            )
-        files["maze.png"] = png(image)
-        if survey.sealed_off and survey.sealed_off["cells"] and survey.reachable is not None:
-            files["sealed.png"] = png(overview.image(overview.at_scale(maze.terrain.open & ~survey.reachable, 1)))
-        if survey.chokepoints is not None and len(survey.chokepoints):
-            files["chokepoints.png"] = png(overview.dotted(overview.image(), survey.chokepoints))
+        if solved.listed.shared_map and solved.best and not solved.pictured:
+            sketch = sketch_of(maze, solved.listed.shared_map, solved.best, is_small=False)
+        else:
+            shows_reach = self._draw_overview(best_path, has_no_path)
         if backdrop := solved.listed.entries[0].backdrop:
             files["picture.png"] = overlay_png(maze, backdrop, best_path)
         if shown:
@@ -88,7 +70,7 @@ class MazeView:
                 continue
             replay, path = (
                 Replay.unpacked(maze.terrain, solved.recordings[one.run.algorithm]["replay"]),
-                path_of(one.run),
+                self._cells(one.run),
             )
             one.gif, one.still = f"{one.stem}.gif", f"{one.stem}.png"
             files[one.gif], _, one.caption = maze_animation(small, replay, one.run.taken, path)
@@ -97,8 +79,35 @@ class MazeView:
         if maze.generated:
             text, read_back = maze_as_csv(maze)
             files["maze.csv"] = text.encode()
-        facts = {"has_no_path": has_no_path, "shows_reach": shows_visited(image)}
+        facts = {"has_no_path": has_no_path, "shows_reach": shows_reach, "sketch": sketch}
         return {"editor": players.editor_fragment(maze), "read_back": read_back, **facts}
+
+    def _cells(self, run: Run | None) -> np.ndarray | None:
+        return self.maze.cells_along(unspell(run.moves)) if run and run.cost is not None else None
+
+    def _draw_overview(self, best_path: np.ndarray | None, has_no_path: bool) -> bool:
+        """Return whether the region that the start can reach is large enough to be seen."""
+        maze, files, survey = self.maze, self.files, self.solved.survey
+        overview, longest = MazePainter(maze, 640), max(maze.terrain.rows, maze.terrain.columns)
+
+        def painted(painter: MazePainter) -> Image.Image:
+            region = painter.at_scale(survey.reachable, 1) if survey.reachable is not None and has_no_path else None
+            return painter.image(region, path=best_path)
+
+        image, block = painted(overview), -(-longest // THUMBNAIL_SIDE)
+        files["thumbnail.png"] = thumbnail(image if block == 1 else painted(MazePainter(maze, THUMBNAIL_SIDE, block)))
+        if overview.block > 1 and (not maze.terrain.fenced or longest <= _LARGEST_FENCED):
+            files["cells.png"] = png(painted(MazePainter(maze, 1000, block=1)))
+        if survey.walls_to_remove:
+            image = overview.ringed(
+                image, np.array([np.add(cell, beside or cell) / 2 for cell, beside in survey.walls_to_remove])
+            )
+        files["maze.png"] = png(image)
+        if survey.sealed_off and survey.sealed_off["cells"] and survey.reachable is not None:
+            files["sealed.png"] = png(overview.image(overview.at_scale(maze.terrain.open & ~survey.reachable, 1)))
+        if survey.chokepoints is not None and len(survey.chokepoints):
+            files["chokepoints.png"] = png(overview.dotted(overview.image(), survey.chokepoints))
+        return has_no_path and shows_visited(image)
 
     def _with_path(self, drawing: Drawing, run: Run | None) -> Drawing:
         return (
@@ -123,9 +132,14 @@ class MazeView:
         return self._with_path(drawing, solution)
 
     def step_columns(self, run: Run, shown: Sequence[int]) -> StepColumns:
-        cells, moves = self.maze.cells_along(unspell(run.moves)), ["", *run.moves.split()]
-        columns = {"move": moves, "row": as_texts(cells[:, 0]), "column": as_texts(cells[:, 1])}
-        return StepColumns(moves, {step: self.maze.label(cells[step]) for step in shown}, columns)
+        path = unspell(run.moves)
+        cells, moves = self.maze.cells_along(path), move_texts(path)
+        parts = (
+            {"move": moves[part], "row": as_texts(cells[part, 0]), "column": as_texts(cells[part, 1])}
+            for part in in_parts(len(cells))
+        )
+        labels = map(self.maze.label, cells[shown].tolist())
+        return StepColumns(dict(zip(shown, moves[shown].astype(str).tolist())), dict(zip(shown, labels)), parts)
 
     def labels(self, trace: Trace) -> list[str]:
         return [self.maze.label(node["state"]) for node in trace["nodes"]]

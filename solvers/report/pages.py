@@ -1,19 +1,21 @@
 """Jinja, and the templates' folder."""
 
+import contextlib
 import functools
 import re
+import zlib
 from pathlib import Path
 from typing import Any
 
 import jinja2
 
 from solvers.report import words
+from solvers.report.markup import DrawnStates, board_markup, number
 from solvers.report.palette import colour_of
 from solvers.report.recordings import stem_of
 from solvers.search.algorithm import Algorithm
-from solvers.search.cache import PACKAGE, fingerprint, fingerprint_files
+from solvers.search.cache import PACKAGE, cache_folder, fingerprint, fingerprint_files
 from solvers.search.catalogue import heuristic_title
-from solvers.search.result import format_cost
 
 # Inside the package when installed, and beside it in a checkout.
 TEMPLATES = next(folder for folder in (PACKAGE / "templates", PACKAGE.parent / "templates") if folder.is_dir())
@@ -56,6 +58,21 @@ def _milliseconds(seconds: float) -> str:
     return f"{seconds * 1000:,.2f}"
 
 
+class _CompiledTemplates(jinja2.FileSystemBytecodeCache):
+    """It only saves time, so a damaged file or a full disk is no matter."""
+
+    def get_source_checksum(self, source: str) -> str:
+        return fingerprint(source, report_fingerprint(), jinja2.__version__)
+
+    def load_bytecode(self, bucket: jinja2.bccache.Bucket) -> None:
+        with contextlib.suppress(OSError, zlib.error):
+            bucket.bytecode_from_string(zlib.decompress(Path(self._get_cache_filename(bucket)).read_bytes()))
+
+    def dump_bytecode(self, bucket: jinja2.bccache.Bucket) -> None:
+        with contextlib.suppress(OSError):
+            Path(self._get_cache_filename(bucket)).write_bytes(zlib.compress(bucket.bytecode_to_string(), 1))
+
+
 @functools.cache
 def _environment() -> jinja2.Environment:
     environment = jinja2.Environment(
@@ -64,11 +81,20 @@ def _environment() -> jinja2.Environment:
         undefined=jinja2.StrictUndefined,
         lstrip_blocks=True,
         auto_reload=False,
+        bytecode_cache=_CompiledTemplates(str(cache_folder()), "template-%s.cache"),
     )
     environment.policies["json.dumps_kwargs"] = {"separators": (",", ":")}
-    environment.globals.update(script=_script, style_sheet=lambda name: (_ASSETS / name).read_text("utf-8"))
+    environment.globals.update(
+        script=_script,
+        enumerate=enumerate,
+        map=map,
+        board_markup=board_markup,
+        drawn_states=DrawnStates,
+        style_sheet=lambda name: (_ASSETS / name).read_text("utf-8"),
+    )
     environment.filters.update(
-        number=format_cost,
+        number=number,
+        spaced=" ".join,
         milliseconds=_milliseconds,
         figure=words.figure,
         percent=lambda share: f"{share:.1%}",

@@ -7,7 +7,8 @@ from typing import TypeVar
 
 import numpy as np
 
-from solvers.report.charts import Axis, Lines, Series, bar_chart, sweep_lines, with_light_copies
+from solvers.report.charts import Axis, Lines, Series, sweep_lines, with_light_copies
+from solvers.report.page_charts import bar_chart, line_chart
 from solvers.report.palette import CROWD, colour_of
 from solvers.report.subject import Files, Solved
 from solvers.search.algorithm import sweeps_among
@@ -63,14 +64,14 @@ def run_charts(solved: Solved) -> Files:
         if run.frontier_sizes
     ]
     if frontiers:
-        charts["frontier.svg"] = Lines(
-            frontiers, Axis("states expanded", log=True), Axis("states waiting", log=True)
-        ).svg()
+        charts["frontier.svg"] = line_chart(
+            Lines(frontiers, Axis("states expanded", log=True), Axis("states waiting", log=True))
+        )
     if solved.estimates:
         charts["heuristics.svg"] = _estimates_chart(solved)
     results = {run.algorithm: (run.expanded, run.cost) for run in runs if run.cost is not None}
     if swept := [member for members in sweeps_among(results).values() for member in members]:
-        charts["sweep.svg"] = sweep_lines({member: results[member.name] for member in swept}).svg()
+        charts["sweep.svg"] = line_chart(sweep_lines({member: results[member.name] for member in swept}))
     return with_light_copies(charts)
 
 
@@ -84,7 +85,7 @@ def _estimates_chart(solved: Solved) -> bytes:
         series.append(
             Series(heuristic_title(name), colour_of(name), steps.tolist(), np.take(estimates, steps).tolist())
         )
-    return Lines(series, Axis("moves along an optimal path"), Axis("distance to the goal")).svg()
+    return line_chart(Lines(series, Axis("moves along an optimal path"), Axis("distance to the goal")))
 
 
 def audit_chart(audits: dict[str, Audit]) -> bytes:
@@ -99,4 +100,4 @@ def _audit_chart(curves: str) -> bytes:
         distance, low, mean, high = zip(*curve)
         series.append(Series(heuristic_title(name), colour, distance, mean, low, high))
     truth = Series("true distance", _TRUTH, distance, distance, dashed=True)
-    return Lines([truth, *series], Axis("true distance"), Axis("estimate")).svg()
+    return line_chart(Lines([truth, *series], Axis("true distance"), Axis("estimate")))

@@ -1,6 +1,7 @@
 """A board as a picture, and a solution as a GIF of sliding tiles."""
 
 import functools
+import itertools
 from collections.abc import Sequence
 
 import numpy as np
@@ -68,8 +69,9 @@ class BoardPainter:
 
     def stamp(self, pixels: np.ndarray, tile: int, source: int, target: int, share: float) -> None:
         """Draw a tile this share of the way from one cell to another."""
-        places = zip(divmod(source, self.puzzle.columns), divmod(target, self.puzzle.columns))
-        top, left = (self.margin + round((a + (b - a) * share) * self.side) for a, b in places)
+        (row, column), (to_row, to_column) = divmod(source, self.puzzle.columns), divmod(target, self.puzzle.columns)
+        top = self.margin + round((row + (to_row - row) * share) * self.side)
+        left = self.margin + round((column + (to_column - column) * share) * self.side)
         face = _MOVING if share else _HOME if self.puzzle.goal[source] == tile else _AWAY
         sprite = _sprite(tile, self.side, face, len(str(self.puzzle.cells - 1))) if self.numbered else self.hues[tile]
         pixels[top : top + self.side, left : left + self.side] = sprite
@@ -90,27 +92,28 @@ def puzzle_animation(puzzle: Puzzle, path: bytes) -> Animation:
     longest = max(puzzle.rows, puzzle.columns)
     painter = BoardPainter(puzzle, min(400, 120 + 30 * longest))
     slid = len(path) if len(path) <= _SLID_MOVES else _SLID_OF_MANY
-    lapse = set(np.linspace(slid, len(path), _LAPSE_FRAMES + 1).round().astype(int).tolist())
     pixels, blank = painter.pixels(puzzle.start), puzzle.start.index(0)
-    frames, durations = [picture(pixels, painter.palette)], [900]
-    for step, (tile, board) in enumerate(puzzle.play(path), 1):
-        if step <= slid:
-            source = board.index(0)
-            painter.stamp(pixels, 0, source, source, 0)
-            for share in _SLIDE:
-                between = pixels.copy()
-                painter.stamp(between, tile, source, blank, share)
-                frames.append(picture(between, painter.palette))
-            painter.stamp(pixels, tile, blank, blank, 0)
-            frames.append(picture(pixels, painter.palette))
-            durations += [50, 50, 260]
-            blank = source
-        elif step in lapse:
-            frames.append(painter.image(board))
-            durations.append(200)
+    frames, durations = [pixels.copy()], [900]
+    for tile, board in puzzle.play(path[:slid]):
+        source = board.index(0)
+        painter.stamp(pixels, 0, source, source, 0)
+        for share in _SLIDE:
+            frames.append(pixels.copy())
+            painter.stamp(frames[-1], tile, source, blank, share)
+        painter.stamp(pixels, tile, blank, blank, 0)
+        frames.append(pixels.copy())
+        durations += [50, 50, 260]
+        blank = source
+    shown = puzzle.after(path[:slid])
+    for first, last in itertools.pairwise(
+        np.unique(np.linspace(slid, len(path), _LAPSE_FRAMES + 1).round().astype(int))
+    ):
+        shown = puzzle.after(path[first:last], shown)
+        frames.append(painter.pixels(shown))
+        durations.append(200)
     caption = (
         ""
         if slid == len(path)
         else f"The first {slid} of {len(path):,} moves, then {_LAPSE_FRAMES} evenly spaced boards."
     )
-    return Animation(gif(frames, durations), png(frames[0]), caption)
+    return Animation(gif(frames, painter.palette, durations), png(picture(frames[0], painter.palette)), caption)

@@ -1,21 +1,27 @@
 """A sliding puzzle on the pages."""
 
+import itertools
 import sys
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+
+import numpy as np
 
 from solvers.puzzle.model import Puzzle
 from solvers.report import players
 from solvers.report.board_drawing import boards_svg
 from solvers.report.puzzle_pictures import board_png, puzzle_animation, puzzle_thumbnail
+from solvers.report.steps import in_parts, move_texts
 from solvers.report.subject import Files, Solved
 from solvers.report.view import MOST_STEP_ROWS, MOST_TREE_MOVES, Shown, StepColumns
 from solvers.report.words import counted
-from solvers.search.directions import NAMES, unspell
+from solvers.search.directions import NAMES, backwards, unspell
 from solvers.search.records import Counterexample, Judgement, Trace
 from solvers.search.result import Json, Run
 
 LARGEST_DRAWN_BOARD, LARGEST_PRINTED_BOARD = 100, 400
 _MOST_CAPTIONED_MOVES, _FEWEST_IN_A_STRIP, _MOST_TILES_IN_A_STRIP, _MOST_TILES_IN_A_KEY = 200, 10, 1600, 700
+_TILES_AT_ONCE = 1_000_000
 _MOST_TILES_ON_A_PAGE, _MOST_TILES_IN_PLAIN_CSV, _MOST_TILES_IN_CSV = 20_000, 200_000, 50_000_000
 
 
@@ -73,18 +79,32 @@ class PuzzleView:
 
     def step_columns(self, run: Run, shown: Sequence[int]) -> StepColumns:
         puzzle, path = self.puzzle, unspell(run.moves)
-        drawn = set(shown if puzzle.cells <= LARGEST_DRAWN_BOARD else ())
-        boards: dict[int, Sequence[int]] = {0: puzzle.start} if drawn else {}
-        names, tiles, moves = [str(tile) for tile in range(puzzle.cells)], [""], ["", *run.moves.split()]
-        for step, (tile, board) in enumerate(puzzle.play(path), 1):
-            tiles.append(names[tile])
-            if step in drawn:
-                boards[step] = tuple(board)
-        columns: dict[str, Iterable[str]] = {"move": moves, "tile": tiles}
-        if puzzle.cells * len(path) <= _MOST_TILES_IN_CSV:
-            columns["board"] = _board_texts(puzzle, tiles[1:])
-        is_bulky = len(tiles) * puzzle.cells > _MOST_TILES_IN_PLAIN_CSV
-        return StepColumns(moves, {step: tiles[step] for step in shown}, columns, boards, is_bulky)
+        moves, head = move_texts(path), sum(step == place for place, step in enumerate(shown))
+        # The last rows are reached from the goal, so that a long path need not be played for them.
+        back = replace(puzzle, start=puzzle.goal).play(backwards(path[len(path) - (len(shown) - head) :]))
+        tiles, boards = {0: ""}, dict[int, Sequence[int]]({0: puzzle.start, len(path): puzzle.goal})
+        is_drawn = puzzle.cells <= LARGEST_DRAWN_BOARD
+        for step, (tile, board) in enumerate(puzzle.play(path[: head - 1]), 1):
+            tiles[step], boards[step] = str(tile), tuple(board) if is_drawn else ()
+        for step, (tile, board) in zip(itertools.count(len(path), -1), back):
+            tiles[step], boards[step - 1] = str(tile), tuple(board) if is_drawn else ()
+        named = dict(zip(shown, moves[shown].astype(str).tolist()))
+        is_bulky = len(moves) * puzzle.cells > _MOST_TILES_IN_PLAIN_CSV
+        return StepColumns(named, tiles, self._csv_parts(path, moves), boards if is_drawn else {}, is_bulky)
+
+    def _csv_parts(self, path: bytes, moves: np.ndarray) -> Iterator[dict[str, np.ndarray]]:
+        puzzle = self.puzzle
+        names = np.array([b"%d" % tile if tile else b"" for tile in range(puzzle.cells)])
+        if puzzle.cells * len(path) > _MOST_TILES_IN_CSV:
+            tiles = names[np.fromiter(itertools.chain([0], (tile for tile, _ in puzzle.play(path))), int)]
+            yield from ({"move": moves[part], "tile": tiles[part]} for part in in_parts(len(moves)))
+            return
+        spaced, first = np.array([b"%d " % tile for tile in range(puzzle.cells)]), 0
+        for tiles, boards in puzzle.boards_along(path, _TILES_AT_ONCE // puzzle.cells):
+            texts = spaced[boards]
+            texts[:, -1] = np.where(boards[:, -1], names[boards[:, -1]], b"0")
+            yield {"move": moves[first : first + len(tiles)], "tile": names[tiles], "board": texts}
+            first += len(tiles)
 
     def labels(self, trace: Trace) -> list[str]:
         """A board too large to write is named by the moves that lead to it."""
@@ -108,14 +128,3 @@ class PuzzleView:
     def evidence(self, judgement: Judgement) -> list[list[int]]:
         boards = judgement["states"] if self.puzzle.cells <= LARGEST_DRAWN_BOARD else []
         return [[tile for row in board for tile in row] for board in boards]
-
-
-def _board_texts(puzzle: Puzzle, moved_tiles: list[str]) -> Iterator[str]:
-    words = [str(tile) for tile in puzzle.start]
-    cell_of = {word: cell for cell, word in enumerate(words)}
-    blank = cell_of["0"]
-    yield " ".join(words)
-    for tile in moved_tiles:
-        source, cell_of[tile] = cell_of[tile], blank
-        words[blank], words[source], blank = tile, "0", source
-        yield " ".join(words)

@@ -3,6 +3,7 @@
 A run's recording is stored in that form too, so the players and a later redrawing read the same file.
 """
 
+import functools
 import json
 import re
 
@@ -14,6 +15,7 @@ RECORDING_SUFFIX = ".record.js"
 _LONGEST_STEM = 120
 
 
+@functools.cache
 def stem_of(algorithm: str) -> str:
     """The start of the names of an algorithm's files: lower-case ASCII, whatever a user's function is called."""
     if who := Algorithm.named(algorithm).who:

@@ -57,6 +57,10 @@ class Batch:
         return [duel for comparison in self.comparisons for duel in Duel.among(comparison)]
 
     @property
+    def is_whole(self) -> bool:
+        return not self.unfinished and not self.rejections
+
+    @property
     def failures(self) -> list[Check]:
         return [check for check in self.checks if check.failure]
 
@@ -129,6 +133,7 @@ def _table_row(number: int, summary: Summary, failed: bool) -> list:
         summary.verdict.best,
         summary.sentence,
         int(failed),
+        summary.sketch,
     ]
 
 

@@ -1,10 +1,9 @@
 """A path as a step table: some rows for a page, and every row as a CSV."""
 
 import csv
-import gzip
 import io
-import itertools
-from collections.abc import Iterable, Iterator, Sequence
+import zlib
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
@@ -12,12 +11,15 @@ import numpy as np
 
 from solvers.report.view import View
 from solvers.report.words import as_text_cell
+from solvers.search.directions import NAMES, NO_MOVE
 from solvers.search.problem import Problem
 from solvers.search.records import Trace
 from solvers.search.result import Run
 
 _LAST_ROWS = 20
 _LONGEST_PLAIN_CSV = 5000
+_FEW_VALUES, ROWS_AT_ONCE, _GZIP = 64, 100_000, 31
+_MOVE_NAMES = np.array([*NAMES, ""], "S2")
 
 
 class Step(NamedTuple):
@@ -42,33 +44,55 @@ def step_table(problem: Problem, view: View, run: Run, estimates: list[float] | 
     g = np.append(0, np.cumsum(problem.costs_along(run)))
     h = np.array(estimates, float) if estimates else np.zeros(len(g))
     f, most = run.entry.g_weight * g + run.entry.h_weight * h, view.most_step_rows
-    shown = range(len(g)) if len(g) <= most else [*range(most - _LAST_ROWS), *range(len(g) - _LAST_ROWS, len(g))]
+    shown = [*range(len(g))] if len(g) <= most else [*range(most - _LAST_ROWS), *range(len(g) - _LAST_ROWS, len(g))]
     own = view.step_columns(run, shown)
-    rows = [Step(n, own.moves[n], own.whats[n], own.boards.get(n), g[n], h[n], f[n]) for n in shown]
-
-    columns = {"step": as_texts(np.arange(len(g))), **own.in_csv, "g": as_texts(g), "h": as_texts(h), "f": as_texts(f)}
-    lines = map(",".join, zip(*columns.values()))
-    file, content = f"{stem}-steps.csv", ",".join(columns).encode() + b"\n"
+    values = zip(shown, *(column[shown].tolist() for column in (g, h, f)))
+    rows = [Step(n, own.moves[n], own.whats[n], own.boards.get(n), *costs) for n, *costs in values]
+    file, pieces = f"{stem}-steps.csv", _csv_pieces(own.in_csv, {"g": g, "h": h, "f": f})
     if len(g) <= _LONGEST_PLAIN_CSV and not own.is_bulky:
-        return StepTable(rows, len(g) - len(rows), file, content + "\n".join([*lines, ""]).encode())
-    return StepTable(rows, len(g) - len(rows), f"{file}.gz", _gzipped(content, lines))
+        return StepTable(rows, len(g) - len(rows), file, b"".join(pieces))
+    packer = zlib.compressobj(1, wbits=_GZIP)
+    return StepTable(rows, len(g) - len(rows), f"{file}.gz", b"".join([*map(packer.compress, pieces), packer.flush()]))
 
 
-def _gzipped(header: bytes, lines: Iterator[str]) -> bytes:
-    file = io.BytesIO()
-    with gzip.GzipFile(fileobj=file, mode="wb", compresslevel=1, mtime=0) as stream:
-        stream.write(header)
-        while some := list(itertools.islice(lines, 50_000)):
-            stream.write("\n".join([*some, ""]).encode())
-    return file.getvalue()
+def _csv_pieces(parts: Iterable[Mapping[str, np.ndarray]], last: Mapping[str, np.ndarray]) -> Iterator[bytes]:
+    """By whole arrays of padded text, as a path may have millions of steps."""
+    first = 0
+    for part in parts:
+        count = len(next(iter(part.values())))
+        columns = {"step": as_texts(np.arange(first, first + count)), **part}
+        columns |= {name: as_texts(values[first : first + count]) for name, values in last.items()}
+        if not first:
+            yield ",".join(columns).encode() + b"\n"
+        commas = np.full((count, 1), ord(","), np.uint8)
+        lines = np.hstack(
+            [piece for texts in columns.values() for piece in (texts.view(np.uint8).reshape(count, -1), commas)]
+        )
+        lines[:, -1] = ord("\n")
+        yield lines.tobytes().translate(None, b"\0")
+        first += count
 
 
-def as_texts(values: np.ndarray) -> Iterable[str]:
-    """Lazily, as a path may have millions of steps."""
-    whole = bool((values % 1 == 0).all() and values.max() < 2**62)
-    for first in range(0, len(values), 50_000):
-        some = values[first : first + 50_000]
-        yield from map(str, some.astype(np.int64).tolist()) if whole else map("{:.10g}".format, some.tolist())
+def in_parts(count: int, at_once: int = ROWS_AT_ONCE) -> Iterator[slice]:
+    return (slice(first, first + at_once) for first in range(0, count, at_once))
+
+
+def as_texts(values: np.ndarray) -> np.ndarray:
+    """Bytes, padded with NUL on either side."""
+    if len(values) < _FEW_VALUES or (values % 1).any() or values.max() >= 2**32:
+        return np.array(
+            [b"%d" % value if value % 1 == 0 and value < 2**62 else b"%.10g" % value for value in values.tolist()]
+        )
+    left, digits = values.astype(np.uint32), np.zeros((len(values), len(str(int(values.max())))), np.uint8)
+    for place in range(1, digits.shape[1] + 1):
+        digits[:, -place] = (left % 10 + ord("0")) * ((left > 0) | (place == 1))
+        left //= 10
+    return digits.view(f"S{digits.shape[1]}").ravel()
+
+
+def move_texts(path: bytes) -> np.ndarray:
+    """Of the move into each state."""
+    return _MOVE_NAMES[np.frombuffer(bytes([NO_MOVE]) + path, np.uint8)]
 
 
 def trace_csv(trace: Trace, labels: list[str]) -> bytes:

@@ -52,6 +52,7 @@ class Listed:
     algorithms: tuple[str, ...]  # those that this batch asks for; the folder may hold more
     previous: Link | None = None
     next: Link | None = None
+    shared_map: str = ""  # the file that it is drawn over, unless it has pictures or no path
 
     @property
     def problem(self) -> Problem | Hunt:
@@ -133,6 +134,7 @@ class Summary:
     runs: np.ndarray = field(default_factory=lambda: np.empty(0, RUN_ROW))
     hunt_rows: tuple[Json, ...] = ()
     has_page: bool = True
+    sketch: tuple | None = None  # in place of a thumbnail; see shared_maps.py
     cost_is_moves: bool = False
     bucket: int | None = None
     versus: tuple[str, ...] = ()  # the two algorithms of --versus, as they are called here

@@ -4,6 +4,8 @@ from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Protocol
 
+import numpy as np
+
 from solvers.report.subject import Files
 from solvers.search.records import Counterexample, Judgement, Trace
 from solvers.search.result import Json, Run
@@ -26,9 +28,9 @@ class Shown:
 class StepColumns:
     """A kind's own part of a step table."""
 
-    moves: Sequence[str] | Mapping[int, str]  # into each state; the first is empty
+    moves: Mapping[int, str]  # into each step that the page shows; the first is empty
     whats: Mapping[int, str]  # at each step that the page shows: the tile moved, or the place entered
-    in_csv: Mapping[str, Iterable[str]]  # by heading, ready to be joined by commas
+    in_csv: Iterable[Mapping[str, np.ndarray]]  # some rows at a time: by heading, bytes that are padded with NUL
     boards: Mapping[int, Sequence[int]] = field(default_factory=dict)
     is_bulky: bool = False
 

@@ -65,7 +65,7 @@ class Algorithm:
             raise InputError(f"{self.search.name} has no heuristic {quoted(self.heuristic)}. {choices}")
         return self
 
-    @property
+    @functools.cached_property
     def name(self) -> str:
         if self.who:
             return _BY + self.who
@@ -77,7 +77,7 @@ class Algorithm:
         """Its name in the files that users read."""
         return self.who or self.name
 
-    @property
+    @functools.cached_property
     def title(self) -> str:
         if self.who:
             return self.who
@@ -119,7 +119,7 @@ class Algorithm:
     def takes(self) -> str:
         return self.search.takes.format(f"{self.setting:,.10g}")
 
-    @property
+    @functools.cached_property
     def rank(self) -> tuple[int, int, str, float]:
         """Sorts algorithms into the order of the catalogue."""
         names = [heuristic.name for heuristic in HEURISTICS]

@@ -1,5 +1,6 @@
 """Every search and heuristic, as plain data. The solvers, the help, the pages and the tests read it."""
 
+import functools
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import Literal
@@ -161,7 +162,8 @@ STANDARD_HEURISTICS = {
 }
 
 
-def heuristics_for(kind: str) -> dict[str, Heuristic]:
+@functools.cache
+def heuristics_for(kind: str) -> Mapping[str, Heuristic]:
     return {heuristic.name: heuristic for heuristic in HEURISTICS if heuristic.kind == kind}
 
 

@@ -48,6 +48,7 @@ IS_INTERPRETED = bool(numba.config.DISABLE_JIT)
 signed: Any = int if IS_INTERPRETED else np.int64
 unsigned: Any = int if IS_INTERPRETED else np.uint32
 
+_IN_ROWS_AND_WRITEABLE = 0x401  # of an array's flags
 _OPTIONS = {"_nrt": False, "error_model": "numpy", "no_cfunc_wrapper": True}
 
 
@@ -68,6 +69,8 @@ def kernel(function: F) -> F:
         dispatcher = numba.njit(cache=True, nogil=True, **_OPTIONS)(function)
     finally:
         numba.config.CACHE_DIR = usual_folder
+    # Before it loads stored code, Numba imports all that compiling would need, which takes a quarter of a second.
+    dispatcher._cache.load_overload = dispatcher._cache._load_overload
     compile_or_load, stored = dispatcher.compile, StoredCode(folder, function.__name__)
 
     def compile_alone(signature: object) -> object:
@@ -112,13 +115,13 @@ def compiled_class(cls: C) -> C:
     return cls
 
 
-def _shape(value: Any) -> Any:
-    """All that decides a value's type in compiled code."""
-    if isinstance(value, tuple):
-        return type(value), *map(_shape, value)
-    if isinstance(value, np.ndarray):
-        return value.dtype, value.ndim, value.flags.c_contiguous, value.flags.writeable
-    return value.dtype if isinstance(value, np.void) else type(value)
+def _shape(values: tuple) -> tuple:
+    """All that decides their types in compiled code."""
+    return type(values), *[
+        (one.dtype, one.ndim, one.flags.num & _IN_ROWS_AND_WRITEABLE) if (kind := type(one)) is np.ndarray
+        else _shape(one) if isinstance(one, tuple) else kind
+        for one in values
+    ]  # fmt: skip
 
 
 _specialised: dict[tuple, Callable[..., Any]] = {}

@@ -31,6 +31,7 @@ MOST_NODES = 2**30 - 1  # they are numbered in 32 bits
 _ROOM_WORTH_CHECKING = 3_000_000
 _FIRST_PATH, _FEW_ROOTS, _LONG_SLICE = 2048, 64, 1 << 16
 _spares = Spares()
+_followers: dict[object, Callable[..., int]] = {}  # by the loop, whose code settles the types of both
 _LARGEST_BUCKET_SPREAD = 256  # past this, stepping over empty buckets costs more than a heap
 
 
@@ -118,7 +119,9 @@ class GraphSearch:
         self._arguments, self._free = self._gathered(), 0
         self._loop = specialised(loop, *self._arguments)
         self._path: tuple[Array, Array] = np.empty(_FIRST_PATH, np.int32), np.empty(_FIRST_PATH, setup.move_type)
-        self._follow = specialised(follow_parents, self.space, self.tree, start, *self._path)
+        if self._loop not in _followers:
+            _followers[self._loop] = specialised(follow_parents, self.space, self.tree, start, *self._path)
+        self._follow = _followers[self._loop]
 
     def _gathered(self) -> tuple:
         if self.meeting:

@@ -1,5 +1,6 @@
 """What shared code may ask of a problem and of its solver, whatever their kind."""
 
+import functools
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from typing import ClassVar, NamedTuple, Protocol
@@ -115,17 +116,25 @@ class Solver(Protocol):
 
 def plan(problem: Problem, wanted: Sequence[Algorithm] | None, own_heuristics: Iterable[str] = ()) -> list[str]:
     """The full names of the wanted algorithms, or the standard ones, that apply to the problem."""
-    own = list(own_heuristics)
+    chosen = None if wanted is None else tuple(wanted)
+    candidates = _candidates(problem.kind, problem.usual_heuristic, chosen, tuple(own_heuristics))
+    return [name for name, algorithm in candidates.items() if problem.supports(algorithm)]
+
+
+@functools.lru_cache(maxsize=64)
+def _candidates(
+    kind: Kind, usual: str, wanted: tuple[Algorithm, ...] | None, own: tuple[str, ...]
+) -> dict[str, Algorithm]:
     if wanted is None:
-        wanted = [
+        wanted = tuple(
             Algorithm(search, heuristic)
             for search in SEARCHES.values()
-            for heuristic in STANDARD_HEURISTICS.get((problem.kind, search.name), [None])
-        ] + [Algorithm(SEARCHES["astar"], heuristic) for heuristic in own]
-    usual, known = problem.usual_heuristic, [None, *heuristics_for(problem.kind), *own]
+            for heuristic in STANDARD_HEURISTICS.get((kind, search.name), [None])
+        ) + tuple(Algorithm(SEARCHES["astar"], heuristic) for heuristic in own)
+    known = [None, *heuristics_for(kind), *own]
     named = {replace(a, heuristic=a.heuristic or usual) if a.search.informed else a for a in wanted}
-    return [
-        algorithm.name
+    return {
+        algorithm.name: algorithm
         for algorithm in sorted(named, key=lambda algorithm: algorithm.rank)
-        if problem.kind in algorithm.search.runners and algorithm.heuristic in known and problem.supports(algorithm)
-    ]
+        if kind in algorithm.search.runners and algorithm.heuristic in known
+    }

@@ -123,6 +123,7 @@ class Results(TypedDict):
     kind: str
     start: State
     goal: State
+    goal_count: NotRequired[int]  # where `goal` holds only the first
     rules: NotRequired[str]
     search_rules: NotRequired[str]
     sealed_off: NotRequired[SealedOff]

@@ -1,5 +1,6 @@
 """What a search may spend, and what it gives back."""
 
+import functools
 import math
 from dataclasses import dataclass, field
 from typing import Any, Literal, NamedTuple
@@ -81,6 +82,7 @@ def same_cost(first: float, second: float) -> bool:
     return first == second if whole else math.isclose(first, second, rel_tol=2e-15)
 
 
+@functools.lru_cache(maxsize=4096)
 def format_cost(cost: float) -> str:
     if cost == int(cost) or cost >= 1:
         return f"{cost:,.3f}".rstrip("0").rstrip(".")

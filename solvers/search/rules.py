@@ -1,6 +1,7 @@
 """The conventions by which one course's searches differ from another's."""
 
 import dataclasses
+import functools
 import re
 from collections.abc import Mapping
 from dataclasses import dataclass
@@ -79,7 +80,7 @@ class SearchRules:
             return "".join(self.order[:4]) if self.order[4:] == NAMES[4:] else ",".join(self.order)
         return getattr(self, option.replace("-", "_"))
 
-    @property
+    @functools.cached_property
     def changed(self) -> list[str]:
         """The options that are not at their default."""
         return [name for name in RULE_OPTIONS[1:] if self.value(name) != USUAL.value(name)]
@@ -91,9 +92,11 @@ class SearchRules:
         unknown = (name.replace("-", "_") for name in self.changed if name not in options)
         return dataclasses.replace(self, **{name: getattr(USUAL, name) for name in unknown})
 
-    @property
+    @functools.cached_property
     def name(self) -> str:
         """As options; nothing for the usual rules."""
+        if not self.changed:
+            return ""
         preset = next((name for name in PRESETS if self in (self.of({"rules": name}, c) for c in (True, False))), None)
         return f"rules={preset}" if preset else " ".join(f"{name}={self.value(name)}" for name in self.changed)
 

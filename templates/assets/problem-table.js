@@ -14,12 +14,22 @@
   let matching = problems;
   let first = 0;
 
-  function tableRow({ row: [place, directory, title, kind, size, status, cost, sentence, failed] }) {
+  // A path over a map that many problems share, as the macro `sketch` draws it.
+  function sketched([href, rows, columns, points, [[row, column], ...goals]]) {
+    const r = Math.max(0.42, Math.max(rows, columns) / 20);
+    return element("svg", { class: "sketch thumbnail", viewBox: `-.5 -.5 ${columns} ${rows}` },
+      element("image", { href, x: -0.5, y: -0.5, width: columns, height: rows }),
+      element("polyline", { points }),
+      ...goals.map(([y, x]) => element("rect", { x: x - r, y: y - r, width: 2 * r, height: 2 * r })),
+      element("circle", { cx: column, cy: row, r }));
+  }
+
+  function tableRow({ row: [place, directory, title, kind, size, status, cost, sentence, failed, sketch] }) {
     const cell = (style, ...content) => element("td", { class: style }, ...content);
     const badge = (name) => element("span", { class: `badge ${name}` }, name);
     return element("tr", {},
       cell("n wide", number(place)),
-      cell("", directory && element("img", { class: "thumbnail", src: `${directory}/thumbnail.png`, alt: "", loading: "lazy" })),
+      cell("", sketch ? sketched(sketch) : directory && element("img", { class: "thumbnail", src: `${directory}/thumbnail.png`, alt: "", loading: "lazy" })),
       cell("title", directory ? element("a", { href: `${directory}/index.html` }, title) : title),
       cell("wide", kind),
       cell("wide", size),

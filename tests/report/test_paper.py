@@ -118,7 +118,7 @@ def test_figures_stand_alone_on_white(sample):
         "U U" not in str(texts("problem.svg"))
         and (folder / "astar-manhattan-tree.svg").read_text("utf-8").count("#7a2fc2") == 5
     )
-    assert len(set(re.findall("stroke-dasharray: ([^;]+)", (folder / "frontier.svg").read_text("utf-8")))) == 3
+    assert len(set(re.findall('stroke-dasharray="([^"]+)', (folder / "frontier.svg").read_text("utf-8")))) == 3
 
 
 @pytest.mark.parametrize("seed", range(5))

@@ -6,8 +6,6 @@ import re
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
-from bs4 import UnicodeDammit
-
 from solvers.formats.refusals import NoProblem
 from solvers.formats.table import Cells
 from solvers.search.errors import InputError
@@ -36,7 +34,11 @@ class Line(NamedTuple):
 
 
 def text_of(data: bytes) -> str:
-    text = UnicodeDammit(data, user_encodings=["utf-8", "windows-1252"]).unicode_markup if data else ""
+    if data.isascii() and b"\0" not in data:  # as most input is; the library takes a while to load
+        return data.decode()
+    from bs4 import UnicodeDammit
+
+    text = UnicodeDammit(data, user_encodings=["utf-8", "windows-1252"]).unicode_markup
     if text and "\0" in text:
         raise NoProblem("this is no text, and no whole picture, .xlsx workbook or .npy array. Save it as one of those.")
     return text or ""

@@ -1,12 +1,17 @@
 """Which symbols mark a maze's start and goal. A mark occurs once; the usual letters say which is which."""
 
+import functools
+from collections.abc import Sequence
 from dataclasses import dataclass
+
+import numpy as np
 
 from solvers.formats import symbols as usual
 from solvers.formats.hints import Hints
 from solvers.formats.refusals import needs_option
 from solvers.formats.symbols import Symbol, shown
 from solvers.formats.table import Table
+from solvers.maze.cells import cells_of, ends_of
 from solvers.maze.model import Cell
 from solvers.search.errors import InputError
 
@@ -18,12 +23,12 @@ _START_CODE, _GOAL_CODE = 2.0, 3.0
 class Marks:
     symbols: tuple[Symbol, ...] = ()  # all that are open ground for being marks
     start: Cell | None = None
-    goals: tuple[Cell, ...] = ()
+    goals: Sequence[Cell] = ()
     choice: str = ""
 
-    @property
-    def ends(self) -> list[Cell]:
-        return [*filter(None, [self.start]), *self.goals]
+    @functools.cached_property
+    def ends(self) -> Sequence[Cell]:
+        return ends_of(self.start, self.goals)
 
 
 def find_marks(table: Table, hints: Hints) -> Marks:
@@ -49,7 +54,7 @@ def find_marks(table: Table, hints: Hints) -> Marks:
     is_plain = all(str(mark).upper() in ("S", "A", *usual.GOAL_MARKS) or mark in (2, 3) for mark in marks)
     told = [f"{shown(found[0])} is the {end}" for end, found in (("start", starts), ("goal", goals)) if found]
     choice = "" if is_plain or (start and goal) else " and ".join(told) + "."
-    return Marks(marks, next(iter(places), None), tuple(table.places(*goals)), choice)
+    return Marks(marks, next(iter(places), None), cells_of(np.argwhere(table.mask(*goals))), choice)
 
 
 def _by_letter(table: Table, words: list[str], hints: Hints) -> tuple[list[Symbol], list[Symbol]]:

@@ -61,7 +61,7 @@ class Reading:
     @property
     def ends(self) -> list[Cell]:
         if len(self.marks.ends) > 1:
-            return self.marks.ends[:2]
+            return list(self.marks.ends[:2])
         found = plain_ends(~self.walls)
         return [found[0], found[1]] if found else []
 
