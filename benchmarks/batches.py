@@ -27,7 +27,7 @@ class Usage(NamedTuple):
     runs: pd.DataFrame  # results.csv
 
 
-def command(problems: str, *options: str) -> Usage:
+def command(problems: str, *options: str, program: Path = PROGRAM) -> Usage:
     """Run it into an empty folder. Memory is the highest resident size seen, looking every 20 ms."""
 
     def cpu_of_children() -> float:
@@ -37,7 +37,7 @@ def command(problems: str, *options: str) -> Usage:
     with tempfile.TemporaryDirectory() as folder:
         Path(folder, "list.txt").write_text(problems)
         began, cpu, peaks = time.perf_counter(), cpu_of_children(), [0, 0]
-        process = psutil.Popen([sys.executable, PROGRAM, "list.txt", *options], cwd=folder, stdout=subprocess.DEVNULL)
+        process = psutil.Popen([sys.executable, program, "list.txt", *options], cwd=folder, stdout=subprocess.DEVNULL)
         while process.poll() is None:
             with contextlib.suppress(psutil.Error):
                 for member in (process, *process.children()):

@@ -1,11 +1,8 @@
 """Our searches beside the peers', and the pattern databases beside Manhattan."""
 
 import json
-import math
-import statistics
 import subprocess
 import tempfile
-import time
 from collections.abc import Iterator
 from itertools import pairwise
 from pathlib import Path
@@ -14,10 +11,7 @@ import numpy as np
 
 import solvers
 from solvers.batch.kinds import solver_for
-from solvers.maze import generators
-from solvers.maze.model import Maze, Terrain
-from solvers.maze.solve import MazeSolver
-from solvers.maze.space import exits_of
+from solvers.maze.model import Maze
 from solvers.puzzle.model import Puzzle, random_puzzle
 from solvers.search.directions import COLUMN_STEP, ROW_STEP
 from solvers.search.problem import Problem
@@ -76,42 +70,6 @@ def puzzle_rows(python: str) -> Iterator[Row]:
     ):
         run = ours(puzzle, algorithm)
         yield versus(f"`{algorithm}`, Korf 12", run, peer, theirs(python, peer, puzzle, run.cost, repeats))
-
-
-def million_cell_grids() -> dict[str, Maze]:
-    scattered = generators.scattered(1000, 1000, 1, 0.25)
-    scattered[:2, :2] = scattered[-2:, -2:] = True
-    corners = (0, 0), ((999, 999),)
-    return {
-        "perfect maze": Maze(Terrain.of(generators.carved("dfs", 1001, 1001, 1)), (1, 1), ((999, 999),)),
-        "25% walls": Maze(Terrain.of(scattered), *corners),
-        "costs 1 to 9": Maze(Terrain.of(np.random.RandomState(1).randint(1, 10, (1000, 1000))), *corners),
-    }
-
-
-def maze_rows(python: str) -> Iterator[Row]:
-    ratios = []
-    for name, maze in million_cell_grids().items():
-        work, run = f"`astar`, {name}", ours(maze, "astar-manhattan")
-        times = {
-            peer: theirs(python, peer, maze, run.cost, REPEATS)
-            for peer in ("pyastar2d", "dijkstra3d", "dijkstra3d compass")
-        }
-        peer = min(times, key=lambda peer: times[peer] or math.inf)
-        ratios.append((times[peer] or math.nan) / run.seconds)
-        yield versus(work, run, peer, times[peer])
-        yield versus(work, run, "pathfinding", theirs(python, "pathfinding", maze, run.cost, 1))
-        exits_of.cache_clear()
-        began = time.perf_counter()
-        MazeSolver(maze, Settings()).run("astar-manhattan")
-        run.seconds = time.perf_counter() - began
-        yield versus("the same, with the move masks, the replay and the path's text", run, peer, times[peer])
-    yield (
-        "`astar`, the three grids",
-        "",
-        "the fastest compiled peer on each",
-        f"{statistics.geometric_mean(ratios):.1f}×",
-    )
 
 
 def pattern_rows(korf_file: Path | None) -> Iterator[Row]:

@@ -115,7 +115,7 @@ def parser() -> argparse.ArgumentParser:
         type=_count,
         metavar="N",
         help="generated nodes for one search (default: 200 million for ida and iddfs, "
-        "20 million on a graph; "
+        "20 million on a graph, 5 billion for ida-pdb to 16 cells; "
         "2 million for a puzzle's other searches and for tree search; else no limit)",
     )
     add(

@@ -111,7 +111,8 @@ def _options(arguments: argparse.Namespace) -> "Options":
     from solvers.formats.ends import check_goal
     from solvers.judge.confinement import USUAL_GIGABYTES, USUAL_SECONDS, Allowance
     from solvers.judge.heuristics import read_heuristics
-    from solvers.search.result import Limits
+    from solvers.search.notices import announce
+    from solvers.search.result import MOST_NODES, Limits
     from solvers.search.settings import Settings
 
     require = tuple(dict.fromkeys(arguments.require))
@@ -124,6 +125,8 @@ def _options(arguments: argparse.Namespace) -> "Options":
     if arguments.goal is not None:
         check_goal(arguments.goal)
     allowance = Allowance(arguments.time_limit or USUAL_SECONDS, arguments.memory_limit or USUAL_GIGABYTES)
+    if (arguments.max_nodes or 0) > MOST_NODES:
+        announce(f"--max-nodes holds in full for ida and iddfs. The searches that store states stop at {MOST_NODES:,}.")
     limits = Limits(arguments.max_nodes, arguments.time_limit)
     return Options(
         arguments.out,

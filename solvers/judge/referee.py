@@ -43,9 +43,7 @@ class Referee:
         known = Verdict.of(list(self._runs))
         if known.optimum is not None or known.status == "unsolvable":
             return known
-        budget = self._settings.limits.max_nodes or 0
-        is_raised = self.court.prover.startswith("ida") and budget > 10 * _SIDE_BUDGET
-        self._runs = [*self._runs, self._search(self.court, budget=budget if is_raised else None)]
+        self._runs = [*self._runs, self._search(self.court)]
         return Verdict.of(list(self._runs))
 
     def solution(self) -> Steps | None:

@@ -14,7 +14,7 @@ import numpy as np
 from solvers.maze.model import Cell, Maze, Terrain
 from solvers.maze.space import Grid, exits_of
 from solvers.search.compass import has, only
-from solvers.search.compiled import Array, compiled_class, helper, kernel, signed, unsigned
+from solvers.search.compiled import Array, compiled_class, helper, kernel, prefetch, signed, unsigned
 from solvers.search.directions import (
     COLUMN_STEP,
     DOWN,
@@ -135,7 +135,10 @@ class Jumps(NamedTuple):
             turn, (vertical, sideways) = signed(node) + min(ahead, aside) * offset, _parts(signed(move))
             if abs(ahead - aside) <= abs(signed(self.runs[turn, vertical if ahead > aside else sideways])):
                 return turn
-        return signed(node) + run * offset if run > 0 else NOWHERE
+        if run <= 0:
+            return NOWHERE
+        prefetch(self.runs, (signed(node) + run * offset) * NO_MOVE)  # for when its turn comes
+        return signed(node) + run * offset
 
     def parent_of(self, node: int, arrival: int, parents: Array) -> int:
         return signed(parents[node])

@@ -163,7 +163,7 @@ class Grid(NamedTuple):
         return self.compass.move_at(place)
 
     def follow(self, node: int, move: int) -> int:
-        return signed(node) + self.offsets[move]
+        return signed(unsigned(signed(node) + self.offsets[move]))  # so it is known at once to be somewhere
 
     def parent_of(self, node: int, arrival: int, parents: Array) -> int:
         """By the move, which spares a cache miss at each step of a long path."""

@@ -161,7 +161,8 @@ class Puzzle:
     def default_budget(self, algorithm: Algorithm) -> int:
         """Searches that store their states get fewer on large boards, so that they stay under 1 GB."""
         if not algorithm.search.stores_states:
-            return 200_000_000
+            is_sure_to_end = algorithm.heuristic == "pdb" and self.cells <= 16  # even on the boards of 80 moves
+            return 5_000_000_000 if is_sure_to_end else 200_000_000
         return min(2_000_000, 128_000_000 // self.cells)
 
     @functools.cached_property

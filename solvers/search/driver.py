@@ -21,15 +21,14 @@ from solvers.search.loops import (
 )
 from solvers.search.machine import require_memory
 from solvers.search.paths import ROOT, Paths
-from solvers.search.result import Limits, Run
+from solvers.search.result import MOST_NODES, Limits, Run
 from solvers.search.rules import SearchRules
 from solvers.search.space import NOWHERE, Space, Spares, Tree
 from solvers.search.tally import FOUND, PAUSED, Tally, run_in_slices
 
 TREE_SEARCH_BUDGET = 2_000_000  # where there would be none: a small problem has endlessly many paths
-MOST_NODES = 2**30 - 1  # they are numbered in 32 bits
 _ROOM_WORTH_CHECKING = 3_000_000
-_FIRST_PATH, _FEW_ROOTS, _LONG_SLICE = 2048, 64, 1 << 16
+_FEW_ROOTS, _LONG_SLICE = 64, 1 << 16
 _spares = Spares()
 _followers: dict[object, Callable[..., int]] = {}  # by the loop, whose code settles the types of both
 _LARGEST_BUCKET_SPREAD = 256  # past this, stepping over empty buckets costs more than a heap
@@ -118,10 +117,11 @@ class GraphSearch:
         loop = bidirectional_search if self.meeting else graph_search
         self._arguments, self._free = self._gathered(), 0
         self._loop = specialised(loop, *self._arguments)
-        self._path: tuple[Array, Array] = np.empty(_FIRST_PATH, np.int32), np.empty(_FIRST_PATH, setup.move_type)
         if self._loop not in _followers:
-            _followers[self._loop] = specialised(follow_parents, self.space, self.tree, start, *self._path)
+            path: tuple[Array, Array] = np.empty(0, np.int32), np.empty(0, setup.move_type)
+            _followers[self._loop] = specialised(follow_parents, self.space, self.tree, start, *path)
         self._follow = _followers[self._loop]
+        self.way_to(start)  # so that this code too is at hand before the clock starts
 
     def _gathered(self) -> tuple:
         if self.meeting:
@@ -243,11 +243,10 @@ class GraphSearch:
 
     def way_to(self, node: int) -> tuple[Array, Array]:
         """The states from the root to this node, and the moves between them."""
-        nodes, moves = self._path
-        while (first := self._follow(self.space, self.tree, node, nodes, moves)) < 0:
-            most = int(self.tally.counts.expanded) + 2
-            nodes, moves = np.empty(most, nodes.dtype), np.empty(most, moves.dtype)
-        return self.states_of(nodes[first:].copy()), moves[first + 1 :].copy()
+        most = self.tally.counts.expanded + 2
+        nodes, moves = np.empty(most, np.int32), np.empty(most, self.setup.move_type)
+        first = self._follow(self.space, self.tree, node, nodes, moves)
+        return self.states_of(nodes[first:]), moves[first + 1 :]
 
     def cheapest_possible(self) -> float:
         """The f last taken: if the search keeps its promise, no solution costs less."""

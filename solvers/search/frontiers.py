@@ -11,7 +11,17 @@ from typing import Any, NamedTuple, Protocol, Self
 
 import numpy as np
 
-from solvers.search.compiled import Array, Record, compiled_class, enlarged, helper, record, record_type, signed
+from solvers.search.compiled import (
+    Array,
+    Record,
+    compiled_class,
+    enlarged,
+    helper,
+    record,
+    record_type,
+    signed,
+    unsigned,
+)
 from solvers.search.space import Space
 
 _HEAP_ENTRY = record_type(priority=np.float64, age=np.uint32, node=np.uint32)
@@ -105,18 +115,22 @@ class Stack(NamedTuple):
 
 @helper
 def _take_the_top(heap: "Heap | TieHeap") -> int:
-    """The last entry sinks from the top until it precedes both of its children."""
+    """The hole at the top sinks to the bottom, and the last entry rises from there: seldom far, so few guesses fail."""
     entries, node = heap.entries, heap.entries[0].node
     heap.counts.length -= 1
     last, hole = heap.counts.length, 0
-    while 2 * hole + 1 < last:
+    while 2 * hole + 2 < last:
         child = 2 * hole + 1
         child += heap.precedes(child + 1, child)
-        if child == last or heap.precedes(last, child):
-            break
-        entries[hole] = entries[child]
+        entries[unsigned(hole)] = entries[unsigned(child)]
         hole = child
-    entries[hole] = entries[last]
+    if 2 * hole + 1 < last:  # an only child
+        entries[unsigned(hole)] = entries[unsigned(2 * hole + 1)]
+        hole = 2 * hole + 1
+    while hole > 0 and heap.precedes(last, (hole - 1) >> 1):
+        entries[unsigned(hole)] = entries[unsigned((hole - 1) >> 1)]
+        hole = (hole - 1) >> 1
+    entries[unsigned(hole)] = entries[unsigned(last)]
     return node
 
 
@@ -149,10 +163,10 @@ class Heap(NamedTuple):
 
     def push(self, node: int, priority: float) -> None:
         entries, hole = self.entries, self.counts.length
-        while hole > 0 and priority <= entries[(hole - 1) >> 1].priority:
-            entries[hole] = entries[(hole - 1) >> 1]
+        while hole > 0 and priority <= entries[unsigned((hole - 1) >> 1)].priority:
+            entries[unsigned(hole)] = entries[unsigned((hole - 1) >> 1)]
             hole = (hole - 1) >> 1
-        entry = entries[hole]
+        entry = entries[unsigned(hole)]
         entry.priority, entry.age, entry.node = priority, self.counts.pushed, node
         self.counts.length += 1
         self.counts.pushed += 1
@@ -161,7 +175,7 @@ class Heap(NamedTuple):
         return _take_the_top(self)
 
     def precedes(self, first: int, second: int) -> bool:
-        a, b = self.entries[first], self.entries[second]
+        a, b = self.entries[unsigned(first)], self.entries[unsigned(second)]
         return (a.priority < b.priority) | ((a.priority == b.priority) & (a.age > b.age))  # no branch to mispredict
 
     def prefers(self, new_cost: float, old_cost: float) -> bool:
@@ -203,7 +217,7 @@ class TieHeap(NamedTuple):
         return _take_the_top(self)
 
     def precedes(self, first: int, second: int) -> bool:
-        a, b = self.entries[first], self.entries[second]
+        a, b = self.entries[unsigned(first)], self.entries[unsigned(second)]
         if a.priority != b.priority:
             return a.priority < b.priority
         if self.ties == LOWEST_H:

@@ -1,13 +1,14 @@
 """What every deepening search shares: the counts of its iterations, and its trace."""
 
+import math
 from typing import NamedTuple, Protocol
 
 from solvers.search.records import Fate, State, Trace
-from solvers.search.result import Run
+from solvers.search.result import Run, format_cost
 from solvers.search.tally import PAUSED, Sliced, Tally
 from solvers.search.trace import TraceWriter
 
-_PATH_SHOWN = 8
+_PATH_SHOWN, _MARGIN = 8, 1.1
 
 
 class Iterations:
@@ -28,6 +29,22 @@ class Iterations:
     def fill_in(self, run: Run) -> None:
         ends = [*self._starts[1:], (0, run.expanded, run.generated)]
         run.iterations = [[start[0], end[1] - start[1], end[2] - start[2]] for start, end in zip(self._starts, ends)]
+        if run.status == "limit" and (needed := nodes_to_finish([int(row[2]) for row in run.iterations])):
+            run.message += (
+                f" Its iterations grow so that finishing the next, with a bound of {format_cost(self.bound)}, needs about "
+                f"--max-nodes {needed}. The solution may lie in a later one."
+            )
+
+
+def nodes_to_finish(generated: list[int]) -> int | None:
+    """All that the iterations will have generated when the last, which was stopped, is done. Rounded up."""
+    *whole, so_far = generated
+    if len(whole) < 3 or not whole[-3]:
+        return None
+    growth = math.sqrt(whole[-1] / whole[-3])  # over two, as it often alternates
+    total = sum(whole) + max(whole[-1] * growth, whole[-1] ** 2 / whole[-2], so_far) * _MARGIN
+    unit = 10 ** max(0, len(str(int(total))) - 2)
+    return math.ceil(total / unit) * unit
 
 
 class Glance(NamedTuple):

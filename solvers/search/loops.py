@@ -6,7 +6,7 @@ import numpy as np
 
 from solvers.search.compiled import Array, Record, enlarged, kernel, large_helper, record, signed, unsigned
 from solvers.search.frontiers import Frontier, Queue
-from solvers.search.space import EXPANDED, NOWHERE, UNSEEN, WAITING, Space, Tree
+from solvers.search.space import EXPANDED, NOWHERE, UNSEEN, Space, Tree
 from solvers.search.tally import EXHAUSTED, FOUND, OUT_OF_NODES, PAUSED, Tally
 
 FROM_START, FROM_GOAL = 0, 1
@@ -36,7 +36,7 @@ def _takes_a_goal(space: Space, tree: Tree, counts: Record, successors: int, is_
 @kernel
 def graph_search(space: Space, frontier: Frontier, tree: Tree, policy: Policy, tally: Tally) -> int:
     """BFS, DFS, Dijkstra, greedy, A*, weighted A*, beam and jump point search."""
-    counts = tally.counts
+    counts, keeps_successors = tally.counts, policy.tests_early or len(tree.log.order) > 0
     while frontier.counts.length > 0:
         if tally.must_pause():
             return PAUSED
@@ -47,25 +47,30 @@ def graph_search(space: Space, frontier: Frontier, tree: Tree, policy: Policy, t
         if space.is_goal(node):
             return FOUND
 
-        cost_here, before = tree.costs[node], counts.generated
+        cost_here, made, budget = tree.costs[node], 0, counts.budget - counts.generated
         for place in space.moves_from(node, tree.flags[node].arrival):
             move = space.move_at(place)
             found = space.follow(node, move)
             if found == NOWHERE:
                 continue
-            if counts.generated == counts.budget:
+            if made == budget:
+                counts.generated = counts.budget
                 return OUT_OF_NODES
-            tree.note_successor(counts.generated - before, move, found)
-            counts.generated += 1
+            if keeps_successors:
+                tree.note_successor(made, move, found)
+            made += 1
 
             child = unsigned(found)
-            g, mark = cost_here + space.step_cost(node, move, child), tree.flags[child].mark
-            may_improve = mark == WAITING or policy.reopens
-            if mark == UNSEEN or (may_improve and frontier.prefers(g, tree.costs[child])):
+            mark = tree.flags[child].mark
+            if mark == EXPANDED and not policy.reopens:
+                continue
+            g = cost_here + space.step_cost(node, move, child)
+            if mark == UNSEEN or frontier.prefers(g, tree.costs[child]):
                 tree.attach(child, node, move, g, counts.expanded)
                 frontier.push(child, policy.g_weight * g + policy.h_weight * space.estimate(child))
+        counts.generated += made
         tally.note_frontier(frontier.counts.length)
-        if policy.tests_early and _takes_a_goal(space, tree, counts, counts.generated - before, policy.is_turned_round):
+        if policy.tests_early and _takes_a_goal(space, tree, counts, made, policy.is_turned_round):
             return FOUND
     return EXHAUSTED
 
@@ -124,15 +129,10 @@ def bidirectional_search(space: Space, queues: tuple[Queue, Queue], tree: Tree, 
 
 @kernel
 def follow_parents(space: Space, tree: Tree, node: int, lineage: Array, moves: Array) -> int:
-    """Fill the arrays from their ends with the node, its ancestors and the moves into them.
-
-    Return where they begin, or -1 if they are too short.
-    """
+    """Fill the arrays from their ends with the node, its ancestors and the moves into them. Return where they begin."""
     place, child = len(moves), signed(node)
     while child != NOWHERE:
         place -= 1
-        if place < 0:
-            break
         arrival = tree.flags[unsigned(child)].arrival
         lineage[unsigned(place)], moves[unsigned(place)] = child, arrival
         child = space.parent_of(unsigned(child), arrival, tree.parents)

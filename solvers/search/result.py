@@ -11,6 +11,7 @@ from solvers.search.records import Judgement
 Status = Literal["solved", "unsolvable", "limit", "error", "wrong"]
 COUNTS = ("expanded", "generated", "peak_frontier", "seconds")
 Json = dict[str, Any]
+MOST_NODES = 2**30 - 1  # of a search that stores its states, as they are numbered in 32 bits
 _OPTIONAL = ("path", "heuristic_calls", "heuristic_seconds", "judgement")
 _SURELY_THE_SAME = 0.006  # two decimals, as the scenarios with the fewest have them
 
