@@ -17,7 +17,7 @@ from solvers.maze import generators
 from solvers.maze.model import Maze, Terrain
 from solvers.maze.space import exits_of
 
-_FRESH_RUNS = 5
+_FRESH_RUNS = 11  # on a virtual machine, fresh memory now and then costs a process some 5 ms
 
 
 def million_cell_grids() -> dict[str, Maze]:
@@ -31,13 +31,17 @@ def million_cell_grids() -> dict[str, Maze]:
     }
 
 
-def _in_a_fresh_command(maze: Maze) -> float:
+def _in_fresh_processes(maze: Maze, python: str, cost: float | None) -> tuple[float, float | None]:
+    """The median of our command's `seconds`, and of pyastar2d's first call. They take turns."""
     text, options = maze_as_text(maze)
+    ours, peers = [], []
     with tempfile.TemporaryDirectory() as folder:
         Path(folder, "grid.csv").write_text(text)
         line = f"maze {Path(folder, 'grid.csv')} {options}"
-        usages = (command(line, "--algorithms", "astar", "--pictures", "none") for _ in range(_FRESH_RUNS))
-        return statistics.median(usage.runs["seconds"][0] for usage in usages)
+        for _ in range(_FRESH_RUNS):
+            ours.append(command(line, "--algorithms", "astar", "--pictures", "none").runs["seconds"][0])
+            peers.append(theirs(python, "pyastar2d", maze, cost, 1))
+    return statistics.median(ours), statistics.median(filter(None, peers)) if all(peers) else None
 
 
 def _whole_call(maze: Maze) -> float:
@@ -57,9 +61,8 @@ def _row(work: str, ours: float, peer: str, seconds: float | None) -> Row:
 def grid_rows(python: str) -> Iterator[Row]:
     ratios = []
     for name, maze in million_cell_grids().items():
-        cost, fresh = solvers.solve(maze).cost, _in_a_fresh_command(maze)
-        first_calls = [theirs(python, "pyastar2d", maze, cost, 1) for _ in range(_FRESH_RUNS)]
-        first = statistics.median(filter(None, first_calls)) if all(first_calls) else None
+        cost = solvers.solve(maze).cost
+        fresh, first = _in_fresh_processes(maze, python, cost)
         ratios.append((first or math.nan) / fresh)
         yield _row(f"{name}: `seconds` in a fresh command", fresh, "pyastar2d's first call", first)
         whole = min(_whole_call(maze) for _ in range(REPEATS))

@@ -1,6 +1,7 @@
 """What the command spends around the search, beside the first release; and how that grows."""
 
 import io
+import re
 import signal
 import subprocess
 import sys
@@ -16,7 +17,7 @@ from benchmarks.batches import PROGRAM, Usage, command
 from benchmarks.searches import Row
 
 _FIRST_RELEASE, _REPEATS = "67f9484", 3
-_HARDEST = "0 12 9 13 15 11 10 14 3 7 2 5 4 8 6 1 expect=80"
+_HARDEST = "0 12 9 13 15 11 10 14 3 7 5 6 4 8 2 1 expect=80"
 _FINISHED_AT_CTRL_C = 20_000
 
 
@@ -100,7 +101,8 @@ def _seconds_to_stop() -> float:
             "none",
         ]
         with subprocess.Popen(arguments, cwd=folder, stdout=subprocess.PIPE, text=True) as process:
-            next(line for line in process.stdout or () if line.startswith(f"[{_FINISHED_AT_CTRL_C}/"))
+            counts = (re.match(r"\[ *(\d+)/", line) for line in process.stdout or ())
+            next(count for count in counts if count and int(count[1]) >= _FINISHED_AT_CTRL_C)
             began = time.perf_counter()
             process.send_signal(signal.SIGINT)
             process.communicate()

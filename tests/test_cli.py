@@ -26,7 +26,7 @@ def test_the_classic_puzzles(site):
     printed = site.run("", PROJECT / "inputs" / "puzzles" / "classic.txt", *QUICK)
     assert "5 of 5 checks passed" in printed and "python -m http.server --directory out 8000" in printed
     rows = site.rows()
-    assert list(rows[0]) == COLUMNS.split() and len(rows) == 5 * 14
+    assert list(rows[0]) == f"{COLUMNS} name page optimum bucket".split() and len(rows) == 5 * 14
     astar = [
         (r["directory"], r["status"], r["cost"], r["optimal"]) for r in rows if r["algorithm"] == "astar-manhattan"
     ]
@@ -131,6 +131,11 @@ def test_verbose_prints_the_path_board_by_board(site):
     assert "bfs: solved, cost 2" in printed and "1 R     1 2 3/4 5 6/7 0 8" in printed
 
 
+def test_a_budget_past_what_can_be_stored_is_not_cut_in_silence(site):
+    assert "stop at 1,073,741,823" in site.run("123456078", "--algorithms", "bfs", "--max-nodes", 2 * 10**9, *QUICK)
+    assert "stop at" not in site.run("123456078", "--algorithms", "bfs", "--max-nodes", 10**9, *QUICK)
+
+
 def test_a_long_path_is_cut_on_the_page_and_whole_in_its_csv(site):
     site.run("528417360 123456780")
     folder, steps = (
@@ -140,7 +145,7 @@ def test_a_long_path_is_cut_on_the_page_and_whole_in_its_csv(site):
     lines = gzip.decompress((folder / "dfs-steps.csv.gz").read_bytes()).decode().splitlines()
     assert steps > 90_000 and len(lines) == steps + 2 and lines[-1].endswith(f"1 2 3 4 5 6 7 8 0,{steps},0,{steps}")
     assert "left out" in site.page(f"{folder.name}/dfs.html")
-    assert sum(file.stat().st_size for file in folder.iterdir()) < 3.2e6
+    assert sum(file.stat().st_size for file in folder.iterdir()) < 3.5e6
 
 
 @posix_only

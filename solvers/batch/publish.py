@@ -3,12 +3,13 @@
 from collections.abc import Iterator
 
 from solvers.batch import baseline
-from solvers.batch.batch_file import BATCH, StoredBatch, batch_json, levels_of, unread_levels
+from solvers.batch.batch_file import BATCH, StoredBatch, batch_json, unread_levels
 from solvers.batch.feedback import Cases, entrants_of
 from solvers.batch.inputs import Inputs
 from solvers.batch.planning import Options, Task, algorithms_of
 from solvers.batch.runner import Runner
 from solvers.batch.store import Folder
+from solvers.formats.entries import Entry
 from solvers.maze.model import Maze
 from solvers.report.changes import MOST_DRAWN, Side
 from solvers.report.handout import Exercise, draw_handout
@@ -16,7 +17,7 @@ from solvers.report.levels import UNREAD, Change, Level
 from solvers.report.maze_pictures import bare_png
 from solvers.report.shared_maps import MAP_PREFIX
 from solvers.report.site import Batch, draw_site
-from solvers.report.subject import Check
+from solvers.report.subject import Check, Summary
 from solvers.report.tables import Row
 from solvers.search.errors import InputError
 
@@ -32,14 +33,10 @@ def publish(
 ) -> Batch:
     finished = runner.finished
     done = [task for task in tasks if task.directory in finished]
-    summary_of = {id(entry): finished[task.directory][0] for task in done for entry in task.listed.entries}
+    row_of = {id(entry): row for task in done for entry, row in _rows(task, finished[task.directory][0], options)}
     batch = Batch(
         summaries=[finished[task.directory][0] for task in done],
-        rows=[
-            Row(entry.source, summary_of[id(entry)], algorithms_of(entry, options), entry.name, entry.bucket)
-            for entry in inputs.entries
-            if id(entry) in summary_of
-        ],
+        rows=[row_of[id(entry)] for entry in inputs.entries if id(entry) in row_of],
         checks=[check for task in done for check in finished[task.directory][1]],
         rejections=inputs.rejections + runner.refused,
         unfinished=len(tasks) - len(done) - len(runner.refused),
@@ -48,7 +45,7 @@ def publish(
         has_handout=bool(exercises),
         as_pdf=options.as_pdf,
     )
-    levels = [level for task in done for level in levels_of(task, finished[task.directory][0])]
+    levels = [level for task in done for level in runner.levels[task.directory]]
     levels += unread_levels(inputs)
     if earlier is not None and not batch.unfinished:
         batch.changes = baseline.compare(earlier.levels, levels)
@@ -64,6 +61,12 @@ def publish(
     printed = draw_handout(exercises, options.per_sheet) if exercises else {}
     top.write(kept | printed | draw_site(batch) | {BATCH: batch_json(levels, done, batch.unfinished)})
     return batch
+
+
+def _rows(task: Task, summary: Summary, options: Options) -> Iterator[tuple[Entry, Row]]:
+    for entry in task.listed.entries:
+        algorithms = algorithms_of(entry, options) if len(task.listed.entries) > 1 else task.algorithms
+        yield entry, Row(entry.source, summary, algorithms, entry.name, entry.bucket)
 
 
 def _checks(changes: list[Change]) -> Iterator[Check]:

@@ -8,12 +8,14 @@ from concurrent.futures import FIRST_COMPLETED, Future, wait
 from dataclasses import dataclass, field
 from typing import Any, Protocol
 
+from solvers.batch.batch_file import levels_of
 from solvers.batch.planning import Job, Options, Task, job_for
 from solvers.batch.search_job import SearchJob
 from solvers.batch.store import INDEX, RESULTS, Folder
 from solvers.batch.summaries import error_check, summarise, unreported
 from solvers.batch.workers import Workers
 from solvers.formats.entries import Rejection
+from solvers.report.levels import Level
 from solvers.report.subject import Check, Files, Summary
 from solvers.search.errors import InputError
 from solvers.search.result import Json
@@ -44,6 +46,7 @@ class Runner:
     def __init__(self, tasks: list[Task], options: Options, observer: Observer) -> None:
         self.options, self.observer = options, observer
         self.finished: dict[str, tuple[Summary, list[Check]]] = {}
+        self.levels: dict[str, list[Level]] = {}  # made now, so that Ctrl-C does not wait for them
         self.refused: list[Rejection] = []
         self.interrupted = False  # set from a signal handler; an exception there could land anywhere
         self._tasks: Iterator[Task] = iter(tasks)
@@ -134,8 +137,7 @@ class Runner:
             report = _Work(work.task, work.folder, job.failed(message))
             self._ready.appendleft((report, functools.partial(report.job.finish, [])))
         else:
-            self.finished[work.task.directory] = unreported(work.task, message)
-            self.observer.finished(work.task, self.finished[work.task.directory][0], None, False)
+            self._note(work.task, *unreported(work.task, message), None, reused=False)
 
     def _store(self, work: _Work, files: Files) -> None:
         task, failure = work.task, work.job.failure if isinstance(work.job, SearchJob) else ""
@@ -147,8 +149,11 @@ class Runner:
             checks.append(error_check(task, "solving it again", failure))  # its stored results stand
 
     def _record(self, task: Task, folder: Folder, results: Json, reused: bool) -> None:
-        self.finished[task.directory] = summarise(task, results, self.options, "thumbnail.png" in folder.checksums)
-        self.observer.finished(task, self.finished[task.directory][0], results, reused)
+        self._note(task, *summarise(task, results, self.options, "thumbnail.png" in folder.checksums), results, reused)
+
+    def _note(self, task: Task, summary: Summary, checks: list[Check], results: Json | None, reused: bool) -> None:
+        self.finished[task.directory], self.levels[task.directory] = (summary, checks), levels_of(task, summary)
+        self.observer.finished(task, summary, results, reused)
 
     def _refuse(self, task: Task, error: InputError) -> None:
         self.refused.append(Rejection(task.listed.entries[0].source, str(error)))

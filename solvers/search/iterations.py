@@ -31,8 +31,8 @@ class Iterations:
         run.iterations = [[start[0], end[1] - start[1], end[2] - start[2]] for start, end in zip(self._starts, ends)]
         if run.status == "limit" and (needed := nodes_to_finish([int(row[2]) for row in run.iterations])):
             run.message += (
-                f" Its iterations grow so that finishing the next, with a bound of {format_cost(self.bound)}, needs about "
-                f"--max-nodes {needed}. The solution may lie in a later one."
+                f" Its iterations grow so that finishing the next, with a bound of {format_cost(self.bound)}, needs "
+                f"about --max-nodes {needed}. The solution may lie in a later one."
             )
 
 

@@ -160,7 +160,7 @@ def test_a_site_of_the_first_release_resumes_whole_and_serves_as_a_baseline(site
     shutil.copytree(site.folder / "site", site.out)
     files, rows = set(site.snapshot()), site.untimed_rows()
     assert "Kept" not in site.run("", "levels", "--algorithms", "bfs,astar", "--pictures", 1)
-    assert files <= set(site.snapshot())
+    assert {file for file in files if not file.startswith("assets/group-")} <= set(site.snapshot())  # now in figures/
     assert [{name: row[name] for name in rows[0]} for row in site.untimed_rows()] == rows
     assert "4 same" in site.run("", "levels", *QUICK, "--baseline", "site")
     site.write("levels/room.txt", "S#...\n.#.#.\n...#E")

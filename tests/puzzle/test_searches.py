@@ -1,5 +1,6 @@
 import functools
 import random
+import re
 
 import pytest
 
@@ -124,6 +125,22 @@ def test_an_unfinished_ida_proves_a_lower_bound():
     runs = [run(KORF_12, "ida-manhattan", max_nodes=100_000), run(KORF_12, "constructive")]
     verdict = Verdict.of(runs)
     assert (verdict.best, verdict.lower_bound, verdict.optimum) == (runs[1].cost, 43, None)
+
+
+@pytest.mark.parametrize(("name", "budget"), [("ida-manhattan", 20_000), ("ida-manhattan", 100_000), ("iddfs", 50_000)])
+def test_a_stopped_search_names_a_budget_that_finishes_its_iteration(name, budget):
+    stopped = run(KORF_12, name, max_nodes=budget)
+    named, count = int(re.search(r"--max-nodes (\d+)", stopped.message)[1]), len(stopped.iterations)
+    needed = sum(generated for _, _, generated in run(KORF_12, name, max_nodes=10**6).iterations[:count])
+    assert budget < needed <= named < 2 * needed
+
+
+def test_only_pattern_databases_on_the_15_puzzle_get_the_budget_for_80_moves():
+    budgets = [
+        random_puzzle(side, side, usual_goal("blank-last", side, side), 1).default_budget(Algorithm.named(name))
+        for side, name in ((4, "ida-pdb"), (4, "ida-manhattan"), (5, "ida-pdb"))
+    ]
+    assert budgets[0] > 700_000_000 > budgets[1] == budgets[2]
 
 
 @pytest.mark.parametrize("name", ["iddfs", "bfs"])
