@@ -82,10 +82,15 @@ def _tiles(board: str | Grid) -> Tiles:
 
 
 def make_maze(
-    grid: str | Grid, start: Cell | None = None, goal: Cell | None = None, *, moves: int = 4, costs: bool = False
+    grid: str | Grid,
+    start: Cell | None = None,
+    goal: Cell | list[Cell] | None = None,
+    *,
+    moves: int = 4,
+    costs: bool = False,
 ) -> Maze:
     """The grid is text in any maze format, or rows of numbers: 1 for a wall, or with `costs` the cost of each cell."""
-    ends = {name: f"{cell[0]},{cell[1]}" for name, cell in (("start", start), ("goal", goal)) if cell is not None}
+    ends = {name: _as_option(cell) for name, cell in (("start", start), ("goal", goal)) if cell is not None}
     options = {"moves": str(moves), **ends} | ({"cells": "costs"} if costs else {})
     hints = Hints.of(options, "maze")
     if isinstance(grid, str) or _is_lines(grid):
@@ -111,6 +116,18 @@ def make_graph(
     if not goals:
         raise InputError("the graph has no goal. Name one.")
     return Graph(read_python_graph(graph, h, at).network, str(start), tuple(dict.fromkeys(map(str, goals))))
+
+
+def _as_option(cells: object) -> str:
+    """One cell or several as a list's line would give them, whose reader then says what is wrong."""
+    if isinstance(cells, str) or not isinstance(cells, Iterable):
+        return str(cells)
+    parts = list(cells)
+    return (
+        "/".join(map(_as_option, parts))
+        if any(isinstance(part, Iterable) and not isinstance(part, str) for part in parts)
+        else ",".join(map(str, parts))
+    )
 
 
 def _is_lines(grid: Grid) -> bool:

@@ -9,13 +9,12 @@ import numpy as np
 
 from solvers.formats.maze_text import maze_as_text, number_rows
 from solvers.judge.court import BY_ROOMS, Case, Walk, doublings
-from solvers.judge.moves import TRANSPOSED, read_moves, transposed, turned_wrongly
+from solvers.judge.moves import TRANSPOSED, CompassMoves, read_moves, transposed, turned_wrongly
 from solvers.maze.model import OPEN, WATER, Maze, Terrain
 from solvers.maze.space import exits_of
-from solvers.search.directions import DOWN, NAMES, spell, unspell
+from solvers.search.directions import DOWN, NAMES
 from solvers.search.errors import InputError
 from solvers.search.records import State
-from solvers.search.result import Run
 
 _EXITS = np.array(
     [",".join(name for move, name in enumerate(NAMES) if moves >> move & 1) or "-" for moves in range(256)], object
@@ -23,7 +22,7 @@ _EXITS = np.array(
 
 
 @dataclass(frozen=True)
-class MazeCourt:
+class MazeCourt(CompassMoves):
     problem: Maze
     kept_states: ClassVar[int] = 200
     going: ClassVar[str] = ""
@@ -65,19 +64,8 @@ class MazeCourt:
             "cuts a corner" if move > DOWN and not maze.cuts_corners else f"crosses the wall before {maze.label(there)}"
         )
 
-    def as_run(self, algorithm: str, steps: bytes | None) -> Run:
-        if steps is None:
-            return Run(algorithm)
-        return Run(algorithm, "solved", self.problem.cost_of(steps), len(steps), moves=spell(steps))
-
-    def steps_of(self, run: Run) -> bytes:
-        return unspell(run.moves)
-
     def states(self, steps: bytes, first: int, last: int) -> list[State]:
         return self.problem.cells_along(steps[:last])[first:].tolist()
-
-    def move(self, steps: bytes, number: int) -> str:
-        return NAMES[steps[number]]
 
     def mistakes(self, steps: bytes) -> Iterator[tuple[str, "MazeCourt", bytes]]:
         maze = self.problem

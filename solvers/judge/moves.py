@@ -4,8 +4,11 @@ import re
 from collections.abc import Iterator
 
 from solvers.judge.court import BACKWARDS, Unreadable
-from solvers.search.directions import NAMES, backwards, unspell
+from solvers.maze.model import Maze
+from solvers.puzzle.model import Puzzle
+from solvers.search.directions import NAMES, backwards, spell, unspell
 from solvers.search.errors import quoted
+from solvers.search.result import Run
 
 _WORDS = {"UP": "U", "LEFT": "L", "RIGHT": "R", "DOWN": "D", "NORTH": "U", "WEST": "L", "EAST": "R", "SOUTH": "D"}
 _WORD = re.compile("|".join(_WORDS))
@@ -49,3 +52,20 @@ def turned_wrongly(path: bytes) -> Iterator[tuple[str, bytes]]:
     yield "The moves are in reverse order: the last comes first.", path[::-1]
     yield TRANSPOSED, transposed(path)
     yield "Up and down are swapped: row 0 is the top.", path.translate(_UPSIDE_DOWN)
+
+
+class CompassMoves:
+    """What the courts of puzzles and mazes share: their steps are bytes of directions."""
+
+    problem: Puzzle | Maze
+
+    def as_run(self, algorithm: str, steps: bytes | None) -> Run:
+        if steps is None:
+            return Run(algorithm)
+        return Run(algorithm, "solved", self.problem.cost_of(steps), len(steps), moves=spell(steps))
+
+    def steps_of(self, run: Run) -> bytes:
+        return unspell(run.moves)
+
+    def move(self, steps: bytes, number: int) -> str:
+        return NAMES[steps[number]]

@@ -8,18 +8,17 @@ from typing import ClassVar
 import numpy as np
 
 from solvers.judge.court import Case, Walk, doublings
-from solvers.judge.moves import read_moves, turned_wrongly
+from solvers.judge.moves import CompassMoves, read_moves, turned_wrongly
 from solvers.puzzle.model import Puzzle
 from solvers.search.algorithm import Algorithm
-from solvers.search.directions import NAMES, backwards, spell, unspell
+from solvers.search.directions import NAMES, backwards
 from solvers.search.records import State
-from solvers.search.result import Run
 
 _EDGES = ("top", "left", "right", "bottom")
 
 
 @dataclass(frozen=True)
-class PuzzleCourt:
+class PuzzleCourt(CompassMoves):
     problem: Puzzle
     kept_states: ClassVar[int] = 4
     going: ClassVar[str] = ""
@@ -45,20 +44,9 @@ class PuzzleCourt:
             return Walk(legal, False, NAMES[steps[legal]], f"takes the blank over the {_EDGES[steps[legal]]} edge")
         return Walk(legal, tuple(board) == self.problem.goal)
 
-    def as_run(self, algorithm: str, steps: bytes | None) -> Run:
-        if steps is None:
-            return Run(algorithm)
-        return Run(algorithm, "solved", self.problem.cost_of(steps), len(steps), moves=spell(steps))
-
-    def steps_of(self, run: Run) -> bytes:
-        return unspell(run.moves)
-
     def states(self, steps: bytes, first: int, last: int) -> list[State]:
         boards = itertools.chain([self.problem.start], (board for _, board in self.problem.play(steps)))
         return [self.problem.as_rows(board) for board in itertools.islice(boards, first, last + 1)]
-
-    def move(self, steps: bytes, number: int) -> str:
-        return NAMES[steps[number]]
 
     def mistakes(self, steps: bytes) -> Iterator[tuple[str, "PuzzleCourt", bytes]]:
         yield "These moves are the tile's. Give the blank's: each is the opposite.", self, backwards(steps)[::-1]

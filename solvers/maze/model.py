@@ -138,6 +138,13 @@ class Maze:
     def goal_cells(self) -> np.ndarray:
         return np.array(self.goals, np.int64)
 
+    @property
+    def goal_area(self) -> np.ndarray:
+        """A truth for each cell."""
+        area = np.zeros((self.terrain.rows, self.terrain.columns), np.bool_)
+        area.ravel()[self.goal_numbers] = True
+        return area
+
     @functools.cached_property
     def goal_numbers(self) -> np.ndarray:
         """In reading order, from 0."""

@@ -10,6 +10,7 @@ from solvers.maze import survey
 from solvers.maze.floods import distances_in, flood, landmarks_of
 from solvers.maze.jumps import Jumps
 from solvers.maze.model import Maze
+from solvers.maze.nearest import distances_to_the_nearest
 from solvers.maze.own import Asker, every_estimate
 from solvers.maze.replay import block_side, pack_replay, pack_values
 from solvers.maze.space import MEASURES, Grid
@@ -155,7 +156,16 @@ class MazeSolver:
         if heuristic == "landmarks":
             bounds = landmarks_of(maze.terrain, maze.diagonal, maze.cuts_corners).towards(maze.goal_numbers)
             return self.grid(maze.usual_heuristic)._replace(landmarks=bounds)
-        return self._blind._replace(measure=MEASURES[heuristic])
+        grid = self._blind._replace(measure=MEASURES[heuristic])
+        if heuristic and self._has_scattered_goals:
+            return grid._replace(table=distances_to_the_nearest(maze, grid.measure))
+        return grid
+
+    @functools.cached_property
+    def _has_scattered_goals(self) -> bool:
+        """Too many to aim at one by one, and they do not fill the box around them."""
+        boxes, goals = self._blind.targets, len(self.maze.goals)
+        return len(boxes) < goals != (boxes[0, 2:] - boxes[0, :2] + 1).prod()
 
     @functools.cached_property
     def _blind(self) -> Grid:

@@ -36,7 +36,7 @@ MEASURES = {
 _RECIPROCAL_BITS = 38  # exact for every cell of the largest maze, and no product overflows
 _USUAL_ORDER = USUAL.moves()
 _WIDEST_SPREAD = 10_000
-_MOST_TARGETS = 64  # past this many goals, estimates aim at the box around them all
+_MOST_TARGETS = 64  # past this many goals, estimates aim at the box that they fill, or else come from a table
 
 
 def diagonal_of(terrain: Terrain) -> float:
@@ -117,7 +117,7 @@ class Grid(NamedTuple):
     small_costs: Array  # instead of `costs`, where each fits a byte: an eighth of the cache misses
     goal_flags: Array  # from the first goal to the last
     targets: Array  # boxes that hold the goals: top, left, bottom, right
-    table: Array  # a user's estimates, NaN until asked for. The last entry holds the cell in question
+    table: Array  # distances to many goals; or a user's estimates, NaN until asked for, and then the cell in question
     landmarks: Bounds
     first_goal: int
     last_goal: int
@@ -208,6 +208,8 @@ class Grid(NamedTuple):
         if self.first_goal == self.last_goal:  # the usual case, in the fewest steps
             down, across = abs(self.targets[0, 0] - row), abs(self.targets[0, 1] - column)
             return open_ground_distance(self.measure, down, across) * self.cheapest
+        if len(self.table):
+            return self.table[node] * self.cheapest
         nearest = math.inf
         for box in range(len(self.targets)):
             down = max(self.targets[box, 0] - row, row - self.targets[box, 2], 0)

@@ -13,11 +13,18 @@ INK, FAINT = "#4a5060", "#8a909c"
 WIDTH, KEY_ROW = 6.4, 0.22  # inches
 # Their counts share no factor, so 28 lines in a row all differ, also in black and white.
 _DASHES, _MARKERS = ((), (4, 1.5), (1, 1.2), (5, 1.5, 1, 1.5)), "os^DvPX"
-_MOST_MARKERS, _MOST_TICKS = 7, 6
+_MOST_MARKERS, _MOST_TICKS, _LONGEST_LABEL = 7, 6, 40
 _DARK = b"<style>@media (prefers-color-scheme:dark){svg{background:#14161c}text{fill:#c9cdd8!important}}</style>"
 THEME = b"<style>text{font-family:system-ui,sans-serif!important}</style>" + _DARK
 _WHITE = b'<rect width="100%" height="100%" fill="#fff"/>'
 Span = tuple[float, float]
+
+
+def shortened(label: str) -> str:
+    """In the middle, as names tend to differ at their ends."""
+    return (
+        label if len(label) <= _LONGEST_LABEL else f"{label[: _LONGEST_LABEL // 2]}…{label[1 - _LONGEST_LABEL // 2 :]}"
+    )
 
 
 @dataclass(frozen=True)
@@ -31,6 +38,9 @@ class Series:
     dashed: bool = False
     notes: Sequence[str] = ()  # one beside each point
     look: int | None = None  # picks its dashes and marker; by default its place does
+
+    def __post_init__(self) -> None:
+        object.__setattr__(self, "label", shortened(self.label))
 
 
 @dataclass(frozen=True)
@@ -113,8 +123,10 @@ def sweep_lines(points: Mapping[Algorithm, tuple[float, float]], mean: str = "")
     series = []
     for family in dict.fromkeys(algorithm.family for algorithm in points):
         members = [algorithm for algorithm in points if algorithm.family == family]
-        efforts, costs = zip(*map(points.__getitem__, members))
-        notes = [f"@{member.setting:g}" for member in members]
+        settings: dict[tuple[float, float], list[str]] = {}  # those that fall on one point share its note
+        for member in members:
+            settings.setdefault(points[member], []).append(f"{member.setting:g}")
+        (efforts, costs), notes = zip(*settings), [f"@{'/'.join(shared)}" for shared in settings.values()]
         series.append(Series(family.title, colour_of(family.name), efforts, costs, notes=notes))
     return Lines(series, Axis(f"{mean}states expanded", log=True), Axis(f"{mean}cost", from_zero=False), marked=True)
 

@@ -68,7 +68,7 @@ def _spread(comparison: Comparison, names: list[str]) -> list[str]:
 
 
 def _series(name: str, looks: list[str], x: np.ndarray, y: np.ndarray) -> Series:
-    return Series(Algorithm.named(name).title[:44], colour_of(name), x.tolist(), y.tolist(), look=looks.index(name))
+    return Series(Algorithm.named(name).title, colour_of(name), x.tolist(), y.tolist(), look=looks.index(name))
 
 
 def _coverage(comparison: Comparison, names: list[str], looks: list[str]) -> Lines:

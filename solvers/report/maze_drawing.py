@@ -8,7 +8,7 @@ import numpy as np
 from solvers.maze.model import FENCE_BELOW, FENCE_RIGHT, WATER, Maze
 from solvers.report import palette
 from solvers.report.images import blend
-from solvers.report.maze_pictures import MOST_MARKED_GOALS, turns_of
+from solvers.report.maze_pictures import marked_goals, turns_of
 from solvers.search.directions import COLUMN_STEP, NAMES, ROW_STEP
 from solvers.search.result import format_cost
 
@@ -68,12 +68,14 @@ def drawing_of(maze: Maze, box: Box | None = None, is_plain: bool = False, alway
         cells = np.argwhere(is_open).tolist() if is_ruled else ()
         numbers = [(format_cost(costs[y, x]), left + x + 0.5, top + y + 0.5) for y, x in cells]
     areas += [(water, ground & WATER > 0), (wall, ~is_open)]
+    if not marked_goals(maze):
+        areas.append(("#555555" if is_plain else palette.GOAL, maze.goal_area[part]))
     flat, upright = np.zeros((rows + 1, columns), np.bool_), np.zeros((rows, columns + 1), np.bool_)
     flat[1:], upright[:, 1:] = ground & FENCE_BELOW, ground & FENCE_RIGHT
     flat[0], upright[:, 0] = top == 0, left == 0
     flat[-1] |= top + rows == terrain.rows
     upright[:, -1] |= left + columns == terrain.columns
-    ends = [*(("G", goal) for goal in maze.goals[:MOST_MARKED_GOALS]), ("S", maze.start)]
+    ends = [*(("G", goal) for goal in marked_goals(maze)), ("S", maze.start)]
     return Drawing(
         box,
         [(colour, _area(truths, top, left)) for colour, truths in areas if truths.any()],

@@ -1,10 +1,12 @@
 """A maze as a picture, and a search as a GIF that spreads and then draws its path."""
 
 import functools
+from collections.abc import Sequence
 
 import numpy as np
 from PIL import Image, ImageDraw
 
+from solvers.maze.cells import Cell
 from solvers.maze.model import FENCE_BELOW, FENCE_RIGHT, WATER, Maze
 from solvers.maze.replay import NEVER, Replay, block_side
 from solvers.report import palette
@@ -23,7 +25,12 @@ _PALETTE = palette_of(
     + [palette.WATER, palette.WALL, palette.PATH, palette.START, palette.GOAL, palette.OPEN, palette.ATTENTION]
 )
 _SEARCH_FRAMES, _PATH_FRAMES = 36, 8
-MOST_MARKED_GOALS = 200
+_MOST_MARKED_GOALS = 200
+
+
+def marked_goals(maze: Maze) -> Sequence[Cell]:
+    """Those that get a G. None of very many does: their cells are coloured instead."""
+    return maze.goals if len(maze.goals) <= _MOST_MARKED_GOALS else ()
 
 
 def ground_looks(maze: Maze, block: int) -> np.ndarray:
@@ -107,9 +114,12 @@ class MazePainter:
     @functools.cached_property
     def _marks(self) -> tuple[np.ndarray, np.ndarray]:
         """The pixels of the start and the goals, and their looks."""
-        image = Image.new("P", self._shape[::-1])
+        image, goals = Image.new("P", self._shape[::-1]), marked_goals(self.maze)
+        if not goals:
+            area = self.at_scale(self.maze.goal_area, 1).repeat(self.side, 1).repeat(self.side, 0)
+            image.paste(_GOAL, (self.margin, self.margin), Image.fromarray(area))
         draw = ImageDraw.Draw(image)
-        for goal in self.maze.goals[:MOST_MARKED_GOALS]:
+        for goal in goals:
             self._mark(draw, goal, "G")
         self._mark(draw, self.maze.start, "S")
         looks = np.asarray(image).ravel()

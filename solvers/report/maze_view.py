@@ -12,7 +12,14 @@ from solvers.maze.replay import Replay
 from solvers.report import players
 from solvers.report.images import THUMBNAIL_SIDE, as_address, png, thumbnail
 from solvers.report.maze_drawing import Drawing, drawing_around, drawing_of, in_thin_walls, polyline
-from solvers.report.maze_pictures import MazePainter, maze_animation, shows_visited, solved_png, walk_animation
+from solvers.report.maze_pictures import (
+    MazePainter,
+    marked_goals,
+    maze_animation,
+    shows_visited,
+    solved_png,
+    walk_animation,
+)
 from solvers.report.overlay import overlay_png
 from solvers.report.pages import render
 from solvers.report.recordings import as_script
@@ -127,7 +134,7 @@ class MazeView:
         if longest > _LONGEST_PRINTED_SIDE:
             return None
         drawing = drawing_of(maze, is_plain=True, always_ruled=is_traced)
-        if maze.is_carved and not (is_traced and longest <= _LONGEST_SIDE_BY_HAND):
+        if maze.is_carved and marked_goals(maze) and not (is_traced and longest <= _LONGEST_SIDE_BY_HAND):
             drawing = in_thin_walls(maze, drawing, is_traced)
         return self._with_path(drawing, solution)
 

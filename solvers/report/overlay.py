@@ -8,7 +8,7 @@ from solvers.formats.pictures.pixels import decoded, straightened
 from solvers.maze.model import Maze
 from solvers.report import palette
 from solvers.report.images import png
-from solvers.report.maze_pictures import MOST_MARKED_GOALS
+from solvers.report.maze_pictures import marked_goals
 
 _SHORTEST, _LONGEST = 700, 1400  # pixels along the longer side
 
@@ -29,8 +29,9 @@ def overlay_png(maze: Maze, backdrop: Backdrop, path: np.ndarray | None) -> byte
         width = max(3 if is_sparse else 1, round(cell / 3))
         draw.line(middles(path).ravel().tolist(), palette.PATH, width, "curve" if width > 4 else None)
     radius = max(0.3 * cell, max(size) / 110)
-    for x, y in middles(np.array(maze.goals[:MOST_MARKED_GOALS])).tolist():
-        draw.rectangle((x - radius, y - radius, x + radius, y + radius), palette.GOAL)
+    reach = radius if marked_goals(maze) else cell / 2
+    for x, y in np.unique(middles(maze.goal_cells).round(), axis=0).tolist():
+        draw.rectangle((x - reach, y - reach, x + reach, y + reach), palette.GOAL)
     x, y = middles(np.array([maze.start]))[0].tolist()
     draw.ellipse((x - radius, y - radius, x + radius, y + radius), palette.START)
     return png(picture if picture.getcolors(4096) else picture.quantize(64, Image.Quantize.FASTOCTREE))

@@ -11,6 +11,7 @@ import jinja2
 
 from solvers.report import words
 from solvers.report.markup import DrawnStates, board_markup, number
+from solvers.report.maze_pictures import marked_goals
 from solvers.report.palette import colour_of
 from solvers.report.recordings import stem_of
 from solvers.search.algorithm import Algorithm
@@ -104,6 +105,7 @@ def _environment() -> jinja2.Environment:
         printable=printable,
         audit_answer=words.audit_answer,
         colour=colour_of,
+        marked_goals=marked_goals,
         figures=words.figures,
         algorithm_title=lambda name: Algorithm.named(name).title,
         heuristic_title=heuristic_title,

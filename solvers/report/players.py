@@ -7,7 +7,7 @@ import numpy as np
 from solvers.maze.model import FENCE_BELOW, FENCE_RIGHT, OPEN, Maze
 from solvers.maze.replay import block_side, pack
 from solvers.puzzle.model import Puzzle
-from solvers.report.maze_pictures import ground_looks
+from solvers.report.maze_pictures import ground_looks, marked_goals
 from solvers.report.subject import Solved
 from solvers.search.directions import unspell
 from solvers.search.result import Json, Run
@@ -64,7 +64,8 @@ def maze_player(solved: Solved[Maze], runs: list[Run]) -> Json:
         "cost": None if terrain.weighted else terrain.cheapest,
         "costs": None if costs is None else pack(costs.astype("<f4").ravel().view("<i4")),
         "start": int(numbered(np.array([maze.start]))[0]),
-        "goals": numbered(np.array(maze.goals[:200])).tolist(),
+        "goals": maze.goal_numbers.tolist() if marked_goals(maze) else [],
+        "area": None if marked_goals(maze) else pack(maze.goal_area.ravel().view(np.uint8)),
         "runs": [
             {
                 "name": run.algorithm,

@@ -7,7 +7,7 @@ from typing import TypeVar
 
 import numpy as np
 
-from solvers.report.charts import Axis, Lines, Series, sweep_lines, with_light_copies
+from solvers.report.charts import Axis, Lines, Series, shortened, sweep_lines, with_light_copies
 from solvers.report.page_charts import bar_chart, line_chart
 from solvers.report.palette import CROWD, colour_of
 from solvers.report.subject import Files, Solved
@@ -16,7 +16,7 @@ from solvers.search.catalogue import heuristic_title
 from solvers.search.records import Audit
 
 _TRUTH = "#8a909c"
-_MOST_POINTS, _LONGEST_LABEL = 300, 44
+_MOST_POINTS = 300
 T = TypeVar("T")
 
 
@@ -32,7 +32,7 @@ def _bars(solved: Solved, count: str, unit: float, pattern: str, label: str) -> 
     told = [run for run in solved.runs if run.count(count) and (run.expanded or run.cost is not None)]
     bars = [
         (
-            run.entry.title[:_LONGEST_LABEL],
+            shortened(run.entry.title),
             colour_of(run.algorithm),
             getattr(run, count),
             " (limit)" * (run.status == "limit"),

@@ -5,10 +5,11 @@ Pathfolio.Ground = class {
   static SHADES = 10;
   static WALL = 3 * this.SHADES + 1;
 
-  static async of({ rows, columns, looks, fences, costs }) {
+  static async of({ rows, columns, looks, fences, costs, area }) {
     const ground = Object.assign(new this(), { rows, columns, layers: new Map() });
     ground.looks = Uint8Array.from(await Pathfolio.unpack(looks));
     ground.fences = fences && Uint8Array.from(await Pathfolio.unpack(fences));
+    ground.area = area && Uint8Array.from(await Pathfolio.unpack(area));
     ground.costs = costs && new Float32Array((await Pathfolio.unpack(costs)).buffer);
     return ground;
   }
@@ -28,7 +29,7 @@ Pathfolio.Ground = class {
     return this.looks[cell] === Pathfolio.Ground.WALL;
   }
 
-  // A pixel for each square of `step` cells. One that holds any wall is dark enough to be seen.
+  // A pixel for each square of `step` cells. One that holds any wall is dark enough to be seen, and any of very many goals blue.
   layer(step) {
     if (this.layers.has(step)) return this.layers.get(step);
     const [width, height] = [this.columns, this.rows].map((length) => Math.ceil(length / step));
@@ -40,6 +41,9 @@ Pathfolio.Ground = class {
     }
     const pixels = new Uint32Array(image.data.buffer);
     counts.forEach((count, at) => (pixels[at] = count && ((255 * (0.36 + 0.64 * (count / step ** 2) ** 3)) << 24) | 0x1c1614));
+    this.area?.forEach((isGoal, cell) => {
+      if (isGoal) pixels[Math.floor(cell / this.columns / step) * width + Math.floor((cell % this.columns) / step)] = 0xffe06f1f;
+    });
     const canvas = Pathfolio.element("canvas", { width, height });
     canvas.getContext("2d").putImageData(image, 0, 0);
     return this.layers.set(step, canvas).get(step);

@@ -4,11 +4,14 @@ import json
 import re
 
 import numpy as np
+import pytest
 from PIL import Image
 
 import solvers
 from solvers.maze.cells import cells_of
 from solvers.maze.model import Maze, Terrain
+from solvers.maze.solve import MazeSolver
+from solvers.search.settings import Settings
 
 QUICK = ("--algorithms", "astar", "--pictures", "none")
 ROOM = "..........\n.########.\n..........\n"
@@ -41,6 +44,35 @@ def test_many_goals_are_the_maze_that_a_tuple_of_them_is():
     assert not isinstance(many.goals, tuple) and tuple(many.goals) == plain.goals
     assert many.directory == plain.directory and (7, 18) in many.goals and (7, 17) not in many.goals
     assert solvers.solve(many).path == solvers.solve(plain).path == [(7, column) for column in range(19)]
+
+
+def test_each_heuristic_aims_at_the_nearest_of_many_goals():
+    is_goal = np.random.RandomState(1).rand(40, 50) < 0.05
+    places = np.argwhere(is_goal)
+    solver = MazeSolver(Maze(Terrain.of(np.full((40, 50), 3)), (0, 0), cells_of(places)), Settings())
+    gaps = abs(np.argwhere(np.ones((40, 50)))[:, None] - places)
+    longer, shorter = gaps.max(2), gaps.min(2)
+    for name, distances in {
+        "manhattan": longer + shorter,
+        "chebyshev": longer,
+        "euclidean": np.hypot(longer, shorter),
+        "octile": longer + (2**0.5 - 1) * shorter,
+    }.items():
+        assert len(places) > 64 and solver._estimates(name, np.arange(2000)) == pytest.approx(3 * distances.min(1))
+
+
+def test_pictures_and_the_handout_show_every_one_of_many_goals(site):
+    is_goal = np.random.RandomState(1).rand(40, 40) < 0.2
+    is_goal[:3, :3] = False
+    site.write("many.txt", "S" + "\n".join("".join(row) for row in np.where(is_goal, "E", "."))[1:])
+    site.run("", "many.txt", "--algorithms", "astar", "--handout")
+    pixels = np.asarray(Image.open(site.reports()[0].with_name("maze.png")).convert("RGB"))
+    margin = (len(pixels) - 640) // 2
+    centres = pixels[margin + 8 : -margin : 16, margin + 8 : -margin : 16]
+    assert np.array_equal((centres == (0x1F, 0x6F, 0xE0)).all(axis=2), is_goal) and is_goal.sum() > 200
+    area = re.search(r'<path d="([^"]*)" fill="#555555"', site.page("handout.html"))[1]
+    assert sum(map(int, re.findall(r"h(\d+)", area))) == is_goal.sum()
+    assert "Every dark grey cell is a G" in site.page("handout.html")
 
 
 def test_a_report_does_not_grow_with_its_goals(site):

@@ -196,3 +196,14 @@ def test_arrays_go_straight_to_the_model():
     assert solvers.make_puzzle(np.arange(9)) == solvers.make_puzzle([[0, 1, 2], [3, 4, 5], [6, 7, 8]])
     with pytest.raises(solvers.InputError, match="one length"):
         solvers.make_maze([[0, 0], [0]])
+
+
+def test_make_maze_takes_its_goals_in_any_form_or_refuses_them():
+    def goals(goal):
+        return solvers.make_maze([[0] * 20] * 20, (0, 0), goal).goals
+
+    assert goals("12,3") == goals((12, 3)) == goals(np.array([12, 3])) == goals([(12, 3)]) == ((12, 3),)
+    assert goals([(0, 2), [1, 1]]) == ((0, 2), (1, 1))
+    for wrong in ((1, 2, 3), (1.5, 2), (7,), [], 7):
+        with pytest.raises(solvers.InputError):
+            goals(wrong)
