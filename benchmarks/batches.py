@@ -1,6 +1,7 @@
 """The whole command: pages, pictures, workers, start-up and growth."""
 
 import contextlib
+import os
 import subprocess
 import sys
 import tempfile
@@ -16,6 +17,7 @@ import psutil
 from benchmarks.searches import Row, milliseconds
 
 PROGRAM = Path(__file__).parent.parent / "generate.py"
+os.environ.pop("PYTHONDONTWRITEBYTECODE", None)  # as in some containers; each start would compile all of our Python
 
 
 class Usage(NamedTuple):

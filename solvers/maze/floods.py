@@ -34,6 +34,7 @@ def flood(maze: Maze, roots: Array, algorithm: str, backwards: bool = False) -> 
         node_bytes=24,
         consistent=True,
         most_rise=2 * int(terrain.dearest) if terrain.whole_costs and not maze.diagonal else None,
+        dearest_path=len(grid.exits) * terrain.dearest,
         needs_parents=False,
     )
     search = GraphSearch(Algorithm.named(algorithm), setup, None)

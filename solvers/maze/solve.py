@@ -204,6 +204,7 @@ class MazeSolver:
             node_bytes=24,
             consistent=heuristic is None or (declared is not None and declared.consistent is True and not is_rounded),
             most_rise=2 * int(terrain.dearest) if is_whole and not is_rounded else None,
+            dearest_path=len(grid.exits) * terrain.dearest,
             check=asker.check if asker else lambda: None,
         )
 

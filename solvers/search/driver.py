@@ -1,5 +1,6 @@
 """Sets up the shared loops, makes room for them between slices, and reads the path out of the tree."""
 
+import math
 from collections.abc import Callable
 from dataclasses import dataclass
 from typing import NamedTuple
@@ -51,6 +52,7 @@ class Setup:
     node_bytes: int  # about what one more place of room costs
     consistent: bool
     most_rise: int | None  # of f in one move, if all costs and estimates are whole
+    dearest_path: float = math.inf  # no path that repeats no state costs more
     most_successors: int = 8
     needs_parents: bool = True
     move_type: type = np.uint8
@@ -106,6 +108,8 @@ class GraphSearch:
         )
         self.meeting = Meeting.empty(self.room) if setup.from_both_ends else None
         self.frontiers = [self._new_frontier() for _ in range(2 if self.meeting else 1)]
+        if self._has_small_whole_costs:
+            self.tree = self.tree._replace(costs=self.tree.costs.view(np.uint32)[: self.room])
         self.tree.attach(start, NOWHERE, NO_MOVE, 0.0, 0)
         self.frontiers[FROM_START].push(start, self.policy.h_weight * setup.start_estimate)
         if self.meeting and start not in setup.goals:
@@ -138,6 +142,12 @@ class GraphSearch:
         if spares:
             spares.tree = tree
         return tree
+
+    @property
+    def _has_small_whole_costs(self) -> bool:
+        """Then g takes half the memory, and so half the page faults and fewer cache misses."""
+        is_bucketed = isinstance(self.frontiers[FROM_START], Buckets)
+        return is_bucketed and self.rules.repeats != "path" and self.setup.dearest_path < 2**32
 
     @property
     def waiting(self) -> int:

@@ -88,3 +88,9 @@ def test_a_random_graph_makes_an_exam_question(size):
 def straddles(line, other):
     left, right = (((end - line[0]) * (line[1] - line[0]).conjugate()).imag for end in other)
     return left * right < 0
+
+
+def test_dear_edges_under_a_perfect_heuristic_keep_their_cost():
+    edges = {"S": {"A": 3e9, "B": 3e9}, "A": {"G": 3e9 + 1}, "B": {"G": 3e9}}
+    graph = solvers.make_graph(edges, "S", "G", h={"S": 6e9, "A": 3e9, "B": 3e9})
+    assert (solvers.solve(graph).cost, solvers.solve(graph).optimal) == (6e9, True)
