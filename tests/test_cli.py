@@ -149,10 +149,11 @@ def test_a_long_path_is_cut_on_the_page_and_whole_in_its_csv(site):
 
 
 @posix_only
-def test_it_works_with_no_writable_cache(site):
+def test_it_works_with_no_writable_cache(site, scratch):
     cache = site.write("a-file", "") / "cache"
     printed = site.run("867254301 expect=31", "--algorithms", "ida-pdb", *QUICK, env={"PATHFOLIO_CACHE": str(cache)})
     assert "1 of 1 check passed" in printed
+    assert not list(scratch.iterdir())
 
 
 def test_workers_compile_and_build_once_and_a_second_run_not_at_all(site):

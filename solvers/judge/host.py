@@ -10,7 +10,6 @@ import os
 import pickle
 import subprocess
 import sys
-import tempfile
 import threading
 import traceback
 from collections.abc import Callable, Iterable
@@ -18,7 +17,7 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from solvers.judge.confinement import Allowance, Confined
-from solvers.judge.marks import python_running
+from solvers.judge.marks import python_running, scratch_folder
 from solvers.search import notices
 from solvers.search.algorithm import Algorithm
 from solvers.search.errors import HeuristicError
@@ -54,7 +53,7 @@ class _Host:
     def __init__(self, allowance: Allowance) -> None:
         self.allowance = allowance
         self.lasting: dict[tuple, HeuristicError] = {}  # the failures that other problems would only repeat
-        self._folder = tempfile.TemporaryDirectory(prefix="pathfolio-")
+        self._folder = scratch_folder()
         self._flag_file = Path(self._folder.name, "activity")
         self._flag_file.write_bytes(b"\0")
         self._flag = _shared_byte(self._flag_file)

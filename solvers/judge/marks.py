@@ -1,15 +1,19 @@
 """Finds and ends the processes of outside code, by a mark in their environment that their children inherit.
 
-Run as a program, this waits for its input to close and then ends them, so that none outlives even a killed worker.
+Run as a program, this waits for its input to close, then ends them and removes their scratch folders, so that
+nothing outlives even a killed worker.
 """
 
 import contextlib
 import functools
 import os
+import shutil
 import subprocess
 import sys
+import tempfile
 import uuid
 from collections.abc import Iterable
+from pathlib import Path
 
 import psutil
 
@@ -25,6 +29,17 @@ def family_mark(worker: int) -> str:
 def new_mark() -> str:
     _undertaker(os.getpid())
     return family_mark(os.getpid()) + uuid.uuid4().hex
+
+
+def scratch_folder() -> tempfile.TemporaryDirectory[str]:
+    _undertaker(os.getpid())
+    return tempfile.TemporaryDirectory(prefix=_scratch_prefix(os.getpid()), ignore_cleanup_errors=True)
+
+
+@functools.cache
+def _scratch_prefix(worker: int) -> str:
+    # A process's number is not enough, as containers may share the temporary folder.
+    return f"pathfolio-{worker}-{uuid.uuid4().hex[:12]}-"
 
 
 def marked(mark: str | tuple[str, ...], among: Iterable[int]) -> list[psutil.Process]:
@@ -55,10 +70,13 @@ def python_running(module: str) -> list[str]:
 
 @functools.cache
 def _undertaker(worker: int) -> subprocess.Popen:
-    command = [*python_running(__name__), family_mark(worker)]
+    command = [*python_running(__name__), family_mark(worker), tempfile.gettempdir(), _scratch_prefix(worker)]
     return subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.DEVNULL, start_new_session=True)
 
 
 def main() -> None:
+    mark, temporary, prefix = sys.argv[1:]
     sys.stdin.read()
-    end(sys.argv[1])
+    end(mark)
+    for folder in Path(temporary).glob(f"{prefix}*"):
+        shutil.rmtree(folder, ignore_errors=True)

@@ -8,7 +8,6 @@ import shlex
 import shutil
 import socket
 import subprocess
-import tempfile
 import time
 import zlib
 from collections import Counter
@@ -20,6 +19,7 @@ from typing import Literal
 
 from solvers.judge import stars
 from solvers.judge.confinement import MOST_OUTPUT, Allowance, Confined, tail
+from solvers.judge.marks import scratch_folder
 from solvers.search.errors import InputError, quoted
 from solvers.search.records import Fault
 
@@ -83,7 +83,7 @@ class Program:
         reply = Reply(self.name, "program")
         if socket.gethostname() != self.machine and self.with_checksums() != self:
             return replace(reply, fault="crash", ending=f"is not the same at {self.folder} on {socket.gethostname()}")
-        with tempfile.TemporaryDirectory(prefix="pathfolio-", ignore_cleanup_errors=True) as folder:
+        with scratch_folder() as folder:
             file = Path(folder, "problem.txt")
             file.write_bytes(question)
             try:

@@ -27,7 +27,7 @@ CLASS = {
 
 
 @posix_only
-def test_a_bad_heuristic_costs_only_itself(site):
+def test_a_bad_heuristic_costs_only_itself(site, scratch):
     for name, (code, _) in CLASS.items():
         site.write(f"subs/{name}/mine.py", code)
         for helper in ("utils.py", "lib/far.py"):
@@ -40,6 +40,7 @@ def test_a_bad_heuristic_costs_only_itself(site):
     page = site.page("feedback/c-unfair.html")
     assert "It is not admissible" in page and "a-fair" not in page
     assert "fair" not in site.page("12031230/frontier.svg")
+    assert not list(scratch.iterdir())
 
 
 @posix_only

@@ -75,13 +75,14 @@ def test_an_edit_that_no_file_of_the_command_shows_is_judged_and_fails_the_basel
     assert "4 more than" in site.run("1203", *options, "--require", "optimal", status=1)
 
 
-def test_no_process_outlives_ctrl_c_or_a_killed_command(site):
+def test_no_process_or_file_outlives_ctrl_c_or_a_killed_command(site, scratch):
     entrants.interrupt_an_endless_one(site)
     process = site.start("1203", "--solver", entrants.SOLVER, "--time-limit", 500)
     wait_until(lambda: len(entrants.left_running(site)) == 2)
     process.kill()
     process.communicate(timeout=60)
     wait_until(lambda: not entrants.left_running(site), 20)
+    assert not list(scratch.iterdir())
 
 
 def named(*options):
