@@ -34,11 +34,9 @@ class Line(NamedTuple):
 
 
 def text_of(data: bytes) -> str:
-    if data.isascii() and b"\0" not in data:  # as most input is; the library takes a while to load
-        return data.decode()
-    from bs4 import UnicodeDammit
+    from bs4 import UnicodeDammit  # slow to load, and a worker reads no input
 
-    text = UnicodeDammit(data, user_encodings=["utf-8", "windows-1252"]).unicode_markup
+    text = UnicodeDammit(data, user_encodings=["utf-8", "windows-1252"]).unicode_markup if data else ""
     if text and "\0" in text:
         raise NoProblem("this is no text, and no whole picture, .xlsx workbook or .npy array. Save it as one of those.")
     return text or ""
