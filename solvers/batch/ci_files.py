@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from solvers.batch.store import SUBFOLDERS
 from solvers.search.errors import InputError
 
 if TYPE_CHECKING:
@@ -42,9 +43,7 @@ class CiFiles:
                 file.is_file() and file.stat().st_nlink > 1 and any(map(file.samefile, filter(Path.exists, inputs)))
             ):
                 fault = "is an input of this command"
-            elif top is not None and (
-                not top or top[0] in (*directories, "assets", "feedback", "figures") or _SITE_FILE.fullmatch(top[0])
-            ):
+            elif top is not None and (not top or top[0] in (*directories, *SUBFOLDERS) or _SITE_FILE.fullmatch(top[0])):
                 fault = "is the site's own"
             elif file.is_dir() or (file.is_file() and not _is_of_its_kind(file, option)):
                 fault = "is there already, and is no such report"

@@ -57,7 +57,11 @@ def publish(
     older += [name for name in top.checksums if name.startswith(MAP_PREFIX) and not prunes]
     kept = {name: content for name in older if (content := top.read(name)) is not None}
     maps = {task.listed.shared_map: task.listed.problem for task in done if task.listed.shared_map}
-    kept |= {name: top.read(name) or bare_png(maze) for name, maze in maps.items() if isinstance(maze, Maze)}
+    kept |= {
+        name: top.read(name) or bare_png(maze)
+        for name, maze in maps.items()
+        if name not in kept and isinstance(maze, Maze)
+    }
     printed = draw_handout(exercises, options.per_sheet) if exercises else {}
     top.write(kept | printed | draw_site(batch) | {BATCH: batch_json(levels, done, batch.unfinished)})
     return batch

@@ -29,6 +29,7 @@ from solvers.search.result import Json
 
 FORMAT = 1
 MANIFEST, RESULTS, INDEX = "pathfolio.json", "results.json", "index.html"
+SUBFOLDERS = ("assets", "feedback", "figures")
 _PARTIAL = ".pathfolio-part"
 _LOCK = ".pathfolio.lock"
 _UNFINISHED = ".pathfolio-unfinished"  # holds a new folder while it is written
@@ -239,7 +240,7 @@ def _manifest(checksums: dict[str, list[str]], facts: Json) -> bytes:
 def _stays_inside(name: str) -> bool:
     return (
         not set(name) & set("\\:\0")
-        and PurePosixPath(name).parent.as_posix() in (".", "assets", "feedback", "figures")
+        and PurePosixPath(name).parent.as_posix() in (".", *SUBFOLDERS)
         and not name.endswith("..")
     )
 

@@ -21,9 +21,8 @@ class Answers:
         self.rejections: list[Rejection] = []
         self._directories: dict[str, set[str]] = {}  # by each thing that a problem may be called
         self._people: dict[str, str] = {}  # the first spelling of each
-        self._owned: dict[
-            str, dict[str, str]
-        ] = {}  # for each name of a roster: its problems, by what a sheet calls them
+        # For each name of a roster: its problems, by what a sheet calls them.
+        self._owned: dict[str, dict[str, str]] = {}
         for entry in entries:
             if entry.searched:
                 directory, file = entry.searched.directory, Path(entry.origin.path)

@@ -1,7 +1,6 @@
 """The programs that --solver names, and one run of one."""
 
 import contextlib
-import itertools
 import os
 import re
 import shlex
@@ -110,11 +109,8 @@ def _awaited(reply: Reply, confined: Confined, allowance: Allowance) -> Reply:
     output = tail(confined.output, MOST_OUTPUT)
     told = {name.lower(): round(Decimal(re.sub("[,_]", "", number))) for name, number in _COUNT.findall(output)}
     lines = (_COUNT.sub("", line).strip() for line in reversed(output.splitlines()))
-    answer, before, *_ = (
-        *itertools.islice((line for line in lines if line and not _KEY_AND_VALUE.match(line)), 2),
-        None,
-        None,
-    )
+    answers = (line for line in lines if line and not _KEY_AND_VALUE.match(line))
+    answer, before = next(answers, None), next(answers, None)
     counts = {name: count for name, count in told.items() if count < _LARGEST_COUNT}
     return replace(
         reply, answer=answer, counts=counts, output=output[-_SHOWN_OF_THE_OUTPUT:], has_more_lines=bool(before)

@@ -5,7 +5,7 @@ import functools
 import numpy as np
 
 from solvers.maze.model import Maze, Terrain
-from solvers.maze.space import DIAGONAL, MEASURES, Grid
+from solvers.maze.space import DIAGONAL, Grid
 from solvers.search.algorithm import Algorithm
 from solvers.search.compass import has
 from solvers.search.compiled import Array, kernel
@@ -20,7 +20,7 @@ _WORTH_ANNOUNCING = 1_000_000  # cells
 
 def flood(maze: Maze, roots: Array, algorithm: str, backwards: bool = False) -> GraphSearch:
     """From all these cells at once, under the usual rules."""
-    grid, terrain = Grid.new(maze, MEASURES[None]), maze.terrain
+    grid, terrain = Grid.new(maze), maze.terrain
     grid = grid._replace(goal_flags=np.zeros_like(grid.goal_flags), backwards=backwards)
     grid = grid._replace(exits=grid.entrances) if backwards else grid
     setup = Setup(
@@ -75,7 +75,7 @@ def landmarks_of(terrain: Terrain, diagonal: bool, cuts_corners: bool) -> Landma
         announce("Measuring the distances from a large map's landmarks.")
     anywhere = divmod(int(is_open.argmax()), terrain.columns)
     maze = Maze(terrain, anywhere, (anywhere,), diagonal, cuts_corners)
-    grid, regions = Grid.new(maze, MEASURES[None]), np.where(is_open, np.int32(len(is_open)), np.int32(-1))
+    grid, regions = Grid.new(maze), np.where(is_open, np.int32(len(is_open)), np.int32(-1))
     _number_regions(grid.exits, grid.entrances, grid.offsets, regions, np.empty_like(regions))
     is_exact = terrain.whole_costs and (not diagonal or grid.diagonal == DIAGONAL)
     return Landmarks.build(

@@ -169,7 +169,7 @@ class MazeSolver:
 
     @functools.cached_property
     def _blind(self) -> Grid:
-        return Grid.new(self.maze, MEASURES[None])
+        return Grid.new(self.maze)
 
     def _declared(self, heuristic: str) -> Heuristic | None:
         """Its entry in the catalogue, where what that says holds on this maze."""

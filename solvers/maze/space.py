@@ -131,7 +131,8 @@ class Grid(NamedTuple):
     asker: int = 0  # the address of the function that fills in `table`
 
     @classmethod
-    def new(cls, maze: Maze, measure: Measure) -> "Grid":
+    def new(cls, maze: Maze) -> "Grid":
+        """With no heuristic."""
         terrain, goals = maze.terrain, maze.goal_cells
         numbers = maze.goal_numbers
         first, last = int(numbers.min()), int(numbers.max())
@@ -142,7 +143,7 @@ class Grid(NamedTuple):
         offsets = np.array(cell_offsets(terrain.columns), np.int64)
         return cls(
             exits_of(*rules), _entrances_of(*rules), offsets, *_costs_of(terrain), goal_flags, np.hstack(boxes),
-            np.empty(0), NO_BOUNDS, first, last, measure, terrain.columns,
+            np.empty(0), NO_BOUNDS, first, last, MEASURES[None], terrain.columns,
             (1 << _RECIPROCAL_BITS) // terrain.columns + 1, terrain.cheapest, diagonal_of(terrain),
             Compass.in_order(_USUAL_ORDER),
         )  # fmt: skip

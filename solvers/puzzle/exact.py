@@ -23,13 +23,14 @@ _CLIMBING_NODES, _MOST_CLIMBS, _EXTRA_MOVES = 250_000_000, 300, 6
 @functools.lru_cache(maxsize=2)
 def listed_boards(rows: int, columns: int, goal: Board, farthest: float) -> tuple[Array, Array] | None:
     """Every board up to this distance and some more, with their distances; None if they are too many."""
-    every = math.factorial(min(len(goal), LARGEST_LISTED_BOARD + 1)) // 2
-    rooms = [every] if len(goal) <= LARGEST_LISTED_BOARD else [tiles // len(goal) for tiles in _LISTED_TILES]
-    for room in rooms if len(goal) <= LARGEST_LISTED_BOARD or farthest <= _DEEPEST_WORTH_LISTING else ():
-        boards, lineage, _ = nearest_boards(rows, columns, goal, room)
+    if len(goal) <= LARGEST_LISTED_BOARD:
+        boards, lineage, _ = nearest_boards(rows, columns, goal, math.factorial(len(goal)) // 2)
+        return boards, lineage[:, 0]
+    if farthest > _DEEPEST_WORTH_LISTING:
+        return None
+    for tiles in _LISTED_TILES:
+        boards, lineage, _ = nearest_boards(rows, columns, goal, tiles // len(goal))
         distances = lineage[:, 0]
-        if len(goal) <= LARGEST_LISTED_BOARD:
-            return boards, distances
         if distances[-1] > farthest:
             is_of_a_whole_layer = distances < distances[-1]
             return boards[is_of_a_whole_layer], distances[is_of_a_whole_layer]

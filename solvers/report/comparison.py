@@ -13,17 +13,8 @@ from solvers.search.result import Json
 _FLOORS = {"expanded": 1, "generated": 1, "seconds": 1e-6}  # a mean of logarithms cannot take a 0
 _HALVINGS = 50
 HEADINGS = [
-    *(
-        "group",
-        "algorithm",
-        "problems",
-        "solved",
-        "coverage",
-        "optimal",
-        "mean_cost",
-        "with_optimum",
-        "mean_cost_ratio",
-    ),
+    *("group", "algorithm", "problems", "solved", "coverage", "optimal"),
+    *("mean_cost", "with_optimum", "mean_cost_ratio"),
     *(f"{mean}_{count}" for count in _FLOORS for mean in ("mean", "median", "geomean")),
     *("common", "common_mean_cost", *(f"common_geomean_{count}" for count in _FLOORS)),
 ]

@@ -59,15 +59,15 @@ class GraphView:
         }
 
     def on_paper(self, solution: Run | None, is_traced: bool) -> tuple[Scene, list[int], str] | None:
-        return (self.scene, self._nodes(solution), self._listed_order() * is_traced) if self.scene else None
+        return (self.scene, self._nodes(solution), self._listed_order() if is_traced else "") if self.scene else None
 
     def _listed_order(self) -> str:
         """A picture does not show it."""
+        if self.graph.search_rules.value("order") == "name":
+            return ""
         network, successors = self.graph.network, dict[int, list[int]]()
         for edge in np.argsort(network.listed_at):
             successors.setdefault(network.tails[edge], []).append(network.heads[edge])
-        if self.graph.search_rules.value("order") == "name":
-            return ""
         if all((np.diff(network.alphabetical[heads]) > 0).all() for heads in successors.values()):
             return "Each node’s edges are listed in alphabetical order."
         lists = (

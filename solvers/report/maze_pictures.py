@@ -26,11 +26,16 @@ _PALETTE = palette_of(
 )
 _SEARCH_FRAMES, _PATH_FRAMES = 36, 8
 _MOST_MARKED_GOALS = 200
+_LARGEST_FENCED = 1500  # to be drawn whole, at three pixels a cell
 
 
 def marked_goals(maze: Maze) -> Sequence[Cell]:
     """Those that get a G. None of very many does: their cells are coloured instead."""
     return maze.goals if len(maze.goals) <= _MOST_MARKED_GOALS else ()
+
+
+def can_show_every_cell(maze: Maze) -> bool:
+    return not maze.terrain.fenced or max(maze.terrain.rows, maze.terrain.columns) <= _LARGEST_FENCED
 
 
 def ground_looks(maze: Maze, block: int) -> np.ndarray:

@@ -14,6 +14,7 @@ from solvers.report.images import THUMBNAIL_SIDE, as_address, png, thumbnail
 from solvers.report.maze_drawing import Drawing, drawing_around, drawing_of, in_thin_walls, polyline
 from solvers.report.maze_pictures import (
     MazePainter,
+    can_show_every_cell,
     marked_goals,
     maze_animation,
     shows_visited,
@@ -32,7 +33,6 @@ from solvers.search.records import Counterexample, Judgement, Trace
 from solvers.search.result import Json, Run
 
 _MOST_CELLS_IN_A_FIGURE, _LONGEST_PRINTED_SIDE, _LONGEST_SIDE_BY_HAND = 300_000, 301, 15
-_LARGEST_FENCED = 1500  # to be drawn whole, at three pixels a cell
 
 
 class MazeView:
@@ -103,7 +103,7 @@ class MazeView:
 
         image, block = painted(overview), -(-longest // THUMBNAIL_SIDE)
         files["thumbnail.png"] = thumbnail(image if block == 1 else painted(MazePainter(maze, THUMBNAIL_SIDE, block)))
-        if overview.block > 1 and (not maze.terrain.fenced or longest <= _LARGEST_FENCED):
+        if overview.block > 1 and can_show_every_cell(maze):
             files["cells.png"] = png(painted(MazePainter(maze, 1000, block=1)))
         if survey.walls_to_remove:
             image = overview.ringed(
@@ -117,9 +117,8 @@ class MazeView:
         return has_no_path and shows_visited(image)
 
     def _with_path(self, drawing: Drawing, run: Run | None) -> Drawing:
-        return (
-            dataclasses.replace(drawing, path=polyline(self.maze.cells_along(unspell(run.moves)))) if run else drawing
-        )
+        cells = self._cells(run)
+        return drawing if cells is None else dataclasses.replace(drawing, path=polyline(cells))
 
     def figures(self) -> Files:
         if self.maze.terrain.rows * self.maze.terrain.columns > _MOST_CELLS_IN_A_FIGURE:

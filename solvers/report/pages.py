@@ -55,10 +55,6 @@ def printable(text: str) -> str:
     return re.sub("[\0-\b\v-\x1f\ud800-\udfff\ufffe\uffff]", "?", text)
 
 
-def _milliseconds(seconds: float) -> str:
-    return f"{seconds * 1000:,.2f}"
-
-
 class _CompiledTemplates(jinja2.FileSystemBytecodeCache):
     """It only saves time, so a damaged file or a full disk is no matter."""
 
@@ -96,7 +92,7 @@ def _environment() -> jinja2.Environment:
     environment.filters.update(
         number=number,
         spaced=" ".join,
-        milliseconds=_milliseconds,
+        milliseconds=lambda seconds: words.figure(seconds, 2, 1000),
         figure=words.figure,
         percent=lambda share: f"{share:.1%}",
         counted=words.counted,

@@ -3,12 +3,12 @@
 from typing import NamedTuple
 
 from solvers.maze.model import Maze
-from solvers.report.maze_pictures import turns_of
+from solvers.report.maze_pictures import can_show_every_cell, turns_of
 from solvers.search.directions import unspell
 from solvers.search.result import Run
 
 FEWEST_SHARING = 8
-_LARGEST_FENCED, _MOST_GOALS, _POINTS_IN_A_THUMBNAIL = 1500, 8, 14
+_MOST_GOALS, _POINTS_IN_A_THUMBNAIL = 8, 14
 MAP_PREFIX = "assets/map-"
 
 
@@ -24,9 +24,8 @@ class Sketch(NamedTuple):
 
 def map_file(maze: Maze) -> str | None:
     """None for a maze that cannot be drawn so."""
-    terrain = maze.terrain
-    is_too_fine = terrain.fenced and max(terrain.rows, terrain.columns) > _LARGEST_FENCED
-    return None if is_too_fine or len(maze.goals) > _MOST_GOALS else f"{MAP_PREFIX}{terrain.digest}.png"
+    fits = can_show_every_cell(maze) and len(maze.goals) <= _MOST_GOALS
+    return f"{MAP_PREFIX}{maze.terrain.digest}.png" if fits else None
 
 
 def sketch_of(maze: Maze, file: str, run: Run, is_small: bool) -> Sketch:

@@ -18,7 +18,7 @@ from solvers.search.result import Run
 
 _LAST_ROWS = 20
 _LONGEST_PLAIN_CSV = 5000
-_FEW_VALUES, ROWS_AT_ONCE, _GZIP = 64, 100_000, 31
+_FEW_VALUES, _ROWS_AT_ONCE, _GZIP = 64, 100_000, 31
 _MOVE_NAMES = np.array([*NAMES, ""], "S2")
 
 
@@ -73,8 +73,8 @@ def _csv_pieces(parts: Iterable[Mapping[str, np.ndarray]], last: Mapping[str, np
         first += count
 
 
-def in_parts(count: int, at_once: int = ROWS_AT_ONCE) -> Iterator[slice]:
-    return (slice(first, first + at_once) for first in range(0, count, at_once))
+def in_parts(count: int) -> Iterator[slice]:
+    return (slice(first, first + _ROWS_AT_ONCE) for first in range(0, count, _ROWS_AT_ONCE))
 
 
 def as_texts(values: np.ndarray) -> np.ndarray:
