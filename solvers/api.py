@@ -3,6 +3,7 @@
 import io
 import math
 import os
+import reprlib
 from collections.abc import Callable, Iterable, Mapping, Sequence, Set
 from dataclasses import astuple, dataclass, field, replace
 from pathlib import Path
@@ -176,7 +177,8 @@ def solve(
     time_limit: float | None = None,
 ) -> Result:
     """Run one algorithm. Running out of nodes or time gives the status "limit"; it raises nothing."""
-    problem, own = _under(rules, problem), _own(heuristic, [problem])
+    problem = _under(rules, problem)
+    own = _own(heuristic, [problem])
     wanted = _wanted([algorithm], own)
     if len(wanted) > 1:
         raise InputError(f"solve() runs one algorithm, and {algorithm} names {len(wanted)}. Use compare().")
@@ -199,10 +201,9 @@ def compare(
     """A row for each problem and each algorithm that applies to it; by default the standard ones."""
     import pandas as pd
 
-    problems = [_under(rules, problem) for problem in (problems if isinstance(problems, Iterable) else [problems])]
+    problems = [_under(rules, problem) for problem in _listed(problems)]
     settings = Settings(Limits(max_nodes, time_limit), heuristics=_own(heuristic, problems))
-    names = [algorithms] if isinstance(algorithms, str) else algorithms
-    wanted = None if names is None else _wanted(names, settings.heuristics)
+    wanted = None if algorithms is None else _wanted(_listed(algorithms), settings.heuristics)
     rows = []
     for problem in problems:
         runs, place = _runs(problem, wanted, settings), {"directory": problem.directory, "kind": problem.kind}
@@ -216,8 +217,18 @@ def compare(
     return table.astype({"cost": float, "steps": "Int64", "optimal": "boolean", "optimum": float, "bucket": "Int64"})
 
 
+def _listed(one_or_many: Any) -> list[Any]:
+    return (
+        list(one_or_many) if isinstance(one_or_many, Iterable) and not isinstance(one_or_many, str) else [one_or_many]
+    )
+
+
 def _under(rules: str, problem: Problem) -> Problem:
     """`rules` are options as on a list's line; a preset may stand alone."""
+    if not hasattr(problem, "search_rules"):
+        raise InputError(
+            f"{reprlib.repr(problem)} is no problem. Make one with make_puzzle, make_maze, make_graph, read or parse."
+        )
     if not rules:
         return problem
     options = parse_shared(rules if "=" in rules.split(" ")[0] else f"rules={rules}", "rules")
@@ -234,7 +245,11 @@ def _own(heuristic: Estimate | None, problems: list[Problem]) -> tuple[OwnHeuris
 
 def _wanted(names: Iterable[str], own: tuple[OwnHeuristic, ...]) -> list[Algorithm]:
     """An informed search that names no heuristic takes the user's."""
-    wanted = [algorithm for name in names for algorithm in Algorithm.typed(name, [one.name for one in own])]
+    wanted: list[Algorithm] = []
+    for name in names:
+        if not isinstance(name, str):
+            raise InputError('an algorithm is given by its name, such as "astar". Give a function as heuristic=.')
+        wanted += Algorithm.typed(name, [one.name for one in own])
     if not own:
         return wanted
     wanted = [replace(a, heuristic=a.heuristic or own[0].name) if a.search.informed else a for a in wanted]

@@ -123,6 +123,9 @@ def test_a_sweep_has_a_row_a_page_and_a_chart(site):
         ("index.html", "figures/3x3-puzzles-sweep.svg"),
     ):
         assert "sweep.svg" in site.page(page) and "@1.2" in site.page(chart)
+    assert "states expanded, geometric mean" in site.page("figures/3x3-puzzles-sweep.svg")
+    sweep = "weighted-astar@1.5/3"
+    assert "stands for 2" in site.run("1203", "--algorithms", f"{sweep},bfs", "--versus", f"{sweep},bfs", status=2)
 
 
 def test_python_takes_a_heuristic_function():

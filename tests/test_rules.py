@@ -58,7 +58,7 @@ def twin(name, world, rules):
         for state, cost in options[::-1] if name == "dfs" and rules["dfs"] == "first" else options:
             if is_tree or state not in best:
                 wanted = state not in path
-            elif state in closed and (world.consistent or not (g_weight and h_weight)):
+            elif state in closed and (world.consistent or rules["reopen"] == "no" or not (g_weight and h_weight)):
                 wanted = False
             else:
                 wanted = {"bfs": False, "dfs": rules["requeue"] == "yes"}.get(name, g + cost < best[state][1])
@@ -184,6 +184,39 @@ def test_the_published_counts(file, rules, counts):
     (maze,) = solvers.read(PUBLIC_DATA / file)
     assert {name: solvers.solve(maze, name, rules=rules).expanded for name in counts} == counts
     assert "medium" not in file or solvers.solve(maze, "dfs", rules=rules).cost == 130
+
+
+def test_berkeleys_order_on_a_puzzle_is_up_down_left_right():
+    puzzle = solvers.make_puzzle("283164705", "123804765")
+    assert solvers.solve(puzzle, "bfs", rules="cs188").expanded == 34
+    assert "order U, D, L, R" in puzzle.under({"rules": "cs188"}).successor_order
+
+
+def test_a_preset_is_named_only_where_its_rules_hold_on_that_kind():
+    maze = solvers.make_maze("S.\n.E")
+    folders = {maze.under({"rules": "cs188", "order": order}).directory for order in ("UDRL", "UDLR", "ULRD")}
+    assert len(folders) == 3 and maze.under({"rules": "cs188"}).directory in folders
+
+
+def test_without_reopening_no_optimum_is_claimed_under_an_inconsistent_heuristic():
+    edges = {"S": {"A": 1, "B": 1}, "A": {"C": 1}, "B": {"C": 2}, "C": {"G": 3}}
+    graph = solvers.make_graph(edges, "S", "G", h={"S": 2, "A": 4, "B": 1, "C": 1})
+    results = [solvers.solve(graph, rules=rules) for rules in ("", "reopen=no", "cs188", "cs188 reopen=yes")]
+    assert [(result.cost, result.optimal) for result in results] == [(5, True), (6, None), (6, None), (5, True)]
+    assert solvers.solve(solvers.make_graph(edges, "S", "G", h={"A": 1}), rules="cs188").optimal
+
+
+@pytest.mark.parametrize("line", ["puzzle random size=2x3", "maze random size=9x9 generator=terrain"])
+def test_without_reopening_a_users_heuristic_proves_only_if_it_is_consistent(line):
+    def patchy(state, goal):
+        if isinstance(state[0], int):
+            return (state[0] * 7 + state[1]) % 2 * problem.terrain.cheapest * (16 - sum(state))
+        return reference.board_distances(sum(goal, ()), 3)[sum(state, ())] * (state[0][0] % 2)
+
+    for problem in solvers.parse(f"{line} count=12"):
+        result = solvers.solve(problem, heuristic=patchy, rules="reopen=no")
+        assert result._run.lower_bound <= solvers.solve(problem).cost == solvers.solve(problem, heuristic=patchy).cost
+        assert solvers.solve(problem, heuristic=lambda *_: 0, rules="reopen=no").optimal
 
 
 def test_tree_search_that_runs_away_ends_at_its_budget():

@@ -150,8 +150,8 @@ def _check_heuristics(tasks: list[Task], options: Options) -> None:
 
 
 def _check_versus(tasks: list[Task], options: Options) -> None:
-    searched = ((task.listed.searched, task.algorithms) for task in tasks)
-    if options.versus and not any(problem and rivals_on(problem, names, options) for problem, names in searched):
+    pairs = {rivals_on(problem, task.algorithms, options) for task in tasks if (problem := task.listed.searched)}
+    if options.versus and not any(pairs):
         running = dict.fromkeys(Algorithm.named(name).written for task in tasks for name in task.algorithms)
         raise InputError(
             f"--versus {','.join(options.versus)}: no problem is run by both. "

@@ -81,7 +81,11 @@ def rivals_on(problem: Problem, algorithms: tuple[str, ...], options: Options) -
         names = [name for name in algorithms if Algorithm.named(name).who == typed]
         with contextlib.suppress(InputError):
             names = names or plan(problem, Algorithm.typed(f"astar-{typed}" if typed in own else typed, own), own)
-        rivals += [name for name in names[:1] if name in algorithms]
+        if len(names) > 1:
+            raise InputError(
+                f"--versus takes two algorithms, and {typed} stands for {len(names)}. Choose one, such as {names[0]}."
+            )
+        rivals += [name for name in names if name in algorithms]
     return _shared(tuple(rivals)) if len(set(rivals)) == 2 else ()
 
 

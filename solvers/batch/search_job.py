@@ -19,14 +19,14 @@ from solvers.report.subject import Files, Listed, Solved
 from solvers.search.algorithm import Algorithm
 from solvers.search.cache import solver_fingerprint
 from solvers.search.catalogue import heuristics_for
-from solvers.search.errors import HeuristicError
+from solvers.search.errors import BrokenAssumption, HeuristicError
 from solvers.search.problem import Problem, Solver
 from solvers.search.records import Audit, Judgement, Results
 from solvers.search.result import Json, Run, mark_optimal
 from solvers.search.settings import Settings
 
 _MOST_ESTIMATED_MOVES = 1_000_000
-_EXPECTED_FAILURES = (HeuristicError, MemoryError)
+_EXPECTED_FAILURES = (HeuristicError, MemoryError, BrokenAssumption)
 
 
 def heuristics_in_play(problem: Problem, algorithms: Iterable[str], settings: Settings) -> list[str]:

@@ -21,7 +21,6 @@ def read_python_graph(graph: Any, h: Mapping[Any, float] | None, at: Mapping[Any
         builder.node(str(node))
         return str(node)
 
-    is_multigraph = hasattr(graph, "is_multigraph") and graph.is_multigraph()
     for tail, neighbours in adjacency.items():
         name = name_of(tail)
         if isinstance(neighbours, list | tuple | Set):
@@ -31,8 +30,7 @@ def read_python_graph(graph: Any, h: Mapping[Any, float] | None, at: Mapping[Any
         if not isinstance(neighbours, Mapping):
             raise InputError(f'give the neighbours of {quoted(name)} with their costs, as in {{"A": 3}}.')
         for head, edge in neighbours.items():
-            parallel: Iterable[Any] = edge.values() if is_multigraph else [edge]
-            for one in parallel:
+            for one in _parallel(edge):
                 builder.edge(name, name_of(head), _cost(one))
     if any(not isinstance(given, Mapping | None) for given in (h, at)):
         raise InputError("h= and at= are dicts by node. Give a function to solve() as heuristic=.")
@@ -42,6 +40,12 @@ def read_python_graph(graph: Any, h: Mapping[Any, float] | None, at: Mapping[Any
     for node, place in (at if at is not None else _attribute(nodes, "pos")).items():
         builder.place(str(node), *place[:2])
     return draft_of(builder, "")
+
+
+def _parallel(edge: Any) -> Iterable[Any]:
+    """A multigraph keeps the attributes of each of its parallel edges under a key."""
+    is_keyed = isinstance(edge, Mapping) and edge and all(isinstance(one, Mapping) for one in edge.values())
+    return edge.values() if is_keyed else [edge]
 
 
 def _cost(edge: Any) -> object:

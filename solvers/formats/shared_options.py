@@ -19,7 +19,7 @@ def parse_shared(text: str, given_as: str = "--with") -> Options:
         Hints.of(options)
         Expectation.typed(options.get("expect", "solvable"))
         option.choice(options, "reach", ("all",))
-        SearchRules.of(options, has_compass=options.get("order", "").lower() not in GRAPH_ORDERS)
+        SearchRules.of(options, "graph" if options.get("order", "").lower() in GRAPH_ORDERS else "maze")
     except InputError as error:
         raise InputError(f"{given_as}: {error}") from None
     return options

@@ -39,7 +39,7 @@ class Graph:
                 raise unknown_node(role, name, self.network.numbers)
 
     def under(self, options: Mapping[str, str]) -> "Graph":
-        return replace(self, search_rules=SearchRules.of(options, has_compass=False))
+        return replace(self, search_rules=SearchRules.of(options, self.kind))
 
     @property
     def size(self) -> str:
@@ -69,8 +69,12 @@ class Graph:
         return bool((self.network.costs == 1).all())
 
     @property
-    def is_worth_auditing(self) -> bool:
+    def has_estimates(self) -> bool:
         return bool(self.network.estimates.any())
+
+    @property
+    def is_worth_auditing(self) -> bool:
+        return self.has_estimates
 
     @property
     def is_drawn(self) -> bool:

@@ -60,6 +60,8 @@ class GraphSolver:
         search, heuristic = run.entry.search, run.entry.heuristic
         bound, states = self._runners[search.runners["graph"]](run)
         keeps_promise = search.finds_the_cheapest(graph.even_steps)
+        if graph.search_rules.forbid_reopening(search) and not self._guide(heuristic).consistent:
+            keeps_promise = False
         if not keeps_promise:
             bound = float(self._estimates(heuristic)[self.start])
         if states is not None:
@@ -72,8 +74,8 @@ class GraphSolver:
         return run
 
     def _search(self, run: Run) -> tuple[float, Array | None]:
-        search = run_graph_search(run, self._setup(run.entry), self.settings.limits)
-        return search.cheapest_possible() / self.network.unit, search.route.states if search.route else None
+        bound, route = run_graph_search(run, self._setup(run.entry), self.settings.limits)
+        return bound / self.network.unit, route.states if route else None
 
     def _deepen(self, run: Run) -> tuple[float, Array | None]:
         limits = self.settings.limits

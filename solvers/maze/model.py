@@ -119,6 +119,7 @@ class Maze:
     citation: Citation = field(default=UNCITED, compare=False, repr=False)
 
     kind: ClassVar[Kind] = "maze"
+    has_estimates: ClassVar[bool] = True
 
     def __post_init__(self) -> None:
         terrain = self.terrain
@@ -199,7 +200,7 @@ class Maze:
         return f"Moves are tried in the order {moves}, and never the one that undoes the last."
 
     def under(self, options: Mapping[str, str]) -> "Maze":
-        return replace(self, search_rules=SearchRules.of(options, has_compass=True))
+        return replace(self, search_rules=SearchRules.of(options, self.kind))
 
     def expansion(self, traced: Sequence[int]) -> Sequence[int]:
         return traced

@@ -1,6 +1,5 @@
 """Runs a user's heuristic inside the compiled loops, which call back for each cell when they first need it."""
 
-import ctypes
 import functools
 import time
 from collections.abc import Sequence
@@ -9,6 +8,7 @@ import numpy as np
 
 from solvers.maze.model import Cell, Maze, Terrain
 from solvers.maze.space import Grid
+from solvers.search.callback import Callback
 from solvers.search.compiled import Array
 from solvers.search.own_heuristic import OwnHeuristic
 
@@ -18,7 +18,7 @@ class Asker:
         """`known` holds the estimates so far, by cell, and gets the new ones."""
         self.estimate, self.maze, self.known = heuristic.caller(), maze, known
         self.calls, self.seconds = 0, 0.0
-        self._failure: BaseException | None = None
+        self._callback: Callback | None = None
 
     def at(self, cell: int) -> float:
         if cell not in self.known:
@@ -37,20 +37,12 @@ class Asker:
     def guiding(self, grid: Grid) -> Grid:
         """It serves for as long as this asker lives."""
         table = self.table()
-
-        def answer() -> float:
-            try:
-                return 0.0 if self._failure else self.at(int(table[-1]))
-            except BaseException as error:  # nothing can be raised through compiled code, not even Ctrl-C
-                self._failure = error
-                return 0.0
-
-        self._callback = ctypes.CFUNCTYPE(ctypes.c_double)(answer)
-        return grid._replace(table=table, asker=ctypes.cast(self._callback, ctypes.c_void_p).value or 0)
+        self._callback = Callback(lambda: self.at(int(table[-1])))
+        return grid._replace(table=table, asker=self._callback.address)
 
     def check(self) -> None:
-        if self._failure:
-            raise self._failure
+        if self._callback:
+            self._callback.check()
 
 
 @functools.lru_cache(maxsize=4)

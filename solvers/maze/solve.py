@@ -15,7 +15,7 @@ from solvers.maze.own import Asker, every_estimate
 from solvers.maze.replay import block_side, pack_replay, pack_values
 from solvers.maze.space import MEASURES, Grid
 from solvers.search.algorithm import Algorithm
-from solvers.search.audit import Ground, audit
+from solvers.search.audit import ROUNDING, Ground, audit
 from solvers.search.catalogue import Heuristic, Runner, heuristics_for
 from solvers.search.compiled import Array, kernel, unsigned
 from solvers.search.directions import DOWN, NAMES, backwards, cell_offsets, spell, unspell
@@ -49,14 +49,19 @@ class MazeSolver:
         heuristic = run.entry.heuristic or ""
         asker = Asker(self.own[heuristic], maze, {}) if heuristic in self.own else None  # so that each run pays
         setup = self._setup(run.entry, asker)
-        search = run_graph_search(run, setup, self.settings.limits)
+        bound, route = run_graph_search(run, setup, self.settings.limits)
         if asker:
             run.heuristic_calls, run.heuristic_seconds = asker.calls, round(asker.seconds, 6)
             self._asked.setdefault(heuristic, {}).update(asker.known)
         keeps_promise = run.entry.search.finds_the_cheapest(maze.even_steps)
-        bound = search.cheapest_possible() if keeps_promise else setup.start_estimate
-        if search.route:
-            path = self._every_step(search.route, run.entry)
+        if keeps_promise and maze.search_rules.forbid_reopening(run.entry.search):
+            keeps_promise = (
+                self.audit((heuristic,))[heuristic]["consistent"] is not False if asker else setup.consistent
+            )
+        if not keeps_promise:
+            bound = setup.start_estimate
+        if route:
+            path = self._every_step(route, run.entry)
             run.cost, run.steps, run.moves = maze.cost_of(path), len(path), spell(path)
             bound = run.cost if keeps_promise else min(bound, run.cost)
         run.admissible = self._is_admissible(heuristic) if heuristic else None
@@ -98,7 +103,7 @@ class MazeSolver:
 
     def estimates_along(self, heuristic: str, run: Run) -> list[float]:
         cells = self.maze.cells_along(unspell(run.moves)) @ (self.maze.terrain.columns, 1)
-        return [float(f"{value:.10g}") for value in self._estimates(heuristic, cells).tolist()]
+        return [float(f"{value:.15g}") for value in self._estimates(heuristic, cells).tolist()]
 
     def reachable(self) -> Array:
         """The cells that the start can reach."""
@@ -191,6 +196,8 @@ class MazeSolver:
         declared, start = self._declared(heuristic or ""), maze.start[0] * terrain.columns + maze.start[1]
         is_rounded = grid.landmarks.margin > 0
         is_whole = terrain.whole_costs and not maze.diagonal and (heuristic is None or (declared and declared.is_whole))
+        # Landmarks know that water cannot be entered again, so their estimate may leap on leaving it.
+        has_small_rises = is_whole and not is_rounded and not (heuristic == "landmarks" and terrain.has_water)
         return Setup(
             new_space=lambda _, rules, turned: _SPACES[runner](grid.in_order(rules.moves(turned)), maze),
             needs_parents=runner == "jumps",
@@ -203,7 +210,7 @@ class MazeSolver:
             grows=False,
             node_bytes=24,
             consistent=heuristic is None or (declared is not None and declared.consistent is True and not is_rounded),
-            most_rise=2 * int(terrain.dearest) if is_whole and not is_rounded else None,
+            most_rise=2 * int(terrain.dearest) if has_small_rises else None,
             dearest_path=len(grid.exits) * terrain.dearest,
             check=asker.check if asker else lambda: None,
         )
@@ -252,5 +259,11 @@ def _audit_on(solver: MazeSolver, heuristics: tuple[str, ...], samples: dict[str
         own = solver.own.get(name)
         return every_estimate(own, maze.terrain, maze.goals) if own else solver._estimates(name, cells)
 
-    ground = Ground(distance, edges, True, lambda place: list(divmod(int(cells[place]), grid.columns)), way_home)
+    def describe(place: int) -> list[int]:
+        return list(divmod(int(cells[place]), grid.columns))
+
+    # What is put down to rounding must stay well below one step, even on the dearest path.
+    farthest = max(distance[np.isfinite(distance)].max(), maze.terrain.cheapest)
+    rounding = float(np.clip(1e-3 * maze.terrain.cheapest / farthest, 1e-14, ROUNDING))
+    ground = Ground(distance, edges, True, describe, way_home, rounding)
     return audit(ground, {name: estimates(name) for name in heuristics})

@@ -78,6 +78,7 @@ class Puzzle:
     kind: ClassVar[Kind] = "puzzle"
     rules: ClassVar[str] = ""
     cost_is_moves: ClassVar[bool] = True
+    has_estimates: ClassVar[bool] = True
     usual_heuristic: ClassVar[str] = "manhattan"
 
     def __post_init__(self) -> None:
@@ -126,7 +127,7 @@ class Puzzle:
         return f"The blank's moves are tried in the order {moves}, and never the one that undoes the last."
 
     def under(self, options: Mapping[str, str]) -> "Puzzle":
-        return replace(self, search_rules=SearchRules.of(options, has_compass=True))
+        return replace(self, search_rules=SearchRules.of(options, self.kind))
 
     def expansion(self, traced: Sequence[int]) -> list[list[int]]:
         return self.as_rows(traced)

@@ -1,6 +1,5 @@
 """Runs a user's heuristic inside the compiled loops: from a table, compiled, or called back in Python."""
 
-import ctypes
 import functools
 import inspect
 import math
@@ -17,6 +16,7 @@ import numpy as np
 
 from solvers.puzzle.census import LARGEST_LISTED_BOARD, census_of, rank
 from solvers.puzzle.model import Board
+from solvers.search.callback import Callback
 from solvers.search.compiled import IS_INTERPRETED, Array, call_address, compiled_class, tuple_reader
 from solvers.search.errors import HeuristicError
 from solvers.search.notices import announce
@@ -24,7 +24,6 @@ from solvers.search.own_heuristic import ESTIMATING, IDLE, LARGEST_ESTIMATE, Act
 
 SLOW_BUDGET = 200_000
 _LARGEST_COMPILED_BOARD = 100  # Numba takes minutes over longer tuples
-_Callback = ctypes.CFUNCTYPE(ctypes.c_double)
 
 
 @compiled_class
@@ -94,7 +93,9 @@ class Adapter:
         return estimates
 
     def check(self) -> None:
-        """If a call failed inside a search, repeat it here for the user's own traceback."""
+        """If a compiled call failed inside a search, repeat it here for the user's own traceback."""
+        if self.slow:
+            self.callee.check()
         if self.estimator.failed.any():
             board = self.estimator.failed.copy()
             self.estimator.failed[:] = 0
@@ -119,8 +120,8 @@ def _adapter_or_failure(heuristic: OwnHeuristic, rows: int, columns: int, goal: 
             adapter.callee = _compiled(adapter, question, samples, adapter.estimates(samples))
             adapter.slow = adapter.callee is None
             if adapter.slow:
-                adapter.callee = _Callback(functools.partial(_call_slowly, adapter, question))
-            address = ctypes.cast(getattr(adapter.callee, "ctypes", adapter.callee), ctypes.c_void_p).value or 0
+                adapter.callee = Callback(lambda: adapter.estimates(question[None])[0])
+            address = adapter.callee.address
     except HeuristicError as error:
         return str(error)
     adapter.estimator = Outside(table, address, question, failed, np.frombuffer(Activity.flag, np.uint8))
@@ -134,13 +135,6 @@ def adapter_for(heuristic: OwnHeuristic, rows: int, columns: int, goal: Board) -
         raise HeuristicError(adapter)
     heuristic.caller()  # another's may have been called since
     return adapter
-
-
-def _call_slowly(adapter: Adapter, question: Array) -> float:
-    try:
-        return adapter.estimates(question[None])[0]
-    except HeuristicError:
-        return math.nan
 
 
 def _compiled(adapter: Adapter, question: Array, samples: Array, expected: list[float]) -> Any:

@@ -23,7 +23,7 @@ from solvers.search.directions import NAMES, backwards, spell, unspell
 from solvers.search.driver import Setup, run_graph_search
 from solvers.search.iterations import trace_deepening
 from solvers.search.problem import Survey
-from solvers.search.records import Audit, Recording, Trace
+from solvers.search.records import Audit, Recording, Test, Trace
 from solvers.search.result import Limits, Run
 from solvers.search.settings import Settings
 from solvers.search.tally import Stopwatch, run_in_slices
@@ -96,8 +96,8 @@ class PuzzleSolver:
         if path is not None:
             run.cost = run.steps = puzzle.cost_of(path)
             run.moves = spell(path)
-            bound = bound if search.promise == "none" else len(path)
-        run.admissible = self._is_admissible(run.entry.heuristic) if run.entry.heuristic else None
+            bound = len(path) if self._keeps_promise(run) else bound
+        run.admissible = self._is(run.entry.heuristic, "admissible") if run.entry.heuristic else None
         if run.may_prove:
             whole = math.ceil(bound - 1e-6)
             run.lower_bound = whole + (whole + puzzle.blank_distance) % 2  # all solutions have one parity
@@ -109,9 +109,15 @@ class PuzzleSolver:
         return run
 
     def _search(self, run: Run, limits: Limits) -> tuple[float, bytes | None]:
-        search = run_graph_search(run, self._setup(run), limits)
-        bound = search.setup.start_estimate if run.entry.search.promise == "none" else search.cheapest_possible()
-        return bound, search.route.on_a_grid if search.route else None
+        setup = self._setup(run)
+        bound, route = run_graph_search(run, setup, limits)
+        return bound if self._keeps_promise(run) else setup.start_estimate, route.on_a_grid if route else None
+
+    def _keeps_promise(self, run: Run) -> bool:
+        search, heuristic = run.entry.search, run.entry.heuristic
+        if heuristic and self.puzzle.search_rules.forbid_reopening(search) and not self._is(heuristic, "consistent"):
+            return False
+        return search.finds_the_cheapest(even_steps=True)
 
     def _deepen(self, run: Run, limits: Limits) -> tuple[float, bytes | None]:
         guide = self._guide_of(run)
@@ -153,11 +159,10 @@ class PuzzleSolver:
     def audit(self, heuristics: tuple[str, ...]) -> dict[str, Audit]:
         return _audit(self.puzzle.rows, self.puzzle.columns, self.puzzle.goal, heuristics, self.settings)
 
-    def _is_admissible(self, heuristic: str) -> bool | None:
+    def _is(self, heuristic: str, test: Test) -> bool | None:
+        """None where that is not known."""
         declared = heuristics_for("puzzle").get(heuristic)
-        if declared and declared.admissible is not None:
-            return declared.admissible
-        return self.audit((heuristic,))[heuristic]["admissible"]
+        return getattr(declared, test) if declared else self.audit((heuristic,))[heuristic][test]
 
     def _guide_of(self, run: Run) -> _Guide:
         # Plain iterative deepening counts misplaced tiles only to know the goal when it gets there.

@@ -118,8 +118,8 @@ class Lines:
         return max(3.3, 0.8 + KEY_ROW * len(self.series)), 0.55 + 0.07 * max(len(line.label) for line in self.series)
 
 
-def sweep_lines(points: Mapping[Algorithm, tuple[float, float]], mean: str = "") -> Lines:
-    """A line for each family, from each member's effort and cost."""
+def sweep_lines(points: Mapping[Algorithm, tuple[float, float]], effort: str, cost: str) -> Lines:
+    """A line for each family, from each member's effort and cost. The last two arguments name the axes."""
     series = []
     for family in dict.fromkeys(algorithm.family for algorithm in points):
         members = [algorithm for algorithm in points if algorithm.family == family]
@@ -128,7 +128,7 @@ def sweep_lines(points: Mapping[Algorithm, tuple[float, float]], mean: str = "")
             settings.setdefault(points[member], []).append(f"{member.setting:g}")
         (efforts, costs), notes = zip(*settings), [f"@{'/'.join(shared)}" for shared in settings.values()]
         series.append(Series(family.title, colour_of(family.name), efforts, costs, notes=notes))
-    return Lines(series, Axis(f"{mean}states expanded", log=True), Axis(f"{mean}cost", from_zero=False), marked=True)
+    return Lines(series, Axis(effort, log=True), Axis(cost, from_zero=False), marked=True)
 
 
 def on_white(svg: bytes) -> bytes:

@@ -22,7 +22,11 @@ class Order(NamedTuple):
 def rule_sentences(problem: Problem, run: Run | None = None) -> list[str]:
     """All the rules; or those that this run's search follows."""
     followed = run.entry.search.follows if run else CHOICES
-    return [problem.successor_order, *(problem.search_rules.sentence(name) for name in CHOICES if name in followed)]
+    rules = problem.search_rules
+    names = [name for name in CHOICES if name in followed]
+    if rules.repeats == "path":  # a tree search has no expanded states to reopen
+        names = [name for name in names if name != "reopen"]
+    return [problem.successor_order, *map(rules.sentence, names)]
 
 
 def unfollowed(problem: Problem, runs: Iterable[Run]) -> dict[str, list[str]]:

@@ -91,7 +91,8 @@ def _growth(comparison: Comparison, names: list[str], looks: list[str]) -> Lines
             for values in (solved["best"], np.log(solved["expanded"].clip(1)))
         )
         series.append(_series(name, looks, best, np.exp(effort)))
-    return Lines(series, Axis("cost of the best solution"), Axis("states expanded", log=True), marked=True)
+    across, up = Axis("cost of the best solution"), Axis("expanded, geometric mean", log=True)
+    return Lines(series, across, up, marked=True)
 
 
 def _sweep(comparison: Comparison) -> Lines | None:
@@ -106,4 +107,4 @@ def _sweep(comparison: Comparison) -> Lines | None:
                 geometric_mean(own["expanded"][is_common], "expanded"),
                 float(own["cost"][is_common].mean()),
             )
-    return sweep_lines(points, "mean ") if points else None
+    return sweep_lines(points, "states expanded, geometric mean", "mean cost") if points else None

@@ -13,7 +13,7 @@ from solvers.search.algorithm import Algorithm
 from solvers.search.catalogue import heuristics_for
 from solvers.search.problem import Problem
 from solvers.search.records import Trace
-from solvers.search.result import Run, Verdict
+from solvers.search.result import Run, Verdict, format_cost
 
 MOST_KEYED_EXPANSIONS = 100
 _ON_F = "A state whose f = g + h passes the bound is not taken. "
@@ -49,7 +49,9 @@ class Question(NamedTuple):
         if heuristic := heuristics_for(problem.kind).get(algorithm.heuristic or ""):
             meaning = heuristic.description.partition(";")[0].rstrip(".")
             scale = getattr(getattr(problem, "terrain", None), "cheapest", 1)
-            sentences.append(f"Its h is {meaning[0].lower()}{meaning[1:]}" + f", times {scale:g}" * (scale != 1) + ".")
+            sentences.append(
+                f"Its h is {meaning[0].lower()}{meaning[1:]}" + f", times {format_cost(scale)}" * (scale != 1) + "."
+            )
         if not search.stores_states:
             bound = _BOUNDS[search.informed, search.runners[problem.kind] == "tree-deepening"]
             sentences.append(f"{bound} It remembers no expanded state")
@@ -59,9 +61,7 @@ class Question(NamedTuple):
         elif search.runners[problem.kind] == "bidirectional":
             sentences.append("It ends when it generates a state that the other side has reached.")
         elif search.frontier == "priority" and problem.search_rules.repeats == "closed":
-            reopens = search.informed and search.g_weight > 0 and problem.kind != "puzzle"
-            sentences.append("A cheaper way to a waiting state replaces the old one")
-            sentences[-1] += ", and one to an expanded state reopens it if h is not consistent." if reopens else "."
+            sentences.append("A cheaper way to a waiting state replaces the old one.")
         return " ".join(sentences)
 
 

@@ -100,6 +100,7 @@ def _environment() -> jinja2.Environment:
         stem=stem_of,
         printable=printable,
         audit_answer=words.audit_answer,
+        share_distances=words.share_distances,
         colour=colour_of,
         marked_goals=marked_goals,
         figures=words.figures,

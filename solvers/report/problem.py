@@ -55,7 +55,7 @@ def _draw_problem(solved: Solved, view: View) -> Files:
         verdict=solved.verdict,
         sentence=words.verdict_sentence(problem, solved.runs, listed.published),
         proof=words.proof_sentence(solved.runs),
-        contrast=words.contrast_sentence(solved.runs),
+        contrast=words.contrast_sentence(problem, solved.runs),
         checks=[(entry, entry.expect.failure(asked)) for entry in listed.entries if entry.expect],
     )
     return files

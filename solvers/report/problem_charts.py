@@ -71,7 +71,8 @@ def run_charts(solved: Solved) -> Files:
         charts["heuristics.svg"] = _estimates_chart(solved)
     results = {run.algorithm: (run.expanded, run.cost) for run in runs if run.cost is not None}
     if swept := [member for members in sweeps_among(results).values() for member in members]:
-        charts["sweep.svg"] = line_chart(sweep_lines({member: results[member.name] for member in swept}))
+        points = {member: results[member.name] for member in swept}
+        charts["sweep.svg"] = line_chart(sweep_lines(points, "states expanded", "cost"))
     return with_light_copies(charts)
 
 

@@ -14,7 +14,7 @@ from solvers.report.words import as_text_cell
 from solvers.search.directions import NAMES, NO_MOVE
 from solvers.search.problem import Problem
 from solvers.search.records import Trace
-from solvers.search.result import Run
+from solvers.search.result import Run, format_cell
 
 _LAST_ROWS = 20
 _LONGEST_PLAIN_CSV = 5000
@@ -80,9 +80,8 @@ def in_parts(count: int) -> Iterator[slice]:
 def as_texts(values: np.ndarray) -> np.ndarray:
     """Bytes, padded with NUL on either side."""
     if len(values) < _FEW_VALUES or (values % 1).any() or values.max() >= 2**32:
-        return np.array(
-            [b"%d" % value if value % 1 == 0 and value < 2**62 else b"%.10g" % value for value in values.tolist()]
-        )
+        distinct, places = np.unique(values, return_inverse=True)
+        return np.array(list(map(format_cell, distinct.tolist())), np.bytes_)[places]
     left, digits = values.astype(np.uint32), np.zeros((len(values), len(str(int(values.max())))), np.uint8)
     for place in range(1, digits.shape[1] + 1):
         digits[:, -place] = (left % 10 + ord("0")) * ((left > 0) | (place == 1))
@@ -102,11 +101,12 @@ def trace_csv(trace: Trace, labels: list[str]) -> bytes:
     for number, step in enumerate(trace["steps"], 1):
         taken = nodes[step["node"]]
         successors = [
-            f"{nodes[n]['move']}: {labels[n]} (f={nodes[n]['f']:g}, {nodes[n]['fate']})" for n in step["successors"]
+            f"{nodes[n]['move']}: {labels[n]} (f={format_cell(nodes[n]['f'])}, {nodes[n]['fate']})"
+            for n in step["successors"]
         ]
-        frontier = [f"{labels[n]} (f={nodes[n]['f']:g})" for n in step["frontier"]]
-        values = [f"{value:g}" for value in (taken["g"], taken["h"], taken["f"])]
-        bound = f"{step['bound']:g}" if "bound" in step else ""
+        frontier = [f"{labels[n]} (f={format_cell(nodes[n]['f'])})" for n in step["frontier"]]
+        values = map(format_cell, (taken["g"], taken["h"], taken["f"]))
+        bound = format_cell(step["bound"]) if "bound" in step else ""
         state, made, waiting = map(as_text_cell, (labels[step["node"]], "; ".join(successors), "; ".join(frontier)))
         writer.writerow([number, state, *values, bound, made, step["waiting"], waiting])
     return file.getvalue().encode()

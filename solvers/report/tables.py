@@ -63,4 +63,4 @@ def results_csv(rows: Sequence[Row]) -> bytes:
 def hunts_csv(summaries: Iterable[Summary]) -> bytes:
     rows = [{"directory": summary.directory, **row} for summary in summaries for row in summary.hunt_rows]
     table = pd.DataFrame(rows, columns=["directory", *HUNT_FIELDS])
-    return as_bytes(table.to_csv(index=False, float_format="%g", lineterminator="\n"))
+    return as_bytes(table.to_csv(index=False, float_format="%.15g", lineterminator="\n"))

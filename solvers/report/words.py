@@ -72,10 +72,15 @@ def reach_failure(sealed_off: int | None, first: Sequence[int] = ()) -> str:
     )
 
 
-def contrast_sentence(runs: list[Run]) -> str:
+def contrast_sentence(problem: Problem, runs: list[Run]) -> str:
     """What a heuristic saved, between runs that both proved the optimum."""
-    proofs = [run for run in runs if run.optimal and run.entry.search.promise != "none" and run.lower_bound]
-    proofs = [run for run in proofs if not run.judgement or run.admissible]
+    proofs = [run for run in runs if run.cost and same_cost(run.lower_bound, run.cost)]
+    proofs = [run for run in proofs if run.entry.search.promise != "none" and (not run.judgement or run.admissible)]
+    if not problem.has_estimates:
+        proofs = [run for run in proofs if run.entry.heuristic != problem.usual_heuristic]
+        if not any(run.entry.heuristic for run in proofs):
+            is_misled = any(run.entry.heuristic == problem.usual_heuristic for run in runs)
+            return "No h is given, so the searches that use one took it for 0 everywhere." if is_misled else ""
     informed = min((run for run in proofs if run.entry.heuristic), key=lambda run: run.expanded, default=None)
     blind = next((run for run in proofs if run.algorithm in ("bfs", "dijkstra")), None)
     if informed is None:
@@ -142,6 +147,14 @@ def audit_answer(audit: Audit, test: Test) -> str:
         if audit[test]
         else f"no: {counted(audit['counterexamples'][test]['count'], 'move' if test == 'consistent' else 'state')}"
     )
+
+
+def share_distances(audit: Audit) -> str:
+    """To follow a share that was taken from a sample."""
+    if "share_distances" not in audit:
+        return ""
+    nearest, farthest = map(format_cost, audit["share_distances"])
+    return f", at {nearest} to {farthest} moves from the goal"
 
 
 def counterexample_sentence(example: Counterexample) -> str:

@@ -7,7 +7,9 @@ import numpy as np
 
 from solvers.search.records import Audit, Counterexample, State, Test
 
+ROUNDING = 1e-7  # relative; sums of √2 or of fractions differ by far less than this
 _CHART_POINTS = 40
+_FAR_FROM = 0.75  # of a sample's greatest distance
 
 
 @dataclass(frozen=True)
@@ -19,7 +21,7 @@ class Ground:
     exhaustive: bool
     describe: Callable[[int], State]
     way_home: Callable[[int], str]
-    rounding: float = 1e-7  # relative; sums of √2 or of fractions differ by far less than this
+    rounding: float = ROUNDING
     fair: np.ndarray | None = None  # of a sample, the states whose choice favours no heuristic
 
     def exceeds(self, value: np.ndarray, limit: np.ndarray) -> np.ndarray:
@@ -35,6 +37,10 @@ def audit(ground: Ground, estimates: dict[str, np.ndarray]) -> dict[str, Audit]:
     fair = reachable if ground.fair is None else np.isin(np.arange(len(reachable)), ground.fair)
     seen = {name: values[reachable] for name, values in estimates.items()}
     whole_bands = _Bands(ground.distance[fair])
+    # A heuristic sees more of a short distance than of a long one, and most states of a large space are far away.
+    shared = fair & (ground.distance > 0)
+    if not ground.exhaustive:
+        shared &= ground.distance >= _FAR_FROM * ground.distance[fair].max()
     audits: dict[str, Audit] = {}
     for name, h in estimates.items():
         failures: dict[Test, Counterexample | None] = {
@@ -45,14 +51,15 @@ def audit(ground: Ground, estimates: dict[str, np.ndarray]) -> dict[str, Audit]:
         known = ~np.isnan(h)
         is_whole, counted = bool(known.all()), fair & known
         passed = True if ground.exhaustive and is_whole else None
-        away = counted & (ground.distance > 0)
+        # The states that a search asked about were chosen by the heuristic itself, so they give no share.
+        share = np.mean(h[shared] / ground.distance[shared]) if is_whole and shared.any() else None
         audits[name] = {
             "admissible": False if failures["admissible"] else passed,
             "consistent": False if failures["consistent"] else passed,
             "zero_at_goal": not failures["zero_at_goal"],
             "exhaustive": bool(passed),
             "states": int((reachable & known).sum()),
-            "mean_share": round(float(np.mean(h[away] / ground.distance[away])), 4) if away.any() else None,
+            "mean_share": None if share is None else round(float(share), 4),
             "dominates": [
                 other
                 for other, theirs in seen.items()
@@ -63,6 +70,8 @@ def audit(ground: Ground, estimates: dict[str, np.ndarray]) -> dict[str, Audit]:
         }
         if ground.fair is not None:
             audits[name]["fair_states"] = len(ground.fair)
+        if share is not None and not ground.exhaustive:
+            audits[name]["share_distances"] = [float(way(ground.distance[shared])) for way in (np.min, np.max)]
     return audits
 
 

@@ -42,6 +42,11 @@ class Search:
     def stores_states(self) -> bool:
         return self.frontier != "path"
 
+    @property
+    def may_reopen(self) -> bool:
+        """Whether it needs to expand a state again, to keep its promise under an inconsistent heuristic."""
+        return self.frontier == "priority" and self.informed and self.g_weight > 0
+
     def finds_the_cheapest(self, even_steps: bool) -> bool:
         """With an admissible heuristic. Where all steps cost the same, the fewest are the cheapest."""
         return self.promise == "cheapest" or (self.promise == "fewest moves" and even_steps)
@@ -50,6 +55,8 @@ class Search:
         """As against a rule that it follows, or that means nothing for it."""
         if rule in self.follows or (rule == "repeats" and self.runners[kind] == "tree-deepening"):
             return False
+        if rule == "reopen":
+            return self.may_reopen
         concerns = {"ties": ("priority",), "dfs": ("path",), "requeue": (), "goal-test": ("queue",)}
         return not self.follows or self.frontier in concerns.get(rule, (self.frontier,))
 
@@ -72,6 +79,7 @@ _EVERYWHERE: dict[Kind, Runner] = {"puzzle": "graph", "maze": "graph", "graph": 
 _DEEPENING: dict[Kind, Runner] = {"puzzle": "deepening", "graph": "tree-deepening"}
 _ANY_LOOP = frozenset({"order", "count-goal"})
 _BEST_FIRST = _ANY_LOOP | {"ties", "repeats"}
+_A_STAR = _BEST_FIRST | {"reopen"}
 _BY_BOUND = "Depth first, starting again with a higher bound when every branch has passed it."
 
 SEARCHES = {search.name: search for search in (
@@ -99,11 +107,11 @@ SEARCHES = {search.name: search for search in (
            frontier="priority", promise="none", follows=_BEST_FIRST, g_weight=0, h_weight=1),
     Search(name="astar", title="A*", description="Extends the path whose cost so far plus estimate to go is lowest.",
            takes="The lowest f = g + h is taken.", runners=_EVERYWHERE,
-           frontier="priority", promise="cheapest", follows=_BEST_FIRST, h_weight=1),
+           frontier="priority", promise="cheapest", follows=_A_STAR, h_weight=1),
     Search(name="weighted-astar", title="Weighted A*",
            description="A* with the estimate weighted by {}: quicker, at a cost of up to that many times the optimum.",
            takes="The lowest f = g + {}h is taken.", runners=_EVERYWHERE,
-           frontier="priority", promise="none", follows=_BEST_FIRST, h_weight=1, parameter=Parameter("weight", 2, 1e6)),
+           frontier="priority", promise="none", follows=_A_STAR, h_weight=1, parameter=Parameter("weight", 2, 1e6)),
     Search(name="beam", title="Beam", description="Breadth-first, keeping only the {} most promising states a layer.",
            takes="Layer by layer, and the lowest h first within a layer.",
            runners={"puzzle": "graph", "graph": "graph"},

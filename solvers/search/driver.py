@@ -10,6 +10,7 @@ import numpy as np
 from solvers.search.algorithm import Algorithm
 from solvers.search.compiled import Array, enlarged, kernel, specialised, unsigned
 from solvers.search.directions import NO_MOVE, backwards
+from solvers.search.errors import BrokenAssumption
 from solvers.search.frontiers import Beam, Buckets, Empty, Frontier, Heap, Queue, Stack, TieHeap
 from solvers.search.loops import (
     FROM_GOAL,
@@ -30,7 +31,6 @@ from solvers.search.tally import FOUND, PAUSED, Tally, run_in_slices
 TREE_SEARCH_BUDGET = 2_000_000  # where there would be none: a small problem has endlessly many paths
 _ROOM_WORTH_CHECKING = 3_000_000
 _FEW_ROOTS, _LONG_SLICE = 64, 1 << 16
-_spares = Spares()
 _followers: dict[object, Callable[..., int]] = {}  # by the loop, whose code settles the types of both
 _LARGEST_BUCKET_SPREAD = 256  # past this, stepping over empty buckets costs more than a heap
 
@@ -78,9 +78,9 @@ class GraphSearch:
         setup: Setup,
         budget: int | None,
         revisions: int | None = None,
-        is_brief: bool = False,
+        spares: Spares | None = None,
     ) -> None:
-        """With `revisions` it keeps a log, with that many changes of g. A brief one is over before the next begins."""
+        """With `revisions` it keeps a log, with that many changes of g."""
         self.algorithm, self.setup, search = algorithm, setup, algorithm.search
         self.rules = rules = setup.rules.limited_to(search.follows)
         self.room = setup.room + setup.room // 4 + len(setup.goals) + 2 * setup.most_successors
@@ -94,11 +94,12 @@ class GraphSearch:
                 ROOT,
                 budget or TREE_SEARCH_BUDGET,
             )
-        self._spares = _spares.for_room(self.room) if is_brief and not setup.grows and rules.repeats != "path" else None
+        has_fixed_room = not setup.grows and rules.repeats != "path"
+        self._spares = spares.for_room(self.room) if spares and has_fixed_room else None
         self.tree = self._new_tree(revisions)
         self.tally = Tally.new(min(budget or MOST_NODES, MOST_NODES))
         self.route: Route | None = None
-        reopens = search.informed and search.g_weight > 0 and not setup.consistent
+        reopens = search.may_reopen and rules.reopen == "yes" and not setup.consistent
         self.policy = Policy(
             float(algorithm.g_weight),
             float(algorithm.h_weight),
@@ -197,6 +198,8 @@ class GraphSearch:
         counts.pause_generated = counts.generated + nodes
         outcome = self._loop(*self._arguments)
         self.setup.check()
+        if self.frontiers[FROM_START].counts.misfiled:
+            raise BrokenAssumption(f"f did not rise by a whole number from 0 to {self.setup.most_rise} in each move.")
         return outcome
 
     def run_to_its_end(self) -> None:
@@ -265,13 +268,15 @@ class GraphSearch:
         return float(self.tree.costs[self.current] + self.space.estimate(self.current))
 
 
-def run_graph_search(run: Run, setup: Setup, limits: Limits) -> GraphSearch:
-    """Its arrays serve the next such search, so only its counts and its route are to be kept."""
-    search = GraphSearch(run.entry, setup, limits.max_nodes, is_brief=True)
-    run_in_slices(run, search, limits.seconds)
+def run_graph_search(run: Run, setup: Setup, limits: Limits) -> tuple[float, Route | None]:
+    """Fill in the run's counts. Give the least that a solution costs if the search keeps its promise, and its route."""
+    with Spares.borrowed() as spares:
+        search = GraphSearch(run.entry, setup, limits.max_nodes, spares=spares)
+        run_in_slices(run, search, limits.seconds)
+        bound = search.cheapest_possible()
     if run.status == "limit" and run.generated == MOST_NODES:
         run.message += " No search that stores its states can number more."
-    return search
+    return bound, search.route
 
 
 @kernel

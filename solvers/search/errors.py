@@ -13,6 +13,10 @@ class HeuristicError(Exception):
     """A user's heuristic raised, or returned something that is no estimate."""
 
 
+class BrokenAssumption(Exception):
+    """A search met what one of its speed tricks rules out. The fault is ours, and the search has no result."""
+
+
 def quoted(text: str, most: int = 40) -> str:
     """A user's text, short and printable enough to stand in a message."""
     return repr(text if len(text) <= most else text[:most] + "…")

@@ -33,7 +33,10 @@ Empty = Callable[[int, np.dtype], Array]
 class Frontier(Protocol):
     @property
     def counts(self) -> Record:
-        """length: the entries that wait; pushed: all that ever did; front, vacant: for its own use."""
+        """length: the entries that wait; pushed: all that ever did; misfiled: those that it could not keep in order.
+
+        front and vacant are for its own use.
+        """
 
     def push(self, node: int, priority: float) -> None: ...
     def pop(self) -> int: ...
@@ -48,7 +51,7 @@ class Frontier(Protocol):
 
 
 def _counts() -> Record:
-    return record(length=np.int64, pushed=np.int64, front=np.int64, vacant=np.int64)
+    return record(length=np.int64, pushed=np.int64, misfiled=np.int64, front=np.int64, vacant=np.int64)
 
 
 @compiled_class
@@ -253,7 +256,7 @@ class Buckets(NamedTuple):
 
     @classmethod
     def empty(cls, room: int, first: float, spread: int, empty: Empty = np.empty) -> "Buckets":
-        """No push may exceed the last priority taken, or `first`, by more than `spread`."""
+        """A push that exceeds the last priority taken, or `first`, by more than `spread` may be misfiled."""
         counts = _counts()
         counts.front = first
         return cls(counts, np.zeros(1 << spread.bit_length(), np.uint32), empty(room + 1, _BUCKET_ENTRY))
@@ -265,7 +268,10 @@ class Buckets(NamedTuple):
         return np.uint64(signed(priority) & (len(self.tops) - 1))  # the ring's length is a power of two
 
     def push(self, node: int, priority: float) -> None:
-        bucket = self.bucket_of(int(priority))
+        whole = int(priority)
+        if whole != priority or not 0 <= whole - self.counts.front < len(self.tops):
+            self.counts.misfiled += 1
+        bucket = self.bucket_of(whole)
         self.counts.length += 1
         self.counts.pushed += 1
         entry = np.uint64(self.counts.vacant or self.counts.length)

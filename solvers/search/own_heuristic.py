@@ -65,13 +65,14 @@ class OwnHeuristic:
         function, flag = self.function, Activity.flag
 
         def estimate(state: object, goal: object) -> float:
+            before = flag[0]  # the function may have been called from another heuristic
             try:
                 flag[0] = ESTIMATING
                 value = function(state, goal)
             except (Exception, SystemExit) as error:
                 raise HeuristicError(f"{self.name} failed on {state}:\n{_their_traceback(error)}") from None
             finally:
-                flag[0] = IDLE
+                flag[0] = before
             if not isinstance(value, (int, float, numbers.Real)) or value < 0 or not value < LARGEST_ESTIMATE:
                 raise HeuristicError(
                     f"{self.name} returned {reprlib.repr(value)} for {state}. Return a number from 0 to 1e30."

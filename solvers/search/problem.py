@@ -63,6 +63,10 @@ class Problem(Protocol):
     @property
     def usual_heuristic(self) -> str: ...
     @property
+    def has_estimates(self) -> bool:
+        """Whether its usual heuristic is more than 0 anywhere."""
+
+    @property
     def cost_is_moves(self) -> bool: ...
     @property
     def is_worth_auditing(self) -> bool: ...

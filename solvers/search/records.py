@@ -29,8 +29,9 @@ class Audit(TypedDict, total=False):
     zero_at_goal: bool
     exhaustive: bool
     states: int
-    fair_states: int  # of a sample, those behind the share and the curve
+    fair_states: int  # of a sample, those behind the curve
     mean_share: float | None
+    share_distances: list[float]  # of a sample, the least and the greatest distance behind that share
     dominates: list[str]
     curve: list[list[float]]
     counterexamples: dict[Test, Counterexample]

@@ -13,6 +13,8 @@ COUNTS = ("expanded", "generated", "peak_frontier", "seconds")
 Json = dict[str, Any]
 MOST_NODES = 2**30 - 1  # of a search that stores its states, as they are numbered in 32 bits
 _OPTIONAL = ("path", "heuristic_calls", "heuristic_seconds", "judgement")
+_ROUNDING_OF_A_SEARCH = 1e-10  # relative: it sums fractions one by one, and rounds √2
+_MOST_TYPED_DECIMALS = 6
 _SURELY_THE_SAME = 0.006  # two decimals, as the scenarios with the fewest have them
 
 
@@ -83,11 +85,26 @@ def same_cost(first: float, second: float) -> bool:
     return first == second if whole else math.isclose(first, second, rel_tol=2e-15)
 
 
+def _written(value: float, digits: int, commas: str) -> str:
+    """A number that could have been typed is written in full. Any other keeps this many digits, and its fraction."""
+    decimals = _MOST_TYPED_DECIMALS
+    if not math.isclose(round(value, decimals), value, rel_tol=1e-14):
+        decimals = max(3, digits - 1 - math.floor(math.log10(abs(value))))
+        while round(value, decimals) % 1 == 0:
+            decimals += 1
+    return f"{value:{commas}.{decimals}f}".rstrip("0").rstrip(".")
+
+
 @functools.lru_cache(maxsize=4096)
 def format_cost(cost: float) -> str:
-    if cost == int(cost) or cost >= 1:
-        return f"{cost:,.3f}".rstrip("0").rstrip(".")
-    return f"{cost:.4g}"
+    """For a reader."""
+    return _written(cost, 4, ",")
+
+
+@functools.lru_cache(maxsize=4096)
+def format_cell(value: float) -> str:
+    """For a CSV."""
+    return _written(value, 10, "")
 
 
 def format_apart(first: float, second: float) -> tuple[str, str]:
@@ -158,7 +175,31 @@ class Verdict:
         )
 
 
+def _withdraw_refuted(runs: list[Run]) -> None:
+    """Every path was replayed. So where one beats another run's proof, the proof is at fault."""
+    solved = [(run.cost, run.entry.title) for run in runs if run.cost is not None]
+    if not solved:
+        return
+    cost, finder = min(solved)
+    for run in runs:
+        if run.status == "unsolvable":
+            claim = "that there is no path"
+        elif run.lower_bound > cost * (1 + _ROUNDING_OF_A_SEARCH):
+            claim = f"that no path costs less than {format_apart(run.lower_bound, cost)[0]}"
+        else:
+            continue
+        run.message = (
+            f"Pathfolio's proof {claim} is false, as {finder} found one that costs {format_cost(cost)}. "
+            "Please report this problem to Pathfolio's authors."
+        )
+        run.status, run.cost, run.steps, run.lower_bound = "error", None, None, 0
+        run.moves, run.path, run.key = "", run.path and [], ""
+        if run.judgement:
+            run.judgement.pop("optimum", None)
+
+
 def mark_optimal(runs: list[Run], published: Published | None = None) -> None:
+    _withdraw_refuted(runs)
     verdict = Verdict.of(runs, published)
     for run in runs:
         run.optimal = verdict.is_optimal(run.cost)

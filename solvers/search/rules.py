@@ -7,6 +7,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 
 from solvers.search.cache import fingerprint
+from solvers.search.catalogue import Kind, Search
 from solvers.search.directions import NAMES
 from solvers.search.errors import InputError, quoted
 
@@ -34,12 +35,17 @@ CHOICES = {
         "closed": "Expanded states are remembered (graph search).",
         "path": "Only a state's own ancestors are avoided (tree search).",
     },
+    "reopen": {
+        "yes": "A* expands a state again if it finds a cheaper way to it.",
+        "no": "A* never expands a state twice, even if it finds a cheaper way to it.",
+    },
     "count-goal": {"yes": "The goal counts as expanded.", "no": "The goal does not count as expanded."},
 }
 PRESETS = {
-    "cs188": {"order": "UDRL", "ties": "oldest", "dfs": "last", "count-goal": "no"},
+    "cs188": {"order": "UDRL", "ties": "oldest", "dfs": "last", "reopen": "no", "count-goal": "no"},
     "cs50": {"order": "UDLR", "ties": "oldest", "dfs": "last", "requeue": "no"},
 }
+_OTHER_ORDERS = {("cs188", "puzzle"): "UDLR", ("cs188", "graph"): "listed", ("cs50", "graph"): "listed"}
 RULE_OPTIONS = ("rules", "order", *CHOICES)
 GRAPH_ORDERS = {"listed": "in the order in which their edges are listed", "name": "in alphabetical order"}
 _POINTS = str.maketrans("NSWE", "UDLR")
@@ -53,26 +59,28 @@ class SearchRules:
     requeue: str = "yes"
     goal_test: str = "taken"
     repeats: str = "closed"
+    reopen: str = "yes"
     count_goal: str = "yes"
+    preset: str = ""  # the one that has just these rules, on the problem's kind
 
     @classmethod
-    def of(cls, options: Mapping[str, str], has_compass: bool) -> "SearchRules":
+    def of(cls, options: Mapping[str, str], kind: Kind) -> "SearchRules":
         """A preset, and then the single options."""
         given = {name: options[name].lower() for name in RULE_OPTIONS if name in options}
         _check("rules", given, PRESETS)
-        preset = {
-            name: value
-            for name, value in PRESETS.get(given.pop("rules", ""), {}).items()
-            if has_compass or name != "order"
-        }
-        given = preset | given
+        rules = cls._spelt_out(_preset(given.pop("rules", ""), kind) | given, kind)
+        preset = next((name for name in PRESETS if rules == cls._spelt_out(_preset(name, kind), kind)), "")
+        return dataclasses.replace(rules, preset=preset)
+
+    @classmethod
+    def _spelt_out(cls, given: dict[str, str], kind: Kind) -> "SearchRules":
         for name, choices in CHOICES.items():
             _check(name, given, choices)
-        if has_compass:
-            order = _moves(given.pop("order", "ULRD"))
-        else:
+        if kind == "graph":
             _check("order", given, GRAPH_ORDERS)
-            order = ("name",) * (given.pop("order", "") == "name")
+            order: tuple[str, ...] = ("name",) if given.pop("order", "") == "name" else ()
+        else:
+            order = _moves(given.pop("order", "ULRD"))
         return cls(order, **{name.replace("-", "_"): value for name, value in given.items()})
 
     def value(self, option: str) -> str:
@@ -95,16 +103,20 @@ class SearchRules:
     @functools.cached_property
     def name(self) -> str:
         """As options; nothing for the usual rules."""
-        if not self.changed:
-            return ""
-        preset = next((name for name in PRESETS if self in (self.of({"rules": name}, c) for c in (True, False))), None)
-        return f"rules={preset}" if preset else " ".join(f"{name}={self.value(name)}" for name in self.changed)
+        if self.preset:
+            return f"rules={self.preset}"
+        return " ".join(f"{name}={self.value(name)}" for name in self.changed)
 
     @property
     def suffix(self) -> str:
         """For a folder's name."""
-        kind, _, preset = self.name.partition("=")
-        return "" if self == USUAL else f"-{preset}" if kind == "rules" else f"-rules{fingerprint(self.name)[:8]}"
+        if self.preset:
+            return f"-{self.preset}"
+        return f"-rules{fingerprint(self.name)[:8]}" if self.changed else ""
+
+    def forbid_reopening(self, search: Search) -> bool:
+        """Then the search keeps its promise only under a consistent heuristic."""
+        return self.reopen == "no" and self.repeats == "closed" and "reopen" in search.follows
 
     def moves(self, backwards: bool = False) -> tuple[int, ...]:
         """All eight, in the order in which they are tried."""
@@ -115,6 +127,13 @@ class SearchRules:
 
 
 USUAL = SearchRules()
+
+
+def _preset(name: str, kind: Kind) -> dict[str, str]:
+    options = dict(PRESETS.get(name, {}))
+    if (name, kind) in _OTHER_ORDERS:
+        options["order"] = _OTHER_ORDERS[name, kind]
+    return options
 
 
 def _check(name: str, given: Mapping[str, str], choices: Mapping[str, object]) -> None:

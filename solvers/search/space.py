@@ -1,6 +1,7 @@
 """A problem as the shared loops see it, and what they learn of it."""
 
-import threading
+import contextlib
+from collections.abc import Iterator
 from typing import NamedTuple, Protocol, Self
 
 import numpy as np
@@ -42,15 +43,27 @@ class Space(Protocol):
         """For this many states, if it numbers them as it meets them."""
 
 
-class Spares(threading.local):
-    """The large arrays of a thread's last search, for its next. Fresh memory would cost more than a short search."""
+class Spares:
+    """The large arrays of one search, for the next. Fresh memory would cost more than a short search."""
 
     def __init__(self) -> None:
         self.room, self._arrays = 0, dict[object, Array]()
         self.tree: Tree | None = None
 
+    @staticmethod
+    @contextlib.contextmanager
+    def borrowed() -> Iterator["Spares"]:
+        """Nobody else gets them meanwhile: not another thread, nor a search that a user's heuristic starts."""
+        try:
+            spares = _idle_spares.pop()
+        except IndexError:
+            spares = Spares()
+        try:
+            yield spares
+        finally:
+            _idle_spares.append(spares)
+
     def for_room(self, room: int) -> "Spares | None":
-        """Whoever had them before must be done with them."""
         if room != self.room:
             self.room, self._arrays, self.tree = room, {}, None
         return self if room <= _MOST_KEPT_ROOM else None
@@ -60,6 +73,9 @@ class Spares(threading.local):
         if (length, dtype) not in self._arrays:
             self._arrays[length, dtype] = np.empty(length, dtype)
         return self._arrays[length, dtype]
+
+
+_idle_spares: list[Spares] = []
 
 
 class Log(NamedTuple):

@@ -42,7 +42,7 @@ class TraceWriter:
         return len(self.trace["steps"])
 
     def add_node(self, state: State, parent: int | None, move: str, g: float, h: float, fate: Fate) -> int:
-        g, h, f = (float(f"{value:.10g}") for value in (g, h, self.weights[0] * g + self.weights[1] * h))
+        g, h, f = (float(f"{value:.15g}") for value in (g, h, self.weights[0] * g + self.weights[1] * h))
         self.trace["nodes"].append(TraceNode(state=state, parent=parent, move=move, fate=fate, g=g, h=h, f=f))
         return len(self.trace["nodes"]) - 1
 

@@ -14,7 +14,15 @@ const Pathfolio = {
     return node;
   },
 
-  number: (value) => value.toLocaleString("en-US", Math.abs(value) < 1 ? { maximumSignificantDigits: 4 } : { maximumFractionDigits: 3 }),
+  // As format_cost in solvers/search/result.py writes it.
+  number(value) {
+    let decimals = 6;
+    if (Math.abs(Number(value.toFixed(decimals)) - value) > 1e-14 * Math.abs(value)) {
+      decimals = Math.min(20, Math.max(3, 3 - Math.floor(Math.log10(Math.abs(value)))));
+      while (decimals < 20 && Number(value.toFixed(decimals)) % 1 === 0) decimals += 1;
+    }
+    return value.toLocaleString("en-US", { maximumFractionDigits: decimals });
+  },
 
   // What the reader chose lives in the address, so that Back, a reload and a shared link all restore it.
   address: {

@@ -13,8 +13,8 @@ from solvers.report import site as site_pages
 from solvers.report.palette import colour_of, colours_among
 from solvers.report.subject import RUN_ROW, Summary
 from solvers.report.tables import Row
-from solvers.report.words import figures
-from solvers.search.result import Verdict
+from solvers.report.words import figures, share_distances
+from solvers.search.result import Verdict, format_cell, format_cost
 from solvers.search.settings import Settings
 from tests.report.sample import PUZZLE, folder
 from tests.support import posix_only, problem_of
@@ -43,6 +43,39 @@ def test_a_sampled_audit_takes_its_share_from_shortest_paths():
     assert audit["mean_share"] < 0.9 and 200 < audit["fair_states"] < audit["states"] and not audit["counterexamples"]
     assert all(mean < 0.85 * distance for distance, _, mean, _ in audit["curve"] if distance > 25)
     assert audit["curve"][-1][0] > 25
+
+
+def test_a_sampled_share_is_of_far_boards_and_says_how_far():
+    audit = PuzzleSolver(problem_of("puzzle random size=4x4 moves=9"), Settings()).audit(("misplaced",))["misplaced"]
+    nearest, farthest = audit["share_distances"]
+    assert nearest > 25 and 10 / farthest < audit["mean_share"] < 15 / nearest
+    assert share_distances(audit) == f", at {nearest:.0f} to {farthest:.0f} moves from the goal"
+
+
+@pytest.mark.parametrize(
+    ("value", "shown", "in_a_csv"),
+    [
+        (1.0002, "1.0002", "1.0002"),
+        (2234567, "2,234,567", "2234567"),
+        (1e12 + 1, "1,000,000,000,001", "1000000000001"),
+        (123456.000001, "123,456.000001", "123456.000001"),
+        (0.1 + 0.2, "0.3", "0.3"),
+        (100 * 2**0.5, "141.421", "141.4213562"),
+        (0.9999999, "0.9999999", "0.9999999"),
+        (2e-9, "0.000000002", "0.000000002"),
+        (0, "0", "0"),
+    ],
+)
+def test_a_number_keeps_the_digits_that_were_typed(value, shown, in_a_csv):
+    assert (format_cost(value), format_cell(value)) == (shown, in_a_csv)
+
+
+def test_a_graphs_page_and_trace_keep_its_costs_and_blame_no_missing_heuristic(site):
+    site.run("graph S -> A 1234567; A -> G 1000000.0002; start S; goal G", "--algorithms", "dijkstra,astar")
+    (page,) = site.reports()
+    text = page.read_text("utf-8")
+    assert "cost of 2,234,567.0002" in text and "No h is given" in text and "helps little" not in text
+    assert site.rows(page.parent / "dijkstra-trace.csv")[-1]["g"] == "2234567.0002"
 
 
 def test_a_counterexample_has_the_digits_that_show_it():
