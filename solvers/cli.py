@@ -50,6 +50,7 @@ def main(argv: Sequence[str] | None = None) -> int:
 def _run(arguments: argparse.Namespace) -> int:
     # Imported here, so that --help is instant.
     from solvers.batch.ci_files import CiFiles
+    from solvers.batch.classroom import with_the_class
     from solvers.batch.command import Command
     from solvers.batch.inputs import gather
     from solvers.console import Console
@@ -65,17 +66,15 @@ def _run(arguments: argparse.Namespace) -> int:
     paths = arguments.paths or ([Path("inputs")] if sys.stdin.isatty() else [])
     reader = Reader(arguments.goal, own, parse_shared(" ".join(arguments.shared)))
     inputs = gather(paths, sys.stdin.buffer, reader, options.out)
-    entrants, bad_answers = options.entrants.with_answers(
-        arguments.answers if inputs.entries else (), inputs.entries, own
-    )
-    inputs.rejections += bad_answers
+    if inputs.entries:
+        options = with_the_class(inputs, options, arguments.answers)
     console.read(inputs)
     for name in sorted(reader.unused) if inputs.entries else ():
         console.say(f"--with {name}= applies to no problem of this batch.")
     if not inputs.entries:
         raise InputError("there is no valid problem, so nothing was written.")
     code = {Path(module.file).resolve() for own in options.settings.heuristics for module in own.code.modules}
-    code |= {Path(file).resolve() for program in entrants.programs for file in program.files}
+    code |= {Path(file).resolve() for program in options.entrants.programs for file in program.files}
     read = (
         reader.contents.files
         | reader.named_files
@@ -83,7 +82,7 @@ def _run(arguments: argparse.Namespace) -> int:
         | set(map(Path.resolve, arguments.answers))
         | _file_behind_stdin()
     )
-    options = dataclasses.replace(options, entrants=entrants, inputs=frozenset(read))
+    options = dataclasses.replace(options, inputs=frozenset(read))
     command, ci_files = Command(inputs, options, arguments.baseline), CiFiles(arguments.junit, arguments.summary)
     ci_files.check(options.inputs, options.out, {task.directory for task in command.tasks})
     console.begin(len(command.tasks))

@@ -152,27 +152,30 @@ class Console:
                 )
                 told.add(check.failure)
         lines = [f"{batch.census}, in {time.monotonic() - self.started:,.1f} s."]
-        judged = [check for check in batch.checks if not check.is_error]
         facts = [
             (self.reused, f"{self.reused:,} already up to date."),
-            (judged, f"{sum(not check.failure for check in judged):,} of {counted(len(judged), 'check')} passed."),
+            (batch.tally, batch.tally),
             (batch.rejections, f"{counted(len(batch.rejections), 'input')} could not be used."),
             (batch.changes, f"Since the baseline: {batch.change_counts}. See {out / 'changes.html'}"),
             (ending.pruned, f"Pruned {counted(ending.pruned, 'earlier report')}."),
             (batch.unfinished, f"Stopped with {batch.unfinished:,} to go. Run the same command to go on."),
         ]
         self.say(" ".join(lines + [text for applies, text in facts if applies]))
-        for entrant in batch.entrants[:_MOST_LINES]:
-            self.say(f"{entrant.who}: {entrant.sentence}")
-            for case in entrant.cases[:1]:
+        marked = [entrant for entrant in batch.entrants if entrant.latest]
+        for entrant in marked[:_MOST_LINES]:
+            self.say(f"{entrant.who}: {entrant.latest_sentence}")
+            for case in entrant.cases[:1] if not batch.unfinished else ():
                 self.say(f"  It also fails on a small case: {case.command}")
+        if marked and (others := len(batch.entrants) - len(marked)):
+            self.say(f"The class keeps {counted(others, 'entrant')} of earlier commands. --prune would drop them.")
         for duel in batch.duels[:_MOST_LINES]:
             self.say(f"{duel.group}: {duel.sentence}")
-        if batch.has_handout:
+        if ending.made_a_handout:
             self.say(
-                f"Print {out / 'handout.html'}. Its answers are in {out / 'key.html'}, and on the site's other pages."
+                f"Print {out / 'handout.html'}. Its answers are in {out / 'key.html'}, and on the site's other pages. "
+                f"To mark the answers, give {out / 'handout.txt'} as the list."
             )
-        if batch.entrants:
+        if marked:
             self.say(f"See {out / 'class.html'} and {out / 'grades.csv'}.")
         folder = f'"{out}"' if os.name == "nt" else shlex.quote(str(out))
         self.say(f"Open {out / 'index.html'}, or serve it: python -m http.server --directory {folder} 8000")

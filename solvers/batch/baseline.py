@@ -38,9 +38,10 @@ def compare(before: list[Level], after: list[Level]) -> list[Change]:
         earlier = matching.earlier.get(level)
         if earlier and earlier.status != UNREAD:
             verdicts = [_judged(earlier, level), *_of_entrants(earlier, level)]
+            verdicts += [("worse", fault) for fault in _newly_failed(earlier.failed_checks, level)]
             kind = min((kind for kind, _ in verdicts), key=get_args(ChangeKind).index)
             changes.append(Change(kind, earlier, level, "; ".join(why for sort, why in verdicts if sort == kind)))
-        elif fault := _fault_of_a_new(level):
+        elif fault := _fault_of_a_new(level) or "; ".join(_newly_failed({}, level)):
             changes.append(Change("worse", None, level, fault))
         elif earlier:
             changes.append(Change("better", earlier, level, "it can now be read"))
@@ -52,6 +53,10 @@ def compare(before: list[Level], after: list[Level]) -> list[Change]:
         for level, fault in matching.faults.items()
     ]
     return changes + [Change("gone", level, None) for level in gone]
+
+
+def _newly_failed(before: dict[str, str], level: Level) -> list[str]:
+    return [f"it now fails a check: {why}" for name, why in level.failed_checks.items() if name not in before]
 
 
 def _fault_of_a_new(level: Level) -> str:

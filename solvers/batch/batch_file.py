@@ -14,7 +14,7 @@ from solvers.batch.store import FORMAT, as_json, read_versioned
 from solvers.formats.entries import Origin
 from solvers.maze.model import Maze, Terrain
 from solvers.report.levels import UNREAD, Level
-from solvers.report.subject import Summary
+from solvers.report.subject import Check, Summary
 from solvers.search.algorithm import Algorithm
 from solvers.search.errors import InputError
 from solvers.search.result import Json
@@ -26,7 +26,7 @@ _TEXTS = ("directory", "title", "source", "rules", "start", "goal", "status")
 _TYPES: dict[str, Any] = {**dict.fromkeys(_TEXTS, str), "cost": int | float | None, "expanded": dict}
 
 
-def levels_of(task: Task, summary: Summary | None = None) -> list[Level]:
+def levels_of(task: Task, summary: Summary | None = None, checks: Iterable[Check] = ()) -> list[Level]:
     """One for each name or file that the problem goes by."""
     problem = task.listed.searched
     if problem is None:
@@ -41,7 +41,9 @@ def levels_of(task: Task, summary: Summary | None = None) -> list[Level]:
         )
         counts = zip(summary.algorithms, summary.runs["expanded"].tolist())
         level.expanded = {name: count for name, count in counts if not Algorithm.named(name).who}
-        level.entrants = {who: [mark.status, mark.cost] for who, mark in summary.marks.items()}
+        for mark in sorted(summary.marks, key=lambda mark: mark.by != "heuristic"):
+            level.entrants[Algorithm.named(mark.algorithm).who or mark.who] = [mark.status, mark.cost]
+        level.failed_checks = {check.name: check.failure for check in checks if check.is_of_a_line and check.failure}
     entries = {entry.origin: entry for entry in reversed(task.listed.entries)}
     return [
         dataclasses.replace(
@@ -66,7 +68,7 @@ def unread_levels(inputs: Inputs) -> Iterator[Level]:
 
 
 def _stored(level: Level) -> Json:
-    return {name: value for name, value in vars(level).items() if value or name != "entrants"}
+    return {name: value for name, value in vars(level).items() if value or name not in ("entrants", "failed_checks")}
 
 
 def batch_json(levels: Iterable[Level], tasks: Iterable[Task], unfinished: int) -> bytes:

@@ -16,7 +16,8 @@ if TYPE_CHECKING:
 _JUNIT = re.compile(rb"\s*(<\?xml[^>]*>\s*)?<testsuite")
 _MARKDOWN_SUFFIXES = (".md", ".markdown")
 _SITE_FILE = re.compile(
-    r"(results|hunts|grades|summary|by-depth|by-bucket)\.(csv|tex)|(batch|pathfolio)\.json|.*\.(html|js)", re.IGNORECASE
+    r"(results|hunts|grades|summary|by-depth|by-bucket)\.(csv|tex)|(batch|marks|pathfolio)\.json|handout\.txt|.*\.(html|js)",
+    re.IGNORECASE,
 )
 
 

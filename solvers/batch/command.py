@@ -4,7 +4,7 @@ import contextlib
 import importlib
 import signal
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -12,10 +12,12 @@ from solvers.batch import baseline, handouts, store
 from solvers.batch.batch_file import BATCH
 from solvers.batch.feedback import Cases, small_cases
 from solvers.batch.inputs import Inputs
+from solvers.batch.marks_file import MARKS
 from solvers.batch.planning import Options, Task, rivals_on, tasks_of
 from solvers.batch.runner import Observer, Runner
 from solvers.batch.workers import LocalWorkers, Workers
-from solvers.report.handout import Exercise
+from solvers.formats.questions import each_once
+from solvers.report.handout import HANDOUT, KEY, SAVED_PROBLEMS, Exercise
 from solvers.report.pages import assets
 from solvers.search.algorithm import Algorithm
 from solvers.search.cache import cache_folder
@@ -44,6 +46,7 @@ class Ending:
     batch: "Batch"
     interrupted: bool = False
     fault: str = ""  # what stopped the batch, such as a full disk
+    made_a_handout: bool = False
     pruned: int = 0
 
 
@@ -52,7 +55,7 @@ class Command:
 
     def __init__(self, inputs: Inputs, options: Options, earlier_site: Path | None) -> None:
         self.inputs, self.options = inputs, options
-        self.tasks = tasks_of(inputs.entries, options)
+        self.tasks, self.questions = tasks_of(inputs.entries, options), each_once(inputs.entries)
         is_only_printed = options.per_sheet and options.algorithms == ()
         if not is_only_printed and not any(task.algorithms or not task.listed.searched for task in self.tasks):
             raise InputError(
@@ -60,23 +63,27 @@ class Command:
             )
         _check_heuristics(self.tasks, options)
         _check_versus(self.tasks, options)
-        handouts.check(self.tasks, options)
+        if options.per_sheet:
+            handouts.check(self.questions)
         self.earlier = baseline.read_baseline(earlier_site, options.out, self.tasks, inputs) if earlier_site else None
         store.read_versioned(options.out / BATCH)
-        has_entrants = options.entrants.names or any(heuristic.who for heuristic in options.settings.heuristics)
-        sometimes = ["changes.html"] * bool(earlier_site) + ["class.html", "grades.csv"] * bool(has_entrants)
-        sometimes += ["handout.html", "key.html"] * bool(options.per_sheet)
+        sometimes = ["changes.html"] if earlier_site else []
+        if options.has_entrants:
+            sometimes += ["class.html", "grades.csv", MARKS]
+        if options.per_sheet:
+            sometimes += [HANDOUT, KEY, f"{SAVED_PROBLEMS}.txt", MARKS]
         store.Folder(options.out).refuse_to_overwrite([*_TOP_FILES, *assets(), *sometimes])
 
     def run(self, observer: Observer, jobs: int | None, scheduler: str | None) -> Ending:
-        runner, out, fault = Runner(self.tasks, self.options, observer), self.options.out, ""
+        prunes = self.options.prune and not self.inputs.rejections
+        runner, out, fault = Runner(self.tasks, replace(self.options, prune=prunes), observer), self.options.out, ""
         cases: Cases = {}
         exercises: list[Exercise] = []
         with contextlib.closing(self._workers(jobs, scheduler)) as workers, _stoppable(runner), store.locked(out):
             try:
                 runner.run(workers, _load_the_index_libraries)
                 cases = small_cases(self.tasks, runner, workers)
-                exercises = handouts.exercises(self.tasks, runner, workers)
+                exercises = handouts.exercises(self.questions, self.tasks, runner, workers)
             except OSError as error:
                 fault = describe_fault(error)
             finally:
@@ -90,6 +97,7 @@ class Command:
                 publish(self.inputs, self.tasks, runner, self.options, self.earlier, cases, exercises),
                 runner.interrupted,
                 fault,
+                bool(exercises),
             )
             if self.options.prune and ending.batch.is_whole:
                 ending.pruned = store.prune(out, {task.directory for task in self.tasks}, self.options.inputs)
@@ -139,7 +147,7 @@ def _check_heuristics(tasks: list[Task], options: Options) -> None:
                 raise InputError(message)
             announce(message)
     informed = any(Algorithm.named(name).heuristic for names in {task.algorithms for task in tasks} for name in names)
-    if "optimal" in options.require and not options.entrants.names:
+    if "optimal" in options.require and not options.entrants.algorithms:
         names = {name for names in {task.algorithms for task in tasks} for name in names}
         if not {Algorithm.named(name).heuristic for name in names} & {own.name for own in options.settings.heuristics}:
             raise InputError(

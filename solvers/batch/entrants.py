@@ -4,22 +4,33 @@ import functools
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from pathlib import Path
+from typing import NamedTuple
 
 from solvers.batch.kinds import court_of
 from solvers.formats.entries import Entry, Rejection
+from solvers.formats.questions import each_once
 from solvers.judge.confinement import Allowance
 from solvers.judge.programs import Program, Reply, read_programs
 from solvers.search.algorithm import Algorithm
 from solvers.search.errors import InputError, quoted
 from solvers.search.notices import announce
+from solvers.search.own_heuristic import OwnHeuristic
 from solvers.search.problem import Problem
+
+
+class Answer(NamedTuple):
+    who: str
+    question: str
+    moves: str
+    run_name: str  # no other run on its problem has it
 
 
 @dataclass(frozen=True)
 class Entrants:
     programs: tuple[Program, ...] = ()
-    answers: Mapping[str, Mapping[str, str]] = field(default_factory=dict)  # by directory, and then by who
+    answers: tuple[Answer, ...] = ()
     allowance: Allowance = field(default_factory=Allowance)  # for users' heuristics too
+    owners: Mapping[str, str] = field(default_factory=dict)  # by who: their name on the roster, if they have one
 
     @classmethod
     def named(cls, options: Sequence[str], own: Sequence[str], allowance: Allowance, travel: bool) -> "Entrants":
@@ -34,48 +45,68 @@ class Entrants:
                     f'two solvers are named {quoted(program.name)}. Tell them apart, as in "NAME=COMMAND".'
                 )
             programs[program.name] = program.with_checksums() if travel else program
-        return cls(tuple(programs.values()), {}, allowance)
+        return cls(tuple(programs.values()), (), allowance)
 
-    def with_answers(
-        self, files: Sequence[Path], entries: Sequence[Entry], own: Sequence[str]
+    def with_class(
+        self, files: Sequence[Path], entries: Sequence[Entry], own: Sequence[OwnHeuristic], earlier_programs: set[str]
     ) -> tuple["Entrants", list[Rejection]]:
-        if not files:
-            return self, []
+        """With the answers in these files, and with whose problems each entrant is set. The entries are numbered."""
         from solvers.formats.answers import Answers
 
-        sheets, name_of = Answers(entries), functools.cache(lambda who: _apart_from_ours(who, own))
+        sheets, own_names = Answers(entries), [heuristic.name for heuristic in own]
         for file in dict.fromkeys(files):
             sheets.read(file)
         if absent := sheets.absent:
-            announce(f"On the roster, but with no answer: {'; '.join(absent)}.")
-        answers = {
-            place: {name_of(who): moves for who, moves in given.items()} for place, given in sheets.by_directory.items()
-        }
-        people = {who for given in answers.values() for who in given}
-        for name in people & {program.name for program in self.programs}:
-            raise InputError(
-                f"{quoted(name)} has both a program and answers. Judge them in two batches, or rename one."
+            announce(f"On the roster, but not in these answers: {'; '.join(absent)}.")
+        programs = {program.name for program in self.programs}
+        coders = sorted(programs | {heuristic.who for heuristic in own if heuristic.who})
+        owners = {who: sheets.roster.find(who) for who in (*coders, *(who for _, who in sheets.given))}
+        if sheets.roster.names and (strangers := [who for who in coders if not owners[who]]):
+            announce(
+                f"Not named as anyone on the roster, and so judged on everyone's problems: {'; '.join(strangers)}."
             )
-        return replace(self, answers=answers), sheets.rejections
+        name_of, suffixes = functools.cache(lambda who: _apart_from_ours(who, own_names)), _suffixes(entries)
+        answers = []
+        for (question, who), moves in sheets.given.items():
+            suffix = suffixes[question] or (" (answer)" if name_of(who) in programs | earlier_programs else "")
+            answers.append(Answer(name_of(who), question, moves, name_of(who) + suffix))
+            owners[name_of(who)] = owners[who]
+        return replace(self, answers=tuple(answers), owners=owners), sheets.rejections
+
+    def is_set(self, who: str, entry: Entry) -> bool:
+        """A student is set their own problems and the common ones."""
+        return not entry.owner or self.owners.get(who, "") in ("", entry.owner)
+
+    @functools.cached_property
+    def _answers_to(self) -> dict[str, list[Answer]]:
+        answers: dict[str, list[Answer]] = {}
+        for answer in self.answers:
+            answers.setdefault(answer.question, []).append(answer)
+        return answers
+
+    def of(self, entries: Sequence[Entry]) -> "Entrants":
+        """Those that take part in these lines."""
+        if not self.programs and not self.answers:
+            return self
+        programs = (program for program in self.programs if any(self.is_set(program.name, entry) for entry in entries))
+        answers = (answer for entry in each_once(entries) for answer in self._answers_to.get(entry.question, ()))
+        return Entrants(tuple(programs), tuple(answers), self.allowance)
 
     @property
-    def names(self) -> list[str]:
-        people = (who for given in self.answers.values() for who in given)
-        return list(dict.fromkeys([*(program.name for program in self.programs), *people]))
+    def algorithms(self) -> list[str]:
+        names = {*(program.name for program in self.programs), *(answer.run_name for answer in self.answers)}
+        return [Algorithm.outside(name).name for name in sorted(names, key=lambda name: (name.casefold(), name))]
 
-    def of(self, problem: Problem) -> "Entrants":
-        """As little as its job needs."""
-        given = self.answers.get(problem.directory) if self.answers else None
-        return replace(self, answers={problem.directory: given} if given else {})
 
-    def algorithms(self, problem: Problem) -> list[str]:
-        names = self.of(problem).names if self.programs or self.answers else ()
-        return [Algorithm.outside(who).name for who in sorted(names, key=str.casefold)]
-
-    def handed_in(self, problem: Problem) -> list[Reply]:
-        return [
-            Reply(who, "answer", moves) for given in self.of(problem).answers.values() for who, moves in given.items()
-        ]
+def _suffixes(entries: Sequence[Entry]) -> dict[str, str]:
+    """By question: what tells an answer to it from the same student's answer to another with the same problem."""
+    suffixes, owners_so_far = {}, dict[str, set[str]]()
+    for entry in each_once(entries):
+        owners = owners_so_far.setdefault(entry.problem.directory, set())
+        is_set_again = bool(owners & {"", entry.owner} if entry.owner else owners)
+        suffixes[entry.question] = f" (question {entry.number})" if is_set_again else ""
+        owners.add(entry.owner)
+    return suffixes
 
 
 def _is_ours(name: str, own: Sequence[str]) -> bool:

@@ -1,7 +1,7 @@
 """What each entrant is told once all problems are judged: its marks, its first faults, and small cases."""
 
 import functools
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from pathlib import Path
 
 from solvers.batch.kinds import court_of, solver_for, view_of
@@ -9,150 +9,163 @@ from solvers.batch.planning import Options, Task
 from solvers.batch.runner import Runner
 from solvers.batch.store import Folder
 from solvers.batch.workers import Workers
+from solvers.formats.entries import Entry
+from solvers.formats.questions import Posed, each_once
 from solvers.judge.confinement import USUAL_GIGABYTES, USUAL_SECONDS, Allowance
 from solvers.judge.programs import Program, spelt
 from solvers.judge.referee import Referee
 from solvers.judge.shrink import Shrunk, shrink
-from solvers.report.entrants import FEEDBACK, Audited, Entrant, Finding, SmallCase
+from solvers.report.entrants import FEEDBACK, MOST_FINDINGS, faults_of_each_sort_first
+from solvers.report.marks import Gradebook, Mark, Question, SmallCase
+from solvers.report.pages import render
 from solvers.report.recordings import file_name_of
-from solvers.report.subject import Listed, Mark, Solved, Summary
+from solvers.report.subject import Files, Listed, Solved, Summary
 from solvers.report.view import View
 from solvers.search.notices import announce
 from solvers.search.problem import Problem
 from solvers.search.result import Json, Run
 from solvers.search.settings import Settings
 
-Cases = dict[str, list[Shrunk]]  # by who
-_MOST_CASES, _MOST_FINDINGS = 3, 12  # for each entrant
-_Marked = list[tuple[Task, Summary, Mark]]
+Cases = dict[str, list[Shrunk]]  # by who, for each program whose search for them ran to its end
+_MOST_CASES = 3  # for each program
+_SHRUNK_FAULTS = ("illegal", "short", "solvable", "unreadable", "silent", "crash")
 
 
-def _marks_by_who(tasks: list[Task], runner: Runner) -> dict[str, _Marked]:
-    marks: dict[str, _Marked] = {}
-    for task in tasks:
-        if task.directory in runner.finished:
-            summary = runner.finished[task.directory][0]
-            for who, mark in summary.marks.items():
-                marks.setdefault(who, []).append((task, summary, mark))
-    return marks
+class _Evidence:
+    """The parent keeps little of a problem, so its runs and audits are read again from its folder."""
+
+    def __init__(self, tasks: Iterable[Task], out: Path) -> None:
+        self.problems = {
+            entry.question: problem for task in tasks for entry in task.listed.entries if (problem := entry.searched)
+        }
+        self._results: Callable[[str], Json] = functools.lru_cache(64)(lambda name: Folder(out / name).results() or {})
+
+    def results(self, mark: Mark) -> Json:
+        problem = self.problems.get(mark.question)
+        return self._results(problem.directory) if problem else {}
+
+    def run(self, mark: Mark) -> Run | None:
+        runs = map(Run.from_json, self.results(mark).get("runs", ()))
+        return next((run for run in runs if run.algorithm == mark.algorithm), None)
 
 
-def _reader(options: Options) -> Callable[[str], Json]:
-    """The parent keeps little of a problem, so the evidence is read again from its folder."""
-    return functools.lru_cache(64)(lambda directory: Folder(options.out / directory).results() or {})
-
-
-def _run_in(results: Json, algorithm: str) -> Run | None:
-    return next((run for run in map(Run.from_json, results.get("runs", ())) if run.algorithm == algorithm), None)
-
-
-def _of_each_sort_first(marked: _Marked) -> tuple[_Marked, _Marked]:
-    """The first failure of each sort, the wrong before the long; and the other failures."""
-    firsts: dict[tuple, tuple[Task, Summary, Mark]] = {}
-    others = []
-    for task, summary, mark in sorted((one for one in marked if one[2].fault), key=lambda one: one[2].is_right):
-        if firsts.setdefault((summary.kind, mark.fault, mark.mistake), (task, summary, mark))[0] is not task:
-            others.append((task, summary, mark))
-    return list(firsts.values()), others
+def _by_who(marks: Iterable[Mark]) -> dict[str, list[Mark]]:
+    by_who: dict[str, list[Mark]] = {}
+    for mark in marks:
+        by_who.setdefault(mark.who, []).append(mark)
+    return by_who
 
 
 def small_cases(tasks: list[Task], runner: Runner, workers: Workers) -> Cases:
     """A run that was stopped at a limit would cost as much again on each try, so it gets none."""
     options, calls, owners = runner.options, [], []
-    marks, read = _marks_by_who(tasks, runner) if options.entrants.programs else {}, _reader(options)
-    faults = [
-        "illegal",
-        "short",
-        "solvable",
-        "unreadable",
-        "silent",
-        "crash",
-        *["longer"] * ("optimal" in options.require),
-    ]
+    if not options.entrants.programs or runner.interrupted:
+        return {}
+    done = [task for task in tasks if task.directory in runner.finished]
+    evidence, marks = _Evidence(done, options.out), _by_who(_marks_of(done, runner))
     for program in options.entrants.programs:
-        firsts = _of_each_sort_first([one for one in marks.get(program.name, ()) if one[2].fault in faults])[0]
-        sorts = {
-            (summary.kind * (mark.status != "error"), mark.fault): (task, mark) for task, summary, mark in firsts[::-1]
-        }
-        for task, mark in list(sorts.values())[::-1][:_MOST_CASES]:
-            run, problem = _run_in(read(task.directory), mark.algorithm), task.listed.searched
-            if run and problem:
+        sorts: dict[tuple, Mark] = {}
+        for mark in sorted(marks.get(program.name, ()), key=lambda mark: mark.is_right):
+            if mark.by == "program" and (mark.fault in _SHRUNK_FAULTS or (mark.fault == "longer" and not mark.passes)):
+                kind = None if mark.status == "error" else evidence.problems[mark.question].kind
+                sorts.setdefault((kind, mark.fault), mark)
+        for mark in list(sorts.values())[:_MOST_CASES]:
+            if run := evidence.run(mark):
+                problem = evidence.problems[mark.question]
                 calls.append(functools.partial(_shrunk, program, options.entrants.allowance, problem, run))
                 owners.append(program.name)
-    if calls and not runner.interrupted:
+    if calls:
         announce("Looking for small cases on which the programs still fail.")
-    cases: Cases = {}
+    cases: Cases = {program.name: [] for program in options.entrants.programs}
     for who, shrunk in zip(owners, runner.results_of(workers, list(calls))):
-        if shrunk and all(shrunk.case != other.case for other in cases.get(who, ())):
-            cases.setdefault(who, []).append(shrunk)
-    return cases
+        if shrunk and all(shrunk.case != other.case for other in cases[who]):
+            cases[who].append(shrunk)
+    return {} if runner.interrupted else cases
 
 
 def _shrunk(program: Program, allowance: Allowance, problem: Problem, run: Run) -> Shrunk | None:
     return shrink(program, allowance, lambda one: Referee(court_of(one), solver_for, Settings()), problem, run)
 
 
+def _marks_of(done: list[Task], runner: Runner) -> list[Mark]:
+    return [mark for task in done for mark in runner.finished[task.directory][0].marks]
+
+
+def enter_the_marks(
+    book: Gradebook, entries: list[Entry], done: list[Task], runner: Runner, cases: Cases
+) -> tuple[list[Mark], Files]:
+    """Enter this batch's marks, with their evidence. Give them, and the files of the small cases."""
+    options, marks, files = runner.options, _marks_of(done, runner), Files()
+    answered = {mark.question for mark in marks if mark.by == "answer"}
+    questions = [
+        _question(
+            entry,
+            runner.finished[entry.problem.directory][0],
+            bool(answered and entry.owner) or entry.question in answered,
+        )
+        for entry in each_once(entries)
+        if entry.problem.directory in runner.finished
+    ]
+    book.enter(questions, marks)
+    evidence, by_who, findings = _Evidence(done, options.out), _by_who(book.marks), {}
+    for who in _by_who(marks):
+        shown = [mark for mark in by_who[who] if not mark.is_for_another(book.questions[mark.question])]
+        for mark in faults_of_each_sort_first(shown, book.questions)[:MOST_FINDINGS]:
+            if not mark.finding and (run := evidence.run(mark)):
+                problem = evidence.problems[mark.question]
+                findings[mark.key] = _html("finding.html", problem=problem, run=run, view=_view(problem, run))
+        if audits := "".join(_audits(who, by_who[who], options, evidence)):
+            book.audits[who] = audits
+    book.marks = [mark._replace(finding=findings[mark.key]) if mark.key in findings else mark for mark in book.marks]
+    for program in options.entrants.programs:
+        if program.name in cases:
+            book.cases[program.name] = list(_saved_cases(program, cases[program.name], options, files))
+    return marks, files
+
+
+def _question(entry: Entry, summary: Summary, wants_answers: bool) -> Question:
+    verdict, about = summary.verdict, (entry.owner, entry.heading, entry.title, summary.kind, summary.size)
+    return Question(*Posed.of(entry), *about, verdict.refereed, verdict.status == "unsolvable", wants_answers)
+
+
 def _view(problem: Problem, run: Run) -> View:
     return view_of(Solved(problem, Listed((), ()), [run], pictured=False))
 
 
-def entrants_of(tasks: list[Task], runner: Runner, cases: Cases) -> list[Entrant]:
-    options, entrants = runner.options, []
-    read, programs = _reader(options), {program.name: program for program in options.entrants.programs}
-    for who, marked in sorted(_marks_by_who(tasks, runner).items(), key=lambda item: item[0].casefold()):
-        entrant = Entrant(who, [(summary, mark) for _, summary, mark in marked])
-        firsts, others = _of_each_sort_first(marked)
-        for task, summary, mark in (firsts + others)[:_MOST_FINDINGS]:
-            run, problem = _run_in(read(task.directory), mark.algorithm), task.listed.searched
-            if run and problem:
-                entrant.findings.append((summary, Finding(problem, run, _view(problem, run))))
-        entrant.audits = list(_audits(who, marked, options, read))
-        for number, shrunk in enumerate(cases.get(who, ()), 1):
-            file = f"{FEEDBACK}/{file_name_of(who)}-case-{number}.txt"
-            command = _command(options.out / file, shrunk, programs[who], options)
-            finding = Finding(shrunk.problem, shrunk.run, _view(shrunk.problem, shrunk.run))
-            entrant.cases.append(
-                SmallCase(finding, file, shrunk.case.text, command, court_of(shrunk.problem).question())
-            )
-        entrants.append(entrant)
-    _note_missing_work(entrants, tasks, options)
-    return entrants
+def _html(template: str, **values: object) -> str:
+    return render(template, **values).decode()
 
 
-def _note_missing_work(entrants: list[Entrant], tasks: list[Task], options: Options) -> None:
-    solving, answers = set(options.entrants.names), options.entrants.answers
-    are_both_set = any(heuristic.who in solving for heuristic in options.settings.heuristics)
-    owners = {task.directory: task.listed.entries[0].owner.casefold() for task in tasks}
-    people = {who.casefold() for who in solving}
-    named = {task.directory: task.listed.title.casefold() for task in tasks if task.listed.title.casefold() in people}
-    for entrant in entrants:
-        entrant.lacks_a_solver = are_both_set and entrant.who not in solving
-        if any(entrant.who in given for given in answers.values()):
-            set_for_it = {*answers, *(place for place, owner in owners.items() if owner)}
-            skipped = (place for place in set_for_it if entrant.who not in answers.get(place, ()))
-            entrant.unanswered = sum(
-                (owners.get(place) or named.get(place, "")) in ("", entrant.who.casefold()) for place in skipped
-            )
-
-
-def _audits(who: str, marked: _Marked, options: Options, read: Callable[[str], Json]) -> Iterator[Audited]:
+def _audits(who: str, marks: list[Mark], options: Options, evidence: _Evidence) -> Iterator[str]:
     """For each of the entrant's heuristics, the first audit that found a fault; else the first."""
-    for heuristic in options.settings.heuristics:
-        audited = [
-            (task, mark.audit) for task, summary, mark in marked if mark.audit and summary.kind == heuristic.kind
-        ]
-        if heuristic.who == who and audited:
-            task, _ = min(audited, key=lambda one: [one[1][test] is not False for test in ("admissible", "consistent")])
-            audit, problem = read(task.directory).get("audits", {}).get(heuristic.name), task.listed.searched
-            if audit and problem:
-                yield Audited(problem, audit, _view(problem, Run("bfs")))
+    audited = [mark for mark in marks if mark.audit and mark.question in evidence.problems]
+    audited.sort(key=lambda mark: [(mark.audit or {})[test] is not False for test in ("admissible", "consistent")])
+    for heuristic in (heuristic for heuristic in options.settings.heuristics if heuristic.who == who):
+        mark = next((mark for mark in audited if evidence.problems[mark.question].kind == heuristic.kind), None)
+        if mark and (audit := evidence.results(mark).get("audits", {}).get(heuristic.name)):
+            problem = evidence.problems[mark.question]
+            yield _html("audited.html", problem=problem, audit=audit, view=_view(problem, Run("bfs")))
+
+
+def _saved_cases(program: Program, cases: list[Shrunk], options: Options, files: Files) -> Iterator[SmallCase]:
+    """Their files are added to `files`."""
+    for number, shrunk in enumerate(cases, 1):
+        problem, run, file = shrunk.problem, shrunk.run, f"{FEEDBACK}/{file_name_of(program.name)}-case-{number}.txt"
+        files[file], command = shrunk.case.text.encode(), _command(options.out / file, shrunk, program, options)
+        about = {"command": command, "text": shrunk.case.text, "question": court_of(problem).question()}
+        html = _html("small_case.html", problem=problem, run=run, view=_view(problem, run), **about)
+        yield SmallCase(file, command, f"{problem.kind} of {problem.size}", run.message, html)
 
 
 def _command(file: Path, shrunk: Shrunk, program: Program, options: Options) -> str:
     allowance, words = options.entrants.allowance, ["python", "generate.py", str(file)]
-    words += ["--with", shrunk.case.options] * bool(shrunk.case.options)
+    if shrunk.case.options:
+        words += ["--with", shrunk.case.options]
     words += ["--solver", program.option, "--algorithms", "astar"]
-    words += ["--require", "optimal"] * (shrunk.run.status == "solved")
-    words += ["--time-limit", f"{allowance.seconds:g}"] * (allowance.seconds > USUAL_SECONDS)
-    words += ["--memory-limit", f"{allowance.gigabytes:g}"] * (allowance.gigabytes > USUAL_GIGABYTES)
+    if shrunk.run.status == "solved":
+        words += ["--require", "optimal"]
+    if allowance.seconds > USUAL_SECONDS:
+        words += ["--time-limit", f"{allowance.seconds:g}"]
+    if allowance.gigabytes > USUAL_GIGABYTES:
+        words += ["--memory-limit", f"{allowance.gigabytes:g}"]
     return spelt([*words, "--out", f"{options.out.resolve().name}-case"])

@@ -3,8 +3,9 @@
 import dataclasses
 import functools
 
+from solvers.batch.entrants import Entrants
 from solvers.batch.kinds import court_of, solver_for, view_of
-from solvers.batch.planning import Options, Task
+from solvers.batch.planning import Options, Task, algorithms_of
 from solvers.batch.runner import Runner
 from solvers.batch.store import Folder
 from solvers.batch.workers import Workers
@@ -25,31 +26,28 @@ _MOST_EXERCISES = 2000
 _ROWS = {1: 16, 2: 8}  # of an empty table, by the problems on a sheet. They hang on no answer
 
 
-def check(tasks: list[Task], options: Options) -> None:
-    count = sum(len(_by_owner(task)) for task in tasks if task.listed.searched) if options.per_sheet else 1
-    if not count:
+def check(questions: list[Entry]) -> None:
+    if not questions:
         raise InputError("--handout needs a puzzle, a maze or a graph. A hunt has no sheet.")
-    if count > _MOST_EXERCISES:
-        raise InputError(f"--handout has {count:,} problems, past its limit of {_MOST_EXERCISES:,}. Split the batch.")
+    if len(questions) > _MOST_EXERCISES:
+        raise InputError(
+            f"--handout has {len(questions):,} problems, past its limit of {_MOST_EXERCISES:,}. Split the batch."
+        )
 
 
-def _by_owner(task: Task) -> dict[str, Entry]:
-    """Two rosters may give two people one problem."""
-    return {entry.owner: entry for entry in task.listed.entries[::-1]}
-
-
-def exercises(tasks: list[Task], runner: Runner, workers: Workers) -> list[Exercise]:
+def exercises(questions: list[Entry], tasks: list[Task], runner: Runner, workers: Workers) -> list[Exercise]:
     options, calls = runner.options, []
     if not options.per_sheet or runner.interrupted:
         return []
-    for task in tasks:
-        if (problem := task.listed.searched) and task.directory in runner.finished:
+    finished = {task.directory: task for task in tasks if task.directory in runner.finished}
+    plain = dataclasses.replace(options, inputs=frozenset(), entrants=Entrants(allowance=options.entrants.allowance))
+    for entry in questions:
+        if task := finished.get(entry.problem.directory):
             stored = (Folder(options.out / task.directory).results() or {}).get("runs", ())
-            runs = [run for run in map(Run.from_json, stored) if run.algorithm in task.algorithms and not run.entry.who]
-            is_chosen = options.algorithms is not None or any(entry.algorithms for entry in task.listed.entries)
-            plain = dataclasses.replace(options, inputs=frozenset(), entrants=options.entrants.of(problem))
-            for entry in _by_owner(task).values():
-                calls.append(functools.partial(_exercise, entry, runs, is_chosen, plain))
+            wanted = algorithms_of(entry, options)
+            runs = [run for run in map(Run.from_json, stored) if run.algorithm in wanted and not run.entry.who]
+            is_chosen = options.algorithms is not None or entry.algorithms is not None
+            calls.append(functools.partial(_exercise, entry, runs, is_chosen, plain))
     made = runner.results_of(workers, list(calls))
     if runner.interrupted:
         return []
@@ -83,7 +81,13 @@ def _exercise(entry: Entry, runs: list[Run], is_chosen: bool, options: Options) 
     if all(run.entry.search.stores_states for run in traced) and problem.search_rules.repeats == "closed":
         rows = min(rows, view.states + 1)
     question = Question(
-        problem, entry.heading, entry.owner, picture, [run.entry for run in traced], settings.trace or rows
+        problem,
+        entry.number,
+        entry.heading,
+        entry.owner,
+        picture,
+        [run.entry for run in traced],
+        settings.trace or rows,
     )
     referee = Referee(court_of(problem), solver_for, settings, [run for run in runs if not run.judgement])
     steps = referee.solution()

@@ -3,18 +3,20 @@
 import contextlib
 import functools
 from collections import Counter
-from dataclasses import dataclass, field
+from collections.abc import Sequence
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Literal, cast
 
 from solvers.batch.entrants import Entrants
 from solvers.batch.hunt_job import HuntJob
 from solvers.batch.keys import Key, heuristic_key, run_key
-from solvers.batch.search_job import SearchJob, heuristics_in_play
+from solvers.batch.search_job import SearchJob, heuristics_in_play, is_an_earlier_entrants
 from solvers.batch.store import Folder
 from solvers.formats.entries import Entry
 from solvers.hunt.model import Hunt
 from solvers.hunt.records import HuntResults
+from solvers.judge.host import MOST_HOSTS
 from solvers.maze.model import Maze
 from solvers.report.pages import report_fingerprint
 from solvers.report.recordings import RECORDING_SUFFIX, stem_of
@@ -53,6 +55,28 @@ class Options:
         """Of heuristics."""
         return [test for test in self.require if test != "optimal"]
 
+    @property
+    def has_entrants(self) -> bool:
+        return bool(self.entrants.programs or self.entrants.answers or any(own.who for own in self.settings.heuristics))
+
+    @functools.cached_property
+    def submissions(self) -> int:
+        """Files of heuristics."""
+        return len(self.settings.by_submission())
+
+    @property
+    def tries_apart(self) -> bool:
+        return self.submissions > MOST_HOSTS
+
+    def settings_for(self, entries: Sequence[Entry]) -> Settings:
+        """With only the heuristics that take part in these lines."""
+        if not self.settings.heuristics or not all(entry.owner for entry in entries):
+            return self.settings
+        own = (
+            one for one in self.settings.heuristics if any(self.entrants.is_set(one.who, entry) for entry in entries)
+        )
+        return replace(self.settings, heuristics=tuple(own))
+
 
 @functools.cache
 def _shared(names: tuple[str, ...]) -> tuple[str, ...]:
@@ -65,12 +89,12 @@ def algorithms_of(entry: Entry, options: Options) -> tuple[str, ...]:
     problem = entry.searched
     if problem is None:
         return ()
-    own = options.settings.own(problem.kind)
+    own = options.settings_for([entry]).own(problem.kind)
     names = plan(problem, entry.algorithms or options.algorithms, own)
     if entry.algorithms and options.algorithms is not None:
         allowed = plan(problem, options.algorithms, own)
         names = [name for name in names if name in allowed]
-    return _shared((*names, *options.entrants.algorithms(problem)))
+    return _shared((*names, *options.entrants.of([entry]).algorithms))
 
 
 def rivals_on(problem: Problem, algorithms: tuple[str, ...], options: Options) -> tuple[str, ...]:
@@ -125,7 +149,7 @@ class Task:
         problem, algorithms = self.listed.searched, list(map(Algorithm.named, self.algorithms))
         ours = problem.memory(algorithms, options.settings.limits) if problem else 0
         theirs = int(options.entrants.allowance.gigabytes * 1e9) if options.entrants.programs else 0
-        return _WORKER_MEMORY * (1 + bool(options.settings.heuristics)) + max(ours, theirs)
+        return _WORKER_MEMORY * (1 + min(options.submissions, MOST_HOSTS)) + max(ours, theirs)
 
 
 def tasks_of(entries: list[Entry], options: Options) -> list[Task]:
@@ -166,21 +190,25 @@ def job_for(task: Task, folder: Folder, stored: Json | None, options: Options) -
         usable = cast(HuntResults, stored) if is_current else None
         return None if usable and drawn and folder.is_whole() else HuntJob(problem, task.listed, pictured, usable)
 
-    settings, runs = options.settings, [Run.from_json(run) for run in stored["runs"]] if stored else []
+    settings, entrants = options.settings_for(task.listed.entries), options.entrants.of(task.listed.entries)
+    runs = [Run.from_json(run) for run in stored["runs"]] if stored else []
     audits = stored["audits"] if stored else {}
     fresh = {run.algorithm for run in runs if Key.parse(run.key) == run_key(problem, run.algorithm, settings)}
     # What a program reads cannot be known, so no stored run of one is ever taken for fresh.
-    entrants, outside = options.entrants.of(problem), options.entrants.algorithms(problem)
+    outside = entrants.algorithms
     to_run = [name for name in task.algorithms if name not in outside and (options.force or name not in fresh)]
     to_run += [run.algorithm for run in runs if run.algorithm not in to_run and _was_edited(problem, run, settings)]
-    to_audit = _heuristics_to_audit(problem, task, pictured, options)
+    to_audit = _heuristics_to_audit(problem, task, pictured, settings, bool(options.required_tests))
     if not options.force and all(_is_current(problem, name, audits, settings) for name in to_audit):
         to_audit = []
-    if drawn and not outside and not to_run and not to_audit and folder.is_whole():
+    has_runs_to_drop = options.prune and any(is_an_earlier_entrants(run, task.listed) for run in runs)
+    if drawn and not (outside or to_run or to_audit or has_runs_to_drop) and folder.is_whole():
         return None
     scripts = {run.algorithm: folder.read(stem_of(run.algorithm) + RECORDING_SUFFIX) for run in runs}
     recordings = {name: script for name, script in scripts.items() if script}
-    return SearchJob(problem, task.listed, settings, pictured, to_run, to_audit, runs, audits, entrants, recordings)
+    job = SearchJob(problem, task.listed, settings, pictured, to_run, to_audit, runs, audits, entrants, recordings)
+    job.tries_apart, job.drops_earlier_entrants = options.tries_apart, has_runs_to_drop
+    return job
 
 
 def _was_edited(problem: Problem, run: Run, settings: Settings) -> bool:
@@ -194,8 +222,9 @@ def _is_current(problem: Problem, heuristic: str, audits: dict[str, Audit], sett
     return "error" not in audit and Key.parse(audit.get("key", "")) == heuristic_key(problem, heuristic, settings)
 
 
-def _heuristics_to_audit(problem: Problem, task: Task, pictured: bool, options: Options) -> list[str]:
-    asked = options.required_tests or options.settings.own(problem.kind)
-    if asked or (pictured and problem.is_worth_auditing):
-        return heuristics_in_play(problem, task.algorithms, options.settings)
+def _heuristics_to_audit(
+    problem: Problem, task: Task, pictured: bool, settings: Settings, is_required: bool
+) -> list[str]:
+    if is_required or settings.own(problem.kind) or (pictured and problem.is_worth_auditing):
+        return heuristics_in_play(problem, task.algorithms, settings)
     return []

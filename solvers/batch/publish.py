@@ -1,25 +1,39 @@
 """Puts what a batch finished together, in input order, and writes the top of the site."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
 from solvers.batch import baseline
 from solvers.batch.batch_file import BATCH, StoredBatch, batch_json, unread_levels
-from solvers.batch.feedback import Cases, entrants_of
+from solvers.batch.feedback import Cases, enter_the_marks
 from solvers.batch.inputs import Inputs
+from solvers.batch.marks_file import MARKS, marks_json, read_gradebook
 from solvers.batch.planning import Options, Task, algorithms_of
 from solvers.batch.runner import Runner
-from solvers.batch.store import Folder
+from solvers.batch.store import INDEX, Folder
 from solvers.formats.entries import Entry
+from solvers.formats.questions import Posed, each_once
+from solvers.formats.saved_list import saved_list
 from solvers.maze.model import Maze
-from solvers.report.changes import MOST_DRAWN, Side
-from solvers.report.handout import Exercise, draw_handout
+from solvers.report.changes import MOST_DRAWN, PICTURE_PREFIX, Side
+from solvers.report.class_pages import CLASS, GRADES, draw_class
+from solvers.report.entrants import Entrant, entrants_of
+from solvers.report.handout import HANDOUT, SAVED_PROBLEMS, Exercise, draw_handout
 from solvers.report.levels import UNREAD, Change, Level
+from solvers.report.marks import Gradebook
 from solvers.report.maze_pictures import bare_png
-from solvers.report.shared_maps import MAP_PREFIX
+from solvers.report.pages import as_bytes
 from solvers.report.site import Batch, draw_site
-from solvers.report.subject import Check, Summary
+from solvers.report.subject import Check, Files, Summary
 from solvers.report.tables import Row
 from solvers.search.errors import InputError
+
+# For a page, how the names of its parts begin. All else stays until --prune.
+_PARTS = {
+    INDEX: ("problems-", "by-depth.csv", "by-bucket.csv", "assets/group-"),
+    HANDOUT: (f"{SAVED_PROBLEMS}/",),
+    "changes.html": (PICTURE_PREFIX,),
+}
+_SAVED_COMMENT = "The problems of handout.html, in full. Give this file as the list when you mark the answers."
 
 
 def publish(
@@ -41,8 +55,6 @@ def publish(
         rejections=inputs.rejections + runner.refused,
         unfinished=len(tasks) - len(done) - len(runner.refused),
         left_out=[(item.path, item.reason) for item in inputs.left_out],
-        entrants=entrants_of(done, runner, cases),
-        has_handout=bool(exercises),
         as_pdf=options.as_pdf,
     )
     levels = [level for task in done for level in runner.levels[task.directory]]
@@ -52,19 +64,59 @@ def publish(
         batch.checks += _checks(batch.changes)
         batch.edits = _edits(batch.changes, earlier, done, options)
     top, prunes = Folder(options.out, options.inputs), options.prune and batch.is_whole
-    # The reports of earlier batches may still use their maps, and the scripts of an earlier version.
-    older = [name for name in top.checksums if name.startswith("assets/") and name.endswith(".js")]
-    older += [name for name in top.checksums if name.startswith(MAP_PREFIX) and not prunes]
-    kept = {name: content for name in older if (content := top.read(name)) is not None}
+    book = Gradebook() if prunes else read_gradebook(top)
+    files, replaced = _class_files(batch, book, inputs.entries, done, runner, cases, top)
+    if exercises:
+        questions = each_once(inputs.entries)
+        book.printed = list(map(Posed.of, questions))
+        files |= {name: as_bytes(text) for name, text in saved_list(questions, SAVED_PROBLEMS, _SAVED_COMMENT).items()}
+        files |= draw_handout(exercises, options.per_sheet)
+    if book.marks or book.printed:
+        files[MARKS] = marks_json(book)
+    batch.has_handout = bool(exercises) or (not prunes and top.holds(HANDOUT))
     maps = {task.listed.shared_map: task.listed.problem for task in done if task.listed.shared_map}
-    kept |= {
-        name: top.read(name) or bare_png(maze)
-        for name, maze in maps.items()
-        if name not in kept and isinstance(maze, Maze)
-    }
-    printed = draw_handout(exercises, options.per_sheet) if exercises else {}
-    top.write(kept | printed | draw_site(batch) | {BATCH: batch_json(levels, done, batch.unfinished)})
+    files |= {name: top.read(name) or bare_png(maze) for name, maze in maps.items() if isinstance(maze, Maze)}
+    files |= draw_site(batch) | {BATCH: batch_json(levels, done, batch.unfinished)}
+    if prunes:  # a copy of a report may still use the scripts of an earlier version
+        top.write(files, [name for name in top.checksums if name.startswith("assets/") and name.endswith(".js")])
+    else:
+        top.write(
+            files, [name for name in top.checksums if name not in replaced and not _is_outdated(name, files, top)]
+        )
     return batch
+
+
+def _class_files(
+    batch: Batch, book: Gradebook, entries: list[Entry], done: list[Task], runner: Runner, cases: Cases, top: Folder
+) -> tuple[Files, set[str]]:
+    """Enter the batch's marks in the book. Give the class's new files, and the names of those that they replace."""
+
+    def files_of(entrants: Sequence[Entrant]) -> set[str]:
+        return {name for entrant in entrants for name in (entrant.page, *(case.file for case in entrant.cases))}
+
+    batch.entrants = earlier = entrants_of(book)
+    files = Files()
+    if any(summary.marks for summary in batch.summaries):
+        latest, files = enter_the_marks(book, entries, done, runner, cases)
+        batch.entrants = entrants_of(book, latest)
+    elif not earlier or (not top.orphaned and all(map(top.holds, (CLASS, GRADES, *(one.page for one in earlier))))):
+        return {}, set()
+    files |= draw_class(
+        batch.entrants, book.questions, batch.tally if any(one.latest for one in batch.entrants) else ""
+    )
+    for entrant in batch.entrants:
+        # Inherited marks come without their pictures and small cases, which the page that is there has.
+        if all(mark.is_inherited for mark in entrant.all_marks) and top.read(entrant.page):
+            del files[entrant.page]
+    return files, files_of(earlier) - files_of(batch.entrants)
+
+
+def _is_outdated(name: str, files: Files, top: Folder) -> bool:
+    """Whether the file was a part of something that these files replace."""
+    if name.endswith(".pdf"):
+        chart = name.removesuffix(".pdf") + ".svg"
+        return chart in files and files[chart] != top.read(chart)
+    return any(whole in files and name.startswith(parts) for whole, parts in _PARTS.items())
 
 
 def _rows(task: Task, summary: Summary, options: Options) -> Iterator[tuple[Entry, Row]]:

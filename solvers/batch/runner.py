@@ -1,12 +1,13 @@
 """Feeds a batch's jobs to the workers, a few at a time, and stores what comes back."""
 
 import functools
+import itertools
 import json
 from collections import deque
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Hashable, Iterator
 from concurrent.futures import FIRST_COMPLETED, Future, wait
 from dataclasses import dataclass, field
-from typing import Any, Protocol
+from typing import Any, NamedTuple, Protocol
 
 from solvers.batch.batch_file import levels_of
 from solvers.batch.planning import Job, Options, Task, job_for
@@ -21,6 +22,7 @@ from solvers.search.errors import InputError
 from solvers.search.result import Json
 
 _POLL_SECONDS = 0.1
+_PROBLEMS_TRIED_IN_A_ROW = 32  # by one submission's heuristics. What they give waits in the parent
 
 
 class Observer(Protocol):
@@ -40,6 +42,21 @@ class _Work:
     abandoned: bool = False
 
 
+class _Call(NamedTuple):
+    """It gives a result for each of its jobs."""
+
+    works: list[_Work]
+    function: Callable[[], list]
+
+    @classmethod
+    def of(cls, *parts: tuple[_Work, Callable[[], Any]]) -> "_Call":
+        return cls([work for work, _ in parts], functools.partial(_in_turn, [function for _, function in parts]))
+
+
+def _in_turn(functions: list[Callable[[], Any]]) -> list:
+    return [function() for function in functions]
+
+
 class Runner:
     """Keeps `finished` and `refused` up to date, so that an interrupted batch can still be indexed."""
 
@@ -50,9 +67,9 @@ class Runner:
         self.refused: list[Rejection] = []
         self.interrupted = False  # set from a signal handler; an exception there could land anywhere
         self._tasks: Iterator[Task] = iter(tasks)
-        self._ready: deque[tuple[_Work, Callable[[], Any]]] = deque()
-        self._in_flight: dict[Future, tuple[_Work, Callable[[], Any]]] = {}
-        self._suspects: deque[tuple[_Work, Callable[[], Any]]] = deque()  # to be tried again, each by itself
+        self._ready: deque[_Call] = deque()
+        self._in_flight: dict[Future, _Call] = {}
+        self._suspects: deque[_Call] = deque()  # to be tried again, each by itself
         self._on_trial: Future | None = None
 
     def run(self, workers: Workers, meanwhile: Callable[[], None]) -> None:
@@ -62,12 +79,13 @@ class Runner:
         while self._in_flight and not self.interrupted:
             done, _ = wait(self._in_flight, _POLL_SECONDS, FIRST_COMPLETED)
             for future in done:
-                work, call = self._in_flight.pop(future)
+                call = self._in_flight.pop(future)
                 error = None if future.cancelled() else future.exception()
                 if error and future is not self._on_trial and workers.may_be_innocent(error):
-                    self._suspects.append((work, call))
+                    self._suspects.append(call)
                 else:
-                    self._collect(work, future)
+                    for place, work in enumerate(call.works):
+                        self._collect(work, future, place)
             self._fill(workers)
 
     def results_of(self, workers: Workers, calls: list[Callable[[], Any]]) -> list[Any]:
@@ -83,34 +101,53 @@ class Runner:
             if self._on_trial in self._in_flight or (self._suspects and self._in_flight):
                 return
             if self._suspects:
-                self._on_trial = workers.submit(self._suspects[0][1])
+                self._on_trial = workers.submit(self._suspects[0].function)
                 self._in_flight[self._on_trial] = self._suspects.popleft()
             elif self._ready:
-                work, call = self._ready.popleft()
-                if not work.abandoned:
-                    self._in_flight[workers.submit(call)] = work, call
-            elif task := next(self._tasks, None):
-                try:
-                    self._begin(task)
-                except InputError as error:
-                    self._refuse(task, error)
+                call = self._ready.popleft()
+                if not all(work.abandoned for work in call.works):
+                    self._in_flight[workers.submit(call.function)] = call
+            elif tasks := list(
+                itertools.islice(self._tasks, _PROBLEMS_TRIED_IN_A_ROW if self.options.tries_apart else 1)
+            ):
+                self._begin(tasks)
             else:
                 return
 
-    def _begin(self, task: Task) -> None:
+    def _begin(self, tasks: list[Task]) -> None:
+        by_submission: dict[Hashable, list[tuple[_Work, Callable[[], Any]]]] = {}
+        for task in tasks:
+            try:
+                work = self._work_on(task)
+            except InputError as error:
+                self._refuse(task, error)
+                continue
+            if work:
+                parts, trials = work.job.parts(), work.job.trials() if isinstance(work.job, SearchJob) else {}
+                work.awaited = len(parts) + len(trials)
+                self._ready += [_Call.of((work, part)) for part in parts]
+                for submission, trial in trials.items():
+                    by_submission.setdefault(submission, []).append((work, trial))
+                if not work.awaited:
+                    self._finish_next(work)
+        self._ready += [_Call.of(*trials) for trials in by_submission.values()]
+
+    def _work_on(self, task: Task) -> _Work | None:
+        """None if its folder is up to date."""
         folder = Folder(self.options.out / task.directory, self.options.inputs)
         stored = folder.results()
         job = job_for(task, folder, stored, self.options)
         if job is None:
             assert stored is not None
             self._record(task, folder, stored, reused=True)
-            return
+            return None
         folder.refuse_to_overwrite([INDEX, RESULTS])
-        parts = job.parts()
-        work = _Work(task, folder, job, len(parts))
-        self._ready += [(work, part) for part in parts or [functools.partial(job.finish, [])]]
+        return _Work(task, folder, job)
 
-    def _collect(self, work: _Work, future: Future) -> None:
+    def _finish_next(self, work: _Work) -> None:
+        self._ready.appendleft(_Call.of((work, functools.partial(work.job.finish, work.parts))))
+
+    def _collect(self, work: _Work, future: Future, place: int) -> None:
         if work.abandoned:
             return
         error = ConnectionError("The cluster dropped the work.") if future.cancelled() else future.exception()
@@ -121,11 +158,11 @@ class Runner:
                 self._fail(work, str(error) or repr(error))
             elif work.awaited:
                 work.awaited -= 1
-                work.parts.append(future.result())
+                work.parts.append(future.result()[place])
                 if not work.awaited:
-                    self._ready.appendleft((work, functools.partial(work.job.finish, work.parts)))
+                    self._finish_next(work)
             else:
-                self._store(work, future.result())
+                self._store(work, future.result()[place])
         except InputError as refusal:
             work.abandoned = True
             self._refuse(work.task, refusal)
@@ -133,9 +170,8 @@ class Runner:
     def _fail(self, work: _Work, message: str) -> None:
         """Have the failure written up as `error` rows. If even that fails, the problem has no page."""
         work.abandoned, job = True, work.job
-        if isinstance(job, SearchJob) and (job.to_run or job.entrants.algorithms(job.problem)) and not job.failure:
-            report = _Work(work.task, work.folder, job.failed(message))
-            self._ready.appendleft((report, functools.partial(report.job.finish, [])))
+        if isinstance(job, SearchJob) and (job.to_run or job.entrants.algorithms) and not job.failure:
+            self._finish_next(_Work(work.task, work.folder, job.failed(message)))
         else:
             self._note(work.task, *unreported(work.task, message), None, reused=False)
 
@@ -152,7 +188,7 @@ class Runner:
         self._note(task, *summarise(task, results, self.options, "thumbnail.png" in folder.checksums), results, reused)
 
     def _note(self, task: Task, summary: Summary, checks: list[Check], results: Json | None, reused: bool) -> None:
-        self.finished[task.directory], self.levels[task.directory] = (summary, checks), levels_of(task, summary)
+        self.finished[task.directory], self.levels[task.directory] = (summary, checks), levels_of(task, summary, checks)
         self.observer.finished(task, summary, results, reused)
 
     def _refuse(self, task: Task, error: InputError) -> None:

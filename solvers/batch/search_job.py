@@ -4,7 +4,7 @@ import contextlib
 import dataclasses
 import functools
 import traceback
-from collections.abc import Iterable
+from collections.abc import Callable, Hashable, Iterable
 from dataclasses import dataclass, field
 
 from solvers.batch.entrants import Entrants, ask
@@ -21,7 +21,7 @@ from solvers.search.cache import solver_fingerprint
 from solvers.search.catalogue import heuristics_for
 from solvers.search.errors import BrokenAssumption, HeuristicError
 from solvers.search.problem import Problem, Solver
-from solvers.search.records import Audit, Judgement, Results
+from solvers.search.records import Audit, Judgement, Recording, Results
 from solvers.search.result import Json, Run, mark_optimal
 from solvers.search.settings import Settings
 
@@ -36,10 +36,23 @@ def heuristics_in_play(problem: Problem, algorithms: Iterable[str], settings: Se
     return [*built_in, *settings.own(problem.kind)]
 
 
+def is_an_earlier_entrants(run: Run, listed: Listed) -> bool:
+    return run.judgement is not None and run.algorithm not in listed.algorithms
+
+
 def _explained(error: Exception) -> str:
     if isinstance(error, _EXPECTED_FAILURES):
         return str(error) or "The search ran out of memory."
     return "".join(traceback.format_exception(error))
+
+
+@dataclass
+class Trial:
+    """What some searches of one problem gave."""
+
+    runs: list[Run] = field(default_factory=list)
+    recordings: dict[str, Recording] = field(default_factory=dict)
+    audits: dict[str, Audit] = field(default_factory=dict)
 
 
 @dataclass
@@ -54,6 +67,8 @@ class SearchJob:
     stored_audits: dict[str, Audit]
     entrants: Entrants  # of this problem
     stored_recordings: dict[str, bytes] = field(default_factory=dict)
+    tries_apart: bool = False  # each submission's heuristics, as they are too many for a worker to hold at once
+    drops_earlier_entrants: bool = False
     failure: str = ""  # set when a worker died on this job: then it only reports
 
     def parts(self) -> list:
@@ -61,13 +76,34 @@ class SearchJob:
             functools.partial(ask, program, self.problem, self.entrants.allowance) for program in self.entrants.programs
         ]
 
+    def trials(self) -> dict[Hashable, Callable[[], Trial]]:
+        """More parts, by submission. Those of one submission are best done in a row, as its host then starts once."""
+        trials: dict[Hashable, Callable[[], Trial]] = {}
+        for submission, settings in self.settings.by_submission().items() if self.tries_apart else ():
+            own = settings.own(self.problem.kind)
+            to_run = [name for name in self.to_run if Algorithm.named(name).heuristic in own]
+            to_audit = [name for name in self.to_audit if name in own or name in heuristics_for(self.problem.kind)]
+            if to_run or own.keys() & to_audit:
+                entrants = Entrants(allowance=self.entrants.allowance)
+                alone = SearchJob(
+                    self.problem, Listed((), ()), settings, self.pictured, to_run, to_audit, [], {}, entrants
+                )
+                trials[submission] = alone.trial
+        return trials
+
+    def trial(self) -> Trial:
+        solver = HostedSolver(solver_for, self.problem, self.settings, self.entrants.allowance)
+        trial, own = self._search(solver, self.to_run), self.settings.own(self.problem.kind)
+        trial.audits = {name: audit for name, audit in self._audits(solver, self.to_audit).items() if name in own}
+        return trial
+
     def failed(self, message: str) -> "SearchJob":
         return dataclasses.replace(self, failure=message)
 
-    def finish(self, replies: list[Reply]) -> Files:
+    def finish(self, parts: list[Reply | Trial]) -> Files:
         from solvers.report.problem import draw_problem
 
-        solved = self._failed_result() if self.failure else self._result(replies)
+        solved = self._failed_result() if self.failure else self._result(parts)
         files = {RESULTS: as_json(self._results(solved), ["runs"])}
         for name, recording in solved.recordings.items():
             files[stem_of(name) + RECORDING_SUFFIX] = as_script(name, recording)
@@ -75,12 +111,18 @@ class SearchJob:
 
     def _with_stored(self, new_runs: list[Run]) -> Solved:
         """The new runs with the stored ones that they do not replace."""
-        runs = {run.algorithm: run for run in [*map(self._aged, self.stored_runs), *new_runs]}
+        stored = [run for run in self.stored_runs if not self._is_dropped(run)]
+        runs = {run.algorithm: run for run in [*map(self._aged, stored), *new_runs]}
         ordered = sorted(runs.values(), key=lambda run: run.entry.rank)
         mark_optimal(ordered, self.listed.published)
-        replaced = {run.algorithm for run in new_runs}
-        kept = {name: from_script(script) for name, script in self.stored_recordings.items() if name not in replaced}
-        return Solved(self.problem, self.listed, ordered, self.pictured, dict(self.stored_audits), kept)
+        standing = runs.keys() - {run.algorithm for run in new_runs}
+        kept = {name: from_script(script) for name, script in self.stored_recordings.items() if name in standing}
+        dropped = {run.entry.heuristic for run in self.stored_runs} - {run.entry.heuristic for run in ordered}
+        audits = {name: audit for name, audit in self.stored_audits.items() if name not in dropped}
+        return Solved(self.problem, self.listed, ordered, self.pictured, audits, kept)
+
+    def _is_dropped(self, run: Run) -> bool:
+        return self.drops_earlier_entrants and is_an_earlier_entrants(run, self.listed)
 
     def _aged(self, run: Run) -> Run:
         """A run of other solvers than these is still shown, but proves nothing."""
@@ -91,8 +133,9 @@ class SearchJob:
         )
 
     def _failed_result(self) -> Solved:
-        standing = {run.algorithm for run in self.stored_runs if self._can_repeat(run)}
-        names = [*self.to_run, *self.entrants.algorithms(self.problem)]
+        """The fault is ours, so an entrant keeps the run that it has."""
+        standing = {run.algorithm for run in self.stored_runs if run.judgement or self._can_repeat(run)}
+        names = [*self.to_run, *self.entrants.algorithms]
         failed = [Run(name, "error", message=self.failure) for name in names if name not in standing]
         for run in failed:
             run.judgement = self._judgement_begun(run)
@@ -102,13 +145,15 @@ class SearchJob:
         """None for a run that is no entrant's."""
         own = self.settings.own(self.problem.kind).get(run.entry.heuristic or "")
         if run.entry.who:
-            is_a_program = any(program.name == run.entry.who for program in self.entrants.programs)
-            return Judgement(who=run.entry.who, by="program" if is_a_program else "answer", measured=[])
+            answer = next((answer for answer in self.entrants.answers if answer.run_name == run.entry.who), None)
+            return Judgement(
+                who=answer.who if answer else run.entry.who, by="answer" if answer else "program", measured=[]
+            )
         return Judgement(who=own.who, by="heuristic") if own and own.who else None
 
     def _judged(self, own_runs: list[Run], replies: list[Reply]) -> list[Run]:
         """Our new runs, with those of the entrants' heuristics weighed, and a run for each reply."""
-        replies = replies + self.entrants.handed_in(self.problem)
+        replies = replies + [Reply(one.who, "answer", one.moves, one.run_name) for one in self.entrants.answers]
         weighed = [(run, judgement) for run in own_runs if (judgement := run.judgement or self._judgement_begun(run))]
         if not replies and not weighed:
             return own_runs
@@ -126,34 +171,44 @@ class SearchJob:
             run.judgement = judgement | Judgement(fault=fault)
         return run
 
-    def _result(self, replies: list[Reply]) -> Solved:
-        problem, solver = self.problem, HostedSolver(solver_for, self.problem, self.settings, self.entrants.allowance)
-        new_runs, recordings = [], {}
-        for name in self.to_run:
+    def _search(self, solver: Solver, algorithms: list[str]) -> Trial:
+        trial = Trial()
+        for name in algorithms:
             try:
                 run = solver.run(name)
-                run.key, run.seconds = str(run_key(problem, name, self.settings)), round(run.seconds, 6)
+                run.key, run.seconds = str(run_key(self.problem, name, self.settings)), round(run.seconds, 6)
                 if self.pictured and run.taken:
-                    recordings[name] = solver.record(run)
+                    trial.recordings[name] = solver.record(run)
             except Exception as error:
                 run = self._failed_run(name, error)
-            new_runs.append(run)
-        solved = self._with_stored(self._judged(new_runs, replies))
+            trial.runs.append(run)
+        return trial
+
+    def _result(self, parts: list[Reply | Trial]) -> Solved:
+        problem, solver = self.problem, HostedSolver(solver_for, self.problem, self.settings, self.entrants.allowance)
+        apart = self.settings.own(problem.kind) if self.tries_apart else {}
+        rest = self._search(solver, [name for name in self.to_run if Algorithm.named(name).heuristic not in apart])
+        rest.audits = self._audits(solver, [name for name in self.to_audit if name not in apart])
+        trials = [rest, *(part for part in parts if isinstance(part, Trial))]
+        replies = [part for part in parts if isinstance(part, Reply)]
+        solved = self._with_stored(self._judged([run for trial in trials for run in trial.runs], replies))
+        recordings = {name: recording for trial in trials for name, recording in trial.recordings.items()}
+        audits = {name: audit for trial in trials for name, audit in trial.audits.items()}
         solved.recordings |= recordings
+        solved.audits |= {name: audits[name] for name in self.to_audit}
         current = [run for run in solved.runs if self._can_repeat(run)]
         for run in current:
             if self.pictured and run.taken and run.algorithm not in recordings and self._needs_recording(solved, run):
                 with contextlib.suppress(*_EXPECTED_FAILURES):  # the result stands without its pictures
                     solved.recordings[run.algorithm] = solver.record(run)
-        if self.to_audit:
-            solved.audits |= self._audits(solver)
         best = solved.best
         is_unsolvable = solved.verdict.status == "unsolvable"
         solved.survey = solver.survey(best, is_unsolvable, self.listed.must_reach_all, self.pictured)
         if self.pictured and best and best.optimal and 0 < (best.steps or 0) <= _MOST_ESTIMATED_MOVES:
             for name in heuristics_in_play(problem, [run.algorithm for run in current], self.settings):
                 with contextlib.suppress(*_EXPECTED_FAILURES):  # its runs tell of that
-                    solved.estimates[name] = solver.estimates_along(name, best)
+                    if name not in apart:
+                        solved.estimates[name] = solver.estimates_along(name, best)
         return solved
 
     def _needs_recording(self, solved: Solved, run: Run) -> bool:
@@ -164,20 +219,22 @@ class SearchJob:
         """Not if it is left from other settings, such as a heuristic that is no longer given."""
         return Key.parse(run.key) == run_key(self.problem, run.algorithm, self.settings)
 
-    def _audits(self, solver: Solver) -> dict[str, Audit]:
+    def _audits(self, solver: Solver, heuristics: list[str]) -> dict[str, Audit]:
+        if not heuristics:
+            return {}
         audits, built_in = dict[str, Audit](), heuristics_for(self.problem.kind)
-        for name in self.to_audit:
+        for name in heuristics:
             if name not in built_in or built_in[name].needs_tables:  # the others cannot fail
                 try:
                     audits |= solver.audit((name,))
                 except _EXPECTED_FAILURES as error:
                     audits[name] = Audit(admissible=None, consistent=None, error=_explained(error))
-        sound = [name for name in self.to_audit if "error" not in audits.get(name, {})]
+        sound = [name for name in heuristics if "error" not in audits.get(name, {})]
         try:
             audits |= solver.audit(tuple(sound))  # together, to learn which dominates which
         except HeuristicError:  # one that fails only now and then must not cost the others theirs
             audits |= solver.audit(tuple(name for name in sound if name in built_in))
-        audits = {name: audits[name] for name in self.to_audit}
+        audits = {name: audits[name] for name in heuristics}
         keys = {name: str(heuristic_key(self.problem, name, self.settings)) for name in audits}
         return {name: audit | Audit(key=keys[name]) for name, audit in audits.items()}
 

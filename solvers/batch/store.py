@@ -29,7 +29,7 @@ from solvers.search.result import Json
 
 FORMAT = 1
 MANIFEST, RESULTS, INDEX = "pathfolio.json", "results.json", "index.html"
-SUBFOLDERS = ("assets", "feedback", "figures")
+SUBFOLDERS = ("assets", "feedback", "figures", "handout")
 _PARTIAL = ".pathfolio-part"
 _LOCK = ".pathfolio.lock"
 _UNFINISHED = ".pathfolio-unfinished"  # holds a new folder while it is written
@@ -100,6 +100,10 @@ class Folder:
             return page.read(len(_PAGE_OPENING))
         return None
 
+    def holds(self, name: str) -> bool:
+        """Whether a file of ours is there, edited or not."""
+        return (name in self.checksums or self.orphaned) and (self.path / name).is_file()
+
     def read(self, name: str) -> bytes | None:
         """A file's content, if it is just what was written."""
         content = _read(self.path / name) if name in self.checksums else None
@@ -135,8 +139,8 @@ class Folder:
                     f"{blocker} is not Pathfolio's, so it will not be overwritten. Move it, or use another --out."
                 )
 
-    def write(self, files: Files, **facts: object) -> None:
-        """Make these the folder's files. One whose content is unchanged is not touched."""
+    def write(self, files: Files, keeping: Iterable[str] = (), **facts: object) -> None:
+        """Make these the folder's files, beside those of ours that it is `keeping`. An unchanged one is not touched."""
         if self.is_new and not os.path.lexists(self.path):
             self._write_anew(files, facts)
             return
@@ -150,7 +154,9 @@ class Folder:
         edited = {name: _checksum(old) for name in changed if (old := present[name])}
         edited = {name: checksum for name, checksum in edited.items() if checksum not in self.checksums.get(name, ())}
         checksums = {name: [_checksum(files[name])] for name in sorted(files)}
-        stale = [name for name in self.checksums if name not in files and self.read(name) is not None]
+        checksums |= {name: self.checksums[name] for name in sorted(keeping) if name not in files and self.holds(name)}
+        checksums = dict(sorted(checksums.items()))
+        stale = [name for name in self.checksums if name not in checksums and self.read(name) is not None]
         if changed:
             self._stage(changed, checksums, {**facts, "drawn_from": None})
             self._replace(changed, edited)

@@ -1,18 +1,24 @@
 """Boils a problem's results down to its summary and its checks."""
 
 import math
+from collections.abc import Iterator
 
 import numpy as np
 
-from solvers.batch.planning import Options, Task, rivals_on
+from solvers.batch.planning import Options, Task, algorithms_of, rivals_on
+from solvers.formats.entries import Entry
+from solvers.formats.questions import each_once
 from solvers.hunt.model import Hunt
 from solvers.maze.model import Maze
 from solvers.report import words
+from solvers.report.marks import Mark, marks_of
 from solvers.report.shared_maps import sketch_of
-from solvers.report.subject import HUNT_FIELDS, RUN_ROW, STATUSES, Check, Mark, Summary
+from solvers.report.subject import HUNT_FIELDS, RUN_ROW, STATUSES, Check, Summary
 from solvers.search.algorithm import Algorithm
 from solvers.search.records import Audit
 from solvers.search.result import COUNTS, Json, Run, Verdict, mark_optimal
+
+_NO_OPTIMUM = "No optimum could be proven to hold it against."
 
 
 def summarise(task: Task, results: Json, options: Options, has_thumbnail: bool) -> tuple[Summary, list[Check]]:
@@ -51,19 +57,11 @@ def summarise(task: Task, results: Json, options: Options, has_thumbnail: bool) 
         best = min(solved, key=lambda run: run.cost or 0)
         summary.sketch = sketch_of(problem, task.listed.shared_map, best, is_small=True)
     summary.versus = rivals_on(problem, task.algorithms, options)
-    judged = [run for run in own if run.judgement]
-    if judged:
-        summary.judged, summary.marks = tuple(run.algorithm for run in judged), _marks(judged, results["audits"])
-    checks = [
-        Check(entry.source, task.directory, entry.title, entry.expect.name, entry.expect.failure(verdict))
-        for entry in task.listed.entries
-        if entry.expect
-    ]
-    sealed_off = results.get("sealed_off", {})
-    failure = words.reach_failure(sealed_off.get("cells"), sealed_off.get("first", ()))
-    checks += [
-        Check(e.source, task.directory, e.title, "reach=all", failure) for e in task.listed.entries if e.must_reach_all
-    ]
+    checks = _checks_of_the_lines(task, verdict, results)
+    if judged := [run for run in own if run.judgement]:
+        marked = list(_marked(task, judged, results["audits"], options))
+        summary.judged, summary.marks = tuple(run.algorithm for run in judged), tuple(mark for _, _, mark in marked)
+        checks += [_entrants_check(*one) for one in marked if _is_checked(one[2])]
     errors: dict[str, list[str]] = {}
     for run in own:
         if run.status == "error" and not run.entry.who:
@@ -72,37 +70,53 @@ def summarise(task: Task, results: Json, options: Options, has_thumbnail: bool) 
         if message := results["audits"].get(name, {}).get("error"):
             errors.setdefault(message, [f"the audit of {name}"])
     checks += [error_check(task, ", ".join(names), message) for message, names in errors.items()]
-    checks += [check for run in judged for check in _entrants_checks(task, run, "optimal" in options.require)]
     return summary, checks + _required(task, results["audits"], options)
 
 
-def _marks(judged: list[Run], audits: dict[str, Audit]) -> dict[str, Mark]:
-    """An entrant's program or answer counts; else the worst run of its heuristic."""
-    marks: dict[str, Mark] = {}
-    for run in sorted(judged, key=lambda run: (bool(run.entry.who), STATUSES.index(run.status), run.cost or 0)):
-        assert run.judgement
-        who, fault, mistake = run.judgement["who"], run.judgement.get("fault"), run.judgement.get("mistake", "")
-        audit = audits.get(run.entry.heuristic or "")
-        verdicts = {test: audit.get(test) for test in ("admissible", "consistent", "error")} if audit else None
-        earlier = marks[who].audit if who in marks else None
-        marks[who] = Mark(run.algorithm, run.status, run.cost, run.optimal, fault, mistake, verdicts or earlier)
-    return marks
-
-
-def _entrants_checks(task: Task, run: Run, must_be_optimal: bool) -> list[Check]:
-    """A run that was stopped has not passed, and fails only where more is required."""
-    name, errors = run.entry.written, (run.judgement or {}).get("errors", "")
-    if run.status == "error":
-        return [error_check(task, name, f"{run.message}\n{errors}".strip())] * bool(run.entry.who)
-    if not must_be_optimal and (run.status == "limit" or not run.entry.who):
-        return []
-    failure = run.message if run.status in ("wrong", "limit") else ""
-    if must_be_optimal and run.status == "solved" and not run.optimal:
-        failure = run.message if run.optimal is False else "No optimum could be proven to hold it against."
-    check = f"{name} is {'optimal' if must_be_optimal else 'right'}"
+def _checks_of_the_lines(task: Task, verdict: Verdict, results: Json) -> list[Check]:
+    sealed_off, entries = results.get("sealed_off", {}), task.listed.entries
+    unreached = words.reach_failure(sealed_off.get("cells"), sealed_off.get("first", ()))
+    outcomes = [(entry, entry.expect.name, entry.expect.failure(verdict)) for entry in entries if entry.expect]
+    outcomes += [(entry, "reach=all", unreached) for entry in entries if entry.must_reach_all]
     return [
-        Check(task.listed.entries[0].source, task.directory, task.listed.title, check, failure and f"{name}: {failure}")
+        Check(entry.source, task.directory, entry.title, name, failure, is_of_a_line=True)
+        for entry, name, failure in outcomes
     ]
+
+
+def _marked(
+    task: Task, judged: list[Run], audits: dict[str, Audit], options: Options
+) -> Iterator[tuple[Entry, Run, Mark]]:
+    """For each question, those who take part in it."""
+    runs = {run.algorithm: run for run in judged}
+    for entry in each_once(task.listed.entries):
+        lines = [line for line in task.listed.entries if line.question == entry.question]
+        names = {name for line in lines for name in algorithms_of(line, options)}
+        for mark in marks_of(entry.question, [run for run in judged if run.algorithm in names], audits):
+            owner, is_required = options.entrants.owners.get(mark.who, ""), "optimal" in options.require
+            yield entry, runs[mark.algorithm], mark._replace(owner=owner, must_be_optimal=is_required)
+
+
+def _is_checked(mark: Mark) -> bool:
+    """A heuristic's errors are told with those of our own searches."""
+    return mark.by != "heuristic" or (mark.must_be_optimal and mark.status != "error")
+
+
+def _entrants_check(entry: Entry, run: Run, mark: Mark) -> Check:
+    """A run that was stopped has not passed, and fails only where more is required."""
+    name = run.entry.written
+    check = Check(entry.source, entry.problem.directory, entry.title, f"{name} is right", "")
+    if run.status == "error":
+        errors = (run.judgement or {}).get("errors", "")
+        return check._replace(name=name, failure=f"{run.message}\n{errors}".strip(), is_error=True)
+    if mark.must_be_optimal:
+        check = check._replace(name=f"{name} is optimal")
+    if mark.passes:
+        return check
+    if run.status == "limit" and not mark.must_be_optimal:
+        return check._replace(stopped=run.message)
+    is_unproven = run.status == "solved" and run.optimal is None
+    return check._replace(failure=f"{name}: {_NO_OPTIMUM if is_unproven else run.message}")
 
 
 def _row(run: Run) -> tuple:

@@ -2,121 +2,118 @@
 
 import difflib
 import re
-import unicodedata
-from collections import Counter
 from collections.abc import Sequence
 from pathlib import Path
 from typing import NamedTuple
 
 from solvers.formats.entries import Entry, Rejection
-from solvers.formats.sheets import MOST_TITLE_ROWS, Row, read_sheets
+from solvers.formats.roster import Roster, plain
+from solvers.formats.sheets import MOST_TITLE_ROWS, Row, headings_of, read_sheets, without_comments
 from solvers.search.errors import InputError, quoted
+from solvers.search.notices import announce
 
 _COLUMNS = {"who": ("who", "student"), "problem": ("problem", "directory"), "moves": ("moves", "path", "answer")}
+_Index = dict[str, dict[str, dict[str, Entry]]]  # by what a sheet may call it, by owner, and by question
 
 
 class Answers:
     def __init__(self, entries: Sequence[Entry]) -> None:
-        self.by_directory: dict[str, dict[str, str]] = {}  # and then by who
+        """The entries are numbered."""
+        self.given: dict[tuple[str, str], str] = {}  # the moves, by question and who
         self.rejections: list[Rejection] = []
-        self._directories: dict[str, set[str]] = {}  # by each thing that a problem may be called
-        self._people: dict[str, str] = {}  # the first spelling of each
-        # For each name of a roster: its problems, by what a sheet calls them.
-        self._owned: dict[str, dict[str, str]] = {}
+        self.roster = Roster(entry.owner for entry in entries)
+        self._spellings: dict[str, str] = {}  # the first of each name that is on no roster
+        self._by_name: _Index = {}
+        self._by_number: _Index = {}
         for entry in entries:
-            if entry.searched:
-                directory, file = entry.searched.directory, Path(entry.origin.path)
-                for name in (directory, directory.lstrip("0"), entry.title, entry.origin.name, entry.label, file.name):
-                    self._directories.setdefault(_plain(name), set()).add(directory)
-                if entry.owner:
-                    own = self._owned.setdefault(entry.owner, {})
-                    own |= dict.fromkeys(
-                        filter(None, [str(len(set(own.values())) + 1), _plain(entry.heading)]), directory
-                    )
-        alike = Counter(map(_loosely, self._owned))
-        self._roster = {_loosely(name): name for name in self._owned if alike[_loosely(name)] == 1}
-        self._people |= {_plain(name): name for name in self._owned}
+            if entry.question:
+                directory, file = entry.problem.directory, Path(entry.origin.path).name
+                names = (
+                    directory,
+                    directory.lstrip("0"),
+                    entry.title,
+                    entry.origin.name,
+                    entry.label,
+                    entry.heading,
+                    file,
+                )
+                for index, name in [(self._by_number, str(entry.number)), *((self._by_name, name) for name in names)]:
+                    index.setdefault(plain(name), {}).setdefault(entry.owner, {})[entry.question] = entry
 
     @property
     def absent(self) -> list[str]:
         """The names of a roster that gave no answer, if others did."""
-        answering = {who for given in self.by_directory.values() for who in given}
-        return [name for name in self._owned if name not in answering] if answering & self._owned.keys() else []
+        answering, names = {who for _, who in self.given}, self.roster.names
+        return [name for name in names if name not in answering] if answering & names.keys() else []
 
     def read(self, file: Path) -> None:
         """A bad row costs only itself."""
         sheets = [sheet for rows in read_sheets(file, r"\b(who|student)\b.*\w") if (sheet := _under_the_header(rows))]
         if not any(sheet.rows for sheet in sheets):
             raise InputError(f"{file} needs the header who,problem,moves, and an answer under it.")
-        for columns, width, rows in sheets:
-            for number, cells in rows:
+        for sheet in sheets:
+            if sheet.other_headings:
+                others = ", ".join(map(quoted, sheet.other_headings))
+                announce(f"Only who, problem and moves are read from {file}. These columns are not marked: {others}.")
+            for number, cells in without_comments(sheet.rows, file):
                 try:
-                    if any(cells[width:]) and columns[-1].stop is not None:
+                    if any(cells[sheet.width :]) and sheet.columns[-1].stop is not None:
                         raise InputError("the row has more cells than the header. Put moves with commas in quotes.")
-                    self._add(*(", ".join(filter(None, cells[column])) for column in columns))
+                    self._add(*(", ".join(filter(None, cells[column])) for column in sheet.columns))
                 except InputError as error:
                     self.rejections.append(Rejection(f"{file}:{number}", str(error)))
 
     def _add(self, who: str, problem: str, moves: str) -> None:
         if not who:
             raise InputError("the row does not say who gave the answer. Fill in its who.")
-        who = self._people.setdefault(_plain(who), self._roster.get(_loosely(who)) or " ".join(who.split()))
-        directory = self._owned.get(who, {}).get(_plain(problem))
-        is_for_a_roster = not problem or any(_plain(problem) in own for own in self._owned.values())
-        if (
-            self._owned
-            and who not in self._owned
-            and is_for_a_roster
-            and _plain(problem or who) not in self._directories
-        ):
-            close = difflib.get_close_matches(who, self._owned, n=1)
-            raise InputError(
-                f"{quoted(who)} is not on the roster. " + (f"Did you mean {close[0]}?" if close else "Check the name.")
-            )
-        answers = self.by_directory.setdefault(directory or self._directory(problem or who), {})
-        if answers.setdefault(who, moves) != moves:
+        who = self.roster.find(who) or self._spellings.setdefault(plain(who), " ".join(who.split()))
+        if self.given.setdefault((self._question(who, problem).question, who), moves) != moves:
             raise InputError(f"{quoted(who)} has a second answer to {quoted(problem or who)}. Keep one.")
 
-    def _directory(self, problem: str) -> str:
-        fitting = self._directories.get(_plain(re.sub(r"^out/|/(index\.html)?$", "", problem)), set())
-        if len(fitting) == 1:
-            return min(fitting)
+    def _question(self, who: str, problem: str) -> Entry:
+        name = plain(re.sub(r"^out/|/(index\.html)?$", "", problem) or who)
+        by_owner, numbered = self._by_name.get(name, {}), self._by_number.get(name, {})
+        fitting = by_owner.get(who, {}) | numbered.get(who, {}) or by_owner.get("") or numbered.get("")
+        if not fitting and len(by_owner) == 1:  # one student's, by its full name
+            (fitting,) = by_owner.values()
+        if fitting and len(fitting) == 1:
+            return next(iter(fitting.values()))
         if fitting:
+            first = next(iter(fitting.values()))
             raise InputError(
-                f"{quoted(problem)} fits {len(fitting):,} problems. Give its folder's name, such as {min(fitting)}."
+                f"{quoted(problem or who)} fits {len(fitting):,} problems. Give each its own name=, or write its "
+                f"folder's name, such as {first.problem.directory}."
             )
+        if self.roster.names and who not in self.roster.names and (by_owner or numbered or not problem):
+            close = difflib.get_close_matches(who, self.roster.names, n=1)
+            mend = f"Did you mean {close[0]}?" if close else "Check the name."
+            raise InputError(f"{quoted(who)} is not on the roster. {mend}")
         if re.fullmatch(r"\d[.,]\d+[eE]\+\d+|\d{15}000", problem):
             raise InputError(
                 f"a spreadsheet has rounded a folder's name to {problem}. "
                 "Format the column as text, or name the problems."
             )
-        raise InputError(f"no problem of this batch is called {quoted(problem)}. Give its name=, or its folder's name.")
-
-
-def _plain(name: str) -> str:
-    return " ".join(name.casefold().split())
-
-
-def _loosely(name: str) -> str:
-    """Whatever its accents, and the order of its words."""
-    bare = "".join(letter for letter in unicodedata.normalize("NFKD", name) if not unicodedata.combining(letter))
-    return " ".join(sorted(re.findall(r"\w+", bare.casefold())))
+        raise InputError(
+            f"no problem of this batch is called {quoted(problem or who)}. Give its name=, or its folder's name."
+        )
 
 
 class _Sheet(NamedTuple):
     columns: list[slice]  # who, problem and moves
     width: int
+    other_headings: list[str]
     rows: list[Row]
 
 
 def _under_the_header(rows: list[Row]) -> _Sheet | None:
     """Moves with bare commas between them run on, if theirs is the last column."""
     for place, (_, cells) in enumerate(rows[:MOST_TITLE_ROWS]):
-        headings = [cell.lower() for cell in cells]
+        headings = headings_of(cells)
         found = [next((headings.index(name) for name in names if name in headings), -1) for names in _COLUMNS.values()]
         if min(found) >= 0:
             columns = [slice(column, column + 1) for column in found]
             if not any(headings[found[-1] + 1 :]):
                 columns[-1] = slice(found[-1], None)
-            return _Sheet(columns, len(headings), rows[place + 1 :])
+            others = [cell for column, cell in enumerate(cells) if headings[column] and column not in found]
+            return _Sheet(columns, len(headings), others, rows[place + 1 :])
     return None

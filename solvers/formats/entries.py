@@ -65,11 +65,22 @@ class Entry:
     choices: tuple[str, ...] = ()  # where reading it was a choice; told on the console too
     backdrop: Backdrop | None = None
     must_reach_all: bool = False
-    owner: str = ""  # the name on a roster that it was made for
+    owner: str = ""  # the student whom it is set for
     label: str = ""  # that, or the id beside a board
     heading: str = ""  # for a handout: a name that the user gave it, and never one that we made up
     most_expanded: int = 0  # by A*, where it was chosen for that
     bucket: int | None = None  # of a scenario's row
+    question: str = ""  # where it is printed or marked: a key that is the same in every batch; see questions.py
+    number: int = 0  # of that question, on a sheet
+
+    def called(self, name: str) -> "Entry":
+        """A maze's or a graph's folder bears its name."""
+        problem = replace(self.problem, name=name) if hasattr(self.problem, "name") else self.problem  # type: ignore[type-var]
+        return replace(self, problem=problem, title=name, origin=self.origin._replace(name=name))
+
+    def set_for(self, owner: str, heading: str) -> "Entry":
+        named = self.called(f"{owner}: {heading}" if heading else owner)
+        return replace(named, owner=owner, label=owner, heading=heading)
 
     @property
     def name(self) -> str:

@@ -13,7 +13,7 @@ from solvers.search.errors import InputError, quoted
 _ONE_WAY, _BACKWARDS, _BOTH_WAYS = ("-->", "->", "→"), ("<-", "←"), ("<->", "--", "↔", "—", "–")
 _ARROW = "|".join(sorted(_ONE_WAY + _BACKWARDS + _BOTH_WAYS, key=len, reverse=True))
 _TOKEN = re.compile(
-    rf'"(?P<quoted>[^"]*)"|(?<![^\s,;])#.*|(?P<arrow>{_ARROW})|(?P<word>(?:(?!{_ARROW})[^\s",;:=()])+)|"'
+    rf'"(?P<quoted>(?:[^"]|"")*)"|(?<![^\s,;])#.*|(?P<arrow>{_ARROW})|(?P<word>(?:(?!{_ARROW})[^\s",;:=()])+)|"'
 )
 _PLAIN_EDGE = re.compile(r"(\w+) (->|--) (\w+) ([\d.]+)")  # most lines of a large file, which need no tokens
 _SHAPES = {"start": "start S", "goal": "goal G", "goals": "goal G", "h": "h A 4", "at": "at A 10 25"}
@@ -48,7 +48,7 @@ def words_of(text: str) -> tuple[list[str], dict[int, str]]:
         if token["arrow"]:
             arrows[len(words) if len(words) not in arrows else -1] = token["arrow"]
         elif token.lastgroup:
-            words.append(token[token.lastgroup])
+            words.append(token[token.lastgroup].replace('""', '"'))
         elif token[0] == '"':
             arrows[-1] = '"'
     return words, arrows
@@ -88,6 +88,9 @@ def read_graph_text(text: str) -> GraphDraft:
             if list(arrows) == [1] and len(words) in (2, 3):
                 tail, head = words[1::-1] if arrows[1] in _BACKWARDS else words[:2]
                 builder.edge(tail, head, words[2] if words[2:] else 1, arrows[1] in _BOTH_WAYS)
+            elif words[1:] and not arrows and words[0].lower() == "nodes":
+                for name in words[1:]:
+                    builder.node(name)
             elif words and not arrows and words[0].lower() in _SHAPES:
                 facts.append((line.number, words[0].lower(), words[1:]))
             elif words or arrows:

@@ -20,13 +20,13 @@ _SHARED = ("name", "expect", "algorithms", "goal", *RULE_OPTIONS)
 _MAZE_RULES = (*_SHARED, "start", "moves", "corners", "reach")
 _RANDOM = ("size", "seed", "count", *DIFFICULTY_OPTIONS)
 ALLOWED = {
-    "a board": (*_SHARED, "size"),
-    "puzzle FILE": (*_SHARED, "format", "cells", "size", "layer"),
+    "a board": (*_SHARED, "owner", "size"),
+    "puzzle FILE": (*_SHARED, "owner", "format", "cells", "size", "layer"),
     "puzzle random": (*_SHARED, *_RANDOM, "moves"),
-    "maze FILE": (*_MAZE_RULES, "format", *GRID_OPTIONS),
+    "maze FILE": (*_MAZE_RULES, "owner", "format", *GRID_OPTIONS),
     "maze random": (*_MAZE_RULES, *_RANDOM, "generator", "loops", "density"),
-    "a graph": (*_SHARED, "start"),
-    "graph FILE": (*_SHARED, "start", "format", "edges"),
+    "a graph": (*_SHARED, "owner", "start"),
+    "graph FILE": (*_SHARED, "owner", "start", "format", "edges"),
     "graph random": (*(name for name in _SHARED if name != "goal"), *_RANDOM),
     "hunt": HUNT_OPTIONS,
 }

@@ -40,7 +40,14 @@ def split_options(text: str, has_comments: bool = True) -> tuple[str, Options]:
 def unquoted(text: str) -> str:
     if text.count('"') % 2:
         raise InputError(f"a quote is not closed in {quoted(text)}. Close it.")
-    return text[1:-1] if text[:1] in ('"', "'") and text[-1] == text[0] and text.count(text[0]) == 2 else text
+    if re.fullmatch(r'"([^"]|"")*"', text):
+        return text[1:-1].replace('""', '"')
+    return text[1:-1] if re.fullmatch("'[^']*'", text) else text
+
+
+def in_quotes(text: str) -> str:
+    """As `unquoted` reads it back."""
+    return '"' + text.replace('"', '""') + '"'
 
 
 def allow_only(options: Options, allowed: Collection[str], where: str) -> None:

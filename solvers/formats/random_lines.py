@@ -46,20 +46,14 @@ def random_entries(
     picker, name = Picker(made, line.cost, line.expanded, first), options.get("name", "")
     if roster:
         for owner, entry in zip(roster, picker.one_each(roster, repeat)):
-            yield replace(_called(entry, f"{owner}: {name}" if name else owner), owner=owner, label=owner, heading=name)
+            yield entry.set_for(owner, name)
         return
     is_chosen = line.cost or line.expanded
     entries = picker.some(count) if is_chosen else (made.make(seed).entry for seed in range(first, first + count))
     for number, entry in enumerate(entries, 1):
         is_numbered = name and "count" in options and (kind != "puzzle" or is_chosen)
-        entry = _called(entry, f"{name} {number}") if is_numbered else entry
+        entry = entry.called(f"{name} {number}") if is_numbered else entry
         yield replace(entry, heading=entry.title if name else "")
-
-
-def _called(entry: Entry, name: str) -> Entry:
-    """A maze's or a graph's folder bears its name."""
-    problem = replace(entry.problem, name=name) if hasattr(entry.problem, "name") else entry.problem  # type: ignore[type-var]
-    return replace(entry, problem=problem, title=name, origin=entry.origin._replace(name=name))
 
 
 def _puzzle_solver(puzzle: Problem, settings: Settings) -> Solver:

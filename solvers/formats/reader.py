@@ -34,8 +34,8 @@ from solvers.formats.options import Options
 from solvers.formats.random_lines import random_entries
 from solvers.formats.recognise import Reading, Scenario, recognise
 from solvers.formats.refusals import NoProblem
+from solvers.formats.roster import read_roster
 from solvers.formats.shared_options import applying_to
-from solvers.formats.sheets import read_roster
 from solvers.search.algorithm import Algorithm
 from solvers.search.errors import InputError
 from solvers.search.rules import RULE_OPTIONS
@@ -129,7 +129,7 @@ class Reader:
 
     def _draft(self, draft: PuzzleDraft | MazeDraft | GraphDraft, source: str, place: Place) -> Entry:
         entry = self._completed(draft, source, place)
-        return replace(entry, heading=entry.heading or (place.level.stem if place.within else ""))
+        return entry if entry.heading or entry.owner or not place.within else replace(entry, heading=place.level.stem)
 
     def _completed(self, draft: PuzzleDraft | MazeDraft | GraphDraft, source: str, place: Place) -> Entry:
         options, notes = place.options, (f"From {place.shown}.",) * bool(place.named_at)
@@ -169,7 +169,7 @@ class Reader:
         if problem and options.keys() & RULE_OPTIONS:
             problem = problem.under(options)
             title += f" ({problem.search_rules.name})" * bool(problem.search_rules.changed)
-        return replace(
+        entry = replace(
             entry,
             problem=problem or entry.problem,
             title=options.get("name", title),
@@ -179,6 +179,7 @@ class Reader:
             heading=options.get("name", entry.heading),
             must_reach_all=bool(option.choice(options, "reach", ("all",))),
         )
+        return entry.set_for(options["owner"], options.get("name", "")) if "owner" in options else entry
 
     def _line(self, numbered: Line, place: Place, listing: Listing) -> Iterator[Item]:
         line, source = parse_line(numbered.text, place.folder), place.at(numbered.number)

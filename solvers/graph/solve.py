@@ -147,6 +147,9 @@ class GraphSolver:
         ground = Ground(distance / network.unit, lambda: edges, True, network.names.__getitem__, way_home, _ROUNDING)
         return audit(ground, {name: self._estimates(name) for name in heuristics})
 
+    def audited_estimates(self, heuristic: str) -> Array:
+        return self._estimates(heuristic)
+
     @functools.cached_property
     def _to_the_goal(self) -> tuple[Array, Array]:
         """Each node's true distance in units, and the next node on its way."""

@@ -75,7 +75,7 @@ class Confined:
                 self.fault = "time"
             elif self.printed > MOST_OUTPUT:
                 self.fault = "output"
-            elif ticks % _TICKS_BETWEEN_WEIGHINGS == 0 and self.memory() > memory:
+            elif ticks % _TICKS_BETWEEN_WEIGHINGS == 0 and self.takes_more_memory_than(memory):
                 self.fault = "memory"
             if self.fault or self.process.poll() is not None:
                 return self.end()
@@ -85,12 +85,19 @@ class Confined:
     def printed(self) -> int:
         return sum(os.fstat(file.fileno()).st_size for file in (self.output, self.errors))
 
-    def memory(self) -> int:
-        total = 0
-        for process in marks.marked(self._mark, set(psutil.pids()) - self._older):
+    def _processes(self) -> set[psutil.Process]:
+        """Itself and its descendants, which need no mark, as macOS may hide that; and those that left it."""
+        processes = set(marks.marked(self._mark, set(psutil.pids()) - self._older))
+        if self.process.poll() is None:
             with contextlib.suppress(psutil.Error):
-                total += process.memory_info().rss
-        return total
+                first = psutil.Process(self.process.pid)
+                processes |= {first, *first.children(recursive=True)}
+        return processes
+
+    def takes_more_memory_than(self, limit: float) -> bool:
+        """Resident sizes are quick to read, but count shared memory once for each process."""
+        processes = self._processes()
+        return sum(map(_resident, processes)) > limit and sum(map(_share_of_memory, processes)) > limit
 
     def end(self) -> None:
         if hasattr(os, "killpg"):
@@ -121,6 +128,20 @@ class Confined:
             None: f"was ended by {names[-code]}" if -code in names else f"ended with exit code {code}",
         }
         return endings[self.fault]
+
+
+def _resident(process: psutil.Process) -> int:
+    with contextlib.suppress(psutil.Error):
+        return process.memory_info().rss
+    return 0
+
+
+def _share_of_memory(process: psutil.Process) -> int:
+    """Linux splits a shared page among its users. Elsewhere only the pages that are its own count."""
+    with contextlib.suppress(psutil.Error):
+        sizes = process.memory_full_info()
+        return getattr(sizes, "pss", sizes.uss)
+    return _resident(process)
 
 
 def tail(file: IO[bytes], most: int) -> str:

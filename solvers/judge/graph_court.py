@@ -9,6 +9,7 @@ from typing import ClassVar
 
 import numpy as np
 
+from solvers.formats.graph_text import graph_as_text, in_full
 from solvers.graph.model import Graph
 from solvers.graph.network import NetworkBuilder
 from solvers.judge.court import BACKWARDS, Case, Unreadable, Walk
@@ -55,8 +56,8 @@ class GraphCourt:
         graph, network, words = self.problem, self.problem.network, self._words
         lines = [f"graph {len(words)} {len(network.costs)}"]
         lines += [" ".join(words[network.numbers[name]] for name in names) for names in ([graph.start], graph.goals)]
-        lines += (f"{tail} {head} {_written(cost)}" for tail, head, cost in self._edges(words))
-        lines += (f"{word} {_written(h)}" for word, h in zip(words, network.estimates.tolist()))
+        lines += (f"{tail} {head} {in_full(cost)}" for tail, head, cost in self._edges(words))
+        lines += (f"{word} {in_full(h)}" for word, h in zip(words, network.estimates.tolist()))
         return "\n".join([*lines, ""])
 
     @functools.cached_property
@@ -170,16 +171,4 @@ class GraphCourt:
             yield GraphCourt(replace(self.problem, network=builder.build()))
 
     def case(self) -> Case:
-        graph, network = self.problem, self.problem.network
-        names = [name if re.fullmatch(r"\w+", name) else f'"{name}"' for name in network.names]
-        lines = [
-            f"{fact} {' '.join(names[network.numbers[end]] for end in ends)}"
-            for fact, ends in (("start", [graph.start]), ("goal", graph.goals))
-        ]
-        lines += (f"{tail} -> {head} {_written(cost)}" for tail, head, cost in self._edges(names))
-        lines += (f"h {name} {_written(h)}" for name, h in zip(names, network.estimates.tolist()) if h)
-        return Case("\n".join([*lines, ""]))
-
-
-def _written(number: float) -> str:
-    return str(int(number)) if number.is_integer() else np.format_float_positional(number)
+        return Case(graph_as_text(self.problem))

@@ -1,10 +1,11 @@
 """Runs the searches that call a user's heuristic in a process of their own, so that a bad one costs only itself.
 
-A worker has one such host for all heuristics, as each would need 200 MB. It is replaced when it dies.
+Each submission, which is a file of heuristics, has such a host to itself. It is replaced when it dies.
 """
 
 import dataclasses
 import faulthandler
+import itertools
 import mmap
 import os
 import pickle
@@ -12,17 +13,19 @@ import subprocess
 import sys
 import threading
 import traceback
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Hashable
 from pathlib import Path
 from typing import Any, NamedTuple
+
+import numpy as np
 
 from solvers.judge.confinement import Allowance, Confined
 from solvers.judge.marks import python_running, scratch_folder
 from solvers.search import notices
 from solvers.search.algorithm import Algorithm
+from solvers.search.audit import dominates
 from solvers.search.errors import HeuristicError
 from solvers.search.garbage import collect_garbage_seldom
-from solvers.search.own_code import SharedModules
 from solvers.search.own_heuristic import LOADING, Activity
 from solvers.search.problem import Problem, Solver, Survey
 from solvers.search.records import Audit, Fault, Recording
@@ -30,6 +33,7 @@ from solvers.search.result import Run
 from solvers.search.settings import Settings
 
 SolverMaker = Callable[[Problem, Settings], Solver]
+MOST_HOSTS = 4  # of one worker at a time, as each takes some 200 MB
 _GRACE_SHARE, _GRACE_SECONDS = 0.1, 0.3  # a search that stops at the time limit by itself keeps its counts
 _OUR_MEMORY = 600_000_000
 _of_this_thread = threading.local()
@@ -52,7 +56,6 @@ class _Setting(NamedTuple):
 class _Host:
     def __init__(self, allowance: Allowance) -> None:
         self.allowance = allowance
-        self.lasting: dict[tuple, HeuristicError] = {}  # the failures that other problems would only repeat
         self._folder = scratch_folder()
         self._flag_file = Path(self._folder.name, "activity")
         self._flag_file.write_bytes(b"\0")
@@ -106,26 +109,46 @@ class _Host:
         return stopped
 
 
-def _host_for(allowance: Allowance) -> _Host:
-    host = getattr(_of_this_thread, "host", None)
-    if host is None or host.allowance != allowance:
-        if host:
-            host.close()
-        host = _of_this_thread.host = _Host(allowance)
-    return host
+class _Hosts:
+    """Those of one worker, for one batch."""
+
+    def __init__(self, allowance: Allowance) -> None:
+        self.allowance = allowance
+        self.lasting: dict[tuple, HeuristicError] = {}  # the failures that other problems would only repeat
+        self._running: dict[Hashable, _Host] = {}  # by submission, the one last used last
+
+    def host_of(self, submission: Hashable) -> _Host:
+        is_running = submission in self._running
+        self._running[submission] = self._running.pop(submission) if is_running else _Host(self.allowance)
+        self.keep_only(MOST_HOSTS)
+        return self._running[submission]
+
+    def keep_only(self, count: int) -> None:
+        while len(self._running) > count:
+            self._running.pop(next(iter(self._running))).close()
+
+
+def _hosts_for(allowance: Allowance) -> _Hosts:
+    hosts = getattr(_of_this_thread, "hosts", None)
+    if hosts is None or hosts.allowance != allowance:
+        if hosts:
+            hosts.keep_only(0)
+        hosts = _of_this_thread.hosts = _Hosts(allowance)
+    return hosts
 
 
 class HostedSolver:
-    """A solver that leaves to the host whatever calls a user's heuristic."""
+    """A solver that leaves to a host whatever calls a user's heuristic."""
 
     def __init__(self, make: SolverMaker, problem: Problem, settings: Settings, allowance: Allowance) -> None:
         self._here, self._problem, self._allowance = make(problem, settings), problem, allowance
         self._own, self._limits = settings.own(problem.kind), settings.limits
-        limits = dataclasses.replace(settings.limits, seconds=allowance.seconds)
-        self._setting = _Setting(make, problem, dataclasses.replace(settings, limits=limits))
+        timed = dataclasses.replace(settings, limits=dataclasses.replace(settings.limits, seconds=allowance.seconds))
+        self._settings = {code: _Setting(make, problem, own) for code, own in timed.by_submission().items()}
         self._failures: dict[str, HeuristicError | None] = {}  # of those that were prepared
 
-    def _call(self, heuristics: Iterable[str | None], method: str, *arguments: object) -> Any:
+    def _call(self, heuristics: list[str | None], method: str, *arguments: object) -> Any:
+        """The user's heuristics among these are all of one submission."""
         names = [name for name in heuristics if name is not None and name in self._own]
         if not names:
             return getattr(self._here, method)(*arguments)
@@ -139,12 +162,12 @@ class HostedSolver:
             raise
 
     def _in_host(self, names: list[str], method: str, *arguments: object) -> Any:
-        memory = self._problem.memory([Algorithm.named("astar")], self._limits)
-        return _host_for(self._allowance).call(self._setting, names, memory, method, *arguments)
+        memory, code = self._problem.memory([Algorithm.named("astar")], self._limits), self._own[names[0]].code
+        return _hosts_for(self._allowance).host_of(code).call(self._settings[code], names, memory, method, *arguments)
 
     def prepare(self, heuristic: str) -> None:
         if heuristic not in self._failures:
-            lasting, identity = _host_for(self._allowance).lasting, self._problem.identity
+            lasting, identity = _hosts_for(self._allowance).lasting, self._problem.identity
             anywhere = (self._problem.kind, heuristic)
             here = (*anywhere, identity.layout, identity.goal)
             self._failures[heuristic] = lasting.get(anywhere) or lasting.get(here)
@@ -164,7 +187,29 @@ class HostedSolver:
         return self._call([run.entry.heuristic], "record", run)
 
     def audit(self, heuristics: tuple[str, ...]) -> dict[str, Audit]:
-        return self._call(heuristics, "audit", heuristics)
+        """Each host audits its own heuristics beside ours. Which of two hosts' dominates is found here."""
+        ours, files = [name for name in heuristics if name not in self._own], dict[Hashable, list[str]]()
+        for name in heuristics:
+            if name in self._own:
+                files.setdefault(self._own[name].code, []).append(name)
+        if len(files) < 2:
+            return self._call([*heuristics], "audit", heuristics)
+        audits: dict[str, Audit] = {}
+        dominated: dict[str, set[str]] = {name: set() for name in heuristics}
+        for names in files.values():
+            for name, audit in self._call([*names], "audit", (*ours, *names)).items():
+                audits[name] = audit
+                dominated[name].update(audit["dominates"])
+        estimates = {name: self.audited_estimates(name) for name in heuristics if name in self._own}
+        for one, other in itertools.permutations(estimates, 2):
+            if self._own[one].code != self._own[other].code and dominates(estimates[one], estimates[other]):
+                dominated[one].add(other)
+        for name, audit in audits.items():
+            audit["dominates"] = [other for other in heuristics if other in dominated[name]]
+        return audits
+
+    def audited_estimates(self, heuristic: str) -> np.ndarray:
+        return self._call([heuristic], "audited_estimates", heuristic)
 
     def estimates_along(self, heuristic: str, run: Run) -> list[float]:
         return self._call([heuristic], "estimates_along", heuristic, run)
@@ -192,7 +237,6 @@ def main() -> None:
         replies.flush()
 
     notices.listeners.append(send)
-    shared = SharedModules()
     while True:
         try:
             setting, method, arguments = pickle.load(requests)
@@ -206,6 +250,4 @@ def main() -> None:
             reply = error
         except Exception:
             reply = HeuristicError(traceback.format_exc())
-        if changed := shared.restore():
-            reply = HeuristicError(f"The heuristic replaces {', '.join(changed)}, which others rely on.")
         send(reply)

@@ -46,7 +46,7 @@ def marked(mark: str | tuple[str, ...], among: Iterable[int]) -> list[psutil.Pro
     """Those whose mark begins like this."""
     found = []
     for number in among:
-        with contextlib.suppress(psutil.Error, OSError):
+        with contextlib.suppress(psutil.Error, OSError, SystemError):  # macOS may raise the last
             process = psutil.Process(number)
             if process.environ().get(VARIABLE, "").startswith(mark):
                 found.append(process)

@@ -23,7 +23,12 @@ TRANSPOSED = "Rows are taken for columns."
 
 def read_moves(answer: str, may_be_diagonal: bool) -> bytes:
     """Where diagonals may be meant, a word such as UL is one, unless other words are letters run together."""
-    text = re.sub(r"-+>|=>|\s→\s(?=\w)", " ", answer).translate(_ARROWS).upper()
+    text = re.sub(r"-+>|=>|[⇒⟶➔➜]", " ", answer).upper()
+    if re.search("[A-Z]", text):  # then an arrow only leads from one move to the next
+        if re.search("[↑←↓↖↗↙↘]", text):
+            raise Unreadable("it has both letters and arrows for moves. Give moves such as U L D R")
+        text = text.replace("→", " ")
+    text = text.translate(_ARROWS)
     text = (
         re.sub(r"\b(UP|DOWN|NORTH|SOUTH)[-_](?=(?:LEFT|RIGHT|WEST|EAST)\b)", r"\1", text) if may_be_diagonal else text
     )

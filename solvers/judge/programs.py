@@ -42,6 +42,7 @@ class Reply:
     who: str
     by: Literal["program", "answer"]
     answer: str | None = None
+    run_name: str = ""  # where `who` would not tell it from another reply
     counts: dict[str, int] = field(default_factory=dict)
     seconds: float | None = None
     fault: Fault | None = None  # of a program that did not end well
@@ -78,19 +79,37 @@ class Program:
         small = [(word, file) for word, file in small if file.stat().st_size <= _LARGEST_CHECKED_FILE]
         return replace(self, checksums=tuple((word, zlib.crc32(file.read_bytes())) for word, file in small))
 
+    def launched_with(self, problem_file: Path) -> list[str]:
+        """The command as it runs. That is in a folder of its own, so its paths are written in full."""
+        program, *arguments = _words(self.command)
+        # Windows searches other folders than `which` does, so the program that was found is the one to start.
+        found = shutil.which(Path(self.folder, program[0]) if os.path.dirname(program[0]) else program[0])  # noqa: PTH120
+        return [
+            str(Path(self.folder, found or program[0])),
+            *(word if is_code else self._in_full(word).replace("{}", str(problem_file)) for word, is_code in arguments),
+        ]
+
+    def _in_full(self, word: str) -> str:
+        """A path may follow an option's =, and several may be joined as in Java's class path."""
+        option, sign, value = word.partition("=") if word.startswith("-") else ("", "", word)
+        for paths in ([value], value.split(os.pathsep)):
+            if all(path and os.path.exists(Path(self.folder, path)) for path in paths):  # noqa: PTH110 (any length)
+                return option + sign + os.pathsep.join(os.path.join(self.folder, path) for path in paths)  # noqa: PTH118
+        return word
+
     def ask(self, question: bytes, allowance: Allowance) -> Reply:
         reply = Reply(self.name, "program")
         if socket.gethostname() != self.machine and self.with_checksums() != self:
             return replace(reply, fault="crash", ending=f"is not the same at {self.folder} on {socket.gethostname()}")
+        if not Path(self.folder).is_dir():
+            return replace(reply, fault="crash", ending=f"could not be started: there is no folder {self.folder}")
         with scratch_folder() as folder:
-            file = Path(folder, "problem.txt")
+            file, working_folder = Path(folder, "problem.txt"), Path(folder, "work")
             file.write_bytes(question)
+            working_folder.mkdir()
             try:
                 with file.open("rb") as stream:
-                    command = [
-                        word if is_code else word.replace("{}", str(file)) for word, is_code in _words(self.command)
-                    ]
-                    confined = Confined(command, stdin=stream, cwd=self.folder)
+                    confined = Confined(self.launched_with(file), stdin=stream, cwd=working_folder)
             except OSError as error:
                 return replace(reply, fault="crash", ending=f"could not be started: {error.strerror}")
             with contextlib.closing(confined):
@@ -154,7 +173,7 @@ def _read(option: str) -> tuple[str, list[Program], bool]:
         named = None  # the = is in an argument
     name, text = named.groups() if named else ("", option)
     try:
-        command = [word.strip('"') if os.name == "nt" else word for word in shlex.split(text, posix=os.name != "nt")]
+        command = split_command(text, as_on_windows=os.name == "nt")
     except ValueError:
         raise InputError(f"a quote is not closed in --solver {quoted(option, 80)}. Close it.") from None
     if not command:
@@ -180,6 +199,15 @@ def _read(option: str) -> tuple[str, list[Program], bool]:
         for path, parts in stars.matches(patterns[0]).items()
     ]
     return name, programs, True
+
+
+def split_command(text: str, as_on_windows: bool) -> list[str]:
+    """On Windows a backslash belongs to a path, and so does an apostrophe."""
+    words = shlex.shlex(text, posix=True)
+    words.whitespace_split, words.commenters = True, ""
+    if as_on_windows:
+        words.escape, words.quotes = "", '"'
+    return list(words)
 
 
 def _filled(pattern: str, parts: tuple[str, ...]) -> str:

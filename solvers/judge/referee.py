@@ -54,7 +54,7 @@ class Referee:
         return self.court.steps_of(min(solved, key=lambda run: (run.cost, run.entry.search.name != "astar")))
 
     def judge(self, reply: Reply) -> Run:
-        name = Algorithm.outside(reply.who).name
+        name = Algorithm.outside(reply.run_name or reply.who).name
         measured = [*reply.counts, *["seconds"] * (reply.seconds is not None)]
         judgement = Judgement(who=reply.who, by=reply.by, measured=measured)
         run = self._outcome(name, reply, judgement)

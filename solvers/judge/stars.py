@@ -24,6 +24,7 @@ def matches(pattern: str) -> dict[str, tuple[str, ...]]:
     if len(found) > MOST_ENTRANTS:
         raise InputError(f"{pattern} matches {len(found):,} files, past the limit of {MOST_ENTRANTS:,} entrants.")
     _tell_of_the_absent(pattern, found)
+    _tell_of_near_misses(pattern, found)
     return found
 
 
@@ -38,3 +39,14 @@ def _tell_of_the_absent(pattern: str, found: dict[str, tuple[str, ...]]) -> None
         for folder in sorted(folders):
             if "__" not in folder and not any(path.startswith(folder) for path in found):
                 announce(f"Left out {folder}: it has no {in_folders[2]}.")
+
+
+def _tell_of_near_misses(pattern: str, found: dict[str, tuple[str, ...]]) -> None:
+    """A second upload, or the file in other letter case, may be the one that was meant."""
+    folder, name = os.path.split(pattern)
+    stem, suffix = (".*".join(map(re.escape, part.split("*"))) for part in os.path.splitext(name))  # noqa: PTH122
+    near = re.compile(rf"{stem}([-_ ]?\(?\d+\)?|[-_ ]+copy( ?\(?\d+\)?)?)?{suffix}(\.txt|{suffix})?", re.IGNORECASE)
+    beside = os.path.join("*".join(map(glob.escape, folder.split("*"))), "*")  # noqa: PTH118
+    for path in sorted(glob.glob(beside)):  # noqa: PTH207
+        if path not in found and "__" not in os.path.dirname(path) and near.fullmatch(os.path.basename(path)):  # noqa: PTH119, PTH120
+            announce(f"Left out {path}: it is not named {name}. If it is the one to judge, rename it.")

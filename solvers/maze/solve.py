@@ -126,11 +126,18 @@ class MazeSolver:
         return found
 
     def audit(self, heuristics: tuple[str, ...]) -> dict[str, Audit]:
-        sampled = [name for name in heuristics if name in self.own and not self._is_audited_whole(name)]
-        if sampled:
-            return _audit_on(self, heuristics, {name: self._sample(name) for name in sampled})
+        if any(name in self.own and not self._is_audited_whole(name) for name in heuristics):
+            return _audit_on(self, heuristics)
         any_start = dataclasses.replace(self.maze, start=self.maze.goals[0], name="", search_rules=USUAL)
         return _whole_audit(any_start, heuristics, self.settings)
+
+    def audited_estimates(self, heuristic: str) -> Array:
+        maze, cells = self.maze, np.flatnonzero(self.maze.terrain.open)
+        if heuristic not in self.own:
+            return self._estimates(heuristic, cells)
+        if self._is_audited_whole(heuristic):
+            return every_estimate(self.own[heuristic], maze.terrain, maze.goals)
+        return self._sample(heuristic)[cells]
 
     def _is_audited_whole(self, heuristic: str) -> bool:
         calls = int(self.maze.terrain.open.sum()) * len(self.maze.goals)
@@ -230,10 +237,10 @@ def _estimate_cells(grid: Grid, cells: Array, estimates: Array) -> None:
 
 @functools.lru_cache(maxsize=64)
 def _whole_audit(maze: Maze, heuristics: tuple[str, ...], settings: Settings) -> dict[str, Audit]:
-    return _audit_on(MazeSolver(maze, settings), heuristics, {})
+    return _audit_on(MazeSolver(maze, settings), heuristics)
 
 
-def _audit_on(solver: MazeSolver, heuristics: tuple[str, ...], samples: dict[str, Array]) -> dict[str, Audit]:
+def _audit_on(solver: MazeSolver, heuristics: tuple[str, ...]) -> dict[str, Audit]:
     maze = solver.maze
     grid, cells = solver.grid(None), np.flatnonzero(maze.terrain.open)
     # Dijkstra's algorithm, backwards and to the end: each cell's cost is its true distance to a goal.
@@ -253,12 +260,6 @@ def _audit_on(solver: MazeSolver, heuristics: tuple[str, ...], samples: dict[str
         reached = state.tree.flags["mark"][cells[place]]
         return spell(backwards(state.way_to(int(cells[place]))[1].tobytes())) if reached else ""
 
-    def estimates(name: str) -> Array:
-        if name in samples:
-            return samples[name][cells]
-        own = solver.own.get(name)
-        return every_estimate(own, maze.terrain, maze.goals) if own else solver._estimates(name, cells)
-
     def describe(place: int) -> list[int]:
         return list(divmod(int(cells[place]), grid.columns))
 
@@ -266,4 +267,4 @@ def _audit_on(solver: MazeSolver, heuristics: tuple[str, ...], samples: dict[str
     farthest = max(distance[np.isfinite(distance)].max(), maze.terrain.cheapest)
     rounding = float(np.clip(1e-3 * maze.terrain.cheapest / farthest, 1e-14, ROUNDING))
     ground = Ground(distance, edges, True, describe, way_home, rounding)
-    return audit(ground, {name: estimates(name) for name in heuristics})
+    return audit(ground, {name: solver.audited_estimates(name) for name in heuristics})

@@ -103,7 +103,7 @@ class Adapter:
             raise HeuristicError(f"{self.heuristic.name} gave no estimate for {self.nested(board.tolist())}.")
 
 
-@functools.lru_cache(maxsize=256)  # a class of heuristics takes turns
+@functools.lru_cache(maxsize=32)
 def _adapter_or_failure(heuristic: OwnHeuristic, rows: int, columns: int, goal: Board, _: int) -> Adapter | str:
     adapter, census = Adapter(heuristic, columns, goal), census_of(rows, columns, goal)
     question, failed = np.zeros((2, len(goal)), np.uint16)
@@ -133,7 +133,6 @@ def adapter_for(heuristic: OwnHeuristic, rows: int, columns: int, goal: Board) -
     adapter = _adapter_or_failure(heuristic, rows, columns, goal, threading.get_ident())
     if isinstance(adapter, str):
         raise HeuristicError(adapter)
-    heuristic.caller()  # another's may have been called since
     return adapter
 
 

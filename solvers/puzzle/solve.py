@@ -159,6 +159,9 @@ class PuzzleSolver:
     def audit(self, heuristics: tuple[str, ...]) -> dict[str, Audit]:
         return _audit(self.puzzle.rows, self.puzzle.columns, self.puzzle.goal, heuristics, self.settings)
 
+    def audited_estimates(self, heuristic: str) -> Array:
+        return _audited_estimates(self.puzzle.rows, self.puzzle.columns, self.puzzle.goal, heuristic, self.settings)
+
     def _is(self, heuristic: str, test: Test) -> bool | None:
         """None where that is not known."""
         declared = heuristics_for("puzzle").get(heuristic)
@@ -226,8 +229,13 @@ class PuzzleSolver:
 
 
 @functools.lru_cache(maxsize=4)
-def _with_fair_sample(rows: int, columns: int, goal: Board) -> tuple[Census, Array]:
-    """Proven shortest paths from ever longer scrambles. It stops at the first that is too hard, and picks none."""
+def _with_fair_sample(rows: int, columns: int, goal: Board) -> tuple[Census, Array | None]:
+    """Where not all boards can be listed, it adds proven shortest paths from ever longer scrambles.
+
+    It stops at the first that is too hard, and picks none.
+    """
+    if (census := census_of(rows, columns, goal)).exhaustive:
+        return census, None
     solutions, tiles = [], 0
     for seed, scramble in enumerate(range(10, 100, 2)):
         puzzle = random_puzzle(rows, columns, goal, seed, scramble)
@@ -236,14 +244,19 @@ def _with_fair_sample(rows: int, columns: int, goal: Board) -> tuple[Census, Arr
             break
         solutions.append(backwards(unspell(run.moves)))
         tiles += puzzle.cells * scramble
-    return with_paths(census_of(rows, columns, goal), Puzzle(rows, columns, goal, goal), solutions)
+    return with_paths(census, Puzzle(rows, columns, goal, goal), solutions)
+
+
+@functools.lru_cache(maxsize=8)
+def _audited_estimates(rows: int, columns: int, goal: Board, heuristic: str, settings: Settings) -> Array:
+    guide = PuzzleSolver(Puzzle(rows, columns, goal, goal), settings)._guide(heuristic)
+    return guide.estimates(_with_fair_sample(rows, columns, goal)[0].boards)
 
 
 @functools.lru_cache(maxsize=256)
 def _audit(rows: int, columns: int, goal: Board, heuristics: tuple[str, ...], settings: Settings) -> dict[str, Audit]:
     solver = PuzzleSolver(Puzzle(rows, columns, goal, goal), settings)
-    census = census_of(rows, columns, goal)
-    census, fair = (census, None) if census.exhaustive else _with_fair_sample(rows, columns, goal)
+    census, fair = _with_fair_sample(rows, columns, goal)
     ground = Ground(
         census.distance,
         lambda: [(census.edges[:, 0], census.edges[:, 1], 1.0)],
@@ -252,4 +265,4 @@ def _audit(rows: int, columns: int, goal: Board, heuristics: tuple[str, ...], se
         lambda state: spell(census.way_home(state)),
         fair=fair,
     )
-    return audit(ground, {name: solver._guide(name).estimates(census.boards) for name in heuristics})
+    return audit(ground, {name: solver.audited_estimates(name) for name in heuristics})

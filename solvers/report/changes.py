@@ -1,5 +1,6 @@
 """changes.html: what changed since the baseline, with each edited problem before and after."""
 
+import hashlib
 from collections import Counter
 from typing import NamedTuple
 
@@ -15,6 +16,7 @@ from solvers.report.subject import Files
 from solvers.search.directions import unspell
 from solvers.search.result import Json
 
+PICTURE_PREFIX = "assets/change-"
 MOST_DRAWN, _MOST_LISTED, _MOST_MOVES = 40, 400, 200
 
 
@@ -44,18 +46,20 @@ class Edit(NamedTuple):
     changed: list[int] | None  # cells, where the two can be laid over each other
 
 
-def draw_changes(changes: list[Change], edits: dict[Level, tuple[Side, Side]]) -> Files:
+def draw_changes(changes: list[Change], edits: dict[Level, tuple[Side, Side]], failures: int) -> Files:
     files, drawn = Files(), {}
-    for number, (level, sides) in enumerate(edits.items(), 1):
+    for level, sides in edits.items():
         if all(side.results for side in sides):
             draw = {"puzzle": _boards, "maze": _mazes}.get(level.kind)
-            drawn[level] = draw and draw(sides, f"assets/change-{number}", files)
+            drawn[level] = draw and draw(sides, files)
     counts = Counter(change.kind for change in changes)
-    page = render("changes.html", root="", changes=changes, counts=counts, drawn=drawn, most=_MOST_LISTED)
+    page = render(
+        "changes.html", root="", changes=changes, counts=counts, drawn=drawn, failures=failures, most=_MOST_LISTED
+    )
     return files | {"changes.html": page}
 
 
-def _boards(sides: tuple[Side, Side], stem: str, files: Files) -> Edit | None:
+def _boards(sides: tuple[Side, Side], files: Files) -> Edit | None:
     boards = [np.array((side.results or {})["start"]) for side in sides]
     if max(board.size for board in boards) > LARGEST_DRAWN_BOARD:
         return None
@@ -65,7 +69,7 @@ def _boards(sides: tuple[Side, Side], stem: str, files: Files) -> Edit | None:
     return Edit([Drawn(board=board.tolist(), moves=path) for board, path in zip(boards, written)], changed)
 
 
-def _mazes(sides: tuple[Side, Side], stem: str, files: Files) -> Edit | None:
+def _mazes(sides: tuple[Side, Side], files: Files) -> Edit | None:
     before, after = (side.terrain for side in sides)
     changed = after.differences(before) if before and after else None
     drawn = []
@@ -73,8 +77,10 @@ def _mazes(sides: tuple[Side, Side], stem: str, files: Files) -> Edit | None:
         picture = _picture(side, side.terrain, changed) if side.terrain else side.picture
         if picture is None:
             return None
-        files[f"{stem}-{when}.png"] = picture
-        drawn.append(Drawn(f"{stem}-{when}.png"))
+        # Named by its content, or a browser would show the one that it has cached from an earlier batch.
+        name = f"{PICTURE_PREFIX}{when}-{hashlib.sha256(picture).hexdigest()[:12]}.png"
+        files[name] = picture
+        drawn.append(Drawn(name))
     return Edit(drawn, None if changed is None else np.flatnonzero(changed).tolist())
 
 

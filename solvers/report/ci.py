@@ -1,46 +1,39 @@
 """The batch for a CI service: its checks as JUnit XML, and a summary in Markdown."""
 
 import re
+from collections import Counter
 from xml.etree import ElementTree
 
 from solvers.report.pages import as_bytes, printable
 from solvers.report.site import Batch
 from solvers.report.subject import Check
-from solvers.report.words import counted
 
 _MOST_LISTED = 50
 
 
-def _all_checks(batch: Batch) -> list[Check]:
-    checks = [
-        Check(rejection.source, "", "input", "is readable", rejection.message, True) for rejection in batch.rejections
-    ]
-    if batch.unfinished:
-        checks.append(
-            Check(
-                "batch", "", "batch", "runs to its end", f"{counted(batch.unfinished, 'problem')} did not finish", True
-            )
-        )
-    return checks + batch.checks
-
-
 def junit(batch: Batch) -> bytes:
-    checks, suites = _all_checks(batch), ElementTree.Element("testsuites")
+    # Jenkins fails a file that has no case.
+    checks = batch.all_checks or [Check("batch", "", "batch", "runs to its end", "")]
     errors = sum(check.is_error for check in checks)
-    failures = sum(bool(check.failure) for check in checks) - errors
-    suite = ElementTree.SubElement(
-        suites, "testsuite", name="pathfolio", tests=str(len(checks)), failures=str(failures), errors=str(errors)
-    )
+    counts = {
+        "tests": len(checks),
+        "failures": sum(bool(check.failure) for check in checks) - errors,
+        "errors": errors,
+        "skipped": sum(bool(check.stopped) for check in checks),
+    }
+    suites, uses = ElementTree.Element("testsuites"), Counter[str]()
+    suite = ElementTree.SubElement(suites, "testsuite", {name: str(count) for name, count in counts.items()})
+    suite.set("name", "pathfolio")
     for check in checks:
         name = printable(f"{check.source} {check.title}: {check.name}")
-        case = ElementTree.SubElement(
-            suite, "testcase", classname=printable(check.source.rpartition(":")[0] or check.source), name=name
-        )
-        if check.failure:
-            message = printable(check.failure)
-            ElementTree.SubElement(
-                case, "error" if check.is_error else "failure", message=message.splitlines()[0]
-            ).text = message
+        uses[name] += 1
+        if uses[name] > 1:  # GitLab shows only one case of each name
+            name += f" ({uses[name]})"
+        file = printable(check.source.rpartition(":")[0] or check.source)
+        case = ElementTree.SubElement(suite, "testcase", classname=file, name=name)
+        if message := printable(check.failure or check.stopped):
+            tag = "error" if check.is_error else "failure" if check.failure else "skipped"
+            ElementTree.SubElement(case, tag, message=message.splitlines()[0]).text = message
     ElementTree.indent(suites)
     return ElementTree.tostring(suites, "utf-8", xml_declaration=True)
 
@@ -50,14 +43,8 @@ def _literal(text: str) -> str:
 
 
 def markdown(batch: Batch) -> bytes:
-    checks = _all_checks(batch)
-    failed = [check for check in checks if check.failure]
-    lines = [
-        "## Pathfolio",
-        "",
-        f"{batch.census}.",
-        f"{len(checks) - len(failed):,} of {counted(len(checks), 'check')} passed." if checks else "",
-    ]
+    failed = [check for check in batch.all_checks if check.failure]
+    lines = ["## Pathfolio", "", f"{batch.census}.", batch.tally]
     if batch.changes is not None:
         lines.append(f"Against the baseline: {batch.change_counts}.")
     failures = [(check.source, check.title, check.failure) for check in failed]

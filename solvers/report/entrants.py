@@ -1,137 +1,140 @@
-"""The class page, grades.csv, and a page of feedback for each entrant."""
+"""Each entrant of a class, with its marks counted and put into words."""
 
-import csv
-import io
-import re
+import functools
 from collections import Counter
-from collections.abc import Sequence
-from dataclasses import dataclass, field
-from typing import NamedTuple
+from collections.abc import Collection, Iterable, Mapping, Sequence
+from dataclasses import dataclass, field, replace
 
-from solvers.report.pages import as_bytes, render
+from solvers.report.marks import Gradebook, Mark, Question, SmallCase
 from solvers.report.recordings import file_name_of
-from solvers.report.subject import Files, Mark, Summary
-from solvers.report.view import View
-from solvers.report.words import as_text_cell
-from solvers.search.problem import Problem
-from solvers.search.records import Audit
-from solvers.search.result import Run
 
-FEEDBACK = "feedback"
-_COUNTS, _TESTS = ("problems", "right", "optimal", "wrong", "limit", "error"), ("admissible", "consistent")
-_MOST_CELLS, _MOST_COLUMNS, _MOST_ROWS = 30_000, 300, 500
-
-
-class Finding(NamedTuple):
-    problem: Problem
-    run: Run
-    view: View
-
-
-class Audited(NamedTuple):
-    problem: Problem
-    audit: Audit
-    view: View
-
-
-class SmallCase(NamedTuple):
-    finding: Finding
-    file: str
-    text: str
-    command: str
-    question: str  # as the program got it
+FEEDBACK, MOST_FINDINGS = "feedback", 12
+TESTS = ("admissible", "consistent")
 
 
 @dataclass
 class Entrant:
     who: str
-    marks: list[tuple[Summary, Mark]]
-    findings: list[tuple[Summary, Finding]] = field(default_factory=list)
-    audits: list[Audited] = field(default_factory=list)
+    all_marks: list[Mark]
+    latest: list[Mark] = field(default_factory=list)  # those that this batch gave
     cases: list[SmallCase] = field(default_factory=list)
-    unanswered: int = 0  # problems that others answered, and that were made for nobody else
-    lacks_a_solver: bool = False  # where others handed in both that and a heuristic
+    audits: str = ""  # as HTML
+    unanswered: int = 0  # questions that it was set, where answers were handed in
+    needs_a_solver: bool = False  # as others handed in both that and a heuristic
 
     @property
     def page(self) -> str:
         return f"{FEEDBACK}/{file_name_of(self.who)}.html"
 
+    @functools.cached_property
+    def marks(self) -> list[Mark]:
+        """Those that count: of its program and its answers, or else of its heuristic."""
+        return [mark for mark in self.all_marks if mark.by != "heuristic"] or self.all_marks
+
     @property
+    def lacks_a_solver(self) -> bool:
+        return self.needs_a_solver and self.marks[0].by == "heuristic"
+
+    @functools.cached_property
     def counts(self) -> Counter[str]:
-        marks = [] if self.lacks_a_solver else [mark for _, mark in self.marks]
+        marks = [] if self.lacks_a_solver else self.marks
         counts = Counter[str](mark.status for mark in marks)
         counts["problems"], counts["right"] = len(marks), counts["solved"] + counts["unsolvable"]
         counts["optimal"] = sum(mark.optimal is True for mark in marks)
+        counts["passed"] = sum(mark.passes for mark in marks)
+        counts["not optimal"] = counts["right"] - counts["passed"]
         return counts
 
     def passes(self, test: str) -> bool | None:
         """None where it has no heuristic, or an audit failed or was of a sample."""
-        verdicts = {mark.audit[test] for _, mark in self.marks if mark.audit}
+        verdicts = {mark.audit[test] for mark in self.all_marks if mark.audit}
         return False if False in verdicts else True if verdicts == {True} else None
 
     def answer(self, test: str) -> str:
-        audits = [mark.audit for _, mark in self.marks if mark.audit]
+        audits = [mark.audit for mark in self.all_marks if mark.audit]
         unknown = "–" if not audits else "not audited" if any(one["error"] for one in audits) else "no counterexample"
         return {True: "yes", False: "no", None: unknown}[self.passes(test)]
 
     @property
-    def sentence(self) -> str:
+    def score(self) -> str:
         counts = self.counts
-        parts = {"optimal": "optimal", "unsolvable": "rightly unsolvable"}
-        right = " and ".join(f"{counts[name]:,} {words}" for name, words in parts.items() if counts[name])
-        parts = {"wrong": "wrong", "limit": "stopped at a limit", "error": "with an error"}
-        faults = ", ".join(f"{counts[name]:,} {words}" for name, words in parts.items() if counts[name])
-        failed = " or ".join(test for test in _TESTS if self.passes(test) is False)
-        told = f"{counts['right']:,} of {counts['problems']:,} right" + f" ({right})" * bool(right)
-        told += f"; {faults}." if faults else "."
-        told = "No program or answer was handed in." if self.lacks_a_solver else told
-        told += f" {self.unanswered:,} not answered." * bool(self.unanswered)
-        return told + f" The heuristic is not {failed}." * bool(failed)
+        return f"{counts['passed']:,} of {counts['problems']:,} {'passed' if counts['not optimal'] else 'right'}"
+
+    @property
+    def sentence(self) -> str:
+        right = self._counted({"optimal": "optimal", "unsolvable": "rightly unsolvable"}, " and ")
+        faults = self._counted(_FAULTS, ", ")
+        told = f"{self.score} ({right})" if right else self.score
+        sentences = [f"{told}; {faults}." if faults else f"{told}."]
+        if self.lacks_a_solver:
+            sentences = ["No program or answer was handed in."]
+        if self.unanswered:
+            sentences.append(f"{self.unanswered:,} not answered.")
+        if failed := " or ".join(test for test in TESTS if self.passes(test) is False):
+            sentences.append(f"The heuristic is not {failed}.")
+        return " ".join(sentences)
+
+    @property
+    def latest_sentence(self) -> str:
+        if len(self.latest) == len(self.all_marks):
+            return self.sentence
+        latest = replace(self, all_marks=self.latest, needs_a_solver=False)
+        return f"{latest.sentence} With the marks of earlier commands, {self.score}."
+
+    def _counted(self, words: Mapping[str, str], joint: str) -> str:
+        return joint.join(f"{self.counts[name]:,} {word}" for name, word in words.items() if self.counts[name])
 
 
-def draw_entrants(entrants: Sequence[Entrant], summaries: list[Summary]) -> Files:
-    numbers = {summary.directory: number for number, summary in enumerate(summaries, 1)}
-    judged = [summary for summary in summaries if summary.marks]
-    failed_first = sorted(judged, key=lambda summary: all(mark.is_right for mark in summary.marks.values()))
-    columns = failed_first[: max(1, min(_MOST_COLUMNS, _MOST_CELLS // len(entrants)))]
-    mistakes = Counter(
-        mistake for entrant in entrants for mistake in {mark.mistake: 0 for _, mark in entrant.marks} if mistake
-    )
-    files = {"grades.csv": _grades(entrants)}
-    files["class.html"] = render(
-        "class.html",
-        root="",
-        entrants=entrants,
-        columns=sorted(columns, key=lambda summary: numbers[summary.directory]),
-        problems=len(judged),
-        numbers=numbers,
-        mistakes=mistakes.most_common(),
-    )
-    named = _entrants_in_titles(entrants, judged)
-    for entrant in entrants:
-        # A roster names each problem after a student.
-        titles = {
-            summary.directory: f"Problem {numbers[summary.directory]:,}"
-            if named[summary.title] - {entrant.who.casefold()}
-            else summary.title
-            for summary, _ in entrant.marks
-        }
-        files[entrant.page] = render("feedback.html", entrant=entrant, titles=titles, most=_MOST_ROWS)
-        files |= {case.file: case.text.encode() for case in entrant.cases}
-    return files
+_FAULTS = {
+    "not optimal": "legal but not proven optimal, which is required",
+    "wrong": "wrong",
+    "limit": "stopped at a limit",
+    "error": "with an error",
+}
 
 
-def _entrants_in_titles(entrants: Sequence[Entrant], summaries: list[Summary]) -> dict[str, set[str]]:
-    names = sorted((re.escape(entrant.who.casefold()) for entrant in entrants), key=len, reverse=True)
-    pattern = re.compile(rf"(?<![^\W_])(?:{'|'.join(names)})(?![^\W_])")
-    return {summary.title: set(pattern.findall(summary.title.casefold())) for summary in summaries}
+def entrants_of(book: Gradebook, latest: Iterable[Mark] = ()) -> list[Entrant]:
+    """A student's program, heuristic and answers are one entrant's, under the name on the answers."""
+    names: dict[str, str] = {}
+    for mark in book.marks:
+        if mark.by == "answer":
+            names.setdefault(mark.person, mark.who)
+    entrants, new = dict[str, Entrant](), {mark.key for mark in latest}
+    for mark in sorted(book.marks, key=lambda mark: book.questions[mark.question].number):
+        who = names.get(mark.person, mark.who)
+        entrant = entrants.setdefault(who, Entrant(who, []))
+        entrant.all_marks.append(mark)
+        if mark.key in new:
+            entrant.latest.append(mark)
+    sorts = [{mark.by for mark in entrant.all_marks} for entrant in entrants.values()]
+    are_both_set = any("heuristic" in own and len(own) > 1 for own in sorts)
+    set_for = _set_for_answers(book.questions.values(), names)
+    for entrant in entrants.values():
+        coders = list(dict.fromkeys(mark.who for mark in entrant.all_marks))
+        entrant.cases = [case for who in coders for case in book.cases.get(who, ())]
+        entrant.audits = "".join(book.audits.get(who, "") for who in coders)
+        entrant.needs_a_solver = are_both_set
+        if answers := [mark for mark in entrant.all_marks if mark.by == "answer"]:
+            asked = set_for.get("", set()) | set_for.get(answers[0].person, set())
+            entrant.unanswered = len(asked - {mark.question for mark in answers})
+    return sorted(entrants.values(), key=lambda entrant: entrant.who.casefold())
 
 
-def _grades(entrants: Sequence[Entrant]) -> bytes:
-    file = io.StringIO()
-    writer = csv.writer(file, lineterminator="\n")
-    writer.writerow(["who", *_COUNTS, *_TESTS])
-    for entrant in entrants:
-        verdicts = ({True: "true", False: "false", None: ""}[entrant.passes(test)] for test in _TESTS)
-        writer.writerow([as_text_cell(entrant.who), *map(entrant.counts.__getitem__, _COUNTS), *verdicts])
-    return as_bytes(file.getvalue())
+def _set_for_answers(questions: Iterable[Question], people: Collection[str]) -> dict[str, set[str]]:
+    """By person, with the common ones under no name. A question that is named after a student is theirs."""
+    set_for: dict[str, set[str]] = {}
+    for question in questions:
+        if question.wants_answers:
+            named = question.title.casefold() if question.title.casefold() in people else ""
+            set_for.setdefault(question.owner.casefold() or named, set()).add(question.key)
+    return set_for
+
+
+def faults_of_each_sort_first(marks: Sequence[Mark], questions: Mapping[str, Question]) -> list[Mark]:
+    """The first failure of each sort, the wrong before the long; and then the other failures."""
+    firsts: dict[tuple, Mark] = {}
+    others = []
+    for mark in sorted((mark for mark in marks if mark.fault), key=lambda mark: mark.is_right):
+        if firsts.setdefault((questions[mark.question].kind, mark.fault, mark.mistake), mark) is not mark:
+            others.append(mark)
+    return [*firsts.values(), *others]

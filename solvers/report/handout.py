@@ -15,6 +15,7 @@ from solvers.search.problem import Problem
 from solvers.search.records import Trace
 from solvers.search.result import Run, Verdict, format_cost
 
+HANDOUT, KEY, SAVED_PROBLEMS = "handout.html", "key.html", "handout"
 MOST_KEYED_EXPANSIONS = 100
 _ON_F = "A state whose f = g + h passes the bound is not taken. "
 _ON_F += "The first bound is the start's f, and the next the least f that passed."
@@ -30,6 +31,7 @@ class Question(NamedTuple):
     """All that the handout is given."""
 
     problem: Problem
+    number: int
     title: str
     owner: str
     picture: object
@@ -91,12 +93,12 @@ def draw_handout(exercises: Sequence[Exercise], per_sheet: int) -> Files:
         by_owner.setdefault(exercise.question.owner, []).append(exercise)
     sheets = []
     for own in by_owner.values():
-        numbered = list(enumerate(own, 1))
+        numbered = [(exercise.question.number, exercise) for exercise in own]
         sheets += [numbered[first : first + per_sheet] for first in range(0, len(own), per_sheet)]
     common = {"board_shapes": board_shapes, "per_sheet": per_sheet}
     unsolved = [[(number, exercise.question, None) for number, exercise in sheet] for sheet in sheets]
     solved = [[(number, exercise.question, exercise) for number, exercise in sheet] for sheet in sheets]
     return {
-        "handout.html": render("handout.html", sheets=unsolved, is_key=False, **common),
-        "key.html": render("handout.html", sheets=solved, is_key=True, **common),
+        HANDOUT: render("handout.html", sheets=unsolved, is_key=False, **common),
+        KEY: render("handout.html", sheets=solved, is_key=True, **common),
     }

@@ -27,6 +27,7 @@ class Level:
     lower_bound: float = 0
     expanded: dict[str, int] = field(default_factory=dict)
     entrants: dict[str, list] = field(default_factory=dict)  # by who: the status and the cost
+    failed_checks: dict[str, str] = field(default_factory=dict)  # why, by the check's name
     may_be_unsolvable: bool = False
     message: str = ""  # why it could not be read
 

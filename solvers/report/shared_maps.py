@@ -9,7 +9,6 @@ from solvers.search.result import Run
 
 FEWEST_SHARING = 8
 _MOST_GOALS, _POINTS_IN_A_THUMBNAIL = 8, 14
-MAP_PREFIX = "assets/map-"
 
 
 class Sketch(NamedTuple):
@@ -25,7 +24,7 @@ class Sketch(NamedTuple):
 def map_file(maze: Maze) -> str | None:
     """None for a maze that cannot be drawn so."""
     fits = can_show_every_cell(maze) and len(maze.goals) <= _MOST_GOALS
-    return f"{MAP_PREFIX}{maze.terrain.digest}.png" if fits else None
+    return f"assets/map-{maze.terrain.digest}.png" if fits else None
 
 
 def sketch_of(maze: Maze, file: str, run: Run, is_small: bool) -> Sketch:

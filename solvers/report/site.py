@@ -12,7 +12,7 @@ from solvers.formats.entries import Rejection
 from solvers.report.changes import Side, draw_changes
 from solvers.report.comparison import Comparison
 from solvers.report.duel import Duel
-from solvers.report.entrants import Entrant, draw_entrants
+from solvers.report.entrants import Entrant
 from solvers.report.figures import Figure, figures_of
 from solvers.report.levels import Change, ChangeKind, Level
 from solvers.report.pages import assets, render
@@ -39,8 +39,8 @@ class Batch:
     changes: list[Change] | None = None
     edits: dict[Level, tuple[Side, Side]] = field(default_factory=dict)
     left_out: Sequence[tuple[Path, str]] = ()  # files of a folder, each with the reason
-    entrants: Sequence[Entrant] = ()
-    has_handout: bool = False
+    entrants: Sequence[Entrant] = ()  # the whole class, with the marks of earlier batches
+    has_handout: bool = False  # of its own, or of an earlier batch
     as_pdf: bool = False
 
     @functools.cached_property
@@ -63,6 +63,24 @@ class Batch:
     @property
     def failures(self) -> list[Check]:
         return [check for check in self.checks if check.failure]
+
+    @property
+    def all_checks(self) -> list[Check]:
+        """An input that could not be read has failed one, and so has a batch that did not finish."""
+        checks = [Check(fault.source, "", "input", "is readable", fault.message, True) for fault in self.rejections]
+        if self.unfinished:
+            failure = f"{counted(self.unfinished, 'problem')} did not finish"
+            checks.append(Check("batch", "", "batch", "runs to its end", failure, True))
+        return checks + self.checks
+
+    @property
+    def tally(self) -> str:
+        """The one count that the console, the pages and the CI files give. Errors alone are no checks to count."""
+        if all(check.is_error for check in self.checks) and not any(summary.marks for summary in self.summaries):
+            return ""
+        checks = self.all_checks
+        passed = sum(not check.failure and not check.stopped for check in checks)
+        return f"{passed:,} of {counted(len(checks), 'check')} passed." if checks else ""
 
     @property
     def statuses(self) -> Counter[str]:
@@ -98,9 +116,7 @@ def _draw_site(batch: Batch) -> Files:
         rows = table[page * _PAGE_ROWS :][:_PAGE_ROWS]
         files[name] = render("problems.html", root="", table=rows, pages=pages, page=page)
     if batch.changes is not None:
-        files |= draw_changes(batch.changes, batch.edits)
-    if batch.entrants:
-        files |= draw_entrants(batch.entrants, batch.summaries)
+        files |= draw_changes(batch.changes, batch.edits, len(batch.failures))
     files |= summary_files(batch.comparisons)
     groups = _groups(batch, files)
     files["index.html"] = render(

@@ -1,6 +1,6 @@
 """What the pages are drawn from."""
 
-from collections.abc import Mapping, Sized
+from collections.abc import Sized
 from dataclasses import dataclass, field
 from typing import Generic, NamedTuple, TypeVar
 
@@ -8,12 +8,12 @@ import numpy as np
 
 from solvers.formats.entries import Entry
 from solvers.hunt.model import Hunt
+from solvers.report.marks import Mark
 from solvers.search.problem import Problem, Survey
-from solvers.search.records import Audit, Fault, Recording
-from solvers.search.result import Json, Published, Run, Status, Verdict
+from solvers.search.records import Audit, Recording
+from solvers.search.result import Json, Published, Run, Verdict
 
 Files = dict[str, bytes]
-_NO_MARKS: Mapping[str, "Mark"] = {}  # shared, as a batch may hold very many summaries
 _MOST_ENTRANTS_APART = 4
 P = TypeVar("P", bound=Problem)
 
@@ -103,22 +103,6 @@ class Solved(Generic[P]):
         return min((run for run in self.runs if run.cost is not None), key=lambda run: run.cost or 0, default=None)
 
 
-class Mark(NamedTuple):
-    """How one entrant did on one problem."""
-
-    algorithm: str
-    status: Status
-    cost: float | None
-    optimal: bool | None
-    fault: Fault | None
-    mistake: str
-    audit: Json | None  # of its heuristic: admissible, consistent and error
-
-    @property
-    def is_right(self) -> bool:
-        return self.status in ("solved", "unsolvable")
-
-
 @dataclass(slots=True)
 class Summary:
     """The little that the parent keeps of a finished problem, for the index and the CSVs."""
@@ -139,7 +123,7 @@ class Summary:
     bucket: int | None = None
     versus: tuple[str, ...] = ()  # the two algorithms of --versus, as they are called here
     judged: tuple[str, ...] = ()  # the algorithms that are entrants'
-    marks: Mapping[str, Mark] = field(default_factory=lambda: _NO_MARKS)  # by who
+    marks: tuple[Mark, ...] = ()
 
     @property
     def status(self) -> str:
@@ -153,5 +137,7 @@ class Check(NamedTuple):
     directory: str
     title: str
     name: str
-    failure: str  # empty if it passed
+    failure: str  # empty unless it failed
     is_error: bool = False
+    stopped: str = ""  # why it has neither passed nor failed
+    is_of_a_line: bool = False  # expect= or reach=

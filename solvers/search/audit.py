@@ -28,6 +28,11 @@ class Ground:
         return value > limit * (1 + self.rounding)
 
 
+def dominates(one: np.ndarray, other: np.ndarray, rounding: float = ROUNDING) -> bool:
+    """Whether these estimates are never lower than the others, and sometimes higher."""
+    return not (other > one * (1 + rounding)).any() and bool((one > other * (1 + rounding)).any())
+
+
 def audit(ground: Ground, estimates: dict[str, np.ndarray]) -> dict[str, Audit]:
     """A verdict is false on a counterexample, true when every state was tried, and null on a clean sample.
 
@@ -60,11 +65,7 @@ def audit(ground: Ground, estimates: dict[str, np.ndarray]) -> dict[str, Audit]:
             "exhaustive": bool(passed),
             "states": int((reachable & known).sum()),
             "mean_share": None if share is None else round(float(share), 4),
-            "dominates": [
-                other
-                for other, theirs in seen.items()
-                if not ground.exceeds(theirs, seen[name]).any() and ground.exceeds(seen[name], theirs).any()
-            ],
+            "dominates": [other for other, theirs in seen.items() if dominates(seen[name], theirs, ground.rounding)],
             "curve": (whole_bands if is_whole else _Bands(ground.distance[counted])).curve(h[counted]),
             "counterexamples": {test: failure for test, failure in failures.items() if failure},
         }

@@ -4,7 +4,6 @@ import ast
 import importlib.abc
 import importlib.util
 import linecache
-import os
 import sys
 import tokenize
 import types
@@ -68,11 +67,10 @@ class OwnCode:
     def modules(self) -> tuple[Module, ...]:
         return self.main, *self.neighbours
 
-    def bring_forward(self) -> None:
-        _finder.serve(self)
-
     def run(self) -> types.ModuleType:
-        """Raises whatever the code raises."""
+        """For a process that serves this code alone. Raises whatever the code raises."""
+        sys.meta_path.insert(0, _Finder(self.neighbours))
+        sys.path.append(self.folder)  # for what it imports by other means
         module = types.ModuleType(f"pathfolio_own_{self.key}")
         sys.modules[module.__name__] = module
         _execute(self.main, module)
@@ -105,7 +103,7 @@ def _imported(nodes: list[ast.AST], module: Module) -> Iterator[str]:
 
 def _neighbour(name: str, folder: Path) -> Module | None:
     top, path = name.partition(".")[0], folder.joinpath(*name.split("."))
-    if top in sys.stdlib_module_names or (top in sys.modules and top not in _finder.modules):
+    if top in sys.stdlib_module_names or top in sys.modules:
         return None
     for file in (path / "__init__.py", path.with_name(f"{path.name}.py")):
         if file.is_file():
@@ -114,87 +112,17 @@ def _neighbour(name: str, folder: Path) -> Module | None:
     return Module(name, str(path / "__init__.py"), "") if is_bare_package else None
 
 
-class SharedModules:
-    """The modules that we and other users' code rely on, as they were."""
-
-    _NAMES = (
-        "builtins",
-        "collections",
-        "functools",
-        "heapq",
-        "itertools",
-        "math",
-        "numpy",
-        "operator",
-        "random",
-        "time",
-    )
-
-    def __init__(self) -> None:
-        self._kept = {module: vars(module).copy() for module in map(importlib.import_module, self._NAMES)}
-
-    def restore(self) -> list[str]:
-        """Undo what has been replaced in them, and name it."""
-        changed = []
-        for module, kept in self._kept.items():
-            now = vars(module)
-            for name in [name for name, value in kept.items() if now.get(name) is not value and name[0] != "_"]:
-                now[name] = kept[name]
-                changed += [f"{module.__name__}.{name}"] * (name != "print")
-        return changed
-
-
 def _execute(own: Module, module: types.ModuleType) -> None:
     module.__file__ = own.file
     linecache.cache[own.file] = (len(own.source), None, own.source.splitlines(keepends=True), own.file)
     exec(compile(own.source, own.file, "exec"), vars(module))
 
 
-class _Surroundings(NamedTuple):
-    path: list[str]
-    folder: str
-    modules: dict[str, types.ModuleType]
-
-
 class _Finder(importlib.abc.MetaPathFinder, importlib.abc.Loader):
-    """Serves the neighbours of one user's code at a time. Two students may each have a utils.py."""
+    """Serves the neighbours from their text."""
 
-    def __init__(self) -> None:
-        self.code: OwnCode | None = None
-        self.modules: dict[str, Module] = {}
-        self._libraries = _Surroundings([], "", {})
-        self._set_aside: dict[OwnCode, _Surroundings] = {}
-
-    def serve(self, code: OwnCode) -> None:
-        if code == self.code:
-            return
-        if self.code:
-            own = {name: sys.modules.pop(name) for name in self._imported_from_elsewhere()}
-            self._set_aside[self.code] = _Surroundings(sys.path.copy(), str(Path.cwd()), own)
-        else:
-            self._libraries = _Surroundings(sys.path.copy(), str(Path.cwd()), sys.modules.copy())
-            sys.meta_path.insert(0, self)
-        self.code, self.modules = code, {module.name: module for module in code.neighbours}
-        if code in self._set_aside:
-            sys.path[:], folder, modules = self._set_aside.pop(code)
-            sys.modules.update(modules)
-            os.chdir(folder)
-        else:
-            if self._set_aside:
-                os.chdir(self._libraries.folder)
-            sys.path[:] = [*self._libraries.path, code.folder]  # for what it imports by other means
-
-    def _imported_from_elsewhere(self) -> list[str]:
-        """The modules that came neither with us nor from a folder of libraries."""
-
-        def is_a_library(top: str) -> bool:
-            spec = getattr(sys.modules.get(top), "__spec__", None)
-            place = next(iter(spec.submodule_search_locations or ()), spec.has_location and spec.origin) if spec else ""
-            return top not in self.modules and (not place or str(Path(place).parent) in self._libraries.path)
-
-        tops = {name.partition(".")[0] for name in sys.modules} - self._libraries.modules.keys()
-        own = {top for top in tops if not is_a_library(top)}
-        return [name for name in sys.modules if name.partition(".")[0] in own] if own else []
+    def __init__(self, neighbours: tuple[Module, ...]) -> None:
+        self.modules = {module.name: module for module in neighbours}
 
     def find_spec(self, name: str, path: object = None, target: object = None) -> ModuleSpec | None:
         own = self.modules.get(name)
@@ -202,6 +130,3 @@ class _Finder(importlib.abc.MetaPathFinder, importlib.abc.Loader):
 
     def exec_module(self, module: types.ModuleType) -> None:
         _execute(self.modules[module.__name__], module)
-
-
-_finder = _Finder()

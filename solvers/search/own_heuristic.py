@@ -12,7 +12,7 @@ from typing import Any
 from solvers.search.cache import fingerprint
 from solvers.search.catalogue import HEURISTICS, Kind
 from solvers.search.errors import HeuristicError
-from solvers.search.own_code import Module, OwnCode, SharedModules
+from solvers.search.own_code import Module, OwnCode
 
 LARGEST_ESTIMATE = 1e30
 IDLE, LOADING, ESTIMATING = range(3)
@@ -54,14 +54,12 @@ class OwnHeuristic:
 
     @property
     def function(self) -> Callable[[Any, Any], Any]:
-        """Loaded, and with the modules beside it in place of any other heuristic's."""
         if isinstance(self.code, Given):
             return self.code.function
-        self.code.bring_forward()
         return _load(self.code, self.called or self.name)
 
     def caller(self) -> Callable[[Any, Any], float]:
-        """The function with its answers checked, for as long as no other heuristic is called."""
+        """The function with its answers checked."""
         function, flag = self.function, Activity.flag
 
         def estimate(state: object, goal: object) -> float:
@@ -84,7 +82,7 @@ class OwnHeuristic:
 
 @functools.cache
 def _load(code: OwnCode, name: str) -> Callable[[Any, Any], Any]:
-    file, shared = code.main.file, SharedModules()
+    file = code.main.file
     try:
         Activity.flag[0] = LOADING
         module = code.run()
@@ -92,9 +90,6 @@ def _load(code: OwnCode, name: str) -> Callable[[Any, Any], Any]:
         raise HeuristicError(f"{file} does not load:\n{_their_traceback(error)}") from None
     finally:
         Activity.flag[0] = IDLE
-        changed = shared.restore()
-    if changed:
-        raise HeuristicError(f"{file} replaces {', '.join(changed)}, which others rely on. Use a name of your own.")
     function = getattr(module, name, None)
     if not callable(function):
         raise HeuristicError(f"{file} has no function {name}.")

@@ -1,8 +1,9 @@
 """What a run depends on besides its problem and its algorithm."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
-from solvers.search.own_heuristic import OwnHeuristic
+from solvers.search.own_code import OwnCode
+from solvers.search.own_heuristic import Given, OwnHeuristic
 from solvers.search.result import Limits, Run
 
 _TRACED_WHOLE, _TRACED_OF_A_LONG_SEARCH = 100, 20
@@ -19,6 +20,13 @@ class Settings:
         """How many of its expansions."""
         usual = run.taken if run.taken <= _TRACED_WHOLE else _TRACED_OF_A_LONG_SEARCH
         return usual if self.trace is None else min(self.trace, run.taken)
+
+    def by_submission(self) -> dict[OwnCode | Given, "Settings"]:
+        """For each file of heuristics, these settings with no other's."""
+        files: dict[OwnCode | Given, list[OwnHeuristic]] = {}
+        for heuristic in self.heuristics:
+            files.setdefault(heuristic.code, []).append(heuristic)
+        return {code: replace(self, heuristics=tuple(own)) for code, own in files.items()}
 
     def own(self, kind: str) -> dict[str, OwnHeuristic]:
         return {heuristic.name: heuristic for heuristic in self.heuristics if heuristic.kind == kind}

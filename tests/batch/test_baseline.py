@@ -152,6 +152,28 @@ def test_an_edited_level_is_drawn_before_and_after(site):
         assert (pixels == (255, 196, 0)).all(axis=2).any()
         purple.append((pixels == (0x7A, 0x2F, 0xC2)).all(axis=2).sum())
     assert purple[0] > purple[1] > 0  # after, then before
+    names = set(site.out.glob("assets/change-*.png"))
+    site.write("new/m.txt", "S.#E\n....")
+    site.run("", "new", *QUICK, "--baseline", "before", status=1)
+    assert len(set(site.out.glob("assets/change-*.png")) - names) == len(list(site.out.glob("assets/change-*"))) == 2
+
+
+def test_a_level_that_newly_fails_its_check_got_worse(site):
+    site.write("a.txt", "S..E\n....\n....")
+    site.run("", "a.txt", "--with", "reach=all", *QUICK, "--out", "before")
+    site.write("a.txt", "S..E\n####\n....")
+    site.run("", "a.txt", "--with", "reach=all", *QUICK, "--baseline", "before", status=1)
+    assert "1 problem got worse" in site.page("changes.html") and "cannot reach 4" in site.page("changes.html")
+    site.run("", "a.txt", "--with", "reach=all", *QUICK, "--baseline", "out", "--out", "again", status=1)
+    assert "1 check failed" in (site.folder / "again" / "changes.html").read_text("utf-8")
+
+
+def test_junit_always_has_a_case_and_no_two_of_one_name(site):
+    for batch, count in (("1203", 1), ("puzzle random size=2x2 count=3 name=twin expect=solvable", 3)):
+        site.run(batch, *QUICK, "--junit", "junit.xml")
+        assert (
+            len({case.get("name") for case in ElementTree.parse(site.folder / "junit.xml").iter("testcase")}) == count
+        )
 
 
 def test_a_site_of_the_first_release_resumes_whole_and_serves_as_a_baseline(site):

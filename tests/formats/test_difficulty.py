@@ -18,6 +18,13 @@ def problems(line):
     return made
 
 
+def test_a_seeded_line_under_cs188_gives_the_boards_that_it_always_gave():
+    line = "puzzle random cost=14 expanded=40..60 count=20"
+    first_rules = "order=UDRL ties=oldest dfs=last count-goal=no"
+    boards = [[puzzle.start for puzzle in problems(f"{line} {rules}")] for rules in ("rules=cs188", first_rules)]
+    assert boards[0] == boards[1]
+
+
 def board_search(puzzle):
     slides = functools.partial(reference.slides, columns=puzzle.columns)
     h = functools.partial(reference.manhattan, goal=puzzle.goal, columns=puzzle.columns)

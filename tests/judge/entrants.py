@@ -28,16 +28,8 @@ PROGRAMS = {
 
 
 def left_running(site):
-    def is_ours(process):
-        return any(
-            f"{site.folder}/subs" in word or word == "subs/endless/solve.py" for word in process.info["cmdline"] or ()
-        )
-
-    return [
-        process
-        for process in psutil.process_iter(["cmdline", "cwd"])
-        if is_ours(process) and process.info["cwd"] == str(site.folder)
-    ]
+    processes = psutil.process_iter(["cmdline"])
+    return [one for one in processes if any(f"{site.folder}/subs" in word for word in one.info["cmdline"] or ())]
 
 
 def judge_them_all(site, *options):

@@ -11,13 +11,18 @@ HEAD = "def h(state, goal):\n    "
 BY_ITS_HELPER = HEAD + "import utils\n    print('debugging')\n    return utils.WEIGHT * (state != goal)"
 FROM_ITS_LIBRARY = "import os, sys\nsys.path.insert(0, os.path.dirname(__file__) + '/lib')\n"
 FROM_ITS_LIBRARY += BY_ITS_HELPER.replace("utils", "far")
+NEEDS_THE_USUAL = (
+    "import math\ndef deep(n):\n    return n and deep(n - 1)\n" + HEAD + "return deep(500) + math.dist([0], [0])"
+)
 CLASS = {
     "a-fair": (BY_ITS_HELPER, "2 2 2 0 0 0 true true"),
     "b-endless": (HEAD + "while True: pass", "2 0 0 0 2 0"),
     "c-unfair": (BY_ITS_HELPER, "2 2 2 0 0 0 false false"),
     "endless-load": ("import time; time.sleep(600)", "2 0 0 0 2 0"),
     "flood": (HEAD + "while True: print('x' * 1000000)", "2 0 0 0 0 2"),
-    "meddler": ("import math\nmath.ceil = lambda x: 0\n" + HEAD + "return 0", "2 0 0 0 0 2"),
+    "limiter": ("import sys\nsys.setrecursionlimit(200)\n" + HEAD + "return 0", "2 2 2 0 0 0 true true"),
+    "meddler": ("import math\nmath.dist = lambda *_: 9\n" + HEAD + "return 0", "2 2 2 0 0 0 true true"),
+    "needs-both": (NEEDS_THE_USUAL, "2 2 2 0 0 0 true true"),
     "nested-a": (FROM_ITS_LIBRARY, "2 2 2 0 0 0 true true"),
     "nested-unfair": (FROM_ITS_LIBRARY, "2 2 2 0 0 0 false false"),
     "segfault": (HEAD + "import ctypes; ctypes.string_at(0)", "2 0 0 0 0 2"),
@@ -41,6 +46,15 @@ def test_a_bad_heuristic_costs_only_itself(site, scratch):
     assert "It is not admissible" in page and "a-fair" not in page
     assert "fair" not in site.page("12031230/frontier.svg")
     assert not list(scratch.iterdir())
+
+
+def test_heuristics_of_two_files_are_held_against_each_other(site):
+    site.write("zero.py", HEAD + "return 0")
+    site.write("one.py", HEAD + "return int(state != goal)")
+    site.run("1203", "--heuristic", "zero.py:h", "--heuristic", "one.py:h", "--algorithms", "bfs", "--pictures", "none")
+    audits = site.results("12031230")["audits"]
+    assert (audits["one"]["dominates"], audits["zero"]["dominates"]) == (["zero"], [])
+    assert audits["manhattan"]["dominates"][-2:] == ["zero", "one"]
 
 
 @posix_only

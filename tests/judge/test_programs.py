@@ -3,14 +3,17 @@
 import dataclasses
 import re
 import shlex
+import shutil
 import sys
 from xml.etree import ElementTree
 
+import psutil
 import pytest
 
 from solvers.batch.entrants import Entrants
 from solvers.judge.confinement import Allowance
-from solvers.judge.programs import Program
+from solvers.judge.programs import Program, split_command
+from solvers.search import notices
 from solvers.search.errors import InputError
 from tests.judge import entrants
 from tests.support import Site, posix_only, wait_until
@@ -22,7 +25,7 @@ PYTHON = shlex.quote(sys.executable)
 @pytest.fixture(scope="module")
 def judged(tmp_path_factory):
     site = Site(tmp_path_factory.mktemp("judged"))
-    site.printed = entrants.judge_them_all(site, "--junit", "junit.xml")
+    site.printed = entrants.judge_them_all(site, "--junit", "junit.xml", "--summary", "summary.md")
     return site
 
 
@@ -37,7 +40,14 @@ def test_the_grades_and_the_rows(judged):
     ]
     assert [board["'=denier"][count] for count in ("expanded", "generated", "peak_frontier")] == ["7", "1234", ""]
     cases = ElementTree.parse(judged.folder / "junit.xml").findall(".//testcase")
-    assert sum(len(case) == 0 for case in cases) == 7 and not any("endless" in case.get("name") for case in cases)
+    assert sum(len(case) == 0 for case in cases) == 7
+    assert [case[0].tag for case in cases if "endless" in case.get("name")] == ["skipped"] * 3
+
+
+def test_the_checks_are_counted_once(judged):
+    texts = judged.printed, judged.page(), judged.page("class.html"), (judged.folder / "summary.md").read_text("utf-8")
+    assert all("7 of 27 checks passed" in text for text in texts) and "7 of 27 answers" in texts[2]
+    assert len({case.get("name") for case in ElementTree.parse(judged.folder / "junit.xml").iter("testcase")}) == 27
 
 
 def test_each_cell_leads_to_its_evidence_and_text_stays_text(judged):
@@ -72,7 +82,12 @@ def test_an_edit_that_no_file_of_the_command_shows_is_judged_and_fails_the_basel
     site.write("answer.py", "print('RLR')")
     assert "the cost of mine went from 1 to 3" in site.run("1203", *options, "--baseline", "before", status=1)
     site.write("answer.py", "print('RLRLR')")
-    assert "4 more than" in site.run("1203", *options, "--require", "optimal", status=1)
+    printed = site.run("1203", *options, "--require", "optimal", status=1)
+    assert (
+        "4 more than" in printed
+        and "mine: 0 of 1 passed" in printed
+        and "0 of 1 passed" in site.page("feedback/mine.html")
+    )
 
 
 def test_no_process_or_file_outlives_ctrl_c_or_a_killed_command(site, scratch):
@@ -125,3 +140,44 @@ def test_another_machines_copy_must_be_the_same(site):
         "could not be started"
         in dataclasses.replace(program, folder="/gone", checksums=()).ask(b"", Allowance()).ending
     )
+
+
+def test_each_run_has_a_working_folder_of_its_own_and_still_finds_the_commands_files(site):
+    site.write("data/move.txt", "R")
+    code = "import os, sys\nassert not os.listdir()\nopen('scratch.txt', 'x')\n"
+    site.write("s.py", code + "print(open(sys.argv[1] + '/move.txt').read(), open(sys.argv[2][7:]).read())")
+    program = Program("x", (sys.executable, "s.py", "data", "--file=data/move.txt"), str(site.folder))
+    assert [program.ask(b"", Allowance()).answer for _ in range(2)] == ["R R"] * 2
+    assert not (site.folder / "scratch.txt").exists()
+
+
+def test_a_command_is_split_as_on_windows_and_starts_the_program_that_was_found(site):
+    command = r'''"C:\Program Files\py.exe" subs\O'Brien\s.py --data="my maps\a.txt"'''
+    words = [r"C:\Program Files\py.exe", r"subs\O'Brien\s.py", r"--data=my maps\a.txt"]
+    assert split_command(command, as_on_windows=True) == words
+    assert Program("x", ("sh", "-c", "*")).launched_with(site.folder) == [shutil.which("sh"), "-c", "*"]
+
+
+def test_memory_that_a_pool_shares_counts_once():
+    code = "import os, time\nkept = b'x' * 100_000_000\nfirst = os.getpid()\nos.fork(), os.fork()\ntime.sleep(0.6)\n"
+    program = Program("x", (sys.executable, "-c", code + "os.getpid() == first and print('R')"))
+    assert [program.ask(b"", Allowance(gigabytes=limit)).fault for limit in (0.2, 0.05)] == [None, "memory"]
+
+
+def test_memory_is_weighed_where_a_process_hides_its_environment(monkeypatch):
+    def refuse(_):
+        raise SystemError
+
+    monkeypatch.setattr(psutil.Process, "environ", refuse)
+    program = Program("x", (sys.executable, "-c", "import time; kept = b'x' * 100_000_000; time.sleep(20)"))
+    assert program.ask(b"", Allowance(gigabytes=0.05)).fault == "memory"
+
+
+def test_a_second_upload_or_other_letter_case_is_named(site, monkeypatch):
+    monkeypatch.chdir(site.folder)
+    monkeypatch.setattr(notices, "listeners", [(said := []).append])
+    missed = ["flat/bo_solve (2).py", "subs/ann/solve-1.py", "subs/bo/Solve.py"]
+    for file in ("subs/ann/solve.py", "subs/ann/helper.py", "flat/bo_solve.py", *missed):
+        site.write(file, "")
+    assert list(named(f"{PYTHON} flat/*_solve.py", f"{PYTHON} subs/*/solve.py")) == ["bo", "ann"]
+    assert [file for notice in said for file in re.findall(r"Left out (.*\.py):", notice.text)] == missed

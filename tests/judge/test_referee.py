@@ -14,11 +14,14 @@ import pytest
 from solvers import make_graph, make_maze, make_puzzle, solve
 from solvers.batch.kinds import court_of, solver_for
 from solvers.formats.answers import Answers
+from solvers.formats.questions import numbered
+from solvers.formats.roster import read_roster
 from solvers.judge.confinement import Allowance
 from solvers.judge.programs import Program, Reply
 from solvers.judge.referee import Referee
 from solvers.judge.shrink import MOST_RUNS, shrink
 from solvers.puzzle.model import random_puzzle
+from solvers.search import notices
 from solvers.search.errors import InputError
 from solvers.search.settings import Settings
 from tests import reference
@@ -54,6 +57,8 @@ def judge(problem, answer):
                 "NNWSE",
                 "U->U->L->D->R",
                 "↑↑←↓→",
+                "U→U→L→D→R",
+                "up → up→left ⇒ down→ right",
                 "UU LD R.",
             ],
         ),
@@ -88,6 +93,7 @@ def test_an_answer_as_people_write_it(problem, answers):
         (BOARD, "LURDD", "illegal", "backwards"),
         (BOARD, "LLURD", "illegal", "Rows are taken for columns"),
         (BOARD, "6 8 2 1 8", "unreadable", "not tiles"),
+        (BOARD, "U ↑ U ↑ L ←", "unreadable", "both letters and arrows"),
         (BOARD, "end", "unreadable", "is no move"),
         (BOARD, "no solution", "solvable", "in 5 moves"),
         (make_puzzle("2130"), "U", "short", "The problem is unsolvable"),
@@ -176,12 +182,14 @@ def test_a_failure_shrinks(site, line, size):
 
 
 def answers_in(site, content):
-    answers = Answers(
-        read("283164705 123804765 name='Warm up'\n012345678 123456780\n1203 name=Bo\n1032 name=twin\n0132 name=twin")
-    )
+    lines = "283164705 123804765 name='Warm up'\n012345678 123456780\n1203 name=Bo\n1032 name=twin\n0132 name=twin"
+    answers = Answers(numbered(read(lines)))
     (site.folder / "a.csv").write_bytes(content if isinstance(content, bytes) else content.encode())
     answers.read(site.folder / "a.csv")
-    return list(answers.by_directory.values()), [f"{one.source[-1]}: {one.message}" for one in answers.rejections]
+    by_question = {}
+    for (question, who), moves in answers.given.items():
+        by_question.setdefault(question, {})[who] = moves
+    return list(by_question.values()), [f"{one.source[-1]}: {one.message}" for one in answers.rejections]
 
 
 def workbook(*rows):
@@ -201,6 +209,8 @@ def workbook(*rows):
         "who\tproblem\tmoves\nZoë\t12345678123456780\tU, L".encode("utf-16"),
         "who,problem,moves\nZoë,Warm up,U,L\nzoë,out/283164705123804765/,U,L",
         workbook(["who", "problem", "moves"], ["Zoë", "Warm up", "U, L"]),
+        "#,who,problem,moves\n#1,Zoë,Warm up,U,L",
+        "# who,problem,moves\n# handed in on paper\nZoë,1,U,L",
     ],
 )
 def test_a_sheet_as_people_save_it(site, content):
@@ -220,6 +230,15 @@ def test_a_bad_row_costs_only_itself(site):
     assert answers == [{"Bo": "R"}] and len(errors) == 5 and all(map(str.startswith, errors, causes))
     with pytest.raises(InputError, match="needs the header"):
         answers_in(site, "ann,Bo,R")
+
+
+def test_a_row_may_begin_with_a_hash_and_what_is_passed_over_is_said(site, monkeypatch):
+    monkeypatch.setattr(notices, "listeners", [(said := []).append])
+    sheet = "who,problem,order,moves\n#1042,Bo,1 2,R\n# ann,Bo,,R"
+    assert answers_in(site, sheet) == ([{"#1042": "R"}], [])
+    assert "not marked: 'order'" in said[0].text and "on line 3" in said[1].text
+    assert read_roster(site.write("r.csv", "#,Name\n#1,Ann\n# 2,Bo\n# Cy has left")) == ["Ann", "Bo"]
+    assert read_roster(site.write("r.txt", "# Class 3B\n#1042\nBo")) == ["#1042", "Bo"]
 
 
 def test_no_answer_is_lost_unsaid(site):
@@ -253,13 +272,11 @@ def test_a_programs_output(board, output, words, expanded):
 
 def test_a_roster_is_marked_as_its_handout_reads(site):
     line = f"maze random size=9x9 names={site.write('r.txt', 'José Núñez' + chr(10) + 'Bo Li')}"
-    entries = read(f"{line} name=Q1\n{line} name=Q2")
+    entries = numbered(read(f"{line} name=Q1\n{line} name=Q2"))
     assert entries[0].problem.identity == read(line)[0].problem.identity != entries[2].problem.identity
     answers = Answers(entries)
     answers.read(site.write("a.csv", 'who,problem,moves\n"nunez, jose",q1,U\nJose Nunez,2,D\nBo Lee,Q1,U'))
-    assert answers.by_directory == {
-        entries[n].problem.directory: {"José Núñez": move} for n, move in ((0, "U"), (2, "D"))
-    }
+    assert answers.given == {(entries[n].question, "José Núñez"): move for n, move in ((0, "U"), (2, "D"))}
     assert "Did you mean Bo Li?" in answers.rejections[0].message and answers.absent == ["Bo Li"]
     by_rooms, referee = "".join(solve(entries[0].problem).moves[::2]), referee_of(entries[0].problem)
     assert [referee.judge(Reply("a", by, by_rooms)).status for by in ("answer", "program")] == ["solved", "wrong"]

@@ -11,10 +11,12 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from solvers.formats.containers.literals import parsed_json
+from solvers.formats.entries import LARGEST_FILE
 from solvers.maze.model import check_shape
 from solvers.search.errors import InputError, quoted
 
 _TILE_BITS = 0x0FFFFFFF  # the top four say how a tile is flipped
+_BYTES_PER_TILE = 4
 _XML_TYPES = {"layer": "tilelayer", "objectgroup": "objectgroup", "group": "group"}
 
 
@@ -122,6 +124,12 @@ def _map(root: dict) -> TiledMap:
     top, left = min(span[0] for span in spans), min(span[1] for span in spans)
     shape = max(span[0] + span[2] for span in spans) - top, max(span[1] + span[3] for span in spans) - left
     check_shape(*shape)
+    unpacked = max(len(layers) * shape[0] * shape[1], sum(span[2] * span[3] for span in spans))  # chunks may overlap
+    if _BYTES_PER_TILE * unpacked > LARGEST_FILE:
+        raise InputError(
+            f"the map's {len(layers):,} layers unpack to more than the limit of {LARGEST_FILE >> 20} MB. "
+            "Save a copy without those that only decorate it."
+        )
     objects = []
     for layer in everything:
         for item in layer.get("objects", ()):
