@@ -7,13 +7,23 @@ from xml.etree import ElementTree
 from solvers.report.pages import as_bytes, printable
 from solvers.report.site import Batch
 from solvers.report.subject import Check
+from solvers.report.words import counted
 
 _MOST_LISTED = 50
 
 
+def _faults(batch: Batch) -> list[Check]:
+    """What kept checks from being made."""
+    faults = [Check(fault.source, "", "input", "is readable", fault.message, True) for fault in batch.rejections]
+    if batch.unfinished:
+        failure = f"{counted(batch.unfinished, 'problem')} did not finish"
+        faults.append(Check("batch", "", "batch", "runs to its end", failure, True))
+    return faults
+
+
 def junit(batch: Batch) -> bytes:
     # Jenkins fails a file that has no case.
-    checks = batch.all_checks or [Check("batch", "", "batch", "runs to its end", "")]
+    checks = _faults(batch) + batch.checks or [Check("batch", "", "batch", "runs to its end", "")]
     errors = sum(check.is_error for check in checks)
     counts = {
         "tests": len(checks),
@@ -43,8 +53,10 @@ def _literal(text: str) -> str:
 
 
 def markdown(batch: Batch) -> bytes:
-    failed = [check for check in batch.all_checks if check.failure]
+    failed = _faults(batch) + batch.failures
     lines = ["## Pathfolio", "", f"{batch.census}.", batch.tally]
+    if batch.rejections:
+        lines.append(f"{counted(len(batch.rejections), 'input')} could not be used.")
     if batch.changes is not None:
         lines.append(f"Against the baseline: {batch.change_counts}.")
     failures = [(check.source, check.title, check.failure) for check in failed]

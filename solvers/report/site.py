@@ -65,22 +65,13 @@ class Batch:
         return [check for check in self.checks if check.failure]
 
     @property
-    def all_checks(self) -> list[Check]:
-        """An input that could not be read has failed one, and so has a batch that did not finish."""
-        checks = [Check(fault.source, "", "input", "is readable", fault.message, True) for fault in self.rejections]
-        if self.unfinished:
-            failure = f"{counted(self.unfinished, 'problem')} did not finish"
-            checks.append(Check("batch", "", "batch", "runs to its end", failure, True))
-        return checks + self.checks
-
-    @property
     def tally(self) -> str:
-        """The one count that the console, the pages and the CI files give. Errors alone are no checks to count."""
-        if all(check.is_error for check in self.checks) and not any(summary.marks for summary in self.summaries):
+        """The one count that the console, the pages and the summary give. Errors alone are no checks to count."""
+        has_marks = any(summary.marks for summary in self.summaries)
+        if not self.checks or (all(check.is_error for check in self.checks) and not has_marks):
             return ""
-        checks = self.all_checks
-        passed = sum(not check.failure and not check.stopped for check in checks)
-        return f"{passed:,} of {counted(len(checks), 'check')} passed." if checks else ""
+        passed = sum(not check.failure and not check.stopped for check in self.checks)
+        return f"{passed:,} of {counted(len(self.checks), 'check')} passed."
 
     @property
     def statuses(self) -> Counter[str]:

@@ -185,7 +185,7 @@ def test_the_filter_matches_what_shows_and_small_numbers_keep_their_digits(visit
     for typed, count in ((name.split("-")[2][:6], 0), (name, 1)):
         page.fill("#filter", typed)
         expect(page.locator("#problems .title")).to_have_count(count)
-    assert page.evaluate("[0.0004, 1234.5678].map(Pathfolio.number)") == ["0.0004", "1,234.568"]
+    assert page.evaluate("[0.0004, 1.0002, 1234.5678912].map(Pathfolio.number)") == ["0.0004", "1.0002", "1,234.568"]
 
 
 def test_a_phone_shows_the_columns_that_matter(visit, sample):
