@@ -9,8 +9,10 @@ from typing import NamedTuple
 from solvers.batch.kinds import court_of
 from solvers.formats.entries import Entry, Rejection
 from solvers.formats.questions import each_once
+from solvers.formats.roster import Roster
 from solvers.judge.confinement import Allowance
 from solvers.judge.programs import Program, Reply, read_programs
+from solvers.report.marks import Mark
 from solvers.search.algorithm import Algorithm
 from solvers.search.errors import InputError, quoted
 from solvers.search.notices import announce
@@ -48,7 +50,7 @@ class Entrants:
         return cls(tuple(programs.values()), (), allowance)
 
     def with_class(
-        self, files: Sequence[Path], entries: Sequence[Entry], own: Sequence[OwnHeuristic], earlier_programs: set[str]
+        self, files: Sequence[Path], entries: Sequence[Entry], own: Sequence[OwnHeuristic], earlier: Sequence[Mark]
     ) -> tuple["Entrants", list[Rejection]]:
         """With the answers in these files, and with whose problems each entrant is set. The entries are numbered."""
         from solvers.formats.answers import Answers
@@ -59,16 +61,15 @@ class Entrants:
         if absent := sheets.absent:
             announce(f"On the roster, but not in these answers: {'; '.join(absent)}.")
         programs = {program.name for program in self.programs}
-        coders = sorted(programs | {heuristic.who for heuristic in own if heuristic.who})
-        owners = {who: sheets.roster.find(who) for who in (*coders, *(who for _, who in sheets.given))}
-        if sheets.roster.names and (strangers := [who for who in coders if not owners[who]]):
-            announce(
-                f"Not named as anyone on the roster, and so judged on everyone's problems: {'; '.join(strangers)}."
-            )
+        owners = _owners(sheets.roster, programs, {one.who for one in own if one.who}, {who for _, who in sheets.given})
+        programs |= {mark.who for mark in earlier if mark.by == "program"}
+        answered = {(mark.question, mark.person) for mark in earlier if mark.by == "answer"}
         name_of, suffixes = functools.cache(lambda who: _apart_from_ours(who, own_names)), _suffixes(entries)
         answers = []
         for (question, who), moves in sheets.given.items():
-            suffix = suffixes[question] or (" (answer)" if name_of(who) in programs | earlier_programs else "")
+            if not moves and (question, (owners[who] or name_of(who)).casefold()) in answered:
+                continue  # an empty cell of a late sheet takes no mark away
+            suffix = suffixes[question] or (" (answer)" if name_of(who) in programs else "")
             answers.append(Answer(name_of(who), question, moves, name_of(who) + suffix))
             owners[name_of(who)] = owners[who]
         return replace(self, answers=tuple(answers), owners=owners), sheets.rejections
@@ -96,6 +97,20 @@ class Entrants:
     def algorithms(self) -> list[str]:
         names = {*(program.name for program in self.programs), *(answer.run_name for answer in self.answers)}
         return [Algorithm.outside(name).name for name in sorted(names, key=lambda name: (name.casefold(), name))]
+
+
+def _owners(roster: Roster, programs: set[str], heuristics: set[str], answering: set[str]) -> dict[str, str]:
+    """By who: their name on the roster, if they have one."""
+    owners = {who: roster.find(who) for who in sorted(programs | heuristics | answering)}
+    for coders in (programs, heuristics):
+        firsts: dict[str, str] = {}
+        for who in sorted(coders):
+            if owners[who] and firsts.setdefault(owners[who], who) != who:
+                raise InputError(f"{firsts[owners[who]]} and {who} are both the work of {owners[who]}. Keep one.")
+    for some, result in ((programs | heuristics, "judged on everyone's problems"), (answering, "added to the class")):
+        if roster.names and (strangers := sorted(who for who in some if not owners[who])):
+            announce(f"Not named as anyone on the roster, and so {result}: {'; '.join(strangers)}.")
+    return owners
 
 
 def _suffixes(entries: Sequence[Entry]) -> dict[str, str]:

@@ -1,15 +1,12 @@
 """marks.json: a site's marks and the questions of its handout, for later batches to add to and be held against."""
 
 import contextlib
-from collections.abc import Sequence
-from pathlib import Path
 
 from solvers.batch.batch_file import StoredBatch
 from solvers.batch.store import FORMAT, Folder, as_json, read_versioned
-from solvers.formats.entries import Entry
-from solvers.formats.questions import Posed, impostors
-from solvers.report.handout import HANDOUT, SAVED_PROBLEMS
-from solvers.report.marks import UNKNOWN_OWNER, Gradebook, Mark, Question, SmallCase, marks_of
+from solvers.formats.questions import Posed
+from solvers.report.handout import HANDOUT
+from solvers.report.marks import UNKNOWN_OWNER, Gradebook, Mark, Question, SmallCase, marks_of, with_the_lacks
 from solvers.search.errors import InputError
 from solvers.search.result import Run, Verdict
 
@@ -50,23 +47,5 @@ def _from_the_folders(top: Folder) -> Gradebook:
                 question = Question(key, "", path.name, 0, UNKNOWN_OWNER, "", path.name, results["kind"])
                 book.questions[key] = question._replace(optimum=verdict.refereed)
                 book.marks += [mark._replace(is_inherited=True) for mark in marks_of(key, runs, results["audits"])]
+    book.marks = with_the_lacks(book.marks)
     return book
-
-
-def refuse_other_problems(
-    entries: Sequence[Entry], printed: Sequence[Posed], answered: Sequence[Posed], has_answers: bool, out: Path
-) -> None:
-    """Marks against other problems than the students were given would all be wrong."""
-    cause = "Was a --with option left out, or was the list or the roster changed?"
-    for entry in impostors(entries, printed, go_by_number=has_answers):
-        saved = out / f"{SAVED_PROBLEMS}.txt"
-        mend = f"Give {saved} in place of the list" if saved.exists() else "Give the handout's own list and options"
-        raise InputError(
-            f"{entry.title} ({entry.source}) is not the problem that {out / HANDOUT} has in its place, so nothing was "
-            f"marked. {cause} {mend}, or use another --out."
-        )
-    for entry in impostors(entries, [*printed, *answered], go_by_number=False) if has_answers else ():
-        raise InputError(
-            f"{entry.title} ({entry.source}) is not the problem that was marked under that name in {out}, so "
-            f"nothing was marked. {cause} For a new assignment, use another --out or other names."
-        )

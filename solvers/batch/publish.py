@@ -1,5 +1,6 @@
 """Puts what a batch finished together, in input order, and writes the top of the site."""
 
+import re
 from collections.abc import Iterator, Sequence
 
 from solvers.batch import baseline
@@ -17,7 +18,7 @@ from solvers.maze.model import Maze
 from solvers.report.changes import MOST_DRAWN, PICTURE_PREFIX, Side
 from solvers.report.class_pages import CLASS, GRADES, draw_class
 from solvers.report.entrants import Entrant, entrants_of
-from solvers.report.handout import HANDOUT, SAVED_PROBLEMS, Exercise, draw_handout
+from solvers.report.handout import HANDOUT, KEY, SAVED_PROBLEMS, Exercise, draw_handout
 from solvers.report.levels import UNREAD, Change, Level
 from solvers.report.marks import Gradebook
 from solvers.report.maze_pictures import bare_png
@@ -33,6 +34,8 @@ _PARTS = {
     HANDOUT: (f"{SAVED_PROBLEMS}/",),
     "changes.html": (PICTURE_PREFIX,),
 }
+_SCRIPT = re.compile(r"assets/.*\.js$")
+_OF_THE_HANDOUT = re.compile(rf"{HANDOUT}$|{KEY}$|{SAVED_PROBLEMS}(\.txt$|/)")
 _SAVED_COMMENT = "The problems of handout.html, in full. Give this file as the list when you mark the answers."
 
 
@@ -64,7 +67,10 @@ def publish(
         batch.checks += _checks(batch.changes)
         batch.edits = _edits(batch.changes, earlier, done, options)
     top, prunes = Folder(options.out, options.inputs), options.prune and batch.is_whole
-    book = Gradebook() if prunes else read_gradebook(top)
+    book = read_gradebook(top)
+    if prunes:  # the handout stays if this batch has its problems
+        directories = {task.directory for task in done}
+        book = Gradebook(printed=book.printed if any(one.directory in directories for one in book.printed) else [])
     files, replaced = _class_files(batch, book, inputs.entries, done, runner, cases, top)
     if exercises:
         questions = each_once(inputs.entries)
@@ -73,16 +79,14 @@ def publish(
         files |= draw_handout(exercises, options.per_sheet)
     if book.marks or book.printed:
         files[MARKS] = marks_json(book)
-    batch.has_handout = bool(exercises) or (not prunes and top.holds(HANDOUT))
+    batch.has_handout = bool(exercises) or (top.holds(HANDOUT) and (not prunes or bool(book.printed)))
     maps = {task.listed.shared_map: task.listed.problem for task in done if task.listed.shared_map}
     files |= {name: top.read(name) or bare_png(maze) for name, maze in maps.items() if isinstance(maze, Maze)}
     files |= draw_site(batch) | {BATCH: batch_json(levels, done, batch.unfinished)}
+    kept = [name for name in top.checksums if name not in replaced and not _is_outdated(name, files, top)]
     if prunes:  # a copy of a report may still use the scripts of an earlier version
-        top.write(files, [name for name in top.checksums if name.startswith("assets/") and name.endswith(".js")])
-    else:
-        top.write(
-            files, [name for name in top.checksums if name not in replaced and not _is_outdated(name, files, top)]
-        )
+        kept = [name for name in kept if _SCRIPT.match(name) or (book.printed and _OF_THE_HANDOUT.match(name))]
+    top.write(files, kept)
     return batch
 
 

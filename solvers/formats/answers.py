@@ -13,6 +13,7 @@ from solvers.search.errors import InputError, quoted
 from solvers.search.notices import announce
 
 _COLUMNS = {"who": ("who", "student"), "problem": ("problem", "directory"), "moves": ("moves", "path", "answer")}
+_A_SLIP = 0.9  # how alike two spellings are that differ by about one letter
 _Index = dict[str, dict[str, dict[str, Entry]]]  # by what a sheet may call it, by owner, and by question
 
 
@@ -37,7 +38,8 @@ class Answers:
                     entry.heading,
                     file,
                 )
-                for index, name in [(self._by_number, str(entry.number)), *((self._by_name, name) for name in names)]:
+                numbers = [(self._by_number, str(entry.number))] if entry.number else []
+                for index, name in [*numbers, *((self._by_name, name) for name in names)]:
                     index.setdefault(plain(name), {}).setdefault(entry.owner, {})[entry.question] = entry
 
     @property
@@ -66,16 +68,28 @@ class Answers:
     def _add(self, who: str, problem: str, moves: str) -> None:
         if not who:
             raise InputError("the row does not say who gave the answer. Fill in its who.")
-        who = self.roster.find(who) or self._spellings.setdefault(plain(who), " ".join(who.split()))
+        who = self.roster.find(who) or self._stranger(who)
         if self.given.setdefault((self._question(who, problem).question, who), moves) != moves:
             raise InputError(f"{quoted(who)} has a second answer to {quoted(problem or who)}. Keep one.")
+
+    def _stranger(self, who: str) -> str:
+        if plain(who) not in self._spellings and difflib.get_close_matches(who, self.roster.names, cutoff=_A_SLIP):
+            raise self._not_on_the_roster(who)
+        return self._spellings.setdefault(plain(who), " ".join(who.split()))
+
+    def _not_on_the_roster(self, who: str) -> InputError:
+        close = difflib.get_close_matches(who, self.roster.names, n=1)
+        mend = f"Did you mean {close[0]}?" if close else "Check the name."
+        return InputError(f"{quoted(who)} is not on the roster. {mend}")
 
     def _question(self, who: str, problem: str) -> Entry:
         name = plain(re.sub(r"^out/|/(index\.html)?$", "", problem) or who)
         by_owner, numbered = self._by_name.get(name, {}), self._by_number.get(name, {})
         fitting = by_owner.get(who, {}) | numbered.get(who, {}) or by_owner.get("") or numbered.get("")
         if not fitting and len(by_owner) == 1:  # one student's, by its full name
-            (fitting,) = by_owner.values()
+            ((owner, fitting),) = by_owner.items()
+            if who in self.roster.names:
+                raise InputError(f"{quoted(problem)} is set for {owner}, not for {who}. Check the row.")
         if fitting and len(fitting) == 1:
             return next(iter(fitting.values()))
         if fitting:
@@ -85,9 +99,7 @@ class Answers:
                 f"folder's name, such as {first.problem.directory}."
             )
         if self.roster.names and who not in self.roster.names and (by_owner or numbered or not problem):
-            close = difflib.get_close_matches(who, self.roster.names, n=1)
-            mend = f"Did you mean {close[0]}?" if close else "Check the name."
-            raise InputError(f"{quoted(who)} is not on the roster. {mend}")
+            raise self._not_on_the_roster(who)
         if re.fullmatch(r"\d[.,]\d+[eE]\+\d+|\d{15}000", problem):
             raise InputError(
                 f"a spreadsheet has rounded a folder's name to {problem}. "

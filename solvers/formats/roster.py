@@ -10,6 +10,7 @@ from solvers.formats.sheets import MOST_TITLE_ROWS, Row, headings_of, read_sheet
 from solvers.search.errors import InputError, quoted
 
 _MOST_REORDERED_WORDS = 4
+_UNSTROKED = str.maketrans("øłđðħı", "olddhi") | str.maketrans({"æ": "ae", "œ": "oe", "þ": "th"})
 _NAME = re.compile(r"(full |student'?s? )?names?|students?|who", re.IGNORECASE)
 _NAME_PARTS = (
     re.compile(r"(first|given|fore)[ _]?name|first|vorname|prénom|nombre", re.I),
@@ -21,8 +22,10 @@ class Roster:
     def __init__(self, names: Iterable[str]) -> None:
         self.names = dict.fromkeys(filter(None, names))
         self._exact = {plain(name): name for name in self.names}
+        self._in_order: dict[str, set[str]] = {}
         self._loose: dict[str, set[str]] = {}
         for name in self.names:
+            self._in_order.setdefault("".join(_words(name)), set()).add(name)
             for spelling in _run_together(name):
                 self._loose.setdefault(spelling, set()).add(name)
 
@@ -32,6 +35,8 @@ class Roster:
             return self._exact[plain(spelt)]
         words = _words(spelt)
         fitting = {name for order in (words, sorted(words)) for name in self._loose.get("".join(order), ())}
+        if "," not in spelt:  # which would say that the last name comes first
+            fitting = self._in_order.get("".join(words), fitting)
         return min(fitting) if len(fitting) == 1 and words else ""
 
 
@@ -41,7 +46,7 @@ def plain(name: str) -> str:
 
 def _words(name: str) -> list[str]:
     bare = "".join(letter for letter in unicodedata.normalize("NFKD", name) if not unicodedata.combining(letter))
-    return re.findall(r"[^\W_]+", bare.casefold())
+    return re.findall(r"[^\W_]+", bare.casefold().translate(_UNSTROKED))
 
 
 def _run_together(name: str) -> set[str]:

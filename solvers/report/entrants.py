@@ -20,7 +20,6 @@ class Entrant:
     cases: list[SmallCase] = field(default_factory=list)
     audits: str = ""  # as HTML
     unanswered: int = 0  # questions that it was set, where answers were handed in
-    needs_a_solver: bool = False  # as others handed in both that and a heuristic
 
     @property
     def page(self) -> str:
@@ -33,7 +32,7 @@ class Entrant:
 
     @property
     def lacks_a_solver(self) -> bool:
-        return self.needs_a_solver and self.marks[0].by == "heuristic"
+        return all(mark.needs_a_solver for mark in self.marks)
 
     @functools.cached_property
     def counts(self) -> Counter[str]:
@@ -78,7 +77,7 @@ class Entrant:
     def latest_sentence(self) -> str:
         if len(self.latest) == len(self.all_marks):
             return self.sentence
-        latest = replace(self, all_marks=self.latest, needs_a_solver=False)
+        latest = replace(self, all_marks=self.latest)
         return f"{latest.sentence} With the marks of earlier commands, {self.score}."
 
     def _counted(self, words: Mapping[str, str], joint: str) -> str:
@@ -96,8 +95,8 @@ _FAULTS = {
 def entrants_of(book: Gradebook, latest: Iterable[Mark] = ()) -> list[Entrant]:
     """A student's program, heuristic and answers are one entrant's, under the name on the answers."""
     names: dict[str, str] = {}
-    for mark in book.marks:
-        if mark.by == "answer":
+    for mark in sorted(book.marks, key=lambda mark: mark.by != "answer"):
+        if mark.by == "answer" or mark.owner:
             names.setdefault(mark.person, mark.who)
     entrants, new = dict[str, Entrant](), {mark.key for mark in latest}
     for mark in sorted(book.marks, key=lambda mark: book.questions[mark.question].number):
@@ -106,14 +105,11 @@ def entrants_of(book: Gradebook, latest: Iterable[Mark] = ()) -> list[Entrant]:
         entrant.all_marks.append(mark)
         if mark.key in new:
             entrant.latest.append(mark)
-    sorts = [{mark.by for mark in entrant.all_marks} for entrant in entrants.values()]
-    are_both_set = any("heuristic" in own and len(own) > 1 for own in sorts)
     set_for = _set_for_answers(book.questions.values(), names)
     for entrant in entrants.values():
         coders = list(dict.fromkeys(mark.who for mark in entrant.all_marks))
         entrant.cases = [case for who in coders for case in book.cases.get(who, ())]
         entrant.audits = "".join(book.audits.get(who, "") for who in coders)
-        entrant.needs_a_solver = are_both_set
         if answers := [mark for mark in entrant.all_marks if mark.by == "answer"]:
             asked = set_for.get("", set()) | set_for.get(answers[0].person, set())
             entrant.unanswered = len(asked - {mark.question for mark in answers})

@@ -47,6 +47,7 @@ class Mark(NamedTuple):
     owner: str = ""  # the entrant's name on the roster
     must_be_optimal: bool = False
     finding: str = ""  # what went wrong, as HTML
+    needs_a_solver: bool = False  # of a heuristic's: others handed in both, in the same batch
     is_inherited: bool = False  # from a site that had no marks.json
 
     @property
@@ -56,7 +57,7 @@ class Mark(NamedTuple):
     @property
     def key(self) -> tuple[str, str, str]:
         """A later mark with the same key replaces it."""
-        return self.question, self.by, self.person if self.by == "answer" else self.who
+        return self.question, self.by, self.person if self.owner or self.by == "answer" else self.who
 
     @property
     def is_right(self) -> bool:
@@ -81,6 +82,13 @@ def marks_of(question: str, runs: Iterable[Run], audits: dict[str, Audit]) -> li
             outcome = run.status, run.cost, run.optimal, judgement.get("fault"), judgement.get("mistake", "")
             marks[who, by] = Mark(question, who, by, run.algorithm, *outcome, verdicts)
     return list(marks.values())
+
+
+def with_the_lacks(marks: list[Mark]) -> list[Mark]:
+    """Of one batch's marks. Where a solver is handed in beside a heuristic, the heuristic alone earns nothing."""
+    solving = {mark.person for mark in marks if mark.by != "heuristic"}
+    are_both_set = any(mark.by == "heuristic" and mark.person in solving for mark in marks)
+    return [mark._replace(needs_a_solver=are_both_set) if mark.by == "heuristic" else mark for mark in marks]
 
 
 class SmallCase(NamedTuple):
@@ -108,7 +116,7 @@ class Gradebook:
         for mark in self.marks:
             is_taken = (self.questions[mark.question].directory, mark.algorithm) in taken
             entered[mark.key] = mark._replace(algorithm="") if is_taken else mark
-        self.marks = list((entered | {mark.key: mark for mark in marks}).values())
+        self.marks = list((entered | {mark.key: mark for mark in with_the_lacks(marks)}).values())
         marked = {mark.question for mark in self.marks}
         self.questions = {key: one for key, one in self.questions.items() if key in marked or one.wants_answers}
 

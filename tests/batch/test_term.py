@@ -12,7 +12,7 @@ from pathlib import Path
 
 import pytest
 
-from solvers.formats.questions import each_once, numbered
+from solvers.formats.questions import Posed, each_once, numbered, numbered_as_printed
 from solvers.formats.reader import Reader
 from solvers.formats.roster import Roster
 from solvers.formats.saved_list import saved_list
@@ -104,7 +104,51 @@ def test_a_term_loses_no_file_and_no_mark(site):
     del answers["Bo Diaz"]
     site.run("", "out/handout.txt", "--answers", sheet_of(site, "kept.csv", answers), *QUICK, "--prune")
     assert set(grades(site)) == set(answers) and len(contents(site, "feedback")) == 6
+    assert contents(site, "handout|key") == printed
     assert not any(b'"who": "Bo Diaz"' in content for content in contents(site, "").values())
+
+
+@posix_only
+def test_a_resubmission_replaces_the_mark_however_its_folder_is_spelt(site):
+    batch = homework(site, NAMES[:2])
+    site.write("subs/ann-lee/solve.py", "print('U')")
+    site.run(batch, *SOLVER, *QUICK, status=1)
+    site.write("subs/Lee_Ann/solve.py", EXAMPLE)
+    assert "both the work of Ann Lee" in site.run(batch, *SOLVER, *QUICK, status=2)
+    (site.folder / "subs/ann-lee/solve.py").unlink()
+    assert "marked under that name" in site.run(batch.replace("seed=13", "seed=1"), *SOLVER, *QUICK, status=2)
+    site.run(batch, *SOLVER, *QUICK)
+    assert grades(site) == {"Lee_Ann": "3/3"} and len(contents(site, "feedback")) == 1
+
+
+def test_one_students_answer_leaves_the_others_heuristics_marked(site):
+    for who in ("ann", "bo"):
+        site.write(f"subs/{who}/h.py", "def h(board, goal): return 0")
+    site.run("1203 name=a", "--heuristic", "subs/*/h.py:h", *QUICK)
+    site.run("1203 name=a", "--answers", site.write("a.csv", "who,problem,moves\nann,a,R"), *QUICK)
+    assert grades(site) == {"ann": "1/1", "bo": "1/1"}
+
+
+def test_a_marked_handout_keeps_its_problems_its_numbers_and_its_marks(site):
+    batch = '1203 name=own owner="Ann Lee"\n0132 name=makeup owner="Bo Diaz"\n1032 name=common'
+    other, longer = batch.replace("1203", "0213"), batch + '\n2013 name=extra owner="Ann Lee"'
+
+    def mark(rows, status=0):
+        return site.run(longer, "--answers", site.write("a.csv", f"who,problem,moves\n{rows}"), *QUICK, status=status)
+
+    site.run(other, *QUICK, "--handout")
+    assert "other problems than the one that it replaces" in site.run(batch, *QUICK, "--handout")
+    mark("Ann Lee,1,R\nAnn Lee,2,D")
+    assert "is not the problem" in site.run(other, *QUICK, "--handout", status=2)
+    said = mark("Ann Lee,1,\nAnn Le,common,D\nAnn Lee,makeup,RD", status=2)
+    assert "Did you mean Ann Lee?" in said and "is set for Bo Diaz" in said
+    assert grades(site) == {"Ann Lee": "2/2"}
+
+
+def test_an_inherited_handout_keeps_its_numbers():
+    entries = numbered(read("1203 owner=Ann\n0132 owner=Bo\n0132 owner=Ann\n1203 owner=Bo\n1032"))
+    printed = [Posed("", "", entry.problem.directory, 0) for entry in entries]
+    assert [entry.number for entry in numbered_as_printed(entries, printed)] == [1, 2, 2, 1, 0]
 
 
 def test_a_failed_write_keeps_the_grades(site):
@@ -136,10 +180,19 @@ def test_feedback_names_no_classmate_however_the_folders_are_spelt(site):
 
 @pytest.mark.parametrize(
     ("spelt", "name"),
-    [("lee, ann", "Ann Lee"), ("NgZoe", "Zoë Ng"), ("ann", ""), ("Li Bo", "Li Bo"), ("bo_li", ""), ("--", "")],
+    [
+        ("lee, ann", "Ann Lee"),
+        ("NgZoe", "Zoë Ng"),
+        ("ann", ""),
+        ("Li Bo", "Li Bo"),
+        ("bo_li", "Bo Li"),
+        ("Li, Bo", ""),
+        ("moller_soren", "Søren Møller"),
+        ("--", ""),
+    ],
 )
 def test_a_name_is_known_in_other_spellings_unless_it_fits_two(spelt, name):
-    assert Roster([*NAMES, "Bo Li", "Li Bo"]).find(spelt) == name
+    assert Roster([*NAMES, "Bo Li", "Li Bo", "Søren Møller"]).find(spelt) == name
 
 
 def reads_back(entries, folder):
