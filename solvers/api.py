@@ -18,13 +18,14 @@ from solvers.formats.ends import complete_maze, complete_puzzle, placed_ends, re
 from solvers.formats.entries import MazeDraft, PuzzleDraft, Rejection, Tiles
 from solvers.formats.hints import Hints
 from solvers.formats.meaning.mazes import maze_of
+from solvers.formats.networks.python_graphs import read_python_graph
 from solvers.formats.options import allow_only
-from solvers.formats.python_graphs import read_python_graph
 from solvers.formats.reader import Item, Reader
 from solvers.formats.recognise import recognise
 from solvers.formats.shared_options import parse_shared
 from solvers.formats.table import Table
 from solvers.graph.model import Graph
+from solvers.graph.network import composed
 from solvers.maze.model import Cell, Maze
 from solvers.puzzle.model import Puzzle
 from solvers.search.algorithm import Algorithm
@@ -70,7 +71,7 @@ class Result:
 def make_puzzle(start: str | Grid, goal: str | Grid = "blank-last") -> Puzzle:
     """Boards are rows of tiles, or text as in a problem list. The goal may be a usual one by name."""
     draft = PuzzleDraft(_tiles(start), None if isinstance(goal, str) else _tiles(goal))
-    return complete_puzzle(draft, goal if isinstance(goal, str) else None)[0]
+    return complete_puzzle(draft, goal if isinstance(goal, str) else None)
 
 
 def _tiles(board: str | Grid) -> Tiles:
@@ -101,7 +102,7 @@ def make_maze(
         draft = maze_of(table, replace(hints, cells=hints.cells or (None if table.words else "walls")), "", False)
     if not isinstance(draft, MazeDraft):
         raise InputError("this is no maze. Read a problem list with parse().")
-    return complete_maze(reading_for(draft, *placed_ends(options)), options, "maze")[0]
+    return complete_maze(reading_for(draft, *placed_ends(options)), options, "maze").maze
 
 
 def make_graph(
@@ -116,7 +117,8 @@ def make_graph(
     goals = goal if isinstance(goal, list) else sorted(goal, key=str) if isinstance(goal, Set) else [goal]
     if not goals:
         raise InputError("the graph has no goal. Name one.")
-    return Graph(read_python_graph(graph, h, at).network, str(start), tuple(dict.fromkeys(map(str, goals))))
+    names = tuple(dict.fromkeys(composed(str(goal)) for goal in goals))
+    return Graph(read_python_graph(graph, h, at).network, composed(str(start)), names)
 
 
 def _as_option(cells: object) -> str:

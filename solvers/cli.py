@@ -53,6 +53,7 @@ def _run(arguments: argparse.Namespace) -> int:
     from solvers.batch.classroom import with_the_class
     from solvers.batch.command import Command
     from solvers.batch.inputs import gather
+    from solvers.batch.unchecked import unchecked
     from solvers.console import Console
     from solvers.formats.reader import Reader
     from solvers.formats.shared_options import parse_shared
@@ -69,7 +70,8 @@ def _run(arguments: argparse.Namespace) -> int:
     if inputs.entries:
         options = with_the_class(inputs, options, arguments.answers)
     console.read(inputs)
-    for name in sorted(reader.unused) if inputs.entries else ():
+    inputs.checks += unchecked(inputs, reader, bool(arguments.baseline))
+    for name in sorted(reader.unused - {"ignore"}) if inputs.entries else ():
         console.say(f"--with {name}= applies to no problem of this batch.")
     if not inputs.entries:
         raise InputError("there is no valid problem, so nothing was written.")

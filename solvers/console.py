@@ -59,6 +59,7 @@ class Console:
             self.complain(f"… and {len(inputs.rejections) - _MOST_LINES:,} more errors.")
         self._say_grouped((entry.source, " ".join(entry.choices)) for entry in inputs.entries if entry.choices)
         self._say_grouped((entry.source, assumption) for entry in inputs.entries for assumption in entry.assumptions)
+        self._say_grouped((entry.source, doubt) for entry in inputs.entries for doubt in entry.doubts)
         by_reason: dict[str, list[str]] = {}
         for path, reason, _ in inputs.left_out:
             by_reason.setdefault(reason, []).append(str(path))

@@ -1,6 +1,6 @@
 """Holds a batch against an earlier site. What cannot be shown to be no worse counts as worse."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import get_args
 
@@ -8,7 +8,7 @@ from solvers.batch.batch_file import StoredBatch, levels_of, unread_levels
 from solvers.batch.inputs import Inputs
 from solvers.batch.matching import Matching
 from solvers.batch.planning import Task
-from solvers.report.levels import UNREAD, Change, ChangeKind, Level
+from solvers.report.levels import UNREAD, Change, ChangeKind, Level, failure_of
 from solvers.search.errors import InputError
 from solvers.search.result import format_apart, format_cost, same_cost
 
@@ -38,10 +38,11 @@ def compare(before: list[Level], after: list[Level]) -> list[Change]:
         earlier = matching.earlier.get(level)
         if earlier and earlier.status != UNREAD:
             verdicts = [_judged(earlier, level), *_of_entrants(earlier, level)]
-            verdicts += [("worse", fault) for fault in _newly_failed(earlier.failed_checks, level)]
+            faults = _guesses(earlier.marked_ends, level) or _newly_failed(earlier.failed_checks, level)
+            verdicts += [("worse", fault) for fault in faults]
             kind = min((kind for kind, _ in verdicts), key=get_args(ChangeKind).index)
             changes.append(Change(kind, earlier, level, "; ".join(why for sort, why in verdicts if sort == kind)))
-        elif fault := _fault_of_a_new(level) or "; ".join(_newly_failed({}, level)):
+        elif fault := _fault_of_a_new(level) or failure_of(level.doubts) or "; ".join(_newly_failed({}, level)):
             changes.append(Change("worse", None, level, fault))
         elif earlier:
             changes.append(Change("better", earlier, level, "it can now be read"))
@@ -53,6 +54,14 @@ def compare(before: list[Level], after: list[Level]) -> list[Change]:
         for level, fault in matching.faults.items()
     ]
     return changes + [Change("gone", level, None) for level in gone]
+
+
+def _guesses(marked_before: Sequence[str], level: Level) -> list[str]:
+    lost = [end for end in marked_before if end not in level.marked_ends]
+    if lost and not level.doubts:
+        options = " ".join(f"{end}=ROW,COLUMN" for end in lost)
+        return [f"the baseline marked its {' and '.join(lost)}, which is now only assumed. Mark it, or add {options}"]
+    return [failure_of(level.doubts)] if level.doubts else []
 
 
 def _newly_failed(before: dict[str, str], level: Level) -> list[str]:

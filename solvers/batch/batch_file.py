@@ -22,6 +22,7 @@ from solvers.search.result import Json
 BATCH = "batch.json"
 _LARGEST_STORED_TERRAIN = 200_000  # bytes, packed
 _PACKED = ("packed_ground", "packed_costs")
+_STORED_IF_ANY = ("entrants", "failed_checks", "marked_ends", "doubts")
 _TEXTS = ("directory", "title", "source", "rules", "start", "goal", "status")
 _TYPES: dict[str, Any] = {**dict.fromkeys(_TEXTS, str), "cost": int | float | None, "expanded": dict}
 
@@ -50,6 +51,8 @@ def levels_of(task: Task, summary: Summary | None = None, checks: Iterable[Check
             level,
             title=entry.title,
             source=entry.source,
+            marked_ends=entry.marked_ends,
+            doubts=entry.doubts,
             may_be_unsolvable=bool(entry.expect and entry.expect.status == "unsolvable"),
             **origin._asdict(),
         )
@@ -68,7 +71,7 @@ def unread_levels(inputs: Inputs) -> Iterator[Level]:
 
 
 def _stored(level: Level) -> Json:
-    return {name: value for name, value in vars(level).items() if value or name not in ("entrants", "failed_checks")}
+    return {name: value for name, value in vars(level).items() if value or name not in _STORED_IF_ANY}
 
 
 def batch_json(levels: Iterable[Level], tasks: Iterable[Task], unfinished: int) -> bytes:

@@ -8,6 +8,7 @@ from typing import BinaryIO
 from solvers.batch.folders import GENERAL_SUFFIXES, SUFFIXES, LeftOut, files_in
 from solvers.formats.entries import MOST_PROBLEMS, BatchTooLarge, Entry, Rejection
 from solvers.formats.reader import Item, Reader
+from solvers.report.subject import Check
 
 
 @dataclass
@@ -15,6 +16,7 @@ class Inputs:
     entries: list[Entry] = field(default_factory=list)
     rejections: list[Rejection] = field(default_factory=list)
     left_out: list[LeftOut] = field(default_factory=list)
+    checks: list[Check] = field(default_factory=list)  # that failed before any search
 
     def extend(self, items: Iterable[Item]) -> None:
         for item in items:
@@ -57,7 +59,7 @@ def gather(paths: Sequence[Path], stdin: BinaryIO, reader: Reader, out: Path) ->
             inputs.extend([*read.entries, *read.rejections])
     if not inputs.entries and not inputs.rejections:  # the files named one another in a ring
         inputs.extend(rejection for _, read in found for rejection in read.rejections)
-    read_anyway = reader.named_files | {path.resolve() for path in paths}
+    read_anyway = reader.named_files | reader.contents.helpers | {path.resolve() for path in paths}
     inputs.left_out = [item for item in inputs.left_out if item.path.resolve() not in read_anyway]
     return inputs
 

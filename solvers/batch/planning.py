@@ -130,7 +130,7 @@ class Task:
     def drawn_from(self) -> str:
         """Changes with all that the pages show, besides the results."""
         lines = [
-            (e.source, e.title, e.notes, e.choices, e.assumptions, e.expect, e.must_reach_all, e.backdrop)
+            (e.source, e.title, e.notes, e.choices, e.assumptions, e.doubts, e.expect, e.must_reach_all, e.backdrop)
             for e in self.listed.entries
         ]
         checked = any(entry.expect for entry in self.listed.entries) and self.algorithms

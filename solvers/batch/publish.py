@@ -54,7 +54,7 @@ def publish(
     batch = Batch(
         summaries=[finished[task.directory][0] for task in done],
         rows=[row_of[id(entry)] for entry in inputs.entries if id(entry) in row_of],
-        checks=[check for task in done for check in finished[task.directory][1]],
+        checks=[*inputs.checks, *(check for task in done for check in finished[task.directory][1])],
         rejections=inputs.rejections + runner.refused,
         unfinished=len(tasks) - len(done) - len(runner.refused),
         left_out=[(item.path, item.reason) for item in inputs.left_out],

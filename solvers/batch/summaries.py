@@ -11,6 +11,7 @@ from solvers.formats.questions import each_once
 from solvers.hunt.model import Hunt
 from solvers.maze.model import Maze
 from solvers.report import words
+from solvers.report.levels import failure_of
 from solvers.report.marks import Mark, marks_of
 from solvers.report.shared_maps import sketch_of
 from solvers.report.subject import HUNT_FIELDS, RUN_ROW, STATUSES, Check, Summary
@@ -79,7 +80,7 @@ def _checks_of_the_lines(task: Task, verdict: Verdict, results: Json) -> list[Ch
     outcomes = [(entry, entry.expect.name, entry.expect.failure(verdict)) for entry in entries if entry.expect]
     outcomes += [(entry, "reach=all", unreached) for entry in entries if entry.must_reach_all]
     return [
-        Check(entry.source, task.directory, entry.title, name, failure, is_of_a_line=True)
+        Check(entry.source, task.directory, entry.title, name, failure_of(entry.doubts, failure), is_of_a_line=True)
         for entry, name, failure in outcomes
     ]
 

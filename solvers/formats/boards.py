@@ -118,7 +118,7 @@ def parse_board(text: str, shape: Shape | None = None) -> Tiles:
     if shape and shape[0] * shape[1] == len(cells):
         return board_of(cells, *shape)
     if not _is_square(len(cells)):
-        mend = "Add the missing cell, or split the rows of a rectangle with /."
+        mend = "Add the missing cell, or give a rectangle's size=ROWSxCOLUMNS."
         if "0" not in cells and _is_square(len(cells) + 1):
             mend = "Add the missing cell; a spreadsheet drops a leading 0 unless its column is formatted as text."
         raise InputError(f"{quoted(text.strip())} has {len(cells)} cells, which is no square board. {mend}")
@@ -163,16 +163,22 @@ def split_boards(text: str, shape: Shape | None = None) -> BoardLine:
             return BoardLine(words[long[0] : long[-1] + 1], before, after)
     if "/" in text or text.count("[") > 2 or text.count("(") > 2:
         return BoardLine([text])
-    if not is_nearly_a_board(words) or not (shape or _is_square(len(words))):
+
+    def fills_a_board(count: int) -> bool:
+        return (count == shape[0] * shape[1] if shape else False) or _is_square(count)
+
+    if fills_a_board(len(words)) and not missing_tiles(words):
+        return BoardLine([text])
+    if not is_nearly_a_board(words) or not fills_a_board(len(words)):
         half = len(words) // 2
         if len(words) % 2 == 0 and is_nearly_a_board(words[:half]) and is_nearly_a_board(words[half:]):
             return BoardLine([" ".join(words[:half]), " ".join(words[half:])])
-    if not shape and len(words) > 9 and _is_square(len(words) - 1):
+    if len(words) > 9 and fills_a_board(len(words) - 1):
         if missing_tiles(words[1:]) and not missing_tiles(words[:-1]):
             return BoardLine([" ".join(words[:-1])], (), words[-1:])
         if is_nearly_a_board(words[1:]):
             return BoardLine([" ".join(words[1:])], words[:1])
-    if not shape and len(words) > 10 and _is_square(len(words) - 2) and is_nearly_a_board(words[1:-1]):
+    if len(words) > 10 and fills_a_board(len(words) - 2) and is_nearly_a_board(words[1:-1]):
         return BoardLine([" ".join(words[1:-1])], words[:1], words[-1:])
     return BoardLine([text])
 

@@ -1,13 +1,17 @@
 """Completes a draft into a problem: the goal of a board, the ends and rules of a maze, and the ends of a graph."""
 
+from collections.abc import Mapping, Sequence
+from typing import NamedTuple
+
 from solvers.formats import options as option
 from solvers.formats.boards import parse_board
 from solvers.formats.entries import GraphDraft, MazeDraft, PuzzleDraft, Tiles
-from solvers.formats.graphs import words_of
 from solvers.formats.meaning.outline import openings_of, plain_ends
+from solvers.formats.networks.arrows import words_of
 from solvers.formats.options import Options
 from solvers.formats.refusals import needs_option
 from solvers.graph.model import Graph
+from solvers.graph.network import composed
 from solvers.maze.model import FENCE_BELOW, FENCE_RIGHT, Cell, Maze, Terrain
 from solvers.puzzle.model import USUAL_GOALS, Board, Puzzle, usual_goal
 from solvers.search.errors import InputError, quoted
@@ -36,23 +40,31 @@ def _fitted(goal: Tiles, rows: int, columns: int) -> Board:
     return goal.tiles
 
 
-def complete_puzzle(draft: PuzzleDraft, goal: str | None) -> tuple[Puzzle, list[str]]:
-    """The puzzle, and what was assumed. `goal` is for a draft that has none."""
+def complete_puzzle(draft: PuzzleDraft, goal: str | None) -> Puzzle:
+    """`goal` is for a draft that has none."""
     rows, columns, start = draft.start.rows, draft.start.columns, draft.start.tiles
-    if draft.goal:
-        return Puzzle(rows, columns, start, _fitted(draft.goal, rows, columns)), []
-    puzzle = Puzzle(rows, columns, start, goal_board(goal or USUAL_GOALS[0], rows, columns))
-    if goal:
-        return puzzle, []
-    assumption = "No goal was given, so blank-last was assumed: the tiles in order, then the blank."
-    others = {name: Puzzle(rows, columns, start, usual_goal(name, rows, columns)) for name in USUAL_GOALS[1:]}
-    better = sorted((name for name in others if others[name].solvable), key=lambda name: _tile_steps(others[name]))
-    if puzzle.solvable:
-        better = [name for name in better if 2 * _tile_steps(others[name]) < _tile_steps(puzzle) > puzzle.cells]
-        remark = f"The board lies much nearer to {' and '.join(better)}"
+    wanted = _fitted(draft.goal, rows, columns) if draft.goal else goal_board(goal or USUAL_GOALS[0], rows, columns)
+    return Puzzle(rows, columns, start, wanted)
+
+
+def assumed_goal(boards: Sequence[Tiles]) -> str:
+    """What is said of a set of boards that have no goal: a hint names the goals that suit the whole set better."""
+    sets = {name: [complete_puzzle(PuzzleDraft(board), name) for board in boards] for name in USUAL_GOALS}
+    reached = {name: sum(puzzle.solvable for puzzle in puzzles) for name, puzzles in sets.items()}
+    steps = {name: sum(map(_tile_steps, puzzles)) for name, puzzles in sets.items()}
+    usual, *others = USUAL_GOALS
+    others = sorted((name for name in others if reached[name] == len(boards) > 0), key=steps.__getitem__)
+    they = "The board" if len(boards) == 1 else "The boards"
+    if reached[usual] < len(boards):
+        remark = f"{they} cannot {'all ' if reached[usual] else ''}reach that, but can reach"
     else:
-        remark = f"The board cannot reach that, but it can reach {' and '.join(better)}"
-    return puzzle, [f"{assumption} {remark}: add goal={better[0]} or --goal {better[0]}." if better else assumption]
+        is_far = steps[usual] > sum(len(board.tiles) for board in boards)
+        others = [name for name in others if is_far and 2 * steps[name] < steps[usual]]
+        remark = f"{they} {'lies' if len(boards) == 1 else 'lie'} much nearer to"
+    assumption = "No goal was given, so blank-last was assumed: the tiles in order, then the blank."
+    if not others:
+        return assumption
+    return f"{assumption} {remark} {' and '.join(others)}: add goal={others[0]} or --goal {others[0]}."
 
 
 def _tile_steps(puzzle: Puzzle) -> int:
@@ -65,11 +77,12 @@ def _tile_steps(puzzle: Puzzle) -> int:
 def complete_graph(draft: GraphDraft, options: Options, name: str) -> Graph:
     start, goal, goals = options.get("start", draft.start), options.get("goal"), draft.goals
     if goal is not None:
+        goal = composed(goal)
         goals = (goal,) if goal in draft.network.numbers else tuple(dict.fromkeys(words_of(goal)[0]))
     if start is None or not goals:
         end = "start" if start is None else "goal"
         raise InputError(f'the graph has no {end}. Add {end}=NAME to its line in a list, or give --with "{end}=NAME".')
-    return Graph(draft.network, start, goals, name)
+    return Graph(draft.network, composed(start), tuple(dict.fromkeys(map(composed, goals))), name)
 
 
 def placed_ends(options: Options) -> tuple[Cell | None, tuple[Cell, ...]]:
@@ -94,25 +107,51 @@ def reading_for(draft: MazeDraft, start: Cell | None, goals: tuple[Cell, ...]) -
     return draft
 
 
-def complete_maze(draft: MazeDraft, options: Options, name: str, generated: bool = False) -> tuple[Maze, list[str]]:
-    """The maze, and what was assumed."""
+class CompleteMaze(NamedTuple):
+    maze: Maze
+    assumptions: tuple[str, ...]
+    doubts: tuple[str, ...]
+    marked_ends: tuple[str, ...]
+
+
+def complete_maze(draft: MazeDraft, options: Options, name: str, generated: bool = False) -> CompleteMaze:
     moves, corners = option.choice(options, "moves", ("4", "8")), option.choice(options, "corners", ("cut", "keep"))
     diagonal = moves == "8" if moves else draft.diagonal
     if corners == "cut" and not diagonal:
         raise InputError("corners=cut is about diagonal moves. Add moves=8.")
     placed = placed_ends(options)
-    start, goals, assumptions = placed[0] or draft.start, placed[1] or draft.goals, []
+    start, goals = placed[0] or draft.start, placed[1] or draft.goals
+    lacking = [end for end, cells in (("start", start), ("goal", goals)) if not cells]
+    assumptions, doubts = [], list(draft.doubts)
     if start is None or not goals:
         if start or goals:  # a mistake in the end that was given is the first thing to tell
             Maze(draft.terrain, start or goals[0], goals or (start or goals[0],))
-        first, last, reason = _usual_ends(draft, "goal" if start else "start" if goals else "start or goal")
+        first, last, reason = _usual_ends(draft, " or ".join(lacking))
         if (start,) == last or first in goals:
             first, last = last[0], (first,)
-        told = [f"the start {first[0]},{first[1]}"] * (start is None)
-        told += ["the goal " + "/".join(f"{row},{column}" for row, column in last)] * (not goals)
-        assumptions.append(f"Assumed {' and '.join(told)}, from {reason}.")
         start, goals = start or first, goals or last
-    return Maze(draft.terrain, start, goals, diagonal, corners == "cut", name, generated), assumptions
+        cells = {"start": [start], "goal": goals}
+        told = " and ".join(f"the {end} {_written(cells[end])}" for end in lacking)
+        if draft.ends:
+            mend = _as_options(draft, cells if draft.corner != (0, 0) else {lacking[0]: cells[lacking[0]]})
+            doubts.append(f"No {lacking[0]} is marked, so {told} was assumed, from {reason}. Mark it, or add {mend}.")
+        else:
+            assumptions.append(f"Assumed {told}, from {reason}.")
+    maze = Maze(draft.terrain, start, goals, diagonal, corners == "cut", name, generated)
+    marked = tuple(end for end in ("start", "goal") if end not in (*lacking, *draft.guessed_ends))
+    return CompleteMaze(maze, tuple(assumptions), tuple(doubts), marked)
+
+
+def _written(cells: Sequence[Cell], corner: Cell = (0, 0)) -> str:
+    return "/".join(f"{row + corner[0]},{column + corner[1]}" for row, column in cells)
+
+
+def _as_options(draft: MazeDraft, ends: Mapping[str, Sequence[Cell]]) -> str:
+    """Options count cells from the file's corner, and a picture's in pixels unless they say otherwise."""
+    words = [f"{end}={_written(cells, draft.corner)}" for end, cells in ends.items()]
+    if draft.backdrop and draft.backdrop.pitch[0] != 1:
+        words.insert(0, f"cell={draft.backdrop.pitch[0]:.3g}")
+    return " ".join(words)
 
 
 def _usual_ends(draft: MazeDraft, lacking: str) -> tuple[Cell, tuple[Cell, ...], str]:

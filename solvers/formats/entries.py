@@ -63,6 +63,8 @@ class Entry:
     algorithms: tuple[Algorithm, ...] | None = None
     origin: Origin = field(default_factory=Origin)
     choices: tuple[str, ...] = ()  # where reading it was a choice; told on the console too
+    doubts: tuple[str, ...] = ()  # what the reading did not understand, each with its mend. They fail a check
+    marked_ends: tuple[str, ...] = ()  # of start and goal, those of a maze that were neither guessed nor assumed
     backdrop: Backdrop | None = None
     must_reach_all: bool = False
     owner: str = ""  # the student whom it is set for
@@ -151,6 +153,9 @@ class MazeDraft:
     doors: tuple[Cell, ...] = ()  # gaps in an outer wall that is not the grid's own border
     centre: Cell | None = None  # of a maze with no lattice, which may have one door and its goal in the middle
     choices: tuple[str, ...] = ()
+    doubts: tuple[str, ...] = ()
+    guessed_ends: tuple[str, ...] = ()  # of start and goal
+    corner: Cell = (0, 0)  # where its first cell lay before it was cropped
     how_to_mark: str = "Mark S and E in the grid"
     backdrop: Backdrop | None = None
     otherwise: "MazeDraft | None" = None  # the reading to take if the user's ends are not open in this one
@@ -165,6 +170,10 @@ class MazeDraft:
         otherwise = self.otherwise and self.otherwise.choosing(*choices)
         return replace(self, choices=(*self.choices, *choices), otherwise=otherwise)
 
+    def doubting(self, *doubts: str) -> "MazeDraft":
+        otherwise = self.otherwise and self.otherwise.doubting(*doubts)
+        return replace(self, doubts=(*self.doubts, *doubts), otherwise=otherwise)
+
     def cropped(self, box: tuple[slice, slice]) -> "MazeDraft":
         """For even ground with no features."""
         top, left = box[0].start, box[1].start
@@ -178,6 +187,7 @@ class MazeDraft:
             start=self.start and moved(self.start)[0],
             goals=cells_of(np.array(self.goals, int).reshape(-1, 2) - (top, left)),
             doors=moved(*self.doors),
+            corner=(top, left),
             centre=self.centre and moved(self.centre)[0],
             backdrop=self.backdrop and self.backdrop.from_cell(top, left),
         )

@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 from pathlib import Path, PurePath
 from typing import BinaryIO
 
+from solvers.formats.containers.tilesets import Opener
 from solvers.formats.entries import LARGEST_FILE, Origin
 from solvers.formats.hints import Hints
 from solvers.formats.options import Options
@@ -57,11 +58,25 @@ def _check_size(size: int) -> None:
 class Contents:
     def __init__(self) -> None:
         self._known: dict[tuple[Path, Hints], Reading | InputError] = {}
+        self.helpers: set[Path] = set()  # files that others refer to, such as tilesets; resolved
 
     @property
     def files(self) -> set[Path]:
         """All that were read, resolved."""
-        return {file for file, _ in self._known}
+        return {file for file, _ in self._known} | self.helpers
+
+    def beside(self, folder: Path) -> Opener:
+        """For the files that a file in this folder refers to."""
+
+        def opened(name: str) -> bytes | None:
+            file = folder / name
+            if not os.path.isfile(file):  # noqa: PTH113 (Path.is_file raises on a name that is too long)
+                return None
+            self.helpers.add(file.resolve())
+            with file.open("rb") as stream:
+                return read_bytes(stream)
+
+        return opened
 
     def of(self, file: Path, hints: Hints) -> Reading:
         if not os.path.exists(file):  # noqa: PTH110 (Path.exists raises on a name that is too long)
@@ -71,7 +86,7 @@ class Contents:
             try:
                 _check_size(file.stat().st_size)
                 with file.open("rb") as stream:
-                    self._known[key] = recognise(read_bytes(stream), hints)
+                    self._known[key] = recognise(read_bytes(stream), hints, self.beside(file.parent))
             except InputError as error:
                 self._known[key] = error.with_traceback(None)
             except OSError as error:

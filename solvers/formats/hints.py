@@ -9,12 +9,13 @@ from solvers.formats.symbols import Symbol, shown, symbol_of
 from solvers.maze.model import DEAREST_CELL
 from solvers.search.errors import InputError, quoted
 
-LEGEND_OPTIONS = ("wall", "open", "costs")
+LEGEND_OPTIONS = ("wall", "open", "costs", "ignore")
 GRID_OPTIONS = (*LEGEND_OPTIONS, "cells", "layer", "cell")
 READING_OPTIONS = (*GRID_OPTIONS, "edges")
 FORMAT_NAMES = (
     *("picture", "npy", "workbook", "tiled", "map", "scenario", "pyamaze"),
-    *("graph", "edges", "dimacs", "list", "fences", "literal", "symbols", "numbers", "board"),
+    *("graph", "edges", "neighbours", "matrix", "dimacs", "dot", "graphml", "gml"),
+    *("list", "fences", "literal", "symbols", "numbers", "board"),
 )
 _ITEM = re.compile(r"""((?:"[^"]*"|'[^']*'|[^,])+),?""")
 
@@ -36,6 +37,8 @@ class Hints:
     layer: str | None = None
     cell: float | None = None
     both_ways: bool = False
+    ignore: tuple[Symbol, ...] = ()
+    size: tuple[int, int] | None = None  # of a board
 
     @classmethod
     def of(cls, options: Options, kind: str | None = None) -> "Hints":
@@ -46,8 +49,8 @@ class Hints:
             kind,
             option.choice(options, "format", FORMAT_NAMES),
             option.choice(options, "cells", ("tiles", "walls", "costs")),
-            tuple(map(_symbol, _items(options.get("wall", "")))),
-            tuple(map(_symbol, _items(options.get("open", "")))),
+            symbols_in(options.get("wall", "")),
+            symbols_in(options.get("open", "")),
             tuple(map(_cost, _items(options.get("costs", "")))),
             symbols.get("start"),
             symbols.get("goal"),
@@ -56,9 +59,11 @@ class Hints:
             options.get("layer"),
             option.number("cell=", options["cell"], 1, 4096) if "cell" in options else None,
             option.choice(options, "edges", ("one-way", "both-ways")) == "both-ways",
+            symbols_in(options.get("ignore", "")),
+            option.shape(options["size"]) if "size" in options else None,
         )
         for symbol in hints.wall:
-            if symbol in (*hints.open, *dict(hints.costs), hints.start, hints.goal):
+            if symbol in (*hints.open, *dict(hints.costs), *hints.ignored, hints.start, hints.goal):
                 raise InputError(f"{shown(symbol)} is named in wall= and in another option. Give it one meaning.")
         return hints
 
@@ -68,8 +73,21 @@ class Hints:
         return (*self.wall, *self.open, *dict(self.costs))
 
     @property
+    def ignores_all(self) -> bool:
+        return self.ignore == ("*",)
+
+    @property
+    def ignored(self) -> tuple[Symbol, ...]:
+        """What ignore= names one by one."""
+        return () if self.ignores_all else self.ignore
+
+    @property
     def has_placed_end(self) -> bool:
         return self.start_is_placed or self.goal_is_placed
+
+
+def symbols_in(text: str) -> tuple[Symbol, ...]:
+    return tuple(map(_symbol, _items(text)))
 
 
 def _items(text: str) -> list[str]:

@@ -4,12 +4,12 @@ import re
 from dataclasses import dataclass
 from pathlib import Path
 
-from solvers.formats import graphs
 from solvers.formats import options as option
 from solvers.formats.boards import holds_a_board, with_blank_written, without_comment
 from solvers.formats.hints import GRID_OPTIONS
 from solvers.formats.hunt_line import HUNT_OPTIONS
 from solvers.formats.listing import KEYWORD, misspelt_keyword
+from solvers.formats.networks import arrows
 from solvers.formats.options import Options
 from solvers.formats.random_lines import DIFFICULTY_OPTIONS
 from solvers.puzzle.model import USUAL_GOALS
@@ -59,7 +59,7 @@ def parse_line(text: str, folder: Path) -> ListLine:
         form = f"{kind} random"
         if subject[6:]:
             raise InputError(f"random takes only options, not {quoted(subject[6:].strip())}. Write them like size=4x4.")
-    elif kind == "graph" and graphs.is_one_line(subject):
+    elif kind == "graph" and arrows.is_one_line(subject):
         form = "a graph"
     elif kind != "puzzle" or (keyword and (_is_file(folder, subject) or not _is_board(subject))):
         form, subject = f"{kind} FILE", option.unquoted(subject)

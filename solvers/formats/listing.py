@@ -5,10 +5,11 @@ import itertools
 import re
 from dataclasses import dataclass
 
-from solvers.formats.boards import holds_a_board, parse_boards
+from solvers.formats.boards import Shape, holds_a_board, parse_boards, with_blank_written
 from solvers.formats.containers.text import SAMPLED_LINES, Line, uncommented
 from solvers.formats.containers.titles import title_choices, whole_numbers, words_test
-from solvers.formats.graphs import is_one_line
+from solvers.formats.entries import PuzzleDraft, Tiles
+from solvers.formats.networks.arrows import is_one_line
 from solvers.formats.refusals import NoProblem
 from solvers.puzzle.model import USUAL_GOALS, usual_goal
 from solvers.search.errors import InputError
@@ -35,14 +36,21 @@ def misspelt_keyword(text: str) -> str | None:
     return next(iter(difflib.get_close_matches(first.lower(), KEYWORDS, 1, 0.5)), None)
 
 
+def is_meant_as_a_problem(line: Line) -> bool:
+    text, keyword = line.text[:1000], KEYWORD.match(line.text)
+    return bool((keyword and keyword[1].islower()) or misspelt_keyword(text) or holds_a_board(text))
+
+
 def has_a_problem_line(lines: list[Line]) -> bool:
     """Then it is a list, whatever its comments draw, and however many of its other lines are mistyped."""
     return any(map(_is_surely_a_problem, _sample(lines)))
 
 
-def is_mostly_boards(lines: list[Line]) -> bool:
+def is_mostly_boards(lines: list[Line], shape: Shape | None = None) -> bool:
     sample = _sample(lines)
-    body = sample[len(_titles(sample)) :]
+    body = _without(_titles(sample), sample)
+    if shape and min(shape) > 1 and 2 * sum(_board_on(line, shape) is not None for line in body[:20]) > len(body[:20]):
+        return True
     if not body or (len(body) > 1 and len(size := whole_numbers(body[0])) in (1, 2) and max(size) < 100):
         return False
     body = body[: max(3, _SAMPLED_CHARACTERS // len(body[0].text))]
@@ -67,11 +75,29 @@ def read_listing(lines: list[Line]) -> Listing:
     if not filled:
         raise NoProblem("there are only comments here. Add a problem.")
     titles = _titles(filled)
-    body, choices = filled[len(titles) :], title_choices(titles)
+    body, choices = _without(titles, filled), title_choices(titles)
     if len(body) == 2 and _is_a_bare_board(body[0]) and _is_a_bare_board(body[1], is_usual_goal=True):
         pair = Line(body[0].number, " -> ".join(_subject(line).strip() for line in body))
         return Listing([pair], choices=(*choices, "The second line is a usual goal, so the two are one puzzle."))
     return Listing(body, choices=choices)
+
+
+def boards_without_goals(listing: Listing, shape: Shape | None) -> list[Tiles]:
+    """A sample of those that stand alone on their lines."""
+    drafts = (_board_on(line, shape) for line in listing.lines[:SAMPLED_LINES] if "=" not in line.text)
+    return [draft.start for draft in drafts if draft and not draft.goal]
+
+
+def _board_on(line: Line, shape: Shape | None = None) -> PuzzleDraft | None:
+    try:
+        return parse_boards(with_blank_written(_subject(line)), shape)
+    except InputError:
+        return None
+
+
+def _without(titles: list[Line], lines: list[Line]) -> list[Line]:
+    numbers = {title.number for title in titles}
+    return [line for line in lines if line.number not in numbers]
 
 
 def _sample(lines: list[Line]) -> list[Line]:
@@ -83,11 +109,7 @@ def _subject(line: Line) -> str:
 
 
 def _is_a_bare_board(line: Line, is_usual_goal: bool = False) -> bool:
-    if "=" in line.text or not holds_a_board(_subject(line)):
-        return False
-    try:
-        draft = parse_boards(_subject(line))
-    except InputError:
+    if "=" in line.text or not holds_a_board(_subject(line)) or not (draft := _board_on(line)):
         return False
     board = draft.start
     goals = (usual_goal(name, board.rows, board.columns) for name in USUAL_GOALS)
@@ -100,7 +122,7 @@ def _is_surely_a_problem(line: Line) -> bool:
         rest = line.text[keyword.end() :].strip(" \t,;")
         if re.match(r"=\s*(new|np|[\[({])", rest):
             return False  # source code
-        names_a_file = keyword[1].islower() and re.search(r"\.(\w{3,4}|gr)\b|=", rest)
+        names_a_file = keyword[1].islower() and re.search(r"\.(\w{3,4}|gr|gv|graphml)\b|=", rest)
         is_a_graph = keyword[1] == "graph" and is_one_line(rest)
         return bool(is_a_graph or re.match(r"random\b|[\w-]+=", rest) or names_a_file or keyword[1] + rest == "hunt")
     if len(line.text) > 200_000 or not re.search(r"\d", line.text[:200]):
@@ -111,15 +133,17 @@ def _is_surely_a_problem(line: Line) -> bool:
 
 
 def _titles(lines: list[Line]) -> list[Line]:
-    """The lines of words above a plain list of boards. In a list with keywords, such a line is a mistake."""
+    """The lines of words above a plain list of boards and its sections. Among keywords, they are mistakes."""
     has_words = words_test(lines)
 
     def is_title(line: Line) -> bool:
-        text, keyword = line.text[:1000], KEYWORD.match(line.text)
-        is_meant_as_a_problem = (keyword and keyword[1].islower()) or misspelt_keyword(text) or holds_a_board(text)
-        return has_words(line) and not is_meant_as_a_problem and not re.search(r"=|\.[a-z]{3}|\d{7}|\brandom$", text)
+        is_like_a_problem = re.search(r"=|\.[a-z]{3}|\d{7}|\brandom$", line.text[:1000])
+        return has_words(line) and not is_meant_as_a_problem(line) and not is_like_a_problem
 
     titles = list(itertools.takewhile(is_title, lines[:_MOST_TITLES]))
     below = lines[len(titles) : SAMPLED_LINES]
     has_keywords = any(KEYWORD.match(line.text) for line in below)
-    return titles if below and not has_keywords and holds_a_board(_subject(below[0])) else []
+    if not titles or not below or has_keywords or not holds_a_board(_subject(below[0])):
+        return []
+    headings = itertools.pairwise(lines[len(titles) :])
+    return titles + [line for line, first in headings if is_title(line) and holds_a_board(_subject(first))]

@@ -12,7 +12,7 @@ from solvers.search.errors import InputError, quoted
 Options = dict[str, str]
 
 _QUOTED = r""""[^"]*"|(?<![^\s=])'[^']*'"""
-_KEY = r"[A-Za-z][\w-]*\s*=(?!>)"
+_KEY = r"(?:wall|open|costs|ignore|start|goal)=|[A-Za-z][\w-]*\s*=(?!>)"  # => is an arrow, unless > is a symbol
 _PIECE = re.compile(rf"""{_QUOTED}|(?<!\S)(?P<comment>#)|(?<!\S)(?P<key>{_KEY})""")
 
 

@@ -173,7 +173,7 @@ class _Line:
             name = options.get("name", f"{generator} {rows}x{columns}{extras} seed {seed}")
             note = f"Made by the {generator} generator, with seed {seed}."
             draft = MazeDraft(maze_model.Terrain.of(costs), (note,), start, (goal,))
-            return self._named(complete_maze(draft, options, name, generated=True)[0], name, draft.notes)
+            return self._named(complete_maze(draft, options, name, generated=True).maze, name, draft.notes)
 
         tries = min(_MOST_TRIES, max(_FEWEST_TRIES, _TRIED_CELLS // (rows * columns)))
         return Source(make, MazeSolver, tries)  # type: ignore[arg-type]

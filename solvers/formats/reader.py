@@ -4,15 +4,15 @@ import re
 from collections import Counter
 from collections.abc import Callable, Iterator
 from dataclasses import replace
-from functools import partial
+from functools import cache, partial
 from pathlib import Path, PurePath
 from typing import BinaryIO
 
-from solvers.formats import graphs, movingai
+from solvers.formats import movingai
 from solvers.formats import options as option
 from solvers.formats.boards import parse_boards
 from solvers.formats.containers.text import Line
-from solvers.formats.ends import complete_graph, complete_maze, complete_puzzle, placed_ends, reading_for
+from solvers.formats.ends import assumed_goal, complete_graph, complete_maze, complete_puzzle, placed_ends, reading_for
 from solvers.formats.entries import (
     MOST_PROBLEMS,
     BatchTooLarge,
@@ -29,13 +29,15 @@ from solvers.formats.files import Contents, Place, Unreadable, read_bytes
 from solvers.formats.hints import READING_OPTIONS, Hints
 from solvers.formats.hunt_line import read_hunt
 from solvers.formats.list_lines import parse_line
-from solvers.formats.listing import Listing
+from solvers.formats.listing import Listing, boards_without_goals
+from solvers.formats.networks import arrows
 from solvers.formats.options import Options
 from solvers.formats.random_lines import random_entries
 from solvers.formats.recognise import Reading, Scenario, recognise
 from solvers.formats.refusals import NoProblem
 from solvers.formats.roster import read_roster
 from solvers.formats.shared_options import applying_to
+from solvers.graph.network import composed
 from solvers.search.algorithm import Algorithm
 from solvers.search.errors import InputError
 from solvers.search.rules import RULE_OPTIONS
@@ -63,7 +65,12 @@ class Reader:
 
     def read_stream(self, stream: BinaryIO, shown: str = "stdin") -> Iterator[Item]:
         place = Place(shown, Path(), PurePath(shown), PurePath())
-        return _guarded(place, 1, lambda: self._content(recognise(read_bytes(stream), self._hints(place)), place))
+
+        def items() -> Iterator[Item]:
+            reading = recognise(read_bytes(stream), self._hints(place), self.contents.beside(place.folder))
+            return self._content(reading, place)
+
+        return _guarded(place, 1, items)
 
     def _hints(self, place: Place) -> Hints:
         shared = applying_to(f"{place.kind} FILE", self.shared, place.options) if place.kind else self.shared
@@ -100,8 +107,9 @@ class Reader:
         form, content = reading
         if isinstance(content, Listing):
             _check_count(content.lines, place, self.shared)
+            assumed = cache(lambda: assumed_goal(boards_without_goals(content, self._hints(place).size)))
             for line in content.lines:
-                yield from _guarded(place, line.number, partial(self._line, line, place, content))
+                yield from _guarded(place, line.number, partial(self._line, line, place, content, assumed))
             return
         kind = "maze" if isinstance(content, Scenario) else content.kind
         if place.kind not in (None, kind):
@@ -143,16 +151,20 @@ class Reader:
             return self._with(options, replace(entry, choices=draft.choices))
         start, goals = placed_ends(options)
         draft = reading_for(draft, start, goals)
-        maze, assumptions = complete_maze(draft, options, name)
+        maze, assumptions, doubts, marked_ends = complete_maze(draft, options, name)
         origin = place.origin._replace(is_query=bool(start or goals))
-        entry = Entry(source, maze, name, draft.notes + notes, tuple(assumptions), origin=origin)
-        return self._with(options, replace(entry, choices=draft.choices, backdrop=draft.backdrop))
+        entry = Entry(source, maze, name, draft.notes + notes, assumptions, origin=origin, backdrop=draft.backdrop)
+        return self._with(options, replace(entry, choices=draft.choices, doubts=doubts, marked_ends=marked_ends))
 
-    def _puzzle(self, draft: PuzzleDraft, source: str, options: Options, origin: Origin, title: str = "") -> Entry:
-        puzzle, assumptions = complete_puzzle(draft, options.get("goal") or self.goal)
-        notes = draft.notes
-        if "size" in options and option.shape(options["size"]) != (puzzle.rows, puzzle.columns):
-            raise InputError(f"the board is {puzzle.size}, not size={options['size']}. Make them agree.")
+    def _puzzle(
+        self, draft: PuzzleDraft, source: str, options: Options, origin: Origin, title: str = "", assumed: str = ""
+    ) -> Entry:
+        """`assumed` is what is said of the goal of the set that the board belongs to."""
+        goal, notes, size = options.get("goal") or self.goal, draft.notes, options.get("size")
+        puzzle = complete_puzzle(draft, goal)
+        assumptions = [] if goal or draft.goal else [assumed or assumed_goal([draft.start])]
+        if size not in (None, self.shared.get("size")) and option.shape(size or "") != (puzzle.rows, puzzle.columns):
+            raise InputError(f"the board is {puzzle.size}, not size={size}. Make them agree.")
         if draft.goal and options.get("goal") not in (None, self.shared.get("goal")):
             assumptions.append(f"The board has a goal of its own, so goal={options['goal']} was not used.")
         if not draft.goal and not assumptions and "goal" not in options:
@@ -181,7 +193,7 @@ class Reader:
         )
         return entry.set_for(options["owner"], options.get("name", "")) if "owner" in options else entry
 
-    def _line(self, numbered: Line, place: Place, listing: Listing) -> Iterator[Item]:
+    def _line(self, numbered: Line, place: Place, listing: Listing, assumed: Callable[[], str]) -> Iterator[Item]:
         line, source = parse_line(numbered.text, place.folder), place.at(numbered.number)
         if place.kind not in (None, line.kind):
             raise InputError(f"this is a {line.kind}, but {place.named_at} names the list as one of {place.kind}s.")
@@ -192,7 +204,7 @@ class Reader:
             yield from self._file(file, named)
             return
         if line.form == "a graph":
-            graph = graphs.read_one_line(line.subject)
+            graph = arrows.read_one_line(line.subject)
             options = self._options(line.form, options, _ends_for_others(graph, self.shared))
             yield self._draft(graph, source, replace(place, options=options, named_at=""))
             return
@@ -217,7 +229,8 @@ class Reader:
             if boards.goal and "goal" in line.options:
                 raise InputError("the line has two goals, a board and goal=. Keep one.")
             boards = replace(boards, notes=listing.notes + boards.notes, choices=listing.choices)
-            yield self._puzzle(boards, source, options, place.origin)
+            is_of_the_set = not (boards.goal or "goal" in options or self.goal or line.options)
+            yield self._puzzle(boards, source, options, place.origin, assumed=assumed() if is_of_the_set else "")
 
     def _roster(self, file: Path) -> list[str]:
         self.named_files.add(file.resolve())
@@ -252,7 +265,7 @@ class Reader:
         )
         try:
             draft = replace(draft, terrain=terrain, start=row.start, goals=(row.goal,))
-            maze, _ = complete_maze(draft, place.options, title)
+            maze = complete_maze(draft, place.options, title).maze
         except InputError as error:
             raise InputError(f"{error} In a scenario, x is the column and comes first.") from None
         published = row.expect if maze.diagonal and not maze.cuts_corners else None  # only under the published rules
@@ -265,7 +278,9 @@ def _ends_for_others(draft: GraphDraft, shared: Options) -> tuple[str, ...]:
     """The ends in --with that name no node of a graph which has its own."""
     own = {"start": draft.start, "goal": draft.goals}
     given = {end: [shared[end], *shared[end].split(",")] for end in own if own[end] and end in shared}
-    return tuple(end for end, names in given.items() if not any(name in draft.network.numbers for name in names))
+    return tuple(
+        end for end, names in given.items() if not any(composed(name) in draft.network.numbers for name in names)
+    )
 
 
 def _check_count(lines: list[Line], place: Place, shared: Options) -> None:

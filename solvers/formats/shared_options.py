@@ -45,6 +45,5 @@ def _applies(name: str, form: str, options: Options) -> bool:
         "corners": options.get("moves") != "4",
         "loops": generator not in ("scatter", "terrain"),
         "density": generator == "scatter",
-        "size": form.endswith("random") or form == "hunt",
     }
     return name in ALLOWED[form] and conditions.get(name, True)

@@ -35,7 +35,10 @@ def _tidied(row: Row) -> Row:
 
 
 def _of_workbook(data: bytes) -> list[list[Row]]:
-    sheets = (sheet for sheet in read_workbook(data).values() if isinstance(sheet, list))
+    contents = read_workbook(data).values()
+    for fault in (content for content in contents if isinstance(content, InputError)):
+        raise fault
+    sheets = (sheet for sheet in contents if isinstance(sheet, list))
     return [[(line.number, list(line.cells or [line.text])) for line in sheet] for sheet in sheets]
 
 

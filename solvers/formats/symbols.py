@@ -3,6 +3,7 @@
 import colorsys
 import math
 import re
+from collections.abc import Sequence
 
 from solvers.search.errors import quoted
 
@@ -21,6 +22,7 @@ LIKELY_FLOORS = frozenset([*"-_oO·□⬜", 0.0])
 START_MARKS = ("S", "A", "P", "@", "START")
 GOAL_MARKS = ("E", "G", "B")  # a maze may have several of these
 SINGLE_GOAL_MARKS = ("F", "T", ">", "$", "GOAL", "END", "EXIT")
+_MOST_NAMED = 12
 
 
 def symbol_of(text: str) -> Symbol:
@@ -39,8 +41,20 @@ def shown(symbol: Symbol) -> str:
     return spelt(symbol) if not isinstance(symbol, str) else quoted(symbol) if symbol else "a space"
 
 
-def as_option(symbol: Symbol) -> str:
-    return spelt(symbol)[:40] or "space"
+def as_option(*symbols: Symbol) -> str:
+    """As an option's value, which reads back as these symbols."""
+    texts = [spelt(symbol) or "space" for symbol in dict.fromkeys(symbols)]
+    if len(texts) == 1 and "," in texts[0] != ",":  # the outer quotes only enclose the option's value
+        return f"\"'{texts[0]}'\""
+    return ",".join(f'"{text}"' if re.search(r"[,;']|\s#|\s\S*=", text) else text for text in texts)
+
+
+def listed(symbols: Sequence[Symbol]) -> str:
+    """As a sentence names them."""
+    names = list(map(shown, symbols[:_MOST_NAMED]))
+    if more := len(symbols) - len(names):
+        names.append(f"{more:,} more")
+    return " and ".join(filter(None, [", ".join(names[:-1]), names[-1]]))
 
 
 def is_mark(text: str) -> bool:

@@ -70,6 +70,11 @@ class Network:
         return (self.costs_between(self.heads, self.tails) == self.costs) & (self.heads != self.tails)
 
 
+def composed(name: str) -> str:
+    """An accent may be typed with its letter or after it, and the name is the same."""
+    return unicodedata.normalize("NFC", name)
+
+
 def unknown_node(role: str, name: str, names: dict[str, int], line: int | None = None) -> InputError:
     known = {other.casefold(): other for other in itertools.islice(names, _MOST_SUGGESTED)}
     close = difflib.get_close_matches(name.casefold(), known, n=1)
@@ -103,7 +108,7 @@ class NetworkBuilder:
         self.ends, self.costs, self.edges = array("i"), array("d"), 0
 
     def node(self, name: str) -> int:
-        if name not in self.numbers:
+        if name not in self.numbers and (name := composed(name)) not in self.numbers:
             if not 0 < len(name.strip()) <= len(name) <= _LONGEST_NAME:
                 raise InputError(f"a node's name has 1 to {_LONGEST_NAME} characters, not {quoted(name)}.")
             check_size(len(self.numbers) + 1, 0)
@@ -119,7 +124,7 @@ class NetworkBuilder:
             check_size(0, self.edges)
 
     def known(self, role: str, name: str) -> int:
-        if name not in self.numbers:
+        if (name := composed(name)) not in self.numbers:
             raise unknown_node(role, name, self.numbers)
         return self.numbers[name]
 

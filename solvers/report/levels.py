@@ -1,5 +1,6 @@
 """A problem as batch.json stores it, and how it changed since a baseline."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from typing import Literal, NamedTuple
 
@@ -28,6 +29,8 @@ class Level:
     expanded: dict[str, int] = field(default_factory=dict)
     entrants: dict[str, list] = field(default_factory=dict)  # by who: the status and the cost
     failed_checks: dict[str, str] = field(default_factory=dict)  # why, by the check's name
+    marked_ends: Sequence[str] = ()  # of a maze's start and goal, those that were neither guessed nor assumed
+    doubts: Sequence[str] = ()
     may_be_unsolvable: bool = False
     message: str = ""  # why it could not be read
 
@@ -37,3 +40,9 @@ class Change(NamedTuple):
     before: Level | None
     after: Level | None
     reason: str = ""
+
+
+def failure_of(doubts: Sequence[str], failure: str = "") -> str:
+    """A check that rests on a guess has not passed."""
+    guess = f"it rests on a guess. {' '.join(doubts)}" if doubts else ""
+    return ", and ".join(filter(None, (failure, guess)))

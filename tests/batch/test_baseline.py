@@ -101,7 +101,7 @@ EASY, BROKEN, HARDER = "1 2 3/4 5 6/0 7 8", "1 2 3/4 5 6/0 8 7", "1 2 3/0 5 6/4 
         (
             {"m.txt": "S.E", "a.json": '["S.", ".E"]'},
             {"m.txt": "S.E", "a.json": "{}"},
-            "no longer be read: there is no grid",
+            "no longer be read: this file is in no form",
         ),
     ],
 )

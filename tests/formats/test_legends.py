@@ -129,7 +129,7 @@ def test_a_caption_that_names_the_wall_is_heeded():
         ("x,y\n5,4\n4,2\n4,5\n3,1", "cells=costs"),
         ("10\n20\n30", "cells=costs"),
         ("~~~~\nS##E", "'~' has no meaning"),
-        ("#####\n#S.E#\n#EXIT", "has no meaning"),
+        ("#####\n#S.E#\n#EXIT", "have no meaning"),
         ("S..#\n#..E\n#### <- the floor", "stdin:3"),
         ("🧱🧱🧱🧱\n🐭⬜⬜🧀", "start="),
         ("%%%%%\n%P .%\n%.  %\n%%%%%", "goal="),

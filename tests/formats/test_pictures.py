@@ -180,3 +180,14 @@ def test_a_picture_of_something_else_is_refused_and_a_maze_is_told_how_to_mark_i
     for image in (clouds, words, Image.new("L", (50, 50), 255)):
         assert "shows no maze" in rejection_of(saved(image, "JPEG"))
     assert "green dot" in rejection_of(saved(drawing.painted(drawing.carved(random.Random(1), 4, 4), 8, 8)))
+
+
+def test_a_windows_bars_are_no_part_of_the_maze():
+    is_open = drawing.carved(random.Random(3), 15, 15)
+    pixels = np.full((1880, 1550, 3), 255, np.uint8)
+    pixels[:48], pixels[-2:] = 240, 64
+    pixels[48:1598] = np.where(np.kron(is_open, np.ones((50, 50)))[..., None], 255, 64)
+    pixels[98:148, :50], pixels[898:948, 750:800] = (110, 250, 75), (235, 50, 35)
+    Image.fromarray(pixels).save(file := io.BytesIO(), "PNG")
+    is_open[1, 0] = True
+    assert np.array_equal(problem_of(file.getvalue()).terrain.open, is_open)

@@ -59,7 +59,7 @@ def _blank_is_floor(rows: list[Row]) -> bool:
     sample = rows[:SAMPLED_LINES]
     ink = {cell for row in sample for cell in set(row.cells)} - set(_BLANKS)
     if any(DRAWN_FLOOR.fullmatch(cell) or NUMBER.fullmatch(cell) for cell in ink):
-        return False
+        return all(isinstance(row.cells, str) for row in sample) and ink == {"0"} and _has_gap(_cropped(rows))
     return all(cell in WALLS or is_mark(cell) for cell in ink) or _has_gap(_cropped(rows))
 
 
@@ -100,6 +100,7 @@ def _spaced_rows(rows: list[Row], has_title: bool) -> list[Row]:
     for above, row, below in zip(grid, grid[1:], grid[2:]) if not has_a_start else ():
         if (
             not row.line.text
+            and _has_gap([other.cells[left:right] for other in grid if other.line.number < row.line.number])
             and min(len(ink_of(above.cells)), len(ink_of(below.cells))) >= 0.8 * min(right - left, _EXAMINED) > 3
         ):
             raise InputError("another maze seems to begin below this empty line. Keep one to a file.", row.line.number)

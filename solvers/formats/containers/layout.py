@@ -9,7 +9,7 @@ from solvers.formats.containers.sizes import size_and_ends
 from solvers.formats.containers.splitting import splitter_of
 from solvers.formats.containers.text import CELL_ERROR, SAMPLED_LINES, Line, single_spaced
 from solvers.formats.containers.titles import Captions, read_captions, states_an_end, words_test
-from solvers.formats.refusals import NoProblem
+from solvers.formats.refusals import no_form
 from solvers.formats.symbols import NUMBER, WALLS, is_mark
 from solvers.formats.table import Cells, Table
 from solvers.maze import model as maze_model
@@ -43,7 +43,7 @@ def lay_out(lines: list[Line], cells: str | None = None) -> Layout:
     size, stated, size_line = size_and_ends(plain, cells)
     plain = [line for line in plain if line.number not in stated]
     if not plain:
-        raise NoProblem("there is no board, maze or problem list here. docs/inputs.md shows the formats.")
+        raise no_form()
 
     split = splitter_of(_typical(plain[:SAMPLED_LINES]), cells)
     rows = {line.number: Row(line, split(line)) for line in lines if line.number not in apart | stated}
@@ -162,5 +162,6 @@ def _is_a_mistyped_row(row: Row, grid: list[Row]) -> bool:
     if is_lettered and isinstance(row.cells, str) and end == width == len(ink_of(row.cells)):
         return True
     drawn = [cell for cell in ink_of(row.cells) if not cell.isalnum()]
-    is_walled_in = end == width and len(drawn) > 1 and _share_like(drawn, grid) == 1
+    has_side_walls = len(set(grid[0].cells)) == 1 and row.cells[0] == row.cells[-1] == grid[0].cells[0]
+    is_walled_in = end == width and (has_side_walls or (len(drawn) > 1 and _share_like(drawn, grid) == 1))
     return is_walled_in or _share_like(row.cells[:width], grid, isinstance(row.cells, list)) > 0.5

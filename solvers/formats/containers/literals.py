@@ -11,7 +11,7 @@ from solvers.formats.containers.layout import Layout, lay_out
 from solvers.formats.containers.named_ends import with_plain_ends
 from solvers.formats.containers.text import SAMPLED_LINES, Line, uncommented
 from solvers.formats.containers.titles import GOAL_NAME, START_NAME, Captions, read_captions
-from solvers.formats.refusals import NoProblem, needs_option
+from solvers.formats.refusals import NoProblem, needs_option, no_form
 from solvers.formats.table import Table
 from solvers.maze.model import Cell
 from solvers.search.errors import InputError, quoted
@@ -33,7 +33,6 @@ _MAZE_NAME = re.compile(
     "maze|grid|map|level|cost|weight|terrain|tile|cell|world|field|layout|^(data|matrix|arr.*|.)$", re.IGNORECASE
 )
 _DEEPEST = 50
-_NOTHING_HERE = "there is no grid or board in it: no array of rows."
 
 
 class Row(list):
@@ -62,7 +61,7 @@ def parsed_json(text: str) -> Any:
         return None
 
 
-def read_literal(text: str, wanted: str | None) -> Layout:
+def read_literal(text: str, wanted: str | None, is_a_maze: bool = True) -> Layout:
     """`wanted` names the array to take, where there are several."""
     found = list(_named_values(value) if (value := parsed_json(text)) is not None else _scanned(with_plain_ends(text)))
     starts, goals = (
@@ -74,7 +73,7 @@ def read_literal(text: str, wanted: str | None) -> Layout:
         (name, rows) for name, rows in grids if len(rows[0]) > 2
     ] or grids  # pairs beside a grid are moves or cells
     if not grids:
-        raise NoProblem(f"it has no array of rows named {wanted}." if wanted else _NOTHING_HERE)
+        raise NoProblem(f"it has no array of rows named {wanted}.") if wanted else no_form("It has no array of rows.")
     is_pair = len(grids) == 2 and any(_GOAL.search(name) for name, _ in grids)
     if len(grids) > 1 and not is_pair:
         names = ", ".join(dict.fromkeys(name or "one with no name" for name, _ in grids[:10]))
@@ -84,7 +83,7 @@ def read_literal(text: str, wanted: str | None) -> Layout:
     layouts = [_layout(name, rows) for name, rows in grids]
     (name, _), table = grids[0], layouts[0].tables[0]
     is_plain_data = name and not (wanted or starts or goals or table.words or _MAZE_NAME.search(name))
-    if is_plain_data and not table.holds_only(0, 1, 2, 3) and not is_nearly_a_board(table.texts()):
+    if is_a_maze and is_plain_data and not table.holds_only(0, 1, 2, 3) and not is_nearly_a_board(table.texts()):
         raise needs_option(
             f"its array {quoted(name)} looks like no maze. If it is one, add layer={name[:40]}.", sort=NoProblem
         )

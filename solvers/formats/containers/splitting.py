@@ -49,11 +49,14 @@ def _at_delimiter(line: Line, delimiter: str) -> Cells:
 def _at_spaces_or_characters(rows: list[Line], cells: str | None) -> Splitter:
     texts = [line.text[:_EXAMINED] for line in rows]
     words = [text.split() for text in texts]
-    is_ones_and_spaces = set(re.findall("[0-9.]", "".join(texts))) == {"1"} and any("11" in text for text in texts)
-    has_floor = any(map(DRAWN_FLOOR.search, texts)) and not is_ones_and_spaces
+    digits = set(re.findall("[0-9.]", "".join(texts)))
+    has_digits_for_walls = digits in ({"0"}, {"1"}) and any(2 * min(digits) in text for text in texts)
+    has_floor = any(map(DRAWN_FLOOR.search, texts)) and not has_digits_for_walls
     some_words = [word for row in words for word in row[:20]]
     are_cells = 4 * sum(bool(_ONE_CELL.fullmatch(word)) for word in some_words) >= 3 * len(some_words)
-    has_numbers = not is_ones_and_spaces and any(re.search(r"[0-9]|([a-z])(?!\1)[a-z]{2}", word) for word in some_words)
+    has_numbers = not has_digits_for_walls and any(
+        re.search(r"[0-9]|([a-z])(?!\1)[a-z]{2}", word) for word in some_words
+    )
     are_parted = 2 * sum(len(row) > 1 for row in words) > len(words)
 
     if all(len(row) == 1 for row in words) and _is_one_column([row[0] for row in words], cells, rows[0]):

@@ -1,60 +1,72 @@
-"""A map of the Tiled editor, as .tmx or .tmj: its layers of tiles, and its objects. No tileset is opened."""
+"""A map of the Tiled editor, as .tmx or .tmj: its layers of tiles and of objects, where Tiled shows them."""
 
 import base64
+import contextlib
 import io
 import re
 import zlib
 from collections.abc import Iterator
 from dataclasses import dataclass
-from typing import Any, NamedTuple
+from functools import cached_property
+from typing import Any
 
 import numpy as np
 
-from solvers.formats.containers.literals import parsed_json
+from solvers.formats.containers.tiled_files import parsed
+from solvers.formats.containers.tiled_objects import Shape
+from solvers.formats.containers.tilesets import TILE_BITS, Opener, Tile, Tilesets, says_it_blocks
 from solvers.formats.entries import LARGEST_FILE
 from solvers.maze.model import check_shape
 from solvers.search.errors import InputError, quoted
 
-_TILE_BITS = 0x0FFFFFFF  # the top four say how a tile is flipped
 _BYTES_PER_TILE = 4
-_XML_TYPES = {"layer": "tilelayer", "objectgroup": "objectgroup", "group": "group"}
+_DAMAGED = "this Tiled map is damaged or cut off. Save it again."
 
 
-class Shape(NamedTuple):
-    """An object, measured in cells."""
+@dataclass(frozen=True, eq=False)
+class Layer:
+    names: tuple[str, ...]  # its own name and class, and those of the groups that hold it
+    stored: dict
+    objects: list[Shape]
+    shape: tuple[int, int]  # of the map
+    shift: tuple[float, float]  # of its tiles on the map, in rows and columns
 
-    names: tuple[str, ...]
-    layer: str
-    top: float
-    left: float
-    height: float
-    width: float
-    is_rectangle: bool
+    @property
+    def name(self) -> str:
+        return self.names[0]
+
+    @property
+    def has_tiles(self) -> bool:
+        return self.stored["type"] == "tilelayer"
+
+    @property
+    def says_it_blocks(self) -> bool:
+        return says_it_blocks(self.stored)
+
+    @cached_property
+    def tiles(self) -> np.ndarray:
+        """The tile numbers; 0 where it has none."""
+        tiles = np.zeros(self.shape, np.uint32)
+        with _unless_damaged(f"the layer {quoted(self.name)} is damaged, or not of the size it states. Save it again."):
+            for chunk in _chunks(self.stored):
+                top, left, height, width = _span(chunk)
+                numbers = _unpacked(chunk["data"], self.stored, height * width).reshape(height, width) & TILE_BITS
+                top, left = top + round(self.shift[0]), left + round(self.shift[1])
+                place = tiles[max(top, 0) : max(top + height, 0), max(left, 0) : max(left + width, 0)]
+                place[:] = numbers[max(-top, 0) :, max(-left, 0) :][: place.shape[0], : place.shape[1]]
+        return tiles
 
 
 @dataclass(frozen=True)
 class TiledMap:
     shape: tuple[int, int]
-    layers: dict[str, dict]  # by name, not yet unpacked
-    objects: list[Shape]
-    corner: tuple[int, int]  # of an infinite map, whose chunks may lie anywhere
+    layers: list[Layer]
+    is_infinite: bool
+    tilesets: Tilesets
 
-    def tiles(self, name: str) -> np.ndarray:
-        """The layer's tile numbers; 0 where it has none."""
-        layer, tiles = self.layers[name], np.zeros(self.shape, np.uint32)
-        try:
-            for chunk in _chunks(layer):
-                (top, left), size = _corner(chunk), (int(chunk["height"]), int(chunk["width"]))
-                top, left = top - self.corner[0], left - self.corner[1]
-                numbers = _unpacked(chunk["data"], layer, size[0] * size[1]).reshape(size)
-                tiles[top : top + size[0], left : left + size[1]] = numbers & _TILE_BITS
-        except InputError:
-            raise
-        except (ValueError, TypeError, KeyError, OverflowError, zlib.error):
-            raise InputError(
-                f"the layer {quoted(name)} is damaged, or not of the size it states. Save it again."
-            ) from None
-        return tiles
+    def tile(self, number: int) -> Tile:
+        with _unless_damaged(_DAMAGED):
+            return self.tilesets.tile(number)
 
 
 def is_tiled(text: str) -> bool:
@@ -63,84 +75,71 @@ def is_tiled(text: str) -> bool:
     return text.lstrip().startswith("{") and '"tilewidth"' in text and '"layers"' in text
 
 
-def read_tiled(text: str) -> TiledMap:
-    try:
-        root = _from_xml(text) if text.lstrip().startswith("<") else parsed_json(text)
+def read_tiled(text: str, opener: Opener) -> TiledMap:
+    with _unless_damaged(_DAMAGED):
+        root = parsed(text)
         if (orientation := root.get("orientation", "orthogonal")) != "orthogonal":
             raise InputError(f"the map is {quoted(str(orientation))}, and only an orthogonal map has square cells.")
-        return _map(root)
+        return _map(root, Tilesets(root, opener))
+
+
+@contextlib.contextmanager
+def _unless_damaged(message: str) -> Iterator[None]:
+    try:
+        yield
     except InputError:
         raise
-    except (ValueError, TypeError, KeyError, AttributeError, ArithmeticError, SyntaxError, RecursionError):
-        raise InputError("this Tiled map is damaged or cut off. Save it again.") from None
+    except (ValueError, TypeError, KeyError, AttributeError, ArithmeticError, SyntaxError, RecursionError, zlib.error):
+        raise InputError(message) from None
 
 
-def _from_xml(text: str) -> dict:
-    """In the shape of Tiled's JSON."""
-    from defusedxml import DefusedXmlException, ElementTree
-
-    def data_of(element: Any) -> Any:
-        return [int(tile.get("gid", 0)) for tile in element.findall("tile")] or element.text or ""
-
-    def converted(element: Any) -> dict:
-        layer = {**element.attrib, "type": _XML_TYPES.get(element.tag)}
-        layer["layers"] = [converted(child) for child in element if child.tag in _XML_TYPES]
-        layer["objects"] = [{**item.attrib, **{part.tag: True for part in item}} for item in element.findall("object")]
-        if (data := element.find("data")) is not None:
-            layer |= {**data.attrib, "data": data_of(data)}
-            layer["chunks"] = [{**chunk.attrib, "data": data_of(chunk)} for chunk in data.findall("chunk")]
-        return layer
-
-    try:
-        return converted(ElementTree.fromstring(text.lstrip()))
-    except DefusedXmlException:
-        raise InputError("the map declares XML entities, which Tiled never writes. Save it again.") from None
-
-
-def _flattened(group: dict, offset: tuple[float, float] = (0, 0)) -> Iterator[dict]:
+def _flattened(group: dict, offset: tuple[float, float] = (0, 0), names: tuple[str, ...] = ()) -> Iterator[dict]:
+    """A group moves all its layers, and lends them its name."""
     for layer in group.get("layers", ()):
-        own = offset[0] + float(layer.get("offsety", 0)), offset[1] + float(layer.get("offsetx", 0))
-        yield {**layer, "offset": own}
-        yield from _flattened(layer, own)
+        moved = offset[0] + float(layer.get("offsetx", 0)), offset[1] + float(layer.get("offsety", 0))
+        named = str(layer.get("name", "")), str(layer.get("class", "")), *names
+        if layer["type"] in ("tilelayer", "objectgroup"):
+            yield {**layer, "offset": moved, "names": named}
+        yield from _flattened(layer, moved, named)
 
 
 def _chunks(layer: dict) -> list[dict]:
     is_empty = "chunks" in layer and not layer["chunks"] and not str(layer.get("data", "")).strip()
-    return layer.get("chunks") or ([] if is_empty else [{**layer, "x": 0, "y": 0}])
+    if layer["type"] != "tilelayer" or is_empty:
+        return []
+    return layer.get("chunks") or [{**layer, "x": 0, "y": 0}]
 
 
-def _corner(chunk: dict) -> tuple[int, int]:
-    return int(chunk["y"]), int(chunk["x"])
+def _span(chunk: dict) -> tuple[int, int, int, int]:
+    return int(chunk["y"]), int(chunk["x"]), int(chunk["height"]), int(chunk["width"])
 
 
-def _map(root: dict) -> TiledMap:
-    tile_height, tile_width = float(root["tileheight"]), float(root["tilewidth"])
-    everything, layers = list(_flattened(root)), dict[str, dict]()
-    for layer in (layer for layer in everything if layer["type"] == "tilelayer"):
-        name = str(layer.get("name", ""))
-        layers[name if name not in layers else f"{name} {len(layers) + 1}"] = layer
-    spans = [(*_corner(c), int(c["height"]), int(c["width"])) for layer in layers.values() for c in _chunks(layer)]
+def _map(root: dict, tilesets: Tilesets) -> TiledMap:
+    width, height = cell = float(root["tilewidth"]), float(root["tileheight"])
+    stored = list(_flattened(root))
+    with_tiles = [layer for layer in stored if layer["type"] == "tilelayer"]
+    spans = [_span(chunk) for layer in with_tiles for chunk in _chunks(layer)]
     spans = spans or [(0, 0, int(root["height"]), int(root["width"]))]
     top, left = min(span[0] for span in spans), min(span[1] for span in spans)
     shape = max(span[0] + span[2] for span in spans) - top, max(span[1] + span[3] for span in spans) - left
     check_shape(*shape)
-    unpacked = max(len(layers) * shape[0] * shape[1], sum(span[2] * span[3] for span in spans))  # chunks may overlap
+    unpacked = max(
+        len(with_tiles) * shape[0] * shape[1], sum(span[2] * span[3] for span in spans)
+    )  # chunks may overlap
     if _BYTES_PER_TILE * unpacked > LARGEST_FILE:
         raise InputError(
-            f"the map's {len(layers):,} layers unpack to more than the limit of {LARGEST_FILE >> 20} MB. "
+            f"the map's {len(with_tiles):,} layers unpack to more than the limit of {LARGEST_FILE >> 20} MB. "
             "Save a copy without those that only decorate it."
         )
-    objects = []
-    for layer in everything:
-        for item in layer.get("objects", ()):
-            height, width = float(item.get("height", 0)), float(item.get("width", 0))
-            y, x = float(item["y"]) + layer["offset"][0], float(item["x"]) + layer["offset"][1]
-            y -= height if "gid" in item else 0  # a tile hangs from its bottom edge
-            names = tuple(str(item.get(key, "")) for key in ("name", "type", "class"))
-            is_plain = not float(item.get("rotation", 0)) and not any(map(item.get, ("polygon", "polyline", "ellipse")))
-            place = y / tile_height - top, x / tile_width - left, height / tile_height, width / tile_width
-            objects.append(Shape(names, str(layer.get("name", "")), *place, is_plain))
-    return TiledMap(shape, layers, objects, (top, left))
+    offsets = {layer["offset"] for layer in with_tiles}
+    moved = offsets.pop() if len(offsets) == 1 else (0, 0)  # where all tiles move alike, the map moves with them
+    layers = []
+    for layer in stored:
+        x, y = layer["offset"][0] - moved[0] - left * width, layer["offset"][1] - moved[1] - top * height
+        items = map(tilesets.completed, layer.get("objects", ()))
+        objects = [Shape.of(item, tile, (x, y), cell) for item, tile in items if not item.get("text")]
+        layers.append(Layer(layer["names"], layer, objects, shape, (y / height, x / width)))
+    return TiledMap(shape, layers, any(layer.get("chunks") for layer in with_tiles), tilesets)
 
 
 def _unpacked(data: Any, layer: dict, count: int) -> np.ndarray:

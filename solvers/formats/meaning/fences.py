@@ -10,10 +10,13 @@ from solvers.formats.hints import Hints
 from solvers.formats.meaning import tiles
 from solvers.formats.meaning.marks import find_marks
 from solvers.formats.meaning.mazes import with_stated_ends
-from solvers.formats.symbols import shown
+from solvers.formats.refusals import no_form
+from solvers.formats.symbols import as_option, shown
 from solvers.formats.table import cells_where
 from solvers.maze.model import FENCE_BELOW, FENCE_RIGHT, Terrain
 from solvers.search.errors import InputError
+
+_LONGEST_MARK = 3  # characters
 
 
 def fenced_maze(flat: np.ndarray, upright: np.ndarray, note: str, is_open: np.ndarray | None = None) -> MazeDraft:
@@ -35,13 +38,17 @@ def problem_of_drawing(drawing: Drawing, hints: Hints) -> MazeDraft | PuzzleDraf
         return replace(tiles.puzzle_of([contents]), choices=captions.choices)
     marks = find_marks(contents, replace(hints, cells="costs"))
     for symbol in (*contents.numbers.tolist(), *contents.words):
-        if symbol != "" and symbol not in marks.symbols:
+        if symbol not in ("", *marks.symbols, *hints.ignored) and not hints.ignores_all:
+            if isinstance(symbol, str) and len(symbol) > _LONGEST_MARK:
+                raise no_form("It looks like a table of words.", contents.line_of(symbol))
             raise InputError(
-                f"{shown(symbol)} has no meaning here. Leave the cells empty, but for one S and a G or E.",
+                f"{shown(symbol)} has no meaning here. Leave the cells empty, but for one S and a G or E; or add "
+                f"ignore={as_option(symbol)}.",
                 contents.line_of(symbol),
             )
     draft = fenced_maze(
         drawing.flat, drawing.upright, "Read as a drawing of walls between cells; the cost counts cells."
     )
     draft = replace(draft, start=marks.start, goals=marks.goals, line=contents.lines[0] - 1)
+    draft = replace(draft, doubts=tuple(marks.guesses.values()), guessed_ends=tuple(marks.guesses))
     return with_stated_ends(draft, captions).choosing(*filter(None, [marks.choice]), *captions.choices)

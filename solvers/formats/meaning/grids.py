@@ -8,7 +8,8 @@ from solvers.formats.hints import Hints
 from solvers.formats.meaning import tiles
 from solvers.formats.meaning.marks import AS_COSTS
 from solvers.formats.meaning.mazes import maze_of, with_stated_ends
-from solvers.formats.meaning.numbers import without_labels
+from solvers.formats.meaning.numbers import without_flips, without_labels
+from solvers.formats.networks.matrix import is_like_a_matrix, may_be_a_graph
 from solvers.formats.refusals import needs_option
 from solvers.search.errors import InputError
 
@@ -16,7 +17,7 @@ from solvers.search.errors import InputError
 def problem_of(layout: Layout, hints: Hints, container: str) -> PuzzleDraft | MazeDraft:
     """`container` is what the page calls the file, such as "a grid of text"."""
     captions = layout.captions
-    first, labels = without_labels(layout.tables[0], hints.cells)
+    first, labels = without_labels(without_flips(layout.tables[0], hints), hints.cells)
     tables, choices = [first, *layout.tables[1:]], (*captions.choices, *layout.choices, *labels)
 
     is_maze = hints.cells in ("walls", "costs") or hints.format == "symbols"
@@ -35,6 +36,8 @@ def problem_of(layout: Layout, hints: Hints, container: str) -> PuzzleDraft | Ma
             "more follows here after a break in the grid. Keep one problem to a file, with no gap inside it.",
             tables[1].lines[0],
         )
+    if not (is_maze or hints.named or hints.format or hints.kind) and is_like_a_matrix(first, bool(labels)):
+        raise may_be_a_graph(first.lines[0])
     if not is_maze and not hints.named:
         tiles.refuse_hidden_boards(first)
     if captions.wall is not None and not hints.named and first.holds_only(0, 1, 2, 3):

@@ -1,7 +1,8 @@
 """Gives every symbol of a maze its cost, 0 for a wall: by the user's options, else by the table's structure."""
 
 import math
-from dataclasses import dataclass
+from collections.abc import Sequence
+from dataclasses import dataclass, field
 
 import numpy as np
 
@@ -9,14 +10,15 @@ from solvers.formats import symbols as usual
 from solvers.formats.hints import Hints
 from solvers.formats.meaning import numbers
 from solvers.formats.meaning.marks import AS_COSTS, Marks
-from solvers.formats.meaning.outline import enclosed_by, makes_frame, rim_of
+from solvers.formats.meaning.outline import border_of, enclosed_by, makes_frame, rim_of
 from solvers.formats.meaning.walls import wall_by_habit, wall_by_structure
-from solvers.formats.refusals import needs_option
-from solvers.formats.symbols import Symbol, as_option, shown
+from solvers.formats.refusals import needs_option, no_form
+from solvers.formats.symbols import Symbol, as_option, listed, shown
 from solvers.formats.table import Table
 from solvers.search.errors import InputError
 
 WALL, OPEN = 0.0, 1.0
+_MOST_IN_A_MEND, _MOST_STRANGERS = 60, 3
 _NO_TILE = -1.0  # in Tiled's CSV
 
 
@@ -26,6 +28,7 @@ class Legend:
     costs: np.ndarray  # for each symbol; NaN until it has a meaning
     choice: str = ""  # what was decided, where that was a choice
     may_be_turned: bool = False  # whether walls and ground change places if the user's ends lie on the walls
+    unexplained: list[Symbol] = field(default_factory=list)  # ground only for want of another meaning
 
     def give(self, cost: float, *symbols: Symbol) -> None:
         for number in map(self.table.id_of, symbols):
@@ -42,6 +45,32 @@ class Legend:
     @property
     def numbers_left(self) -> np.ndarray:
         return self.table.numbers[np.isnan(self.costs[: len(self.table.numbers)])]
+
+    @property
+    def walls(self) -> list[Symbol]:
+        return list(map(self.table.symbol, np.flatnonzero(self.costs == WALL).tolist()))
+
+    def open_the_rest(self) -> None:
+        """One of them is the floor. Any other may be a door or a trap."""
+        left = np.flatnonzero(np.isnan(self.costs))
+        rest = list(map(self.table.symbol, left[np.argsort(-self.table.counts[left], kind="stable")].tolist()))
+        floors: list[Symbol] = [floor for floor in (*usual.FLOORS, _NO_TILE, 0.0) if floor in rest]
+        if not floors and rest and (self.table.count(rest[0]) > 1 or rest[0] in usual.LIKELY_FLOORS):
+            floors = rest[:1]
+        self.unexplained = [symbol for symbol in rest if symbol not in floors]
+        self.give_the_rest(OPEN)
+
+    def doubts(self, hints: Hints) -> list[str]:
+        if not self.unexplained or hints.ignores_all:
+            return []
+        return [f"Nothing accounts for {listed(self.unexplained)}, which became ground. {self.mends(hints)}"]
+
+    def mends(self, hints: Hints) -> str:
+        """Each is the whole option, with what it already names."""
+        some = self.unexplained[:_MOST_IN_A_MEND]
+        ignored = as_option(*hints.ignored, *some) if some == self.unexplained else "*"
+        walls = as_option(*hints.wall, *self.walls[:_MOST_IN_A_MEND], *some)
+        return f"If that does not matter, add ignore={ignored}; if it blocks the way, wall={walls}."
 
     def choose_wall(self, *walls: Symbol) -> None:
         self.give(WALL, *walls)
@@ -61,7 +90,7 @@ class Legend:
 
 def legend_of(table: Table, hints: Hints, marks: Marks) -> Legend:
     legend = Legend(table, np.full(len(table.counts), np.nan))
-    legend.give(OPEN, *marks.symbols)
+    legend.give(OPEN, *marks.symbols, *hints.ignored)
     for word in filter(usual.MAYBE_THOUSANDS.fullmatch, table.words):
         either = f"{word.replace(',', '.')} or {word.replace(',', '')}"
         raise InputError(f"{word} may be a fraction or thousands. Write {either}.", table.line_of(word))
@@ -87,11 +116,19 @@ def _by_options(legend: Legend, hints: Hints) -> bool:
     has_own_walls = any(map(table.count, usual.WALLS)) or (table.count(0.0) and table.count(1.0))
     if not any(map(table.count, (*hints.wall, *hints.open))) and (has_own_walls or table.words or hints.open):
         return False
-    if hints.wall and hints.open:
-        if np.isnan(legend.costs).any():
-            raise _unknown(table, table.symbol(int(np.argmax(np.isnan(legend.costs)))))
+    # An option about some other symbol leaves a grid's usual walls and floor as they are.
+    walls, floors = ([word for word in legend.words_left if word in some] for some in ({"#", "█"}, usual.FLOORS))
+    if walls and floors and not usual.FLOORS & set(hints.open):
+        legend.give(WALL, *walls)
+        if not hints.wall:
+            legend.give(OPEN, *floors)
+    if hints.wall and hints.open and not hints.ignores_all:
+        if unknown := [*legend.numbers_left.tolist(), *legend.words_left]:
+            raise _unknown(legend, hints, unknown)
+    elif hints.wall:
+        legend.open_the_rest()
     else:
-        legend.give_the_rest(OPEN if hints.wall else WALL)
+        legend.give_the_rest(WALL)
     return True
 
 
@@ -105,17 +142,22 @@ def _by_structure(legend: Legend, hints: Hints, marks: Marks) -> None:
         word for word in legend.words_left if word in usual.FLOORS or (walls and usual.colour_name(word) == "light")
     ]
     strangers = [word for word in legend.words_left if word not in floors]
+    if walls and hints.ignores_all:
+        floors, strangers = floors + strangers, []
+    elif floors:  # a light fill beside the floor may be a door or a trap
+        commonest = max(floors, key=legend.table.count)
+        legend.unexplained = [word for word in floors if word != commonest and word not in usual.FLOORS]
     left = legend.numbers_left
     if hints.cells == "costs" or (len(left) > 1 and (walls or floors or strangers)):
-        _among_costs(legend, walls, floors, strangers, marks)
+        _among_costs(legend, hints, floors, strangers, marks)
     elif len(left) > 1 or (len(left) and not legend.words_left and not walls):
         _only_numbers(legend, hints, marks)
     else:
-        _few_symbols(legend, walls, floors, [*strangers, *left.tolist()], marks)
+        _few_symbols(legend, hints, floors, [*strangers, *left.tolist()], marks)
 
 
-def _few_symbols(legend: Legend, walls: list[Symbol], floors: list[str], strangers: list[Symbol], marks: Marks) -> None:
-    table = legend.table
+def _few_symbols(legend: Legend, hints: Hints, floors: list[str], strangers: list[Symbol], marks: Marks) -> None:
+    table, walls = legend.table, legend.walls
     if "" in floors and "." in floors:
         _refuse_spaces_beside_dots(table, marks)
         legend.give(WALL, "")
@@ -131,7 +173,7 @@ def _few_symbols(legend: Legend, walls: list[Symbol], floors: list[str], strange
     elif len(strangers) == 2 and not walls and not floors:
         _two_symbols(legend, strangers, marks)
     else:
-        raise _unknown(table, min(strangers, key=table.count))
+        raise _unknown(legend, hints, strangers)
 
 
 def _refuse_spaces_beside_dots(table: Table, marks: Marks) -> None:
@@ -173,12 +215,12 @@ def _two_symbols(legend: Legend, pair: list[Symbol], marks: Marks) -> None:
     return legend.choose_wall(wall_by_structure(legend.table, pair, marks))
 
 
-def _among_costs(legend: Legend, walls: list[Symbol], floors: list[str], strangers: list[str], marks: Marks) -> None:
-    table = legend.table
+def _among_costs(legend: Legend, hints: Hints, floors: list[str], strangers: list[str], marks: Marks) -> None:
+    table, walls = legend.table, legend.walls
     if len(strangers) == 1 and not walls and makes_frame(table.mask(*strangers, *marks.symbols)):
         legend.give(WALL, *strangers)
     elif strangers or ("" in floors and not walls):
-        raise _unknown(table, min(strangers or [""], key=table.count))
+        raise _unknown(legend, hints, strangers or [""])
     if 0 in legend.numbers_left and (floors or set(legend.numbers_left.tolist()) == {0, 1}) and (walls or floors):
         raise needs_option(
             "0 could be a wall or open here. Name the walls with wall=, and if the other numbers are costs add "
@@ -221,12 +263,27 @@ def _is_a_tile_layer(legend: Legend, hints: Hints, marks: Marks) -> bool:
     return is_the_commonest and enclosed_by(~table.mask(_NO_TILE, *marks.symbols), marks.ends) is not None
 
 
-def _unknown(table: Table, symbol: Symbol) -> InputError:
-    line, name = table.line_of(symbol), as_option(symbol)
-    if symbol == "":
+def _unknown(legend: Legend, hints: Hints, symbols: Sequence[Symbol]) -> InputError:
+    table = legend.table
+    legend.unexplained = sorted(symbols, key=table.count)
+    rarest, are_costs = legend.unexplained[0], len(legend.numbers_left) > 1 and not hints.wall
+    line, name = table.line_of(rarest), as_option(rarest)
+    if rarest == "" and not hints.wall:
         return needs_option(
-            "a cell is empty. Give it a number, or add wall=space or open=space, and cells=costs.", line
+            "a cell is empty. Give it a number, or add wall=space cells=costs or open=space cells=costs.", line
         )
-    fault = "is not a number" if len(table.numbers) > 1 and isinstance(symbol, str) else "has no meaning here"
-    mends = f"wall=, open= or costs={name}:3" + f", or start={name} or goal={name}" * (table.count(symbol) == 1)
-    return needs_option(f"{shown(symbol)} {fault}. Mend it, or say what it is with {mends}.", line)
+    border = np.bincount(border_of(table.ids))
+    if not legend.walls and len(symbols) > _MOST_STRANGERS and 2 * border.max() < border.sum():
+        return no_form(f"As a grid it has no walls, and symbols such as {shown(rarest)} that mean nothing.", line)
+    if are_costs:
+        walls = as_option(*legend.unexplained[:_MOST_IN_A_MEND])
+        return needs_option(f"{shown(rarest)} is not a number. Mend it, or add wall={walls} cells=costs.", line)
+    if not legend.walls:
+        mend = f"Name the walls, as in wall={as_option(table.symbol(int(border.argmax())))}"
+        return needs_option(f"{shown(rarest)} has no meaning here. {mend}, and any ends with start= and goal=.", line)
+    if len(symbols) > 1:
+        return needs_option(f"{listed(legend.unexplained)} have no meaning here. {legend.mends(hints)}", line)
+    others = f"If it is slow ground, add costs={name}:3."
+    if table.count(rarest) == 1:
+        others += f" If it is the goal, add goal={name}."
+    return needs_option(f"{shown(rarest)} has no meaning here. {legend.mends(hints)} {others}", line)

@@ -1,15 +1,15 @@
 """Which symbols mark a maze's start and goal. A mark occurs once; the usual letters say which is which."""
 
 import functools
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
 
 import numpy as np
 
 from solvers.formats import symbols as usual
 from solvers.formats.hints import Hints
 from solvers.formats.refusals import needs_option
-from solvers.formats.symbols import Symbol, shown
+from solvers.formats.symbols import Symbol, as_option, shown
 from solvers.formats.table import Table
 from solvers.maze.cells import cells_of, ends_of
 from solvers.maze.model import Cell
@@ -25,6 +25,7 @@ class Marks:
     start: Cell | None = None
     goals: Sequence[Cell] = ()
     choice: str = ""
+    guesses: Mapping[str, str] = field(default_factory=dict)  # by end: why it is in doubt
 
     @functools.cached_property
     def ends(self) -> Sequence[Cell]:
@@ -35,7 +36,7 @@ def find_marks(table: Table, hints: Hints) -> Marks:
     for name, symbol in (("start", hints.start), ("goal", hints.goal)):
         if symbol is not None and not table.count(symbol):
             raise InputError(f"{name}= names {shown(symbol)}, which is not in the grid. Give a symbol, or row,column.")
-    free = [word for word in table.words if word not in (*hints.named, hints.start, hints.goal)]
+    free = [word for word in table.words if word not in (*hints.named, *hints.ignored, hints.start, hints.goal)]
     starts, goals = _by_letter(table, free, hints)
     if not starts and not goals and _are_codes(table, hints):
         starts, goals = _by_code(table, hints)
@@ -44,9 +45,14 @@ def find_marks(table: Table, hints: Hints) -> Marks:
     starts, goals = start or starts, goal or goals
 
     has_start, has_goal = bool(starts) or hints.start_is_placed, bool(goals) or hints.goal_is_placed
+    guesses = {}
     if has_start != has_goal and (starts or goals) and (other := _the_other_mark(table, free, marks, has_start)):
         (goals if has_start else starts).append(other)
         marks += (other,)
+        end = "goal" if has_start else "start"
+        guesses[end] = _guess(end, other)
+    elif hints.ignores_all and not goal and not hints.goal_is_placed and set(goals) & set("FT>$"):
+        guesses["goal"] = _guess("goal", goals[0])  # it may be one of the things to ignore, and the exit be gone
     places = table.places(*starts)
     if len(places) > 1 and not hints.start_is_placed:
         first, second = (f"{row},{column}" for row, column in places[:2])
@@ -54,7 +60,15 @@ def find_marks(table: Table, hints: Hints) -> Marks:
     is_plain = all(str(mark).upper() in ("S", "A", *usual.GOAL_MARKS) or mark in (2, 3) for mark in marks)
     told = [f"{shown(found[0])} is the {end}" for end, found in (("start", starts), ("goal", goals)) if found]
     choice = "" if is_plain or (start and goal) else " and ".join(told) + "."
-    return Marks(marks, next(iter(places), None), cells_of(np.argwhere(table.mask(*goals))), choice)
+    return Marks(marks, next(iter(places), None), cells_of(np.argwhere(table.mask(*goals))), choice, guesses)
+
+
+def _guess(end: str, symbol: Symbol) -> str:
+    letter = "S" if end == "start" else "E"
+    return (
+        f"{shown(symbol)} was taken for the {end} only because it occurs once. Mark the {end} {letter}, or add "
+        f"{end}={as_option(symbol)}."
+    )
 
 
 def _by_letter(table: Table, words: list[str], hints: Hints) -> tuple[list[Symbol], list[Symbol]]:
@@ -101,14 +115,14 @@ def _the_other_mark(table: Table, words: list[str], marks: tuple[Symbol, ...], i
 
 def _are_codes(table: Table, hints: Hints) -> bool:
     """0 and 1 for ground and walls, 2 for the start and 3 for the end."""
-    named = [symbol for symbol in (*hints.named, hints.start, hints.goal) if isinstance(symbol, float)]
+    named = [symbol for symbol in (*hints.named, *hints.ignored, hints.start, hints.goal) if isinstance(symbol, float)]
     if hints.cells == "costs" or not table.holds_only(0, 1, _START_CODE, _GOAL_CODE, *named):
         return False
     return bool(table.count(0.0) or hints.cells or hints.wall or hints.open)
 
 
 def _by_code(table: Table, hints: Hints) -> tuple[list[Symbol], list[Symbol]]:
-    taken = (*hints.named, hints.start, hints.goal)
+    taken = (*hints.named, *hints.ignored, hints.start, hints.goal)
     starts, goals = (0 if code in taken else table.count(code) for code in (_START_CODE, _GOAL_CODE))
     is_told = (
         hints.cells or hints.start is not None or hints.goal is not None or _START_CODE in taken or _GOAL_CODE in taken

@@ -25,6 +25,7 @@ def maze_of(table: Table, hints: Hints, note: str, has_paper: bool = True) -> Ma
     costs = (legend.costs > 0 if is_even else legend.costs)[table.ids]
     choices = tuple(filter(None, (legend.choice, marks.choice)))
     draft = MazeDraft(Terrain.of(costs), (note,), marks.start, marks.goals, table.lines[0], choices=choices)
+    draft = replace(draft, guessed_ends=tuple(marks.guesses)).doubting(*marks.guesses.values(), *legend.doubts(hints))
     if legend.may_be_turned and hints.has_placed_end:
         turned = ("-1 is the wall, as the ends lie on the other cells.",)
         return replace(draft, otherwise=replace(draft, terrain=Terrain.of(~costs), choices=turned))

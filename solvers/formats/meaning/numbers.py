@@ -3,9 +3,12 @@
 import re
 import string
 from collections.abc import Sequence
+from dataclasses import replace
 
 import numpy as np
 
+from solvers.formats.containers.tilesets import TILE_BITS
+from solvers.formats.hints import Hints
 from solvers.formats.meaning.marks import AS_COSTS
 from solvers.formats.meaning.outline import WALLED_SHARE, border_of, makes_frame
 from solvers.formats.refusals import NoProblem, needs_option
@@ -15,7 +18,7 @@ from solvers.maze.model import DEAREST_CELL
 from solvers.search.errors import InputError
 
 _CORNERS = ("", "row", "index", "unnamed: 0")
-_MOST_TILE_KINDS = 64
+_MOST_TILE_KINDS, _MOST_TILES = 64, 1 << 20
 _LEAST_RECORDS = {1: 2, 2: 4, 3: 9}  # by columns: from this many rows on, they look like a list of points or edges
 _SURELY_A_RULER = 8
 
@@ -70,6 +73,18 @@ def _are_labels(name: str, texts: list[str], whole: Table, inner: Table, cells: 
     )
 
 
+def without_flips(table: Table, hints: Hints) -> Table:
+    """In a layer that Tiled exports as CSV, a flipped tile has flags in its top bits, and may so be negative."""
+    flagged = table.numbers[np.abs(table.numbers) > TILE_BITS]
+    if not len(flagged) or table.words or not table.is_whole or np.abs(flagged).max() >= 2**32:
+        return table
+    are_tiles = hints.cells != "costs" and (hints.wall or hints.open or table.numbers[0] < 0)
+    if not are_tiles or set(flagged.tolist()) & set(hints.named) or (flagged % (TILE_BITS + 1) > _MOST_TILES).any():
+        return table
+    numbers = np.where(np.abs(table.numbers) > TILE_BITS, table.numbers % (TILE_BITS + 1), table.numbers)
+    return replace(Table.of_numbers(numbers[table.ids]), lines=table.lines, label=table.label)
+
+
 def check_costs(table: Table, costs: np.ndarray) -> None:
     """`costs` are the table's numbers that are to be paid."""
     if (costs < 0).any():
@@ -90,7 +105,8 @@ def refuse_other_numbers(table: Table) -> None:
         return
     if rows >= _LEAST_RECORDS.get(columns, rows + 1):
         message = f"{rows:,} rows of {columns} look like a list of coordinates or other records, not a grid."
-        raise needs_option(f"{message} {AS_COSTS}", line, NoProblem)
+        as_edges = " If they are a graph's edges, add format=edges, with start= and goal=." if columns > 1 else ""
+        raise needs_option(f"{message} {AS_COSTS}{as_edges}", line, NoProblem)
     if len(numbers) > _MOST_TILE_KINDS or not table.is_whole:
         return
     rare = [number for number in numbers.tolist() if number > 1]

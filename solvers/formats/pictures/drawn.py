@@ -108,9 +108,11 @@ def _lattice_of(ink: Ink, pitch: float | None) -> Lattice | None:
                 f"it to the grid; or add cell={loose.rows.pitch:.3g} to end it at the outermost blocks."
             )
     if came_close and not pitch:
+        rooms = np.bincount(regions_of(~ink.dark[box]).ravel())[1:]
+        is_ruled = 2 * rooms.max(initial=0) < rooms.sum()  # on its pixels, the lines would be walls
         raise needs_option(
-            "the picture seems to be drawn on a grid, but its cells cannot be made out. Give a sharper one, or add "
-            "cell=N for the pixels to a block; cell=1 solves it on its pixels."
+            "the picture seems to be drawn on a grid, but its cells cannot be made out. Crop or sharpen it, or add "
+            f"cell=N for the pixels to a block{'' if is_ruled else '; cell=1 solves it on its pixels'}."
         )
     return _ruled(box, pitch) if pitch else None
 

@@ -14,6 +14,7 @@ from solvers.maze.model import Cell
 
 _TOUCHING = np.ones((3, 3))
 _LARGE = 0.03  # of the outline of the largest piece of ink
+_WIDEST_GAP = 2.5  # passages; a piece further off, such as a window's bar, is no part of the maze
 _MOST_PIECES = 300_000
 _SAMPLED_LINES = 400
 
@@ -150,11 +151,15 @@ def figure_of(dark: np.ndarray, markers: Sequence[Point]) -> Figure | None:
     frames = [piece for piece in large[:50] if _is_a_frame(labels, boxes, outline, piece, markers)]
     large = np.setdiff1d(large, frames)
     chosen = large[[np.argmax(outline[large])]]
+    top, left, bottom, right = boxes[chosen[0]]
+    reach = _WIDEST_GAP * narrow_width(~dark[top:bottom, left:right])
     while True:
         box = np.concatenate([boxes[chosen, :2].min(axis=0), boxes[chosen, 2:].max(axis=0)])
         overlaps = (boxes[large, :2] < box[2:]).all(axis=1) & (boxes[large, 2:] > box[:2]).all(axis=1)
         is_level = np.abs(boxes[large] - box) <= 0.01 * (box[2:] - box[:2]).max() + 1
-        grown = large[overlaps | is_level[:, ::2].all(axis=1) | is_level[:, 1::2].all(axis=1)]
+        gaps = np.maximum(boxes[large, :2] - box[2:], box[:2] - boxes[large, 2:]).max(axis=1)
+        is_in_line = (is_level[:, ::2].all(axis=1) | is_level[:, 1::2].all(axis=1)) & (gaps <= reach)
+        grown = np.union1d(chosen, large[overlaps | is_in_line])
         if len(grown) == len(chosen):
             break
         chosen = grown

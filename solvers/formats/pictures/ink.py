@@ -10,7 +10,7 @@ from solvers.formats.pictures.markers import HALF_DARK, Markers, Patches, find_m
 from solvers.formats.symbols import COLOUR, Symbol
 from solvers.search.errors import InputError
 
-_SAME_COLOUR = 40  # in any channel
+SAME_COLOUR = 40  # in any channel
 _EDITOR_WALL, _EDITOR_START, _EDITOR_GOAL, _EDITOR_LINES = "#14161c", "#f28c18", "#1f6fe0", "#d5d7de"
 _SMALLEST_EDITOR_CELL = 12
 _FEW_TONES = 16  # a picture with no more was drawn, and never blurred
@@ -23,6 +23,7 @@ class Ink:
     markers: Markers = field(default_factory=Markers)
     costs: np.ndarray | None = None  # where colours were given some; 0 elsewhere
     ruled_every: int | None = None  # pixels between the editor's own lines
+    is_from_the_editor: bool = False
 
     @property
     def dark(self) -> np.ndarray:
@@ -39,27 +40,27 @@ class Ink:
 
 
 def ink_of(picture: Image.Image, hints: Hints) -> Ink:
-    grey, named = picture.convert("L"), _colours(*hints.named, hints.start, hints.goal)
+    grey, named = picture.convert("L"), colours_of(*hints.named, *hints.ignored, hints.start, hints.goal)
     if not named and (picture.mode == "L" or grey.convert("RGB").tobytes() == picture.tobytes()):
         return _by_brightness(grey, None)
     picture = picture.convert("RGB")
     pixels = np.asarray(picture)
-    if not named and all(_painted(pixels, colour, tolerance=0).any() for colour in (_EDITOR_START, _EDITOR_GOAL)):
+    if not named and all(painted_in(pixels, colour, tolerance=0).any() for colour in (_EDITOR_START, _EDITOR_GOAL)):
         return _from_the_editor(pixels)
-    markers = find_markers(picture, _painted(pixels, *named))
+    markers = find_markers(picture, painted_in(pixels, *named))
     for end, colour, points in (("start", hints.start, markers.starts), ("goal", hints.goal, markers.goals)):
         if colour is not None:
-            if not (painted := _painted(pixels, *_colours(colour))).any():
+            if not (painted := painted_in(pixels, *colours_of(colour))).any():
                 raise InputError(f'{end}= names no colour of this picture. Write "#rrggbb", or row,column.')
             points[:], markers.hidden = Patches.of(painted).middles, markers.hidden | painted
     return replace(_by_colour(pixels, grey, hints, markers.hidden), markers=markers)
 
 
-def _colours(*symbols: Symbol | None) -> list[str]:
+def colours_of(*symbols: Symbol | None) -> list[str]:
     return [symbol for symbol in symbols if isinstance(symbol, str) and COLOUR.fullmatch(symbol)]
 
 
-def _painted(pixels: np.ndarray, *colours: str, tolerance: int = _SAME_COLOUR) -> np.ndarray:
+def painted_in(pixels: np.ndarray, *colours: str, tolerance: int = SAME_COLOUR) -> np.ndarray:
     found = np.zeros(pixels.shape[:2], np.bool_)
     for colour in colours:
         alike = np.ones_like(found)
@@ -70,15 +71,18 @@ def _painted(pixels: np.ndarray, *colours: str, tolerance: int = _SAME_COLOUR) -
 
 
 def _by_colour(pixels: np.ndarray, grey: Image.Image, hints: Hints, hidden: np.ndarray | None) -> Ink:
-    walls, ground, paid = (_painted(pixels, *_colours(*named)) for named in (hints.wall, hints.open, dict(hints.costs)))
-    clear = paid if hidden is None else paid | hidden
+    walls, ground, paid = (
+        painted_in(pixels, *colours_of(*named)) for named in (hints.wall, hints.open, dict(hints.costs))
+    )
+    clear = paid | painted_in(pixels, *colours_of(*hints.ignored))
+    clear = clear if hidden is None else clear | hidden
     ink = _by_brightness(grey, clear)
     if walls.any() or ground.any():
         ink.darkness = (walls if walls.any() else ~ground & ~clear) * np.uint8(255)
     if paid.any():
         ink.costs = np.zeros(paid.shape)
         for symbol, cost in hints.costs:
-            ink.costs[_painted(pixels, *_colours(symbol))] = cost
+            ink.costs[painted_in(pixels, *colours_of(symbol))] = cost
     return ink
 
 
@@ -114,11 +118,12 @@ def _evenly_lit(grey: Image.Image) -> Image.Image:
 
 def _from_the_editor(pixels: np.ndarray) -> Ink:
     """A picture that Pathfolio drew may show a search too, in colours that are neither walls nor markers."""
-    start, goal = (Patches.of(_painted(pixels, colour, tolerance=12)) for colour in (_EDITOR_START, _EDITOR_GOAL))
-    walls = _painted(pixels, _EDITOR_WALL) & ~start.covered
+    start, goal = (Patches.of(painted_in(pixels, colour, tolerance=12)) for colour in (_EDITOR_START, _EDITOR_GOAL))
+    walls = painted_in(pixels, _EDITOR_WALL) & ~start.covered
     ink = Ink(walls * np.uint8(255), True, Markers(start.covered | goal.covered, start.middles[:1], goal.middles))
-    lines = _painted(pixels, _EDITOR_LINES, tolerance=24) & ~_painted(pixels, "#ffffff", tolerance=8)
-    is_plain, (height, width) = _painted(pixels, "#ffffff", tolerance=8), lines.shape
+    ink.is_from_the_editor = True
+    lines = painted_in(pixels, _EDITOR_LINES, tolerance=24) & ~painted_in(pixels, "#ffffff", tolerance=8)
+    is_plain, (height, width) = painted_in(pixels, "#ffffff", tolerance=8), lines.shape
     for side in range(_SMALLEST_EDITOR_CELL, min(height, width) // 2 + 1):
         last_rows = np.s_[side - 1 :: side, side // 6 :: side]  # of each cell, which is where its line is
         if not height % side and not width % side and lines[last_rows].any() and not is_plain[last_rows].any():

@@ -212,6 +212,9 @@ class Finder:
 
     def _fenced(self, axes: tuple[Axis, Axis]) -> Lattice | None:
         rows, columns = axes
+        passage = min(axis.pitch - axis.wall for axis in axes)
+        if passage < rows.wall and 2 * passage < narrow_width(~self.walls):  # such thick walls fit any edges
+            return None
         insides = [_insides(axis, length) for axis, length in zip(axes, self.walls.shape)]
         filled = Lattice(rows, columns).share_of(self.walls)
         flat = _walls_along(self.darkness, self.hidden, rows, insides[1])

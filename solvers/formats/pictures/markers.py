@@ -1,5 +1,6 @@
 """The coloured dots that mark a picture's ends."""
 
+import math
 from collections.abc import Callable
 from dataclasses import dataclass, field, replace
 
@@ -21,6 +22,7 @@ class Patches:
     covered: np.ndarray
     are_dots: bool
     are_lines: bool
+    widths: list[int] = field(default_factory=list)  # for each middle
 
     @classmethod
     def of(cls, painted: np.ndarray) -> "Patches":
@@ -35,6 +37,7 @@ class Patches:
             rows, columns = box = boxes[patch - 1]
             solid = ndimage.binary_fill_holes(labels[box] == patch)  # with the letter on it
             patches.middles.append(((rows.start + rows.stop) / 2, (columns.start + columns.stop) / 2))
+            patches.widths.append(max(solid.shape))
             is_small = max(solid.shape) <= max(1, 0.35 * max(painted.shape))
             is_slender = max(solid.shape) > 6 * min(solid.shape)
             patches.are_lines &= bool(is_slender or np.mean(labels[box] == patch) < 0.4)
@@ -43,6 +46,16 @@ class Patches:
             else:
                 patches.are_dots = False
         return patches
+
+    def besides_the_rims_of(self, inner: "Patches") -> list[Point]:
+        """The middles, but for those of the rings that are drawn round the other colour's dots."""
+        return [
+            middle
+            for middle, width in zip(self.middles, self.widths)
+            if not any(
+                math.dist(middle, dot) < width / 4 and size < width for dot, size in zip(inner.middles, inner.widths)
+            )
+        ]
 
 
 @dataclass
@@ -79,6 +92,8 @@ def find_markers(picture: Image.Image, taken: np.ndarray) -> Markers:
     if start is None and goal == "blue" and len(dots[goal].middles) != 2:
         goal = None  # by itself it is more likely a pond
     starts, goals = (dots[name].middles if name else [] for name in (start, goal))
+    if start and goal:
+        starts, goals = dots[start].besides_the_rims_of(dots[goal]), dots[goal].besides_the_rims_of(dots[start])
     for name in filter(None, (start, goal)):
         hidden |= dots[name].covered
     if not (start and goal) and len(both := starts + goals) == 2:

@@ -13,7 +13,7 @@ LARGEST_PICTURE = 8192
 _FORMATS = ["PNG", "BMP", "GIF", "JPEG", "PPM", "WEBP", "TIFF"]
 _SIGNATURE = re.compile(
     rb"\x89PNG|GIF8[79]a|BM.{4}\0{4}|\xff\xd8\xff|RIFF.{4}WEBP|II\*\0|MM\0\*"
-    rb"|P[1-6]\s+(#[^\n]*\n\s*)*\d+\s+\d+\s(?<!P[1-6]\n\d \d )",
+    rb"|P[1-6](\s|#[^\n]*\n)+\d+(\s|#[^\n]*\n)+\d+\s(?<!P[1-6]\n\d \d )",
     re.DOTALL,
 )
 _NEARLY_WHITE = 224

@@ -1,13 +1,11 @@
-"""A graph's two forms as lines of text: our own, and DIMACS."""
+"""A graph in our own form: edges with arrows, and lines for its ends and its h."""
 
-import contextlib
-import itertools
 import re
-from collections.abc import Iterator
 
-from solvers.formats.containers.text import SAMPLED_LINES, Line, each_line
+from solvers.formats.containers.text import SAMPLED_LINES
 from solvers.formats.entries import GraphDraft
-from solvers.graph.network import NetworkBuilder, check_size
+from solvers.formats.networks.drafts import at_line, content_of, draft_of, head_of
+from solvers.graph.network import NetworkBuilder
 from solvers.search.errors import InputError, quoted
 
 _ONE_WAY, _BACKWARDS, _BOTH_WAYS = ("-->", "->", "→"), ("<-", "←"), ("<->", "--", "↔", "—", "–")
@@ -18,26 +16,7 @@ _TOKEN = re.compile(
 _PLAIN_EDGE = re.compile(r"(\w+) (->|--) (\w+) ([\d.]+)")  # most lines of a large file, which need no tokens
 _SHAPES = {"start": "start S", "goal": "goal G", "goals": "goal G", "h": "h A 4", "at": "at A 10 25"}
 _LIKE_A_BOARD = re.compile(r"[\d_x/\[\]]{4,}|[0-9a-zA-Z]{16,}")
-_DIMACS_HEAD = re.compile(r"\s*p\s+sp\s+([0-9]{1,30})\s+([0-9]{1,30})\s*")
 _WITHOUT_ARROW = re.compile(r"\s*[^\W\d]\w*[\s,;-]+[^\W\d]\w*[\s,;:]+[\d.]+\s*")
-
-
-def content_of(text: str) -> Iterator[Line]:
-    return (line for line in each_line(text) if not line.is_empty)
-
-
-def head_of(text: str) -> list[Line]:
-    lines = (line for line in content_of(text[:40_000]) if not line.text.lstrip().startswith("#"))
-    return [line._replace(text=line.text[:1000]) for line in itertools.islice(lines, SAMPLED_LINES)]
-
-
-@contextlib.contextmanager
-def at_line(line: list[int]) -> Iterator[None]:
-    """Faults get the number that `line` holds by then."""
-    try:
-        yield
-    except InputError as error:
-        raise InputError(str(error), error.line or line[0]) from None
 
 
 def words_of(text: str) -> tuple[list[str], dict[int, str]]:
@@ -96,8 +75,7 @@ def read_graph_text(text: str) -> GraphDraft:
             elif words or arrows:
                 raise InputError(
                     f"{quoted(line.text.strip())} is no edge, start, goal, h or at. Write an edge as S -> A 3 or "
-                    'A -- "Old Town" 2.5, one on a line, and put a name with spaces in quotes. '
-                    "A sheet of edges needs the header from,to,cost."
+                    'A -- "Old Town" 2.5, one on a line, and put a name with spaces in quotes.'
                 )
         start, goals = None, dict[str, int]()
         for number[0], fact, words in facts if builder.edges else ():
@@ -126,44 +104,3 @@ def read_one_line(text: str) -> GraphDraft:
         return read_graph_text("\n".join(re.findall(r'(?:"[^"]*"|[^;])+', text)))
     except InputError as error:
         raise InputError(str(error)) from None
-
-
-def is_dimacs(text: str) -> bool:
-    return any(_DIMACS_HEAD.fullmatch(line.text) for line in head_of(text))
-
-
-def read_dimacs(text: str, both_ways: bool) -> GraphDraft:
-    builder, arcs, number = NetworkBuilder(), None, [1]
-    with at_line(number):
-        for line in content_of(text):
-            number[0], words = line.number, line.text.split()
-            if len(words) == 4 and words[0] == "a" and arcs is not None:
-                if words[1] not in builder.numbers or words[2] not in builder.numbers:
-                    raise InputError(f"the p line gives the nodes 1 to {len(builder.numbers):,}. Join two of those.")
-                builder.edge(words[1], words[2], words[3], both_ways)
-            elif arcs is None and (sizes := _DIMACS_HEAD.fullmatch(line.text)):
-                check_size(int(sizes[1]), arcs := int(sizes[2]))
-                for node in range(1, int(sizes[1]) + 1):
-                    builder.node(str(node))
-            elif words and words[0][0] not in "c#":
-                raise InputError("a DIMACS file has one line p sp NODES ARCS, and then lines a FROM TO COST.")
-        if builder.edges != arcs:
-            raise InputError(
-                f"the p line gives {arcs or 0:,} arcs, but there are {builder.edges:,}. Is the file whole?"
-            )
-        return draft_of(builder, "Read as a DIMACS graph.")
-
-
-def draft_of(
-    builder: NetworkBuilder,
-    note: str,
-    start: str | None = None,
-    goals: tuple[str, ...] = (),
-    choices: tuple[str, ...] = (),
-) -> GraphDraft:
-    network, notes = builder.build(), [note]
-    if len(network.costs) < len(builder.costs):
-        notes.append("Where edges are parallel, the cheapest counts.")
-    if builder.places and network.places is None:
-        choices += ("Only some nodes have a place, so all were laid out anew.",)
-    return GraphDraft(network, tuple(notes), start, goals, choices)

@@ -8,12 +8,15 @@ from collections.abc import Sequence
 from solvers.formats.board_sheet import read_sheet
 from solvers.formats.containers.text import split_cells
 from solvers.formats.entries import GraphDraft
-from solvers.formats.graphs import at_line, content_of, draft_of, head_of
+from solvers.formats.networks.drafts import at_line, content_of, direction_choice, draft_of, head_of
 from solvers.graph.network import NetworkBuilder
 from solvers.search.errors import InputError, quoted
 
 _MOST_TITLES = 10
-_ENDS = ({"from", "source"}, {"to", "target"})
+_AMOUNT = re.compile(r"([$€£]?)\s*([-+]?[\d.,]*\d(?:[eE][-+]?\d+)?)\s*([^\d\s][^\d]*)?")
+_MEASURE = re.compile(r"dist|length|\btime|duration|price|fare|\b(km|miles|minutes|hours)\b")
+_NODE = "(node|vertex|city|station)[ _]?"
+_ENDS = (re.compile(f"from|source|src|origin|{_NODE}[1a]"), re.compile(f"to|target|dst|dest(ination)?|{_NODE}[2b]"))
 
 
 def _header(text: str) -> tuple[int, str, list[str]] | None:
@@ -21,7 +24,7 @@ def _header(text: str) -> tuple[int, str, list[str]] | None:
     for (titles, line), delimiter in itertools.product(enumerate(head_of(text)[:_MOST_TITLES]), ",;\t"):
         with contextlib.suppress(InputError):
             names = [cell.lower() for cell in split_cells(line, delimiter)]
-            if all(end & set(names) for end in _ENDS):
+            if all(any(map(end.fullmatch, names)) for end in _ENDS):
                 return titles, delimiter, names
     return None
 
@@ -34,10 +37,9 @@ def _cost_column(names: list[str], ends: list[int], rows: list[Sequence[str]]) -
     """By its heading; else the one other column that holds numbers."""
     others = [place for place, name in enumerate(names) if place not in ends and name not in ("", "id", "key")]
     by_heading = ([place for place in others if re.search(word, names[place])] for word in ("cost", "weight"))
-    numeric = [
-        n for n in others if any(re.fullmatch(r"[-+]?[\d.,]+(e[-+]?\d+)?", "".join(row[n:][:1])) for row in rows)
-    ]
-    columns = next(filter(None, by_heading), numeric)
+    numeric = [n for n in others if any(_AMOUNT.fullmatch("".join(row[n:][:1])) for row in rows)]
+    measured = [place for place in others if _MEASURE.search(names[place])]
+    columns = next(filter(None, by_heading), numeric or measured)
     if len(columns) > 1:
         headings = " or ".join(quoted(names[place]) for place in columns)
         raise InputError(f"the cost could be {headings}. Head one column cost.")
@@ -50,9 +52,10 @@ def read_edge_sheet(text: str, both_ways: bool) -> GraphDraft:
         raise InputError("a sheet of edges needs the header from,to,cost. Add it.", 1)
     titles, delimiter, names = header
     first, *sample = head_of(text)[titles:]
-    tail, head = (next(place for place, name in enumerate(names) if name in end) for end in _ENDS)
+    tail, head = (next(place for place, name in enumerate(names) if end.fullmatch(name)) for end in _ENDS)
     with at_line(number := [first.number]):
         cost = _cost_column(names, [tail, head], [split_cells(line, delimiter) for line in sample[:20]])
+        units: set[tuple] = set()
         kind = names.index("type") if "type" in names else len(names)  # as Gephi writes it
         for line in itertools.dropwhile(lambda line: line.number <= first.number, content_of(text)):
             number[0], cells = line.number, list(split_cells(line, delimiter))
@@ -61,10 +64,19 @@ def read_edge_sheet(text: str, both_ways: bool) -> GraphDraft:
             if any(cells[len(names) :]) or len(cells) <= max(tail, head, cost or 0):
                 raise InputError(f"this row has {len(cells)} cells, and the header {len(names)}. Make them agree.")
             paid = "1" if cost is None else cells[cost]
+            if measure := _AMOUNT.fullmatch(paid):
+                paid = measure[2]
+                units.add((measure[1], measure[3]))
+            if cost is not None and (len(units) > 1 or not measure):
+                raise InputError(
+                    f"the cost {quoted(cells[cost])}, under {quoted(names[cost])}, is no number in the unit of the "
+                    "other rows. Write every cost as a number, in one unit."
+                )
             paid = paid.replace(",", ".") if delimiter == ";" and not re.search(r",\d{3}$", paid) else paid
             is_undirected = kind < len(cells) and cells[kind].lower() == "undirected"
             builder.edge(cells[tail], cells[head], paid, both_ways or is_undirected)
         choices = [] if cost is None or names[cost] == "cost" else [f"The column {quoted(names[cost])} is the cost."]
-        if len(builder.costs) == builder.edges:
-            choices.append("Each edge was taken to go one way; add edges=both-ways if they go both.")
+        if cost is None and any(name for place, name in enumerate(names) if place not in (tail, head, kind)):
+            choices.append("No column holds a cost, so each edge costs 1.")
+        choices += direction_choice(builder)
         return draft_of(builder, "Read as a sheet of edges.", choices=tuple(choices))

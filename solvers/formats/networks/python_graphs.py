@@ -5,7 +5,7 @@ from numbers import Real
 from typing import Any
 
 from solvers.formats.entries import GraphDraft
-from solvers.formats.graphs import draft_of
+from solvers.formats.networks.drafts import draft_of
 from solvers.graph.network import NetworkBuilder
 from solvers.search.errors import InputError, quoted
 

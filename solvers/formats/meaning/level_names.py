@@ -1,0 +1,31 @@
+"""What the names of a level's layers and objects say, and which of them the options name."""
+
+import re
+from collections.abc import Iterable
+
+from solvers.formats.symbols import Symbol, spelt
+
+COLLISIONS = {"collision", "collisions", "collide", "collides", "collidable", "collider", "colliders"}
+WALLS = {"wall", "walls", "obstacle", "obstacles", "solid", "solids", "blocked", "blocking"}
+SCENERY = {"ground", "floor", "floors", "background", "bg", "decor", "decoration", "decorations", "shadow", "shadows"}
+ENDS = {"start": ({"start"}, {"entrance", "player"}, {"spawn"}), "goal": ({"exit", "goal"}, {"finish", "end"})}
+_FILLERS = {"player", "hero", "level", "map", "point", "position", "pos", "marker", "area", "zone", "tile", "layer"}
+
+
+def words_of(*names: str) -> set[str]:
+    return {word.lower() for name in names for word in re.findall("[A-Z]?[a-z]+|[A-Z]+(?![a-z])", name)}
+
+
+def mentions(words: set[str], *names: str) -> bool:
+    return bool(words_of(*names) & words) and not words_of(*names) & {"no", "non", "not", "enemy", "monster", "npc"}
+
+
+def says_only(words: set[str], *names: str) -> bool:
+    """PlayerStart is a start. An exit_key is no exit."""
+    return any(mentions(words, name) and words_of(name) <= words | _FILLERS for name in names)
+
+
+def is_among(given: Iterable[Symbol], *names: str) -> bool:
+    """Whatever the letter case. A space stands for what has no name."""
+    own = {name.casefold().strip() for name in names if name} or {""}
+    return any(spelt(symbol).casefold() in own for symbol in given)
