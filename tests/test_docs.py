@@ -26,8 +26,8 @@ EXAMPLES = re.findall(r"<!-- example (\S+) ?([^>]*?) -->\n```\w*\n(.*?)```", INP
 def test_each_input_example_gives_its_cost(name, costs, tmp_path):
     for file, _, text in EXAMPLES:
         (tmp_path / file).write_text(text, "utf-8")
-    ends = {"start": "Ash", "goal": "Birch"} if name == "roads.csv" else None
-    items = list(Reader(shared=ends).read_file(tmp_path / name))
+    options = {"roads.csv": {"start": "Ash", "goal": "Birch"}, "door.txt": {"wall": "#"}}.get(name)
+    items = list(Reader(shared=options).read_file(tmp_path / name))
     assert all(isinstance(item, Entry) for item in items), items
     found = [solvers.solve(item.problem).cost for item in items[: len(costs.split())]]
     assert found == pytest.approx([float(cost) for cost in costs.split()], abs=0.001)

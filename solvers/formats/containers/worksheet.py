@@ -1,5 +1,6 @@
 """One sheet's cells as a spreadsheet shows them: each has its value, or else the colour of its fill."""
 
+import io
 import re
 from dataclasses import dataclass, field
 from typing import Any
@@ -12,6 +13,7 @@ _SIDES = ("top", "bottom", "left", "right")
 _MOST_ROWS = 1 << 20
 _MOST_CELLS = 2 * LARGEST_SIDE**2
 _TO_THE_EDGE = 256  # columns; a fill this wide is the sheet's background
+_HAS_A_LAYOUT = re.compile(rb"""[<:](f\b|mergeCell|col [^>]*style)|customFormat=["'][1t]|\0""")  # \0 is UTF-16's
 _A_TITLE = re.compile(r"(?!#[0-9a-f]{6}$)(.{6}|.*\s)")
 
 
@@ -92,7 +94,9 @@ def _layout_of(sheet: Any, is_uncalculated: bool) -> _Layout:
 
     layout, row = _Layout(), 0
     with sheet._get_source() as source:
-        for _, element in ElementTree.iterparse(source):
+        stored = source.read()
+    if _HAS_A_LAYOUT.search(stored):
+        for _, element in ElementTree.iterparse(io.BytesIO(stored)):
             tag = element.tag.rpartition("}")[2]
             if tag == "col":
                 layout.columns.append(

@@ -67,6 +67,9 @@ def read_edge_list(text: str, both_ways: bool) -> GraphDraft:
                 cells[2].replace(",", ".") if cells[2:] and not re.search(r",\d{3}$", cells[2]) else "".join(cells[2:])
             )
             builder.edge(cells[0], cells[1], cost or 1, both_ways)
+        for line, cells in above:
+            if len(cells) == width and any(name in builder.numbers for name in cells[:2]):
+                raise InputError(f"{quoted(cells[-1])} is no cost. Write a number.", line.number)
         if width == 2 and not above and builder.edges > 1:
             _refuse_a_line_of_counts(first[0], builder)
         skipped = tuple(

@@ -46,6 +46,11 @@ def _cost_column(names: list[str], ends: list[int], rows: list[Sequence[str]]) -
     return columns[0] if columns else None
 
 
+def _with_its_unit(text: str) -> tuple[str, str]:
+    amount = _AMOUNT.fullmatch(text)
+    return (amount[2], amount[1] + (amount[3] or "")) if amount else ("", "")
+
+
 def read_edge_sheet(text: str, both_ways: bool) -> GraphDraft:
     builder, header = NetworkBuilder(), _header(text)
     if header is None:
@@ -55,7 +60,7 @@ def read_edge_sheet(text: str, both_ways: bool) -> GraphDraft:
     tail, head = (next(place for place, name in enumerate(names) if end.fullmatch(name)) for end in _ENDS)
     with at_line(number := [first.number]):
         cost = _cost_column(names, [tail, head], [split_cells(line, delimiter) for line in sample[:20]])
-        units: set[tuple] = set()
+        units: set[str] = set()
         kind = names.index("type") if "type" in names else len(names)  # as Gephi writes it
         for line in itertools.dropwhile(lambda line: line.number <= first.number, content_of(text)):
             number[0], cells = line.number, list(split_cells(line, delimiter))
@@ -64,10 +69,9 @@ def read_edge_sheet(text: str, both_ways: bool) -> GraphDraft:
             if any(cells[len(names) :]) or len(cells) <= max(tail, head, cost or 0):
                 raise InputError(f"this row has {len(cells)} cells, and the header {len(names)}. Make them agree.")
             paid = "1" if cost is None else cells[cost]
-            if measure := _AMOUNT.fullmatch(paid):
-                paid = measure[2]
-                units.add((measure[1], measure[3]))
-            if cost is not None and (len(units) > 1 or not measure):
+            paid, unit = (paid, "") if paid.isdecimal() else _with_its_unit(paid)
+            units.add(unit)
+            if cost is not None and (len(units) > 1 or not paid):
                 raise InputError(
                     f"the cost {quoted(cells[cost])}, under {quoted(names[cost])}, is no number in the unit of the "
                     "other rows. Write every cost as a number, in one unit."

@@ -32,7 +32,9 @@ class Matrix(NamedTuple):
 
     @property
     def has_no_loops(self) -> bool:
-        return all(symbol_of(row[place]) in _NO_EDGE for place, row in enumerate(self.rows))
+        """But for a slip, where labels show what it is."""
+        loops = sum(symbol_of(row[place]) not in _NO_EDGE for place, row in enumerate(self.rows))
+        return loops <= (1 if self.labels else 0)
 
 
 def matrix_in(lines: list[Line]) -> Matrix | None:
@@ -69,6 +71,11 @@ def _square(rows: Sequence[Cells], lines: Sequence[int]) -> Matrix | None:
         counts_up = side in ([str(n) for n in range(first, first + len(side))] for first in (0, 1))
         if all(len(row) == len(rows) for row in body) and (not is_a_cost or (counts_up and top[0] != "0")):
             return Matrix([row[1:] for row in body], lines[1:], side)
+    names = top[-len(body) :]
+    is_labelled = _are_words(side) or (top[0] == "" and len(set(side)) == len(side))
+    if is_labelled and sorted(names) == sorted(side) and all(len(row) == len(rows) for row in body):
+        places = sorted(range(len(body)), key=lambda place: names.index(side[place]))  # its rows are in another order
+        return Matrix([body[place][1:] for place in places], [lines[1 + place] for place in places], names)
     if _are_words(top) and all(len(row) == len(body) for row in rows):
         return Matrix(body, lines[1:], top)
     side = [row[0] for row in rows if row]
