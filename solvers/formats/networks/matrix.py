@@ -49,7 +49,9 @@ def matrix_in(lines: list[Line]) -> Matrix | None:
     rows, numbers = [_cells(line, delimiter) for line in filled], [line.number for line in filled]
     for titles in range(min(_MOST_TITLES + 1, len(rows) - 1)):
         if matrix := _square(rows[titles:], numbers[titles:]):
-            return matrix
+            symbols = list(map(symbol_of, matrix.rows[-1]))
+            words = sum(isinstance(symbol, str) and symbol not in _NO_EDGE for symbol in symbols)
+            return matrix if 2 * words < len(symbols) else None  # else they are edges, such as A B 1
         if sum(map(bool, map(NUMBER.fullmatch, rows[titles]))) > 2:  # a row, which is not to be skipped
             break
     return None
