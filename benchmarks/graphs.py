@@ -8,8 +8,8 @@ import numpy as np
 from scipy.sparse import csgraph, csr_array
 
 from benchmarks.searches import Row, ours, versus
-from solvers.graph.model import Graph
-from solvers.graph.network import Network, NetworkBuilder
+from solvers.kinds.graph.model import Graph
+from solvers.kinds.graph.network import Network, NetworkBuilder
 
 _SIDE, _REPEATS = 500, 7
 

@@ -12,10 +12,10 @@ import numpy as np
 import solvers
 from benchmarks.batches import command
 from benchmarks.searches import REPEATS, Row, milliseconds, theirs
-from solvers.formats.maze_text import maze_as_text
-from solvers.maze import generators
-from solvers.maze.model import Maze, Terrain
-from solvers.maze.space import exits_of
+from solvers.kinds.maze import generators
+from solvers.kinds.maze.as_text import maze_as_text
+from solvers.kinds.maze.model import Maze, Terrain
+from solvers.kinds.maze.space import exits_of
 
 _FRESH_RUNS = 11  # on a virtual machine, fresh memory now and then costs a process some 5 ms
 

@@ -7,9 +7,9 @@ import time
 from collections.abc import Iterator
 
 from benchmarks.searches import Row
-from solvers.hunt.game import SURVIVED, Arena
-from solvers.hunt.model import Contestant, Hunt, Rules, Weights
-from solvers.hunt.study import play_portion, portions
+from solvers.kinds.hunt.game import SURVIVED, Arena
+from solvers.kinds.hunt.model import Contestant, Hunt, Rules, Weights
+from solvers.kinds.hunt.study import play_portion, portions
 
 Cell = tuple[int, int]
 RULES, WEIGHTS = Rules(), Weights()

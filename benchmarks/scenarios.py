@@ -12,9 +12,9 @@ import pandas as pd
 import solvers
 from benchmarks.batches import command
 from benchmarks.searches import Row, milliseconds
-from solvers.maze import generators
-from solvers.maze.floods import landmarks_of
-from solvers.maze.model import Maze, Terrain
+from solvers.kinds.maze import generators
+from solvers.kinds.maze.floods import landmarks_of
+from solvers.kinds.maze.model import Maze, Terrain
 
 _MAPS = ("Berlin_0_256", "8room_000", "random512-10-0")
 _RIVALS = {"astar": "astar", "jps": "jps", "astar-landmarks": "astar"}  # ours, and Warthog's

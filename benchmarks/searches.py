@@ -10,9 +10,9 @@ from pathlib import Path
 import numpy as np
 
 import solvers
-from solvers.batch.kinds import solver_for
-from solvers.maze.model import Maze
-from solvers.puzzle.model import Puzzle, random_puzzle
+from solvers.kinds.maze.model import Maze
+from solvers.kinds.puzzle.model import Puzzle, random_puzzle
+from solvers.kinds.table import solver_for
 from solvers.search.directions import COLUMN_STEP, ROW_STEP
 from solvers.search.problem import Problem
 from solvers.search.result import Limits, Run

@@ -8,8 +8,8 @@ distribution to them. Only the ratios between weights matter, so the result is s
 
 import numpy as np
 
-from solvers.hunt.game import SURVIVED, Arena
-from solvers.hunt.model import Contestant, Rules, Weights
+from solvers.kinds.hunt.game import SURVIVED, Arena
+from solvers.kinds.hunt.model import Contestant, Rules, Weights
 
 GENERATIONS, CANDIDATES, KEPT, GAMES = 25, 48, 8, 400
 FIRST_TUNING_SEED, SCORING_SEEDS, SCORING_GAMES = 1000, (1, 2, 3), 10_000

@@ -11,31 +11,34 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from solvers.batch.kinds import solver_for
-from solvers.formats.boards import board_of, parse_board
-from solvers.formats.containers.arrays import table_of_array
-from solvers.formats.ends import complete_maze, complete_puzzle, placed_ends, reading_for
-from solvers.formats.entries import MazeDraft, PuzzleDraft, Rejection, Tiles
+from solvers.formats.arrays import table_of_array
+from solvers.formats.entries import Rejection
+from solvers.formats.grid import Cell
 from solvers.formats.hints import Hints
-from solvers.formats.meaning.mazes import maze_of
-from solvers.formats.networks.python_graphs import read_python_graph
 from solvers.formats.options import allow_only
-from solvers.formats.reader import Item, Reader
-from solvers.formats.recognise import recognise
-from solvers.formats.shared_options import parse_shared
 from solvers.formats.table import Table
-from solvers.graph.model import Graph
-from solvers.graph.network import composed
-from solvers.maze.model import Cell, Maze
-from solvers.puzzle.model import Puzzle
+from solvers.kinds.graph.model import Graph
+from solvers.kinds.graph.network import composed
+from solvers.kinds.graph.reading.python_graphs import read_python_graph
+from solvers.kinds.maze.model import Maze
+from solvers.kinds.maze.reading.drafts import MazeDraft
+from solvers.kinds.maze.reading.ends import complete_maze, placed_ends, reading_for
+from solvers.kinds.maze.reading.mazes import maze_of
+from solvers.kinds.puzzle.model import Puzzle
+from solvers.kinds.puzzle.reading.boards import PuzzleDraft, Tiles, board_of, parse_board
+from solvers.kinds.puzzle.reading.goals import complete_puzzle
+from solvers.kinds.reading.reader import Item, Reader
+from solvers.kinds.reading.recognise import recognise
+from solvers.kinds.reading.shared_options import parse_shared
+from solvers.kinds.table import solver_for
+from solvers.runtime.errors import InputError
 from solvers.search.algorithm import Algorithm
-from solvers.search.errors import InputError
-from solvers.search.own_heuristic import OwnHeuristic
 from solvers.search.problem import Citation, Problem, plan
 from solvers.search.records import State
 from solvers.search.result import Limits, Run, Status, Verdict, mark_optimal
 from solvers.search.rules import RULE_OPTIONS
 from solvers.search.settings import Settings
+from solvers.search.user_heuristic import OwnHeuristic
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -188,7 +191,7 @@ def solve(
     if not runs:
         raise InputError(f"{algorithm} does not apply to this {problem.kind}.")
     columns = {column: getattr(runs[0], column) for column in _COLUMNS}
-    return Result(problem, moves=runs[0].moves.split(), _run=runs[0], **columns)
+    return Result(problem, moves=runs[0].actions, _run=runs[0], **columns)
 
 
 def compare(

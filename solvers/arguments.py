@@ -6,6 +6,7 @@ import sys
 import textwrap
 from pathlib import Path
 
+from solvers.kinds.table import kinds_for
 from solvers.search.algorithm import Algorithm
 from solvers.search.catalogue import HEURISTICS, SEARCHES
 from solvers.search.records import MOST_TRACED
@@ -29,7 +30,7 @@ def _catalogue() -> str:
         return textwrap.fill(description, 110, initial_indent=f"  {name:<19}{kinds:<21}", subsequent_indent=" " * 42)
 
     searches = [
-        line(search.name + "*" * search.informed, ", ".join(search.runners), Algorithm(search).description)
+        line(search.name + "*" * search.informed, ", ".join(kinds_for(search)), Algorithm(search).description)
         for search in SEARCHES.values()
     ]
     heuristics = [line(heuristic.name, heuristic.kind, heuristic.description) for heuristic in HEURISTICS]

@@ -11,10 +11,10 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from solvers.arguments import parser
+from solvers.runtime.errors import InputError
+from solvers.runtime.garbage import collect_garbage_seldom
 from solvers.search.algorithm import Algorithm
 from solvers.search.catalogue import SEARCHES
-from solvers.search.errors import InputError
-from solvers.search.garbage import collect_garbage_seldom
 
 if TYPE_CHECKING:
     from solvers.batch.planning import Options
@@ -49,15 +49,15 @@ def main(argv: Sequence[str] | None = None) -> int:
 
 def _run(arguments: argparse.Namespace) -> int:
     # Imported here, so that --help is instant.
-    from solvers.batch.ci_files import CiFiles
-    from solvers.batch.classroom import with_the_class
     from solvers.batch.command import Command
+    from solvers.batch.guard.ci_files import CiFiles
+    from solvers.batch.guard.unchecked import unchecked
     from solvers.batch.inputs import gather
-    from solvers.batch.unchecked import unchecked
+    from solvers.batch.marking.classroom import with_the_class
     from solvers.console import Console
-    from solvers.formats.reader import Reader
-    from solvers.formats.shared_options import parse_shared
-    from solvers.search import notices
+    from solvers.kinds.reading.reader import Reader
+    from solvers.kinds.reading.shared_options import parse_shared
+    from solvers.runtime import notices
 
     console = Console(arguments.verbose)
     notices.listeners[:] = [console.notice]
@@ -107,12 +107,11 @@ def _file_behind_stdin() -> set[Path]:
 
 
 def _options(arguments: argparse.Namespace) -> "Options":
-    from solvers.batch.entrants import Entrants
+    from solvers.batch.marking.submissions import Entrants
     from solvers.batch.planning import Options
-    from solvers.formats.ends import check_goal
-    from solvers.judge.confinement import USUAL_GIGABYTES, USUAL_SECONDS, Allowance
     from solvers.judge.heuristics import read_heuristics
-    from solvers.search.notices import announce
+    from solvers.runtime.confinement import USUAL_GIGABYTES, USUAL_SECONDS, Allowance
+    from solvers.runtime.notices import announce
     from solvers.search.result import MOST_NODES, Limits
     from solvers.search.settings import Settings
 
@@ -123,8 +122,6 @@ def _options(arguments: argparse.Namespace) -> "Options":
         are_required=bool(set(require) - {"optimal"}),
     )
     own = [heuristic.name for heuristic in heuristics]
-    if arguments.goal is not None:
-        check_goal(arguments.goal)
     allowance = Allowance(arguments.time_limit or USUAL_SECONDS, arguments.memory_limit or USUAL_GIGABYTES)
     if (arguments.max_nodes or 0) > MOST_NODES:
         announce(f"--max-nodes holds in full for ida and iddfs. The searches that store states stop at {MOST_NODES:,}.")

@@ -17,7 +17,7 @@ from solvers.batch.planning import Task
 from solvers.formats.entries import Rejection
 from solvers.report.subject import Summary
 from solvers.report.words import audit_answer, calls_sentence, counted
-from solvers.search.notices import Notice
+from solvers.runtime.notices import Notice
 from solvers.search.problem import Problem
 from solvers.search.result import Json, Run, format_cost
 

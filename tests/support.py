@@ -1,29 +1,54 @@
-"""Running the real command, and reading text as it would."""
+"""Running the command, and reading text as it would."""
 
 import csv
 import io
 import json
 import os
+import pickle
+import signal
 import subprocess
 import sys
 import time
+from concurrent.futures import Future
 from pathlib import Path
 
 import pytest
 
+from solvers import cli
+from solvers.batch import command, workers
 from solvers.formats.entries import Entry, Rejection
-from solvers.formats.reader import Reader
+from solvers.kinds.reading.reader import Reader
+from solvers.runtime import notices
 
 PROJECT = Path(__file__).parent.parent
+PROGRAM = PROJECT / "generate.py"
 PUBLIC_DATA = Path(os.environ.get("PATHFOLIO_DATA", PROJECT.parent / "shared" / "data"))
 needs_public_data = pytest.mark.skipif(not PUBLIC_DATA.is_dir(), reason="no public data; set PATHFOLIO_DATA")
 posix_only = pytest.mark.skipif(os.name != "posix", reason="needs POSIX signals and limits")
+_NEEDS_PROCESSES = {"--heuristic", "--maze-heuristic", "--solver", "--scheduler", "--jobs"}
+
+
+class WorkersInThisProcess:
+    """Calls and their results are copied, as between processes."""
+
+    capacity = 2
+
+    def submit(self, call):
+        future, answer = Future(), pickle.loads(pickle.dumps(workers._answer(pickle.loads(pickle.dumps(call)))))
+        (future.set_exception if isinstance(answer, Exception) else future.set_result)(answer)
+        return future
+
+    def may_be_innocent(self, error):
+        return False
+
+    def close(self):
+        pass
 
 
 class Site:
     """A working folder with an out/ in it."""
 
-    def __init__(self, folder, program=PROJECT / "generate.py"):
+    def __init__(self, folder, program=PROGRAM):
         folder.mkdir(exist_ok=True)
         self.folder, self.out, self.program = folder, folder / "out", program
 
@@ -37,15 +62,36 @@ class Site:
         pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE, "encoding": "utf-8"}
         popen["env"] = {**os.environ, "PYTHONIOENCODING": "utf-8", **popen.get("env", {})}
         with self.write("stdin.list", text).open("rb") as stdin:
-            command = [sys.executable, self.program, *map(str, options)]
-            return subprocess.Popen(command, stdin=stdin, cwd=self.folder, **pipes, **popen)
+            words = [sys.executable, self.program, *map(str, options)]
+            return subprocess.Popen(words, stdin=stdin, cwd=self.folder, **pipes, **popen)
 
     def run(self, text, *options, status=0, **popen):
-        """What the command printed, on both streams."""
-        process = self.start(text, *options, **popen)
-        printed = "".join(process.communicate(timeout=600))
-        assert process.returncode == status, printed
+        """What the command printed, on both streams. It gets a process of its own only where that could matter."""
+        if popen or self.program != PROGRAM or _NEEDS_PROCESSES & set(options):
+            process = self.start(text, *options, **popen)
+            printed, ended = "".join(process.communicate(timeout=600)), process.returncode
+        else:
+            printed, ended = self._in_this_process(text, list(map(str, options)))
+        assert ended == status, printed
         return printed
+
+    def _in_this_process(self, text, options):
+        handlers = {number: signal.getsignal(number) for number in (signal.SIGINT, signal.SIGTERM)}
+        out, errors = io.StringIO(), io.StringIO()
+        with pytest.MonkeyPatch.context() as patch, self.write("stdin.list", text).open(encoding="utf-8") as stdin:
+            patch.chdir(self.folder)
+            patch.setattr(command, "LocalWorkers", lambda *_: WorkersInThisProcess())
+            patch.setattr(notices, "listeners", [])
+            for name, stream in (("stdin", stdin), ("stdout", out), ("stderr", errors)):
+                patch.setattr(sys, name, stream)
+            try:
+                ended = cli.main(options)
+            except SystemExit as stop:
+                ended = stop.code
+            finally:
+                for number, handler in handlers.items():
+                    signal.signal(number, handler)
+        return out.getvalue() + errors.getvalue(), ended
 
     def rows(self, name="results.csv"):
         return list(csv.DictReader(io.StringIO((self.out / name).read_text("utf-8"))))

@@ -12,8 +12,8 @@ import pytest
 
 import solvers
 from solvers import InputError
-from solvers.batch.kinds import KINDS
-from solvers.search import code_cache
+from solvers.kinds.table import KINDS, kinds_for
+from solvers.runtime import code_cache
 from solvers.search.algorithm import Algorithm
 from solvers.search.catalogue import HEURISTICS, SEARCHES
 from tests import reference
@@ -69,18 +69,17 @@ def test_only_old_compiled_code_is_removed(tmp_path, monkeypatch):
 
 
 def test_every_entry_of_the_catalogue_has_its_code():
-    assert set(SAMPLES) == set(KINDS)
+    assert set(SAMPLES) == {name for name, kind in KINDS.items() if kind.solver}
     for kind, line in SAMPLES.items():
         (problem,) = solvers.parse(line)
-        names = [search.name for search in SEARCHES.values() if kind in search.runners]
+        names = [search.name for search in SEARCHES.values() if kind in kinds_for(search)]
         assert (solvers.compare(problem, names)["status"] == "solved").sum() == len(names)
         names = [f"astar-{heuristic.name}" for heuristic in HEURISTICS if heuristic.kind == kind]
         assert (solvers.compare(problem, names)["status"] == "solved").sum() == len(names)
 
 
-def test_a_runner_that_a_kind_lacks_is_an_error(monkeypatch):
-    monkeypatch.setitem(SEARCHES["ida"].runners, "maze", "deepening")
-    with pytest.raises(KeyError, match="deepening"):
+def test_a_search_that_a_kind_cannot_do_is_refused():
+    with pytest.raises(solvers.InputError, match="does not apply to this maze"):
         solvers.solve(solvers.make_maze("S.#\n..E"), "ida")
 
 

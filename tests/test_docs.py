@@ -12,7 +12,7 @@ import pytest
 
 import solvers
 from solvers.formats.entries import Entry
-from solvers.formats.reader import Reader
+from solvers.kinds.reading.reader import Reader
 from solvers.search.catalogue import HEURISTICS, SEARCHES
 from tests.support import PROJECT, posix_only
 

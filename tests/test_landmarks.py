@@ -5,10 +5,10 @@ import numpy as np
 import pytest
 
 import solvers
-from solvers.graph.landmarks import landmark_estimates
-from solvers.maze import generators
-from solvers.maze.model import Maze, Terrain
-from solvers.maze.solve import MazeSolver
+from solvers.kinds.graph.landmarks import landmark_estimates
+from solvers.kinds.maze import generators
+from solvers.kinds.maze.model import Maze, Terrain
+from solvers.kinds.maze.solve import MazeSolver
 from solvers.search.settings import Settings
 from tests import reference
 from tests.maze.test_searches import seeded_maze

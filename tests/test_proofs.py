@@ -11,12 +11,12 @@ import pytest
 
 import solvers
 from solvers import InputError
-from solvers.maze.model import WATER, Maze, Terrain
-from solvers.maze.solve import MazeSolver
+from solvers.kinds.maze.model import WATER, Maze, Terrain
+from solvers.kinds.maze.solve import MazeSolver
+from solvers.runtime.errors import BrokenAssumption
 from solvers.search.algorithm import Algorithm
 from solvers.search.catalogue import heuristics_for
-from solvers.search.driver import run_graph_search
-from solvers.search.errors import BrokenAssumption
+from solvers.search.engine.driver import run_graph_search
 from solvers.search.result import Limits, Run, Verdict, mark_optimal
 from solvers.search.settings import Settings
 from tests import reference

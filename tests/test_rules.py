@@ -9,7 +9,7 @@ import pytest
 
 import solvers
 from solvers import InputError
-from solvers.batch.kinds import solver_for
+from solvers.kinds.table import solver_for
 from solvers.search.result import Limits
 from solvers.search.rules import CHOICES
 from solvers.search.settings import Settings

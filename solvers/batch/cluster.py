@@ -10,12 +10,12 @@ from collections.abc import Callable
 from concurrent.futures import Future
 from typing import Any
 
-from solvers.judge.confinement import is_abandoned
-from solvers.maze.model import Terrain
 from solvers.report.pages import report_fingerprint
-from solvers.search.cache import PACKAGE, fingerprint, fingerprint_files
-from solvers.search.errors import InputError
-from solvers.search.notices import announce
+from solvers.runtime.cache import PACKAGE, fingerprint, fingerprint_files
+from solvers.runtime.confinement import is_abandoned
+from solvers.runtime.errors import InputError
+from solvers.runtime.notices import announce
+from solvers.search.problem import SharedLayout
 
 _CONNECT_SECONDS, _FIRST_WORKER_SECONDS, _NO_WORKER_SECONDS, _PAUSED_SECONDS = 5, 10, 60, 15
 _SHARED_FROM_BYTES, _MOST_SHARED = 10_000, 32
@@ -47,7 +47,7 @@ class Cluster:
             self._client.close()
             raise
         self._executor = self._client.get_executor(pure=False)
-        self._shared: dict[Terrain, Any] = {}
+        self._shared: dict[SharedLayout, Any] = {}
         self._stuck_since: dict[str, float] = {}
         self._threads, self._counted_at, self._staffed_at = 0, 0.0, time.monotonic()
 
@@ -112,26 +112,23 @@ class Cluster:
 
     def submit(self, call: Callable[[], Any]) -> Future:
         """A large maze is left out of the call, and sent once as a task that the calls depend on."""
-        large: list[Terrain] = []
+        large: list[SharedLayout] = []
 
-        class WithoutLargeMazes(pickle.Pickler):
+        class WithoutLargeLayouts(pickle.Pickler):
             def persistent_id(self, thing: object) -> int | None:
-                if (
-                    not isinstance(thing, Terrain)
-                    or len(thing.packed_ground) + len(thing.packed_costs) < _SHARED_FROM_BYTES
-                ):
+                if not isinstance(thing, SharedLayout) or thing.byte_count < _SHARED_FROM_BYTES:
                     return None
                 large.append(thing)
                 return len(large) - 1
 
         file = io.BytesIO()
-        WithoutLargeMazes(file).dump(call)
+        WithoutLargeLayouts(file).dump(call)
         return self._executor.submit(_run, VERSION, file.getvalue(), *map(self._share, large))
 
-    def _share(self, terrain: Terrain) -> Any:
+    def _share(self, layout: SharedLayout) -> Any:
         # A task, unlike scattered data, is made again if its worker is lost.
-        future = self._shared.pop(terrain, None) or self._client.submit(pickle.loads, pickle.dumps(terrain), pure=False)
-        self._shared[terrain] = future
+        future = self._shared.pop(layout, None) or self._client.submit(pickle.loads, pickle.dumps(layout), pure=False)
+        self._shared[layout] = future
         if len(self._shared) > _MOST_SHARED:
             del self._shared[next(iter(self._shared))]
         return future
@@ -148,17 +145,17 @@ def _mismatch(worker: str, has_one: bool) -> str:
     return f"{worker} has {'another version of' if has_one else 'no'} Pathfolio. Install this same version there."
 
 
-def _run(callers_version: str, pickled_call: bytes, *terrains: Terrain) -> Any:
+def _run(callers_version: str, pickled_call: bytes, *layouts: SharedLayout) -> Any:
     if callers_version != VERSION:  # a worker may have joined since the check
         raise RuntimeError(_mismatch("a worker", has_one=True))
 
-    class WithLargeMazes(pickle.Unpickler):
-        def persistent_load(self, place: int) -> Terrain:
-            return terrains[place]
+    class WithLargeLayouts(pickle.Unpickler):
+        def persistent_load(self, place: int) -> SharedLayout:
+            return layouts[place]
 
     from distributed import get_worker
 
     worker = get_worker()
     task = worker.state.tasks[worker.get_current_task()]
     is_abandoned.set(lambda: task.state == "cancelled")
-    return WithLargeMazes(io.BytesIO(pickled_call)).load()()
+    return WithLargeLayouts(io.BytesIO(pickled_call)).load()()

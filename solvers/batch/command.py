@@ -8,25 +8,27 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from solvers.batch import baseline, handouts, store
-from solvers.batch.batch_file import BATCH
-from solvers.batch.feedback import Cases, small_cases
+from solvers.batch import store
+from solvers.batch.guard import baseline
+from solvers.batch.guard.batch_file import BATCH
 from solvers.batch.inputs import Inputs
-from solvers.batch.marks_file import MARKS
+from solvers.batch.marking import handouts
+from solvers.batch.marking.feedback import Cases, small_cases
+from solvers.batch.marking.marks_file import MARKS
 from solvers.batch.planning import Options, Task, rivals_on, tasks_of
 from solvers.batch.runner import Observer, Runner
 from solvers.batch.workers import LocalWorkers, Workers
-from solvers.formats.questions import each_once
-from solvers.report.handout import HANDOUT, KEY, SAVED_PROBLEMS, Exercise
+from solvers.judge.questions import each_once
 from solvers.report.pages import assets
+from solvers.report.paper.handout import HANDOUT, KEY, SAVED_PROBLEMS, Exercise
+from solvers.runtime.cache import cache_folder
+from solvers.runtime.errors import InputError
+from solvers.runtime.machine import available_memory, usable_cores
+from solvers.runtime.notices import announce
 from solvers.search.algorithm import Algorithm
-from solvers.search.cache import cache_folder
-from solvers.search.errors import InputError
-from solvers.search.machine import available_memory, usable_cores
-from solvers.search.notices import announce
 
 if TYPE_CHECKING:
-    from solvers.report.site import Batch
+    from solvers.report.site.index import Batch
 
 _TOP_FILES = (
     store.INDEX,

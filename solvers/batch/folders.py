@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from solvers.batch.store import MANIFEST, Folder
 from solvers.formats.entries import Origin
-from solvers.search.errors import InputError
+from solvers.runtime.errors import InputError
 
 SUFFIXES = (".txt", ".csv", ".tsv", ".map", ".scen", ".lay", ".maze", ".gr", ".png", ".bmp", ".gif", ".tmx", ".tmj")
 # Files of these kinds are as likely to hold something else, and are then left out with no error.

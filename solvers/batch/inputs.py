@@ -7,7 +7,7 @@ from typing import BinaryIO
 
 from solvers.batch.folders import GENERAL_SUFFIXES, SUFFIXES, LeftOut, files_in
 from solvers.formats.entries import MOST_PROBLEMS, BatchTooLarge, Entry, Rejection
-from solvers.formats.reader import Item, Reader
+from solvers.kinds.reading.reader import Item, Reader
 from solvers.report.subject import Check
 
 

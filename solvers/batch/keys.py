@@ -3,8 +3,8 @@
 import functools
 from typing import NamedTuple
 
+from solvers.runtime.cache import fingerprint, solver_fingerprint
 from solvers.search.algorithm import Algorithm
-from solvers.search.cache import fingerprint, solver_fingerprint
 from solvers.search.catalogue import heuristics_for
 from solvers.search.problem import Problem
 from solvers.search.settings import Settings

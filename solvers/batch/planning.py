@@ -3,36 +3,41 @@
 import contextlib
 import functools
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field, replace
 from pathlib import Path
-from typing import Literal, cast
+from typing import Any, Literal, Protocol
 
-from solvers.batch.entrants import Entrants
-from solvers.batch.hunt_job import HuntJob
 from solvers.batch.keys import Key, heuristic_key, run_key
+from solvers.batch.marking.submissions import Entrants
 from solvers.batch.search_job import SearchJob, heuristics_in_play, is_an_earlier_entrants
 from solvers.batch.store import Folder
-from solvers.formats.entries import Entry
-from solvers.hunt.model import Hunt
-from solvers.hunt.records import HuntResults
+from solvers.formats.entries import Entry, Played
 from solvers.judge.host import MOST_HOSTS
-from solvers.maze.model import Maze
+from solvers.kinds.table import part_of
 from solvers.report.pages import report_fingerprint
 from solvers.report.recordings import RECORDING_SUFFIX, stem_of
-from solvers.report.shared_maps import FEWEST_SHARING, map_file
-from solvers.report.subject import Link, Listed
+from solvers.report.subject import Files, Link, Listed
+from solvers.runtime.cache import fingerprint
+from solvers.runtime.errors import InputError
 from solvers.search.algorithm import Algorithm
-from solvers.search.cache import fingerprint, solver_fingerprint
-from solvers.search.errors import InputError
 from solvers.search.problem import Problem, plan
 from solvers.search.records import Audit, Test
 from solvers.search.result import Json, Run
 from solvers.search.settings import Settings
 
-Job = SearchJob | HuntJob
+_FEWEST_SHARING = 8
 DEFAULT_PICTURES = 200
 _WORKER_MEMORY = 300_000_000  # the interpreter and its libraries
+
+
+class Job(Protocol):
+    """The work on one problem: parts for any workers, and then its folder's files from what they gave."""
+
+    pictured: bool
+
+    def parts(self) -> Sequence[Callable[[], Any]]: ...
+    def finish(self, results: list, /) -> Files: ...
 
 
 @dataclass(frozen=True)
@@ -171,24 +176,23 @@ def tasks_of(entries: list[Entry], options: Options) -> list[Task]:
 
 
 def _shared_maps(unpictured: dict[str, list[Entry]]) -> dict[str, str]:
-    """By directory, for the mazes that are many on one map."""
+    """By directory, for the problems that are many on one map."""
     files = {
-        directory: map_file(entries[0].problem)
+        directory: maps.map_file(entries[0].problem)
         for directory, entries in unpictured.items()
-        if isinstance(entries[0].problem, Maze) and not any(entry.must_reach_all for entry in entries)
+        if (maps := part_of(entries[0].problem.kind, "maps")) and not any(entry.must_reach_all for entry in entries)
     }
     uses = Counter(files.values())
-    return {directory: file for directory, file in files.items() if file and uses[file] >= FEWEST_SHARING}
+    return {directory: file for directory, file in files.items() if file and uses[file] >= _FEWEST_SHARING}
 
 
 def job_for(task: Task, folder: Folder, stored: Json | None, options: Options) -> Job | None:
     """None if the folder is up to date. Pictures, once drawn, stay."""
     problem, pictured = task.listed.problem, task.pictured or folder.pictured
     drawn = stored is not None and folder.drawn_from == task.drawn_from and folder.pictured == pictured
-    if isinstance(problem, Hunt):
-        is_current = stored and stored["key"] == solver_fingerprint("hunt") and not options.force
-        usable = cast(HuntResults, stored) if is_current else None
-        return None if usable and drawn and folder.is_whole() else HuntJob(problem, task.listed, pictured, usable)
+    if isinstance(problem, Played):
+        played = part_of(problem.kind, "job").of(problem, task.listed, pictured, None if options.force else stored)
+        return None if played.stored and drawn and folder.is_whole() else played
 
     settings, entrants = options.settings_for(task.listed.entries), options.entrants.of(task.listed.entries)
     runs = [Run.from_json(run) for run in stored["runs"]] if stored else []

@@ -1,32 +1,32 @@
 """Puts what a batch finished together, in input order, and writes the top of the site."""
 
+import contextlib
 import re
 from collections.abc import Iterator, Sequence
 
-from solvers.batch import baseline
-from solvers.batch.batch_file import BATCH, StoredBatch, batch_json, unread_levels
-from solvers.batch.feedback import Cases, enter_the_marks
+from solvers.batch.guard import baseline
+from solvers.batch.guard.batch_file import BATCH, StoredBatch, batch_json, unread_levels
 from solvers.batch.inputs import Inputs
-from solvers.batch.marks_file import MARKS, marks_json, read_gradebook
+from solvers.batch.marking.feedback import Cases, enter_the_marks
+from solvers.batch.marking.marks_file import MARKS, marks_json, read_gradebook
+from solvers.batch.marking.saved_list import saved_list
 from solvers.batch.planning import Options, Task, algorithms_of
 from solvers.batch.runner import Runner
 from solvers.batch.store import INDEX, Folder
 from solvers.formats.entries import Entry
-from solvers.formats.questions import Posed, each_once
-from solvers.formats.saved_list import saved_list
-from solvers.maze.model import Maze
-from solvers.report.changes import MOST_DRAWN, PICTURE_PREFIX, Side
-from solvers.report.class_pages import CLASS, GRADES, draw_class
-from solvers.report.entrants import Entrant, entrants_of
-from solvers.report.handout import HANDOUT, KEY, SAVED_PROBLEMS, Exercise, draw_handout
-from solvers.report.levels import UNREAD, Change, Level
-from solvers.report.marks import Gradebook
-from solvers.report.maze_pictures import bare_png
+from solvers.judge.questions import Posed, each_once
+from solvers.kinds.table import part_of
+from solvers.report.marking.marks import Gradebook
+from solvers.report.marking.pages import CLASS, GRADES, draw_class
+from solvers.report.marking.submissions import Entrant, entrants_of
 from solvers.report.pages import as_bytes
-from solvers.report.site import Batch, draw_site
+from solvers.report.paper.handout import HANDOUT, KEY, SAVED_PROBLEMS, Exercise, draw_handout
+from solvers.report.site.changes import MOST_DRAWN, PICTURE_PREFIX, Edit, Side
+from solvers.report.site.index import Batch, draw_site
+from solvers.report.site.levels import UNREAD, Change, Level
+from solvers.report.site.tables import Row
 from solvers.report.subject import Check, Files, Summary
-from solvers.report.tables import Row
-from solvers.search.errors import InputError
+from solvers.runtime.errors import InputError
 
 # For a page, how the names of its parts begin. All else stays until --prune.
 _PARTS = {
@@ -65,7 +65,7 @@ def publish(
     if earlier is not None and not batch.unfinished:
         batch.changes = baseline.compare(earlier.levels, levels)
         batch.checks += _checks(batch.changes)
-        batch.edits = _edits(batch.changes, earlier, done, options)
+        batch.edits, batch.edit_pictures = _edits(batch.changes, earlier, done, options)
     top, prunes = Folder(options.out, options.inputs), options.prune and batch.is_whole
     book = read_gradebook(top)
     if prunes:  # the handout stays if this batch has its problems
@@ -81,7 +81,7 @@ def publish(
         files[MARKS] = marks_json(book)
     batch.has_handout = bool(exercises) or (top.holds(HANDOUT) and (not prunes or bool(book.printed)))
     maps = {task.listed.shared_map: task.listed.problem for task in done if task.listed.shared_map}
-    files |= {name: top.read(name) or bare_png(maze) for name, maze in maps.items() if isinstance(maze, Maze)}
+    files |= {name: top.read(name) or part_of(one.kind, "maps").map_png(one) for name, one in maps.items()}
     files |= draw_site(batch) | {BATCH: batch_json(levels, done, batch.unfinished)}
     kept = [name for name in top.checksums if name not in replaced and not _is_outdated(name, files, top)]
     if prunes:  # a copy of a report may still use the scripts of an earlier version
@@ -140,23 +140,23 @@ def _checks(changes: list[Change]) -> Iterator[Check]:
 
 def _edits(
     changes: list[Change], earlier: StoredBatch, done: list[Task], options: Options
-) -> dict[Level, tuple[Side, Side]]:
-    """Both sides of the edited problems, the worse ones first."""
-    problems = {task.directory: task.listed.problem for task in done}
+) -> tuple[dict[Level, Edit | None], Files]:
+    """The edited problems before and after, the worse ones first; and their pictures."""
+    problems = {task.directory: problem for task in done if (problem := task.listed.searched)}
     edited = [
         (before, after)
         for _, before, after, _ in sorted(changes, key=lambda change: change.kind != "worse")
         if before and after and before.directory and after.directory and before.content != after.content
     ]
-    edits = {}
+    edits, files = {}, Files()
     for before, after in edited[:MOST_DRAWN]:
-        try:
+        draw, layout = part_of(after.kind, "edit"), problems[after.directory].shared_layout
+        with contextlib.suppress(InputError, TypeError, KeyError, ValueError):  # the verdict stands without its picture
             old, new = Folder(earlier.folder / before.directory), Folder(options.out / after.directory)
-            terrain = getattr(problems[after.directory], "terrain", None)
-            edits[after] = (
-                Side(old.results(), earlier.terrain(before), old.read("maze.png")),
-                Side(new.results(), terrain, None),
+            sides = (
+                Side(old.results(), earlier.layouts.get(before.layout), old.read),
+                Side(new.results(), layout.to_json() if layout else None, new.read),
             )
-        except (InputError, TypeError, KeyError, ValueError):  # the verdict stands without its picture
-            continue
-    return edits
+            if all(side.results for side in sides):
+                edits[after] = draw and draw(sides, files)
+    return edits, files

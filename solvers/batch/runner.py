@@ -9,16 +9,17 @@ from concurrent.futures import FIRST_COMPLETED, Future, wait
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple, Protocol
 
-from solvers.batch.batch_file import levels_of
+from solvers.batch.guard.batch_file import levels_of
 from solvers.batch.planning import Job, Options, Task, job_for
 from solvers.batch.search_job import SearchJob
-from solvers.batch.store import INDEX, RESULTS, Folder
+from solvers.batch.store import INDEX, Folder
 from solvers.batch.summaries import error_check, summarise, unreported
 from solvers.batch.workers import Workers
 from solvers.formats.entries import Rejection
-from solvers.report.levels import Level
+from solvers.report.site.levels import Level
 from solvers.report.subject import Check, Files, Summary
-from solvers.search.errors import InputError
+from solvers.runtime.errors import InputError
+from solvers.search.records import RESULTS
 from solvers.search.result import Json
 
 _POLL_SECONDS = 0.1

@@ -7,21 +7,21 @@ import traceback
 from collections.abc import Callable, Hashable, Iterable
 from dataclasses import dataclass, field
 
-from solvers.batch.entrants import Entrants, ask
 from solvers.batch.keys import Key, heuristic_key, run_key
-from solvers.batch.kinds import court_of, solver_for, view_of
-from solvers.batch.store import FORMAT, RESULTS, as_json
+from solvers.batch.marking.submissions import Entrants, ask
+from solvers.batch.store import as_json
 from solvers.judge.host import HostedSolver, Stopped
 from solvers.judge.programs import Reply
 from solvers.judge.referee import Referee
+from solvers.kinds.table import checker_of, solver_for, view_of
 from solvers.report.recordings import RECORDING_SUFFIX, as_script, from_script, stem_of
 from solvers.report.subject import Files, Listed, Solved
+from solvers.runtime.cache import solver_fingerprint
+from solvers.runtime.errors import BrokenAssumption, HeuristicError
 from solvers.search.algorithm import Algorithm
-from solvers.search.cache import solver_fingerprint
 from solvers.search.catalogue import heuristics_for
-from solvers.search.errors import BrokenAssumption, HeuristicError
 from solvers.search.problem import Problem, Solver
-from solvers.search.records import Audit, Judgement, Recording, Results
+from solvers.search.records import FORMAT, RESULTS, Audit, Judgement, Recording, Results
 from solvers.search.result import Json, Run, mark_optimal
 from solvers.search.settings import Settings
 
@@ -101,7 +101,7 @@ class SearchJob:
         return dataclasses.replace(self, failure=message)
 
     def finish(self, parts: list[Reply | Trial]) -> Files:
-        from solvers.report.problem import draw_problem
+        from solvers.report.problem.folder import draw_problem
 
         solved = self._failed_result() if self.failure else self._result(parts)
         files = {RESULTS: as_json(self._results(solved), ["runs"])}
@@ -159,7 +159,7 @@ class SearchJob:
             return own_runs
         current = [*filter(self._can_repeat, self.stored_runs), *own_runs]
         witnesses = [run for run in current if run.entry.heuristic not in self.settings.own(self.problem.kind)]
-        referee = Referee(court_of(self.problem), solver_for, self.settings, witnesses)
+        referee = Referee(checker_of(self.problem), solver_for, self.settings, witnesses)
         for run, judgement in weighed:
             referee.weigh(run, judgement)
         return own_runs + list(map(referee.judge, replies))
@@ -241,7 +241,7 @@ class SearchJob:
     def _expansions(self, solved: Solved, run: Run) -> Json:
         trace = solved.recordings.get(run.algorithm, {}).get("trace")
         states = [trace["nodes"][step["node"]]["state"] for step in trace["steps"]] if trace else []
-        return {"expansions": list(map(self.problem.expansion, states))} if states and states[0] else {}
+        return {"expansions": list(map(self.problem.as_json, states))} if states and states[0] else {}
 
     def _results(self, solved: Solved) -> Results:
         problem, runs = self.problem, [run.to_json() | self._expansions(solved, run) for run in solved.runs]

@@ -23,12 +23,12 @@ from typing import Any
 import filelock
 
 from solvers.report.subject import Files
-from solvers.search.errors import InputError
-from solvers.search.notices import announce
+from solvers.runtime.errors import InputError
+from solvers.runtime.notices import announce
+from solvers.search.records import FORMAT, RESULTS
 from solvers.search.result import Json
 
-FORMAT = 1
-MANIFEST, RESULTS, INDEX = "pathfolio.json", "results.json", "index.html"
+MANIFEST, INDEX = "pathfolio.json", "index.html"
 SUBFOLDERS = ("assets", "feedback", "figures", "handout")
 _PARTIAL = ".pathfolio-part"
 _LOCK = ".pathfolio.lock"

@@ -6,15 +6,13 @@ from collections.abc import Iterator
 import numpy as np
 
 from solvers.batch.planning import Options, Task, algorithms_of, rivals_on
-from solvers.formats.entries import Entry
-from solvers.formats.questions import each_once
-from solvers.hunt.model import Hunt
-from solvers.maze.model import Maze
+from solvers.formats.entries import Entry, Played
+from solvers.judge.questions import each_once
+from solvers.kinds.table import part_of
 from solvers.report import words
-from solvers.report.levels import failure_of
-from solvers.report.marks import Mark, marks_of
-from solvers.report.shared_maps import sketch_of
-from solvers.report.subject import HUNT_FIELDS, RUN_ROW, STATUSES, Check, Summary
+from solvers.report.marking.marks import Mark, marks_of
+from solvers.report.site.levels import failure_of
+from solvers.report.subject import RUN_ROW, STATUSES, Check, Summary
 from solvers.search.algorithm import Algorithm
 from solvers.search.records import Audit
 from solvers.search.result import COUNTS, Json, Run, Verdict, mark_optimal
@@ -24,16 +22,8 @@ _NO_OPTIMUM = "No optimum could be proven to hold it against."
 
 def summarise(task: Task, results: Json, options: Options, has_thumbnail: bool) -> tuple[Summary, list[Check]]:
     problem, title = task.listed.problem, task.listed.title
-    if isinstance(problem, Hunt):
-        weights = " ".join(f"{name}={weight:g}" for name, weight in problem.weights._asdict().items())
-        common = {"seed": problem.seed, "weights": weights, "name": words.as_text_cell(title)}
-        rows = tuple(
-            {name: (row | common)[name] for name in HUNT_FIELDS} for row in results["rows"] if not row["left_out"]
-        )
-        sentence = words.hunt_sentence(results["rows"], problem.swept)
-        return Summary(
-            task.directory, title, "hunt", problem.size, "", Verdict("solved", None, 0), sentence, hunt_rows=rows
-        ), []
+    if isinstance(problem, Played):
+        return part_of(problem.kind, "job").summary(problem, title, results), []
 
     # Only this batch's algorithms count, so that the outcome is that of a clean folder.
     stored = {run.algorithm: run for run in map(Run.from_json, results["runs"])}
@@ -50,13 +40,10 @@ def summarise(task: Task, results: Json, options: Options, has_thumbnail: bool) 
         task.directory, title, problem.kind, problem.size, group, verdict, sentence, task.algorithms, table
     )
     summary.cost_is_moves, summary.bucket = problem.cost_is_moves, task.listed.entries[0].bucket
-    if (
-        isinstance(problem, Maze)
-        and not has_thumbnail
-        and (solved := [run for run in stored.values() if run.steps is not None])
-    ):
+    maps, solved = part_of(problem.kind, "maps"), [run for run in stored.values() if run.steps is not None]
+    if maps and solved and not has_thumbnail:
         best = min(solved, key=lambda run: run.cost or 0)
-        summary.sketch = sketch_of(problem, task.listed.shared_map, best, is_small=True)
+        summary.sketch = maps.sketch_of(problem, task.listed.shared_map, best, is_small=True)
     summary.versus = rivals_on(problem, task.algorithms, options)
     checks = _checks_of_the_lines(task, verdict, results)
     if judged := [run for run in own if run.judgement]:

@@ -15,10 +15,10 @@ from concurrent.futures import Future, ThreadPoolExecutor
 from multiprocessing import resource_tracker
 from typing import Any, Protocol
 
-from solvers.judge import marks
-from solvers.search import notices
-from solvers.search.errors import InputError
-from solvers.search.garbage import collect_garbage_seldom
+from solvers.runtime import notices
+from solvers.runtime import process_tags as marks
+from solvers.runtime.errors import InputError
+from solvers.runtime.garbage import collect_garbage_seldom
 
 
 class WorkFailed(Exception):

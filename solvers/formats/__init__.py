@@ -1,1 +1,1 @@
-"""Bytes in, problems out: a container gives a table, a legend gives it meaning, and `ends` makes the problem."""
+"""Bytes to text, tables and pixels, and the options of a line. Nothing here knows a kind of problem."""

@@ -1,23 +1,15 @@
 """What reading gives: a problem with all that its line said about it, or the reason why there is none."""
 
-from collections.abc import Sequence
+import abc
 from dataclasses import dataclass, field, replace
 from typing import ClassVar, NamedTuple
 
-import numpy as np
-
 from solvers.formats.expectations import Expectation
-from solvers.graph.network import Network
-from solvers.hunt.model import Hunt
-from solvers.maze.cells import cells_of, ends_of
-from solvers.maze.model import Cell, Terrain
-from solvers.puzzle.model import TILE_CHARACTERS, Puzzle
+from solvers.runtime.errors import InputError
 from solvers.search.algorithm import Algorithm
-from solvers.search.errors import InputError
 from solvers.search.problem import Problem
 
 MOST_PROBLEMS = 200_000
-LARGEST_FILE = 256 * 2**20
 
 
 class BatchTooLarge(InputError):
@@ -26,6 +18,19 @@ class BatchTooLarge(InputError):
     def __init__(self, source: str = "") -> None:
         self.source = source
         super().__init__(f"the batch is past the limit of {MOST_PROBLEMS:,} problems. Split it into several.")
+
+
+class Played(abc.ABC):
+    """An experiment that is played, and not searched."""
+
+    kind: ClassVar[str]
+
+    @property
+    @abc.abstractmethod
+    def directory(self) -> str: ...
+    @property
+    @abc.abstractmethod
+    def size(self) -> str: ...
 
 
 class Origin(NamedTuple):
@@ -55,7 +60,7 @@ class Backdrop:
 @dataclass(frozen=True, slots=True)
 class Entry:
     source: str  # file:line
-    problem: Problem | Hunt
+    problem: Problem | Played
     title: str
     notes: tuple[str, ...] = ()  # how the input was read
     assumptions: tuple[str, ...] = ()  # what it left unsaid; told on the console too
@@ -92,7 +97,7 @@ class Entry:
     @property
     def searched(self) -> Problem | None:
         """Its problem, unless that is played."""
-        return None if isinstance(self.problem, Hunt) else self.problem
+        return None if isinstance(self.problem, Played) else self.problem
 
 
 @dataclass(frozen=True, slots=True)
@@ -104,98 +109,3 @@ class Rejection:
 
     def __str__(self) -> str:
         return f"{self.source}: {self.message}"
-
-
-@dataclass(frozen=True)
-class Tiles:
-    """One board, as it was written."""
-
-    rows: int
-    columns: int
-    tiles: tuple[int, ...]
-
-
-@dataclass(frozen=True)
-class PuzzleDraft:
-    start: Tiles
-    goal: Tiles | None = None
-    notes: tuple[str, ...] = ()
-    line: int = 1
-    choices: tuple[str, ...] = ()
-    length: int | None = None  # its published optimum
-    label: str = ""
-
-    kind: ClassVar[str] = "puzzle"
-
-
-@dataclass(frozen=True)
-class GraphDraft:
-    network: Network
-    notes: tuple[str, ...]
-    start: str | None = None
-    goals: tuple[str, ...] = ()
-    choices: tuple[str, ...] = ()
-    line: int = 1
-
-    kind: ClassVar[str] = "graph"
-
-
-@dataclass(frozen=True)
-class MazeDraft:
-    """A maze before its line's options are applied."""
-
-    terrain: Terrain
-    notes: tuple[str, ...]
-    start: Cell | None = None
-    goals: Sequence[Cell] = ()
-    line: int = 1
-    diagonal: bool = False
-    doors: tuple[Cell, ...] = ()  # gaps in an outer wall that is not the grid's own border
-    centre: Cell | None = None  # of a maze with no lattice, which may have one door and its goal in the middle
-    choices: tuple[str, ...] = ()
-    doubts: tuple[str, ...] = ()
-    guessed_ends: tuple[str, ...] = ()  # of start and goal
-    corner: Cell = (0, 0)  # where its first cell lay before it was cropped
-    how_to_mark: str = "Mark S and E in the grid"
-    backdrop: Backdrop | None = None
-    otherwise: "MazeDraft | None" = None  # the reading to take if the user's ends are not open in this one
-
-    kind: ClassVar[str] = "maze"
-
-    @property
-    def ends(self) -> Sequence[Cell]:
-        return ends_of(self.start, self.goals)
-
-    def choosing(self, *choices: str) -> "MazeDraft":
-        otherwise = self.otherwise and self.otherwise.choosing(*choices)
-        return replace(self, choices=(*self.choices, *choices), otherwise=otherwise)
-
-    def doubting(self, *doubts: str) -> "MazeDraft":
-        otherwise = self.otherwise and self.otherwise.doubting(*doubts)
-        return replace(self, doubts=(*self.doubts, *doubts), otherwise=otherwise)
-
-    def cropped(self, box: tuple[slice, slice]) -> "MazeDraft":
-        """For even ground with no features."""
-        top, left = box[0].start, box[1].start
-
-        def moved(*cells: Cell) -> tuple[Cell, ...]:
-            return tuple((row - top, column - left) for row, column in cells)
-
-        return replace(
-            self,
-            terrain=Terrain.of(self.terrain.open[box]),
-            start=self.start and moved(self.start)[0],
-            goals=cells_of(np.array(self.goals, int).reshape(-1, 2) - (top, left)),
-            doors=moved(*self.doors),
-            corner=(top, left),
-            centre=self.centre and moved(self.centre)[0],
-            backdrop=self.backdrop and self.backdrop.from_cell(top, left),
-        )
-
-
-def board_title(puzzle: Puzzle) -> str:
-    if puzzle.cells > len(TILE_CHARACTERS):
-        return f"{puzzle.size} puzzle {puzzle.directory.split('-')[1][:8]}"
-    if puzzle.cells == 9:
-        return " → ".join("".join(map(str, board)) for board in (puzzle.start, puzzle.goal))
-    return puzzle.write(puzzle.start).replace("/", " / ")

@@ -7,7 +7,7 @@ from decimal import Decimal
 from typing import Literal
 
 from solvers.formats.options import number
-from solvers.search.errors import InputError
+from solvers.runtime.errors import InputError
 from solvers.search.result import Published, Verdict, format_apart, format_cost, same_cost
 
 _PUBLISHED_PRECISION = 0.001

@@ -4,10 +4,10 @@ import re
 from dataclasses import dataclass
 
 from solvers.formats import options as option
+from solvers.formats.grid import DEAREST_CELL
 from solvers.formats.options import Options
 from solvers.formats.symbols import Symbol, shown, symbol_of
-from solvers.maze.model import DEAREST_CELL
-from solvers.search.errors import InputError, quoted
+from solvers.runtime.errors import InputError, quoted
 
 LEGEND_OPTIONS = ("wall", "open", "costs", "ignore")
 GRID_OPTIONS = (*LEGEND_OPTIONS, "cells", "layer", "cell")
@@ -43,7 +43,6 @@ class Hints:
     @classmethod
     def of(cls, options: Options, kind: str | None = None) -> "Hints":
         ends = {name: options[name] for name in ("start", "goal") if name in options and kind in (None, "maze")}
-        ends = {name: text for name, text in ends.items() if kind or not option.is_board_goal(text)}
         symbols = {name: _symbol(text) for name, text in ends.items() if not option.is_place(text)}
         hints = cls(
             kind,

@@ -5,9 +5,8 @@ import math
 import re
 from collections.abc import Collection
 
-from solvers.maze.model import Cell
-from solvers.puzzle.model import USUAL_GOALS
-from solvers.search.errors import InputError, quoted
+from solvers.formats.grid import Cell
+from solvers.runtime.errors import InputError, quoted
 
 Options = dict[str, str]
 
@@ -89,12 +88,6 @@ def shape(text: str) -> tuple[int, int]:
 def is_place(text: str) -> bool:
     """Whether an end is given as a cell, even a mistyped one, and not as a symbol."""
     return bool(re.search(r"\d[\s,;]+-?\d|[(\[]\s*\d", text))
-
-
-def is_board_goal(text: str) -> bool:
-    """Whether goal= is meant for puzzles, where it is given for a whole batch."""
-    is_cells = re.fullmatch(r"([\s(\[]*\d+\s*,\s*\d+[\s)\]]*[/;]?)+", text)
-    return text.lower() in USUAL_GOALS or (not is_cells and len(re.findall(r"\d", text)) > 3 and text[0] != "#")
 
 
 def cells(name: str, text: str) -> tuple[Cell, ...]:

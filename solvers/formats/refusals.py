@@ -1,6 +1,8 @@
 """Refusals that the reader treats apart."""
 
-from solvers.search.errors import InputError
+from solvers.runtime.errors import InputError
+
+AS_COSTS = "If this is a maze of costs, add cells=costs."
 
 
 class NoProblem(InputError):

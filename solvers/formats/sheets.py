@@ -6,11 +6,10 @@ import re
 import unicodedata
 from pathlib import Path
 
-from solvers.formats.containers.text import delimiter_of, lines_of, text_of
-from solvers.formats.containers.workbook import is_workbook, read_workbook
-from solvers.formats.files import read_bytes
-from solvers.search.errors import InputError
-from solvers.search.notices import announce
+from solvers.formats.text import delimiter_of, lines_of, read_bytes, text_of
+from solvers.formats.workbooks.workbook import Sheet, is_workbook, read_workbook
+from solvers.runtime.errors import InputError
+from solvers.runtime.notices import announce
 
 Row = tuple[int, list[str]]
 MOST_TITLE_ROWS = 10
@@ -38,7 +37,7 @@ def _of_workbook(data: bytes) -> list[list[Row]]:
     contents = read_workbook(data).values()
     for fault in (content for content in contents if isinstance(content, InputError)):
         raise fault
-    sheets = (sheet for sheet in contents if isinstance(sheet, list))
+    sheets = (sheet.lines for sheet in contents if isinstance(sheet, Sheet))
     return [[(line.number, list(line.cells or [line.text])) for line in sheet] for sheet in sheets]
 
 

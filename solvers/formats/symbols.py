@@ -5,7 +5,7 @@ import math
 import re
 from collections.abc import Sequence
 
-from solvers.search.errors import quoted
+from solvers.runtime.errors import quoted
 
 Symbol = float | str  # a number however it was spelt; else the text, with "" for a space or an empty cell
 

@@ -8,9 +8,9 @@ from functools import cached_property
 
 import numpy as np
 
+from solvers.formats.grid import Cell, check_shape
 from solvers.formats.symbols import NUMBER, Symbol, spelt, symbol_of
-from solvers.maze.model import Cell, check_shape
-from solvers.search.errors import InputError, quoted
+from solvers.runtime.errors import InputError, quoted
 
 Cells = Sequence[str]  # one row; a plain string has a cell for each character
 

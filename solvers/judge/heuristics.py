@@ -9,24 +9,24 @@ from collections.abc import Iterator, Mapping, Sequence
 from pathlib import Path, PurePath
 from typing import NamedTuple
 
-from solvers.judge import stars
-from solvers.search.catalogue import HEURISTICS, Kind
-from solvers.search.errors import InputError
-from solvers.search.own_code import OwnCode
-from solvers.search.own_heuristic import OwnHeuristic
+from solvers.judge import globs as stars
+from solvers.runtime.errors import InputError
+from solvers.runtime.user_code import OwnCode
+from solvers.search.catalogue import HEURISTICS
+from solvers.search.user_heuristic import OwnHeuristic
 
 _BUILT_IN = {heuristic.name for heuristic in HEURISTICS}
 
 
 class _Named(NamedTuple):
-    kind: Kind
+    kind: str
     file: str
     function: str
     matched: str = ""  # what a * stood for
 
 
 def read_heuristics(
-    options: Mapping[Kind, Sequence[str]], are_judged: bool, are_required: bool
+    options: Mapping[str, Sequence[str]], are_judged: bool, are_required: bool
 ) -> tuple[tuple[OwnHeuristic, ...], list[str]]:
     """All of them, and the names of those that a * matched. Several of one kind are entrants in any case."""
     named = list(dict.fromkeys(one for kind in options for option in options[kind] for one in _expanded(kind, option)))
@@ -52,7 +52,7 @@ def read_heuristics(
     return tuple(heuristics), [heuristic.name for heuristic, one in zip(heuristics, named) if one.matched]
 
 
-def _expanded(kind: Kind, option: str) -> Iterator[_Named]:
+def _expanded(kind: str, option: str) -> Iterator[_Named]:
     file, _, function = option.rpartition(":")
     if not file or not function.isidentifier():
         raise InputError(f"{option} is not FILE.py:FUNCTION. Write it like mine.py:my_h.")

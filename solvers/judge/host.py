@@ -19,18 +19,18 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from solvers.judge.confinement import Allowance, Confined
-from solvers.judge.marks import python_running, scratch_folder
-from solvers.search import notices
+from solvers.runtime import notices
+from solvers.runtime.confinement import Allowance, Confined
+from solvers.runtime.errors import Fault, HeuristicError
+from solvers.runtime.garbage import collect_garbage_seldom
+from solvers.runtime.process_tags import python_running, scratch_folder
 from solvers.search.algorithm import Algorithm
 from solvers.search.audit import dominates
-from solvers.search.errors import HeuristicError
-from solvers.search.garbage import collect_garbage_seldom
-from solvers.search.own_heuristic import LOADING, Activity
 from solvers.search.problem import Problem, Solver, Survey
-from solvers.search.records import Audit, Fault, Recording
+from solvers.search.records import Audit, Recording
 from solvers.search.result import Run
 from solvers.search.settings import Settings
+from solvers.search.user_heuristic import LOADING, Activity
 
 SolverMaker = Callable[[Problem, Settings], Solver]
 MOST_HOSTS = 4  # of one worker at a time, as each takes some 200 MB

@@ -3,11 +3,9 @@
 import re
 from collections.abc import Iterator
 
-from solvers.judge.court import BACKWARDS, Unreadable
-from solvers.maze.model import Maze
-from solvers.puzzle.model import Puzzle
+from solvers.judge.checker import BACKWARDS, IN_REVERSE, Checker, P, Unreadable
+from solvers.runtime.errors import quoted
 from solvers.search.directions import NAMES, backwards, spell, unspell
-from solvers.search.errors import quoted
 from solvers.search.result import Run
 
 _WORDS = {"UP": "U", "LEFT": "L", "RIGHT": "R", "DOWN": "D", "NORTH": "U", "WEST": "L", "EAST": "R", "SOUTH": "D"}
@@ -54,23 +52,16 @@ def transposed(path: bytes) -> bytes:
 
 def turned_wrongly(path: bytes) -> Iterator[tuple[str, bytes]]:
     yield BACKWARDS, backwards(path)
-    yield "The moves are in reverse order: the last comes first.", path[::-1]
+    yield IN_REVERSE, path[::-1]
     yield TRANSPOSED, transposed(path)
     yield "Up and down are swapped: row 0 is the top.", path.translate(_UPSIDE_DOWN)
 
 
-class CompassMoves:
-    """What the courts of puzzles and mazes share: their steps are bytes of directions."""
+class GridChecker(Checker[P]):
+    """For a kind whose steps are bytes of directions."""
 
-    problem: Puzzle | Maze
-
-    def as_run(self, algorithm: str, steps: bytes | None) -> Run:
-        if steps is None:
-            return Run(algorithm)
-        return Run(algorithm, "solved", self.problem.cost_of(steps), len(steps), moves=spell(steps))
+    def actions(self, steps: bytes) -> list[str]:
+        return spell(steps).split()
 
     def steps_of(self, run: Run) -> bytes:
         return unspell(run.moves)
-
-    def move(self, steps: bytes, number: int) -> str:
-        return NAMES[steps[number]]

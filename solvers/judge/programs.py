@@ -16,11 +16,10 @@ from decimal import Decimal
 from pathlib import Path
 from typing import Literal
 
-from solvers.judge import stars
-from solvers.judge.confinement import MOST_OUTPUT, Allowance, Confined, tail
-from solvers.judge.marks import scratch_folder
-from solvers.search.errors import InputError, quoted
-from solvers.search.records import Fault
+from solvers.judge import globs as stars
+from solvers.runtime.confinement import MOST_OUTPUT, Allowance, Confined, tail
+from solvers.runtime.errors import Fault, InputError, quoted
+from solvers.runtime.process_tags import scratch_folder
 
 _NAMED = re.compile(r"\s*([^=/\\*\"']+?)\s*=\s*(.*)", re.DOTALL)
 _SCRIPT = re.compile(r"[^\s{}=]+\.(py|js|mjs|ts|jar|java|sh|rb|pl|lua|jl|php|r)", re.IGNORECASE)

@@ -7,11 +7,12 @@ from collections.abc import Callable, Sequence
 
 import numpy as np
 
-from solvers.judge.court import BY_ROOMS, Court, Steps, Unreadable, Walk
+from solvers.judge.checker import BY_ROOMS, Checker, Steps, Unreadable, Walk
 from solvers.judge.programs import Reply
+from solvers.runtime.errors import Fault
 from solvers.search.algorithm import Algorithm
 from solvers.search.problem import Problem, Solver
-from solvers.search.records import Fault, Judgement
+from solvers.search.records import Judgement, State
 from solvers.search.result import Limits, Run, Verdict, format_apart, format_cost, same_cost
 from solvers.search.settings import Settings
 
@@ -25,14 +26,18 @@ class Referee:
     """For one problem. Its searches are under the usual rules and budgets, whatever the batch's are."""
 
     def __init__(
-        self, court: Court, make: Callable[[Problem, Settings], Solver], settings: Settings, runs: Sequence[Run] = ()
+        self,
+        checker: Checker,
+        make: Callable[[Problem, Settings], Solver],
+        settings: Settings,
+        runs: Sequence[Run] = (),
     ) -> None:
         """`runs` are our own, which may have found the truth already."""
-        self.court, self._make, self._settings, self._runs = court, make, settings, runs
+        self.checker, self._make, self._settings, self._runs = checker, make, settings, runs
         self._searched: dict[tuple[Problem, str], Run] = {}
 
-    def _search(self, court: Court, algorithm: str = "", budget: int | None = None) -> Run:
-        key = court.problem.under({}), algorithm or court.prover
+    def _search(self, checker: Checker, algorithm: str = "", budget: int | None = None) -> Run:
+        key = checker.problem.under({}), algorithm or checker.prover
         if key not in self._searched:
             settings = Settings(Limits(budget), self._settings.large_tables)
             self._searched[key] = self._make(key[0], settings).run(key[1])
@@ -43,15 +48,15 @@ class Referee:
         known = Verdict.of(list(self._runs))
         if known.optimum is not None or known.status == "unsolvable":
             return known
-        self._runs = [*self._runs, self._search(self.court)]
+        self._runs = [*self._runs, self._search(self.checker)]
         return Verdict.of(list(self._runs))
 
     def solution(self) -> Steps | None:
         """The best that is known, and that of A* among equals; or any."""
         if self.truth.status == "unsolvable":
             return None
-        solved = [run for run in self._runs if run.cost is not None] or [self._search(self.court, "constructive")]
-        return self.court.steps_of(min(solved, key=lambda run: (run.cost, run.entry.search.name != "astar")))
+        solved = [run for run in self._runs if run.cost is not None] or [self._search(self.checker, "constructive")]
+        return self.checker.steps_of(min(solved, key=lambda run: (run.cost, run.entry.search.name != "astar")))
 
     def judge(self, reply: Reply) -> Run:
         name = Algorithm.outside(reply.run_name or reply.who).name
@@ -82,7 +87,7 @@ class Referee:
         return run
 
     def _outcome(self, name: str, reply: Reply, judgement: Judgement) -> Run:
-        court, run = self.court, self.court.as_run(name, None)
+        checker, run = self.checker, self.checker.as_run(name, None)
         is_unsolvable = self.truth.status == "unsolvable"
 
         def failed(fault: Fault, message: str) -> Run:
@@ -95,10 +100,10 @@ class Referee:
         has_an_empty_line = re.search(r"\n\s*\n(\S+=.*\n?)*$", reply.output)
         if (
             (reply.answer is None or has_an_empty_line)
-            and court.walk(court.read("")).arrives
+            and checker.walk(checker.read("")).arrives
             and not self._is_a_path(reply)
         ):
-            return court.as_run(name, court.read(""))
+            return checker.as_run(name, checker.read(""))
         if reply.answer is None:
             return failed(
                 "silent",
@@ -114,15 +119,15 @@ class Referee:
             return failed("solvable", f"It calls the problem unsolvable, but {way}.")
         claim = "The problem is unsolvable, so that is the only right answer. " * is_unsolvable
         try:
-            steps = court.read(reply.answer or "")
+            steps = checker.read(reply.answer or "")
         except Unreadable as error:
             return failed("unreadable", f"{claim}The answer cannot be read: {error}, or the word unsolvable.")
-        walk = court.walk(steps)
+        walk = checker.walk(steps)
         if walk.arrives:
-            return court.as_run(name, steps)
+            return checker.as_run(name, steps)
         mistake, undone = self._mistake(steps)
         if mistake == BY_ROOMS and reply.by == "answer":  # as a handout's thin walls show the maze
-            return court.as_run(name, undone)
+            return checker.as_run(name, undone)
         words = claim + self._stumble(steps, walk, judgement)
         if mistake:
             judgement["mistake"] = mistake
@@ -130,65 +135,67 @@ class Referee:
 
     def _is_a_path(self, reply: Reply) -> bool:
         try:
-            return bool(self.court.read(reply.answer or ""))
+            return bool(self.checker.read(reply.answer or ""))
         except Unreadable:
             return False
 
     def _at(self, cost: float) -> str:
         moves = f"in {format_cost(cost)} move{'s' * (cost != 1)}"
-        return moves if self.court.problem.cost_is_moves else f"at a cost of {format_cost(cost)}"
+        return moves if self.checker.problem.cost_is_moves else f"at a cost of {format_cost(cost)}"
 
-    def _mark(self, steps: Steps, made: int, judgement: Judgement) -> str:
-        """Note the place after this many moves, and give it in words."""
-        problem = self.court.problem
-        judgement["step"] = made + 1
-        judgement["states"] = self.court.states(steps, max(0, made + 1 - self.court.kept_states), made)
+    def _locate(self, steps: Steps, made: int, judgement: Judgement) -> tuple[State, str]:
+        """Note the place after this many moves. Give its state, and that in words."""
+        problem = self.checker.problem
+        states = self.checker.states(steps, max(0, made + 1 - self.checker.kept_states), made)
+        judgement["step"], judgement["states"] = made + 1, list(map(problem.as_json, states))
         label = problem.label(judgement["states"][-1])
-        return label if len(label) <= 80 else "the board that is drawn"
+        return states[-1], label if len(label) <= 80 else "the board that is drawn"
 
     def _stumble(self, steps: Steps, walk: Walk, judgement: Judgement) -> str:
-        place = self._mark(steps, max(walk.legal, 0), judgement)
+        state, place = self._locate(steps, max(walk.legal, 0), judgement)
         if walk.tried:
             judgement["tried"] = walk.tried
             if walk.legal < 0:
                 return f"Its first node, {walk.tried}, {walk.obstacle}."
             return f"Move {walk.legal + 1:,} is illegal: {self._going(walk.tried)} from {place} {walk.obstacle}."
         moves = f"{walk.legal:,} move{'s' * (walk.legal != 1)}"
-        rest = None if self.truth.optimum is None else self._rest(judgement["states"][-1]).cost
+        rest = None if self.truth.optimum is None else self._rest(state).cost
         from_there = f" From there the goal is reached {self._at(rest)}." if rest else ""
         return f"The path stops short: after {moves} it is at {place}, which is not the goal.{from_there}"
 
     def _going(self, move: str) -> str:
-        return self.court.going + move
+        return self.checker.going + move
 
-    def _rest(self, state: object) -> Run:
-        return self._search(self.court.starting_at(state), budget=_SIDE_BUDGET)
+    def _rest(self, state: State) -> Run:
+        return self._search(self.checker.starting_at(state), budget=_SIDE_BUDGET)
 
     def _mistake(self, steps: Steps) -> tuple[str, Steps]:
         """In words, and the steps with it undone."""
-        found = ((words, undone) for words, court, undone in self.court.mistakes(steps) if court.walk(undone).arrives)
+        found = (
+            (words, undone) for words, checker, undone in self.checker.mistakes(steps) if checker.walk(undone).arrives
+        )
         return next(found, ("", steps))
 
     def _detour(self, run: Run, optimum: float, judgement: Judgement) -> str:
-        court, cost, steps = self.court, run.cost or 0, self.court.steps_of(run)
+        checker, cost, steps = self.checker, run.cost or 0, self.checker.steps_of(run)
         judgement["fault"] = "longer"
-        if court.problem.cost_is_moves:
+        if checker.problem.cost_is_moves:
             words = f"It takes {cost:,.0f} moves, {cost - optimum:,.0f} more than the shortest path's {optimum:,.0f}."
         else:
             paid, least = format_apart(cost, optimum)
             words = f"It costs {paid}, {format_cost(cost - optimum)} more than the optimum of {least}."
         if (made := self._last_on_a_shortest_path(run, steps, optimum)) is not None:
-            place = self._mark(steps, made, judgement)
-            judgement["tried"], rest = court.move(steps, made), self._rest(judgement["states"][-1])
+            state, place = self._locate(steps, made, judgement)
+            judgement["tried"], rest = run.actions[made], self._rest(state)
             words += f" Move {made + 1:,}, {self._going(judgement['tried'])} from {place}, "
             words += "is the first to leave every shortest path"
             if rest.steps:
-                judgement["better"] = court.move(court.steps_of(rest), 0)
+                judgement["better"] = rest.actions[0]
                 words += f"; {self._going(judgement['better'])} keeps to one."
             else:
                 words += ": it was at the goal." if rest.steps == 0 else "."
-        for mistake, misjudged in court.blind_to_costs():
-            best = self._search(misjudged) if misjudged else self._search(court, "bfs")
+        for mistake, misjudged in checker.blind_to_costs():
+            best = self._search(misjudged) if misjudged else self._search(checker, "bfs")
             if (
                 same_cost(misjudged.as_run("", steps).cost or 0, best.cost or 0)
                 if misjudged
@@ -200,12 +207,12 @@ class Referee:
 
     def _last_on_a_shortest_path(self, run: Run, steps: Steps, optimum: float) -> int | None:
         """In moves. A path that has left every shortest path is on none later, so halving finds it."""
-        spent = np.append(0, np.cumsum(self.court.problem.costs_along(run)))
+        spent = np.append(0, np.cumsum(self.checker.problem.costs_along(run)))
         slack = optimum * _ROUNDING * math.sqrt(len(spent))
         on, off = 0, min(len(spent) - 1, int(np.searchsorted(spent, optimum + slack, "right")))
         while off - on > 1:
             middle = (on + off) // 2
-            rest = self._rest(self.court.states(steps, middle, middle)[0])
+            rest = self._rest(self.checker.states(steps, middle, middle)[0])
             least = math.inf if rest.status == "unsolvable" else rest.lower_bound
             if spent[middle] + least > optimum + slack:
                 off = middle

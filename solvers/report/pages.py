@@ -11,22 +11,22 @@ import jinja2
 
 from solvers.report import words
 from solvers.report.markup import DrawnStates, board_markup, number
-from solvers.report.maze_pictures import marked_goals
 from solvers.report.palette import colour_of
 from solvers.report.recordings import stem_of
+from solvers.runtime.cache import PACKAGE, cache_folder, fingerprint, fingerprint_files
 from solvers.search.algorithm import Algorithm
-from solvers.search.cache import PACKAGE, cache_folder, fingerprint, fingerprint_files
 from solvers.search.catalogue import heuristic_title
 
 # Inside the package when installed, and beside it in a checkout.
 TEMPLATES = next(folder for folder in (PACKAGE / "templates", PACKAGE.parent / "templates") if folder.is_dir())
+_SOURCES = ("report/**/*.py", "kinds/*/pages/*.py", "kinds/*/pages.py", "formats/entries.py")
 _ASSETS = TEMPLATES / "assets"
 
 
 @functools.cache
 def report_fingerprint() -> str:
     """Changes with any file that can change a problem's pages."""
-    sources = [*Path(__file__).parent.glob("*.py"), PACKAGE / "formats" / "entries.py"]
+    sources = [file for pattern in _SOURCES for file in PACKAGE.glob(pattern)]
     scripts = list(map(_script, _script_names()))
     return fingerprint(fingerprint_files(sources), fingerprint_files(TEMPLATES.glob("*.html")), scripts)
 
@@ -102,7 +102,6 @@ def _environment() -> jinja2.Environment:
         audit_answer=words.audit_answer,
         share_distances=words.share_distances,
         colour=colour_of,
-        marked_goals=marked_goals,
         figures=words.figures,
         algorithm_title=lambda name: Algorithm.named(name).title,
         heuristic_title=heuristic_title,

@@ -7,8 +7,8 @@ import functools
 import json
 import re
 
+from solvers.runtime.cache import fingerprint, slug_of
 from solvers.search.algorithm import Algorithm
-from solvers.search.cache import fingerprint, slug_of
 from solvers.search.records import Recording
 
 RECORDING_SUFFIX = ".record.js"

@@ -6,9 +6,8 @@ from typing import Generic, NamedTuple, TypeVar
 
 import numpy as np
 
-from solvers.formats.entries import Entry
-from solvers.hunt.model import Hunt
-from solvers.report.marks import Mark
+from solvers.formats.entries import Entry, Played
+from solvers.report.marking.marks import Mark
 from solvers.search.problem import Problem, Survey
 from solvers.search.records import Audit, Recording
 from solvers.search.result import Json, Published, Run, Verdict
@@ -55,7 +54,7 @@ class Listed:
     shared_map: str = ""  # the file that it is drawn over, unless it has pictures or no path
 
     @property
-    def problem(self) -> Problem | Hunt:
+    def problem(self) -> Problem | Played:
         return self.entries[0].problem
 
     @property

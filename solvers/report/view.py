@@ -6,9 +6,12 @@ from typing import Protocol
 
 import numpy as np
 
-from solvers.report.subject import Files
+from solvers.report.subject import Files, Solved
 from solvers.search.records import Counterexample, Judgement, Trace
 from solvers.search.result import Json, Run
+
+LARGEST_EDITED_SIDE = 101
+
 
 MOST_WRITTEN_MOVES, MOST_STEP_ROWS, MOST_TREE_MOVES = 2000, 500, 150
 
@@ -69,3 +72,8 @@ class View(Protocol):
 
     def evidence(self, judgement: Judgement) -> object:
         """The place of a fault, for the kind's macro."""
+
+
+def panel_facts(solved: Solved, run: Run) -> Json:
+    """Whether only its path is known, and whether its panel waits to be asked for."""
+    return {"walks": bool(run.entry.who), "optional": bool(run.judgement and solved.crowd)}

@@ -3,7 +3,6 @@
 import math
 from collections.abc import Sequence
 
-from solvers.hunt.records import HuntRow, setting_of
 from solvers.search.problem import Problem
 from solvers.search.records import Audit, Counterexample, Test
 from solvers.search.result import Published, Run, Verdict, format_cost, same_cost
@@ -130,13 +129,6 @@ def figures(example: Counterexample) -> dict[str, str]:
         name: format_cost(value) if excess >= 0.01 else f"{value:,.{decimals}f}".rstrip("0").rstrip(".")
         for name, value in values.items()
     }
-
-
-def hunt_sentence(rows: list[HuntRow], swept: str) -> str:
-    featured = [row for row in rows if row["featured"] and not row["left_out"]]
-    rates = ", ".join(f"{row['rabbit']} {row['rabbit_wins'] / row['games']:.1%}" for row in featured)
-    where = f" with {swept}={setting_of(featured[0], swept)}" if swept else ""
-    return f"The rabbit's wins in {counted(featured[0]['games'], 'game')}{where}: {rates}."
 
 
 def audit_answer(audit: Audit, test: Test) -> str:

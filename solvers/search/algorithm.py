@@ -6,8 +6,8 @@ import re
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
 
+from solvers.runtime.errors import InputError, quoted
 from solvers.search.catalogue import HEURISTICS, OUTSIDE, SEARCHES, Search, heuristic_title
-from solvers.search.errors import InputError, quoted
 
 _MOST_SWEPT = 24
 _BY = "by:"  # keeps the names that users give apart from ours, whatever they are
@@ -59,7 +59,7 @@ class Algorithm:
             raise InputError(f"no algorithm is named {quoted(self.name)}. {_choices(self.name, SEARCHES)}")
         if self.heuristic in own:
             return replace(self, heuristic=own[self.heuristic])
-        known = {entry.name: None for entry in HEURISTICS if entry.kind in self.search.runners}
+        known = {entry.name: None for entry in HEURISTICS}
         if self.heuristic is not None and self.heuristic not in known:
             choices = _choices(self.heuristic, [*known, *own.values()])
             raise InputError(f"{self.search.name} has no heuristic {quoted(self.heuristic)}. {choices}")

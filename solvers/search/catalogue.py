@@ -1,12 +1,20 @@
 """Every search and heuristic, as plain data. The solvers, the help, the pages and the tests read it."""
 
 import functools
-from collections.abc import Mapping
-from dataclasses import dataclass, field
+from collections.abc import Collection, Mapping
+from dataclasses import dataclass
 from typing import Literal
 
-Kind = Literal["puzzle", "maze", "graph"]
-Runner = Literal["graph", "bidirectional", "deepening", "tree-deepening", "constructive", "jumps"]
+Loop = Literal["best-first", "bidirectional", "deepening", "constructive", "jumps"]
+# What a kind of problem can do besides giving successors. A search says which of these it needs.
+Ability = Literal[
+    "backwards",  # it can be walked from the goal
+    "deepening",  # its paths are few enough to follow one at a time
+    "in place",  # it deepens by changing one state, and so cannot tell whether a path crosses itself
+    "beam",
+    "construction",
+    "jumps",
+]
 
 
 @dataclass(frozen=True)
@@ -25,7 +33,8 @@ class Search:
     title: str
     description: str  # here and in `takes`, {} stands for the parameter
     takes: str  # which state is taken next
-    runners: Mapping[Kind, Runner] = field(hash=False)  # a kind's solver has a method for each of its runners
+    loop: Loop = "best-first"
+    needs: Ability | None = None
     frontier: Literal["queue", "stack", "priority", "beam", "path"]
     promise: Literal["cheapest", "fewest moves", "none"]
     follows: frozenset[str]  # the rules that it can follow; see rules.py
@@ -51,9 +60,15 @@ class Search:
         """With an admissible heuristic. Where all steps cost the same, the fewest are the cheapest."""
         return self.promise == "cheapest" or (self.promise == "fewest moves" and even_steps)
 
-    def cannot_follow(self, rule: str, kind: Kind) -> bool:
+    def is_within(self, abilities: Collection[Ability]) -> bool:
+        return self.needs is None or self.needs in abilities
+
+    def skips_its_own_path(self, abilities: Collection[Ability]) -> bool:
+        return self.loop == "deepening" and "in place" not in abilities
+
+    def cannot_follow(self, rule: str, abilities: Collection[Ability]) -> bool:
         """As against a rule that it follows, or that means nothing for it."""
-        if rule in self.follows or (rule == "repeats" and self.runners[kind] == "tree-deepening"):
+        if rule in self.follows or (rule == "repeats" and self.skips_its_own_path(abilities)):
             return False
         if rule == "reopen":
             return self.may_reopen
@@ -64,7 +79,7 @@ class Search:
 @dataclass(frozen=True, kw_only=True)
 class Heuristic:
     name: str
-    kind: Kind
+    kind: str
     title: str
     description: str
     admissible: bool | None  # None where that is for each problem's audit to find
@@ -75,8 +90,6 @@ class Heuristic:
     most_cells: int | None = None
 
 
-_EVERYWHERE: dict[Kind, Runner] = {"puzzle": "graph", "maze": "graph", "graph": "graph"}
-_DEEPENING: dict[Kind, Runner] = {"puzzle": "deepening", "graph": "tree-deepening"}
 _ANY_LOOP = frozenset({"order", "count-goal"})
 _BEST_FIRST = _ANY_LOOP | {"ties", "repeats"}
 _A_STAR = _BEST_FIRST | {"reopen"}
@@ -84,54 +97,57 @@ _BY_BOUND = "Depth first, starting again with a higher bound when every branch h
 
 SEARCHES = {search.name: search for search in (
     Search(name="bfs", title="BFS", description="Breadth-first search: every state one move away, then two, and so on.",
-           takes="The state that has waited longest is taken.", runners=_EVERYWHERE,
+           takes="The state that has waited longest is taken.",
            frontier="queue", promise="fewest moves", follows=_ANY_LOOP | {"goal-test", "repeats"}),
     Search(name="dfs", title="DFS",
            description="Depth-first search: follows one line as far as it goes, then backs up.",
-           takes="The state added last is taken.", runners=_EVERYWHERE,
+           takes="The state added last is taken.",
            frontier="stack", promise="none", follows=_ANY_LOOP | {"dfs", "requeue", "goal-test", "repeats"}),
     Search(name="iddfs", title="IDDFS",
            description="Iterative deepening: depth-first search to one depth, and then to the next.",
-           takes=_BY_BOUND, runners=_DEEPENING, frontier="path", promise="fewest moves", follows=_ANY_LOOP),
+           takes=_BY_BOUND, loop="deepening", needs="deepening",
+           frontier="path", promise="fewest moves", follows=_ANY_LOOP),
     Search(name="dijkstra", title="Dijkstra",
            description="Uniform-cost search: always extends the cheapest path so far.",
-           takes="The lowest g is taken.", runners=_EVERYWHERE,
+           takes="The lowest g is taken.",
            frontier="priority", promise="cheapest", follows=_BEST_FIRST),
     Search(name="bidirectional-bfs", title="Bidirectional BFS",
            description="Breadth-first from both ends, until the two meet.",
            takes="The side with fewer states waiting, or the start's on a tie, expands a whole layer, oldest first.",
-           runners=dict.fromkeys(_EVERYWHERE, "bidirectional"),
+           loop="bidirectional", needs="backwards",
            frontier="queue", promise="fewest moves", follows=_ANY_LOOP),
     Search(name="greedy", title="Greedy", description="Greedy best-first search: goes where the goal looks nearest.",
-           takes="The lowest h is taken.", runners=_EVERYWHERE,
+           takes="The lowest h is taken.",
            frontier="priority", promise="none", follows=_BEST_FIRST, g_weight=0, h_weight=1),
     Search(name="astar", title="A*", description="Extends the path whose cost so far plus estimate to go is lowest.",
-           takes="The lowest f = g + h is taken.", runners=_EVERYWHERE,
+           takes="The lowest f = g + h is taken.",
            frontier="priority", promise="cheapest", follows=_A_STAR, h_weight=1),
     Search(name="weighted-astar", title="Weighted A*",
            description="A* with the estimate weighted by {}: quicker, at a cost of up to that many times the optimum.",
-           takes="The lowest f = g + {}h is taken.", runners=_EVERYWHERE,
+           takes="The lowest f = g + {}h is taken.",
            frontier="priority", promise="none", follows=_A_STAR, h_weight=1, parameter=Parameter("weight", 2, 1e6)),
     Search(name="beam", title="Beam", description="Breadth-first, keeping only the {} most promising states a layer.",
            takes="Layer by layer, and the lowest h first within a layer.",
-           runners={"puzzle": "graph", "graph": "graph"},
+           needs="beam",
            frontier="beam", promise="none", follows=_BEST_FIRST, g_weight=0, h_weight=1,
            parameter=Parameter("width", 1000, 1e7, is_whole=True), complete=False),
     Search(name="ida", title="IDA*",
            description="Iterative deepening on f = g + h: the answers of A* in almost no memory.",
-           takes=_BY_BOUND, runners=_DEEPENING, frontier="path", promise="cheapest", follows=_ANY_LOOP, h_weight=1),
+           takes=_BY_BOUND, loop="deepening", needs="deepening",
+           frontier="path", promise="cheapest", follows=_ANY_LOOP, h_weight=1),
     Search(name="constructive", title="Constructive",
            description="Places rows and columns in turn, as a person would. Never fails.",
            takes="The longer side is shortened first, and the last small block is solved by A*.",
-           runners={"puzzle": "constructive"}, frontier="path", promise="none", follows=frozenset()),
+           loop="constructive", needs="construction",
+           frontier="path", promise="none", follows=frozenset()),
     Search(name="jps", title="Jump point search",
            description="A* that leaps along straight lines; for 8 moves on even ground.",
-           takes="The lowest f = g + h is taken.", runners={"maze": "jumps"},
+           takes="The lowest f = g + h is taken.", loop="jumps", needs="jumps",
            frontier="priority", promise="cheapest", follows=frozenset({"count-goal"}), h_weight=1),
 )}  # fmt: skip
 
 # A program or a handed-in answer. We know only its result, so it is in no table of searches to run.
-OUTSIDE = Search(name="outside", title="", description="", takes="", runners={}, frontier="path", promise="none",
+OUTSIDE = Search(name="outside", title="", description="", takes="", frontier="path", promise="none",
                  follows=frozenset())  # fmt: skip
 
 _LANDMARKS = "The most that exact distances from a few far places prove, by the triangle inequality."

@@ -1,17 +1,20 @@
 """What shared code may ask of a problem and of its solver, whatever their kind."""
 
+import abc
 import functools
-from collections.abc import Iterable, Mapping, Sequence
+import math
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
-from typing import ClassVar, NamedTuple, Protocol
+from typing import ClassVar, NamedTuple, Protocol, Self
 
 import numpy as np
 
+from solvers.runtime.cache import fingerprint
 from solvers.search.algorithm import Algorithm
-from solvers.search.catalogue import SEARCHES, STANDARD_HEURISTICS, Kind, heuristics_for
+from solvers.search.catalogue import SEARCHES, STANDARD_HEURISTICS, Ability, heuristics_for
 from solvers.search.records import Audit, Recording, SealedOff, State
-from solvers.search.result import Limits, Run
-from solvers.search.rules import SearchRules
+from solvers.search.result import Json, Limits, Run
+from solvers.search.rules import USUAL, SearchRules
 
 
 class Identity(NamedTuple):
@@ -34,60 +37,160 @@ class Citation(NamedTuple):
 UNCITED = Citation()
 
 
-class Problem(Protocol):
-    kind: ClassVar[Kind]
+class SharedLayout(abc.ABC):
+    """The large part of a problem, which many may have in common. It is stored once, and sent to a cluster once."""
 
-    def __hash__(self) -> int: ...
+    digest: str
+
     @property
-    def search_rules(self) -> SearchRules: ...
+    @abc.abstractmethod
+    def byte_count(self) -> int: ...
+    @abc.abstractmethod
+    def to_json(self) -> Json: ...
+
+
+class Replay(NamedTuple):
+    legal: int  # how many of the actions come before the first that is not allowed
+    state: State  # where those lead
+    cost: float  # of those
+
+
+class Problem(abc.ABC):
+    """A frozen dataclass with `start`, `is_goal` and `successors`. All else has a default that a kind may better."""
+
+    kind: ClassVar[str]
+    abilities: ClassVar[frozenset[Ability]] = frozenset()
+    start: State
+    search_rules: SearchRules = USUAL
+    citation: Citation = UNCITED
+
+    @abc.abstractmethod
+    def is_goal(self, state: State) -> bool: ...
+
+    @abc.abstractmethod
+    def successors(self, state: State) -> Iterator[tuple[str, State, float]]:
+        """Each action that is allowed, the state that it leads to, and its cost."""
+
+    # Paths. A kind whose paths may have millions of steps gives quicker twins of the first two.
+
+    def replay(self, actions: Sequence[str]) -> Replay:
+        steps = list(self._steps(actions))
+        return Replay(len(steps), steps[-1][0] if steps else self.start, self.total([cost for _, cost in steps]))
+
+    def states_after(self, actions: Sequence[str], first: int = 0) -> list[State]:
+        """The state after `first` of these legal actions, and after each later one."""
+        return [self.start, *(state for state, _ in self._steps(actions))][first:]
+
+    def _steps(self, actions: Sequence[str]) -> Iterator[tuple[State, float]]:
+        """As far as they are allowed."""
+        state = self.start
+        for action in actions:
+            step = next(((after, cost) for name, after, cost in self.successors(state) if name == action), None)
+            if step is None:
+                return
+            yield step
+            state = step[0]
+
+    def total(self, costs: Sequence[float]) -> float:
+        cost = math.fsum(costs)
+        return int(cost) if cost.is_integer() else cost
+
+    def new_run(self, algorithm: str, actions: Sequence[str] | None = None) -> Run:
+        """With its path, as results.json has it."""
+        return Run(algorithm, path=[] if actions is None else [self.label(self.as_json(self.start)), *actions])
+
+    def states_along(self, run: Run, most: int | None = None) -> list[State]:
+        """The start, and the state after each of the run's first actions, as a user is shown them."""
+        return list(map(self.as_json, self.states_after(run.actions[:most])))
+
+    def costs_along(self, run: Run) -> np.ndarray:
+        return np.array([cost for _, cost in self._steps(run.actions)], float)
+
+    # Variants.
+
+    def starting_at(self, state: State) -> Self:
+        return replace(self, start=state)  # type: ignore[type-var]
+
+    def under(self, options: Mapping[str, str]) -> Self:
+        """The same problem under the search rules that these options give."""
+        rules = SearchRules.of(options, self.kind)
+        return self if rules == self.search_rules == USUAL else replace(self, search_rules=rules)  # type: ignore[type-var]
+
+    # Names.
+
+    def as_json(self, state: State) -> State:
+        """As results.json has it."""
+        return state
+
+    def label(self, state: State) -> str:
+        """For a state as results.json has it."""
+        return str(state)
+
     @property
-    def citation(self) -> Citation: ...
+    def directory(self) -> str:
+        return f"{self.kind}-{self.identity.content}{self.search_rules.suffix}"
+
     @property
-    def directory(self) -> str: ...
+    def identity(self) -> Identity:
+        return Identity(fingerprint(self.under({})), "", str(self.start), "")
+
     @property
-    def identity(self) -> Identity: ...
-    @property
-    def size(self) -> str: ...
+    def size(self) -> str:
+        return ""
+
     @property
     def rules(self) -> str:
         """Of its moves, where they can differ within its kind."""
+        return ""
 
     @property
     def group(self) -> str:
         """The problems of one group are summed up together."""
+        return self.kind
 
     @property
     def ends(self) -> tuple[State, State]:
         """As results.json has them."""
+        return self.as_json(self.start), None
 
     @property
-    def usual_heuristic(self) -> str: ...
+    def successor_order(self) -> str:
+        return "Successors are tried in the order in which the problem gives them."
+
+    # What the searches may count on.
+
+    @property
+    def usual_heuristic(self) -> str:
+        return ""
+
     @property
     def has_estimates(self) -> bool:
         """Whether its usual heuristic is more than 0 anywhere."""
+        return bool(self.usual_heuristic)
 
     @property
-    def cost_is_moves(self) -> bool: ...
-    @property
-    def is_worth_auditing(self) -> bool: ...
-    @property
-    def successor_order(self) -> str:
-        """In a sentence."""
+    def is_worth_auditing(self) -> bool:
+        return self.has_estimates
 
-    def under(self, options: Mapping[str, str]) -> "Problem":
-        """The same problem under the search rules that these options give."""
+    @property
+    def even_steps(self) -> bool:
+        """Whether every action costs the same, so that the fewest are also the cheapest."""
+        return self.cost_is_moves
 
-    def supports(self, algorithm: Algorithm) -> bool: ...
+    @property
+    def cost_is_moves(self) -> bool:
+        return False
+
+    @property
+    def shared_layout(self) -> SharedLayout | None:
+        return None
+
+    def supports(self, algorithm: Algorithm) -> bool:
+        return algorithm.search.is_within(self.abilities)
+
     def memory(self, algorithms: Sequence[Algorithm], limits: Limits) -> int:
-        """About the most bytes that these searches need."""
-
-    def states_along(self, run: Run, most: int | None = None) -> list[State]:
-        """The start, and the state after each of the run's first moves."""
-
-    def costs_along(self, run: Run) -> np.ndarray: ...
-    def label(self, state: State) -> str: ...
-    def expansion(self, traced: State) -> State:
-        """A state of a trace, as results.json has it."""
+        """About the most bytes that these searches need, beyond a worker's own."""
+        return 0
 
 
 class Obstacle(NamedTuple):
@@ -130,7 +233,7 @@ def plan(problem: Problem, wanted: Sequence[Algorithm] | None, own_heuristics: I
 
 @functools.lru_cache(maxsize=64)
 def _candidates(
-    kind: Kind, usual: str, wanted: tuple[Algorithm, ...] | None, own: tuple[str, ...]
+    kind: str, usual: str, wanted: tuple[Algorithm, ...] | None, own: tuple[str, ...]
 ) -> dict[str, Algorithm]:
     if wanted is None:
         wanted = tuple(
@@ -143,5 +246,5 @@ def _candidates(
     return {
         algorithm.name: algorithm
         for algorithm in sorted(named, key=lambda algorithm: algorithm.rank)
-        if kind in algorithm.search.runners and algorithm.heuristic in known
+        if algorithm.heuristic in known
     }

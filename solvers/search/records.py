@@ -2,12 +2,16 @@
 
 from typing import Any, Literal, NotRequired, TypedDict
 
+from solvers.runtime.errors import Fault
+
+FORMAT = 1
+RESULTS = "results.json"
+
 MOST_TRACED = 10_000  # expansions
 
 State = Any  # a board's rows, [row, column], or a node's name
 Test = Literal["admissible", "consistent", "zero_at_goal"]
 Fate = Literal["start", "goal", "new", "again", "seen", "cut", "met"]
-Fault = Literal["longer", "illegal", "short", "solvable", "unreadable", "silent", "crash", "time", "output", "memory"]
 
 
 class Counterexample(TypedDict):

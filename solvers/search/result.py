@@ -62,13 +62,19 @@ class Run:
         return cls(**{"taken": stored["expanded"], **known})
 
     def to_json(self) -> Json:
-        unused = [name for name in _OPTIONAL if getattr(self, name) is None] + ["moves"] * (self.path is not None)
+        unused = [name for name in _OPTIONAL if getattr(self, name) is None]
+        if self.path is not None:
+            unused.append("moves")
         fields = vars(self) | {"algorithm": self.entry.written} | {name: self.count(name) for name in COUNTS}
         return {name: value for name, value in fields.items() if name not in unused}
 
     def count(self, name: str) -> float | None:
         """One of COUNTS; None where an outside solver did not tell it."""
         return getattr(self, name) if name in (self.judgement or {}).get("measured", COUNTS) else None
+
+    @property
+    def actions(self) -> list[str]:
+        return self.moves.split() if self.path is None else self.path[1:]
 
     @property
     def may_prove(self) -> bool:

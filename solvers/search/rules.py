@@ -6,10 +6,10 @@ import re
 from collections.abc import Mapping
 from dataclasses import dataclass
 
-from solvers.search.cache import fingerprint
-from solvers.search.catalogue import Kind, Search
+from solvers.runtime.cache import fingerprint
+from solvers.runtime.errors import InputError, quoted
+from solvers.search.catalogue import Search
 from solvers.search.directions import NAMES
-from solvers.search.errors import InputError, quoted
 
 # For each option, its values and what they mean. The first is the default.
 CHOICES = {
@@ -64,7 +64,7 @@ class SearchRules:
     preset: str = ""  # the one that has just these rules, on the problem's kind
 
     @classmethod
-    def of(cls, options: Mapping[str, str], kind: Kind) -> "SearchRules":
+    def of(cls, options: Mapping[str, str], kind: str) -> "SearchRules":
         """A preset, and then the single options."""
         given = {name: options[name].lower() for name in RULE_OPTIONS if name in options}
         _check("rules", given, PRESETS)
@@ -73,7 +73,7 @@ class SearchRules:
         return dataclasses.replace(rules, preset=preset)
 
     @classmethod
-    def _spelt_out(cls, given: dict[str, str], kind: Kind) -> "SearchRules":
+    def _spelt_out(cls, given: dict[str, str], kind: str) -> "SearchRules":
         for name, choices in CHOICES.items():
             _check(name, given, choices)
         if kind == "graph":
@@ -129,7 +129,7 @@ class SearchRules:
 USUAL = SearchRules()
 
 
-def _preset(name: str, kind: Kind) -> dict[str, str]:
+def _preset(name: str, kind: str) -> dict[str, str]:
     options = dict(PRESETS.get(name, {}))
     if (name, kind) in _OTHER_ORDERS:
         options["order"] = _OTHER_ORDERS[name, kind]

@@ -2,9 +2,9 @@
 
 from dataclasses import dataclass, field, replace
 
-from solvers.search.own_code import OwnCode
-from solvers.search.own_heuristic import Given, OwnHeuristic
+from solvers.runtime.user_code import OwnCode
 from solvers.search.result import Limits, Run
+from solvers.search.user_heuristic import Given, OwnHeuristic
 
 _TRACED_WHOLE, _TRACED_OF_A_LONG_SEARCH = 100, 20
 

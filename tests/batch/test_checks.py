@@ -3,7 +3,7 @@
 import pytest
 
 from solvers import compare, make_maze
-from solvers.search.own_code import OwnCode
+from solvers.runtime.user_code import OwnCode
 
 QUICK = ("--pictures", "none")
 MAP = "type octile\nheight 3\nwidth 7\nmap\n.....@.\n.....@.\n.....@.\n"

@@ -164,7 +164,7 @@ def test_short_memory_means_fewer_workers(monkeypatch):
 
 def test_a_search_that_outgrows_the_memory_is_an_error_not_a_smaller_budget(monkeypatch):
     import solvers
-    from solvers.search import machine
+    from solvers.runtime import machine
 
     monkeypatch.setattr(machine, "available_memory", lambda: 10**8)
     with pytest.raises(MemoryError, match="GB"):

@@ -8,9 +8,9 @@ import pytest
 from PIL import Image
 
 import solvers
-from solvers.maze.cells import cells_of
-from solvers.maze.model import Maze, Terrain
-from solvers.maze.solve import MazeSolver
+from solvers.kinds.maze.cells import cells_of
+from solvers.kinds.maze.model import Maze, Terrain
+from solvers.kinds.maze.solve import MazeSolver
 from solvers.search.settings import Settings
 
 QUICK = ("--algorithms", "astar", "--pictures", "none")

@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 from PIL import Image
 
-from solvers.formats.shared_options import parse_shared
+from solvers.kinds.reading.shared_options import parse_shared
 from tests.formats import drawing
 from tests.formats.test_pictures import BLOCKS
 from tests.support import posix_only, read

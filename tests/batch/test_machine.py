@@ -1,6 +1,6 @@
 import pytest
 
-from solvers.search import machine
+from solvers.runtime import machine
 
 VERSION_2 = {
     "own": "0::/pod/job",

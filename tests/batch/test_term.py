@@ -12,10 +12,10 @@ from pathlib import Path
 
 import pytest
 
-from solvers.formats.questions import Posed, each_once, numbered, numbered_as_printed
-from solvers.formats.reader import Reader
-from solvers.formats.roster import Roster
-from solvers.formats.saved_list import saved_list
+from solvers.batch.marking.saved_list import saved_list
+from solvers.judge.questions import Posed, each_once, numbered, numbered_as_printed
+from solvers.judge.roster import Roster
+from solvers.kinds.reading.reader import Reader
 from solvers.report.recordings import file_name_of
 from tests.judge.entrants import EXAMPLE
 from tests.support import PUBLIC_DATA, needs_public_data, posix_only, read, wait_until

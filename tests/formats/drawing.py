@@ -5,7 +5,7 @@ import io
 import numpy as np
 from PIL import Image, ImageDraw
 
-from solvers.maze.model import FENCE_BELOW, FENCE_RIGHT
+from solvers.kinds.maze.model import FENCE_BELOW, FENCE_RIGHT
 
 
 def carved(chance, rows, columns, loops=0.0):

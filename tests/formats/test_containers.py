@@ -17,7 +17,7 @@ from openpyxl.styles import Border, PatternFill, Side
 from openpyxl.styles.colors import Color
 
 from solvers.formats.entries import Entry
-from solvers.formats.shared_options import parse_shared
+from solvers.kinds.reading.shared_options import parse_shared
 from tests.formats import drawing
 from tests.support import problem_of, read, rejection_of
 

@@ -9,7 +9,7 @@ import pandas as pd
 import pytest
 
 import solvers
-from solvers.formats.shared_options import parse_shared
+from solvers.kinds.reading.shared_options import parse_shared
 from tests.support import read, rejection_of
 
 
@@ -129,3 +129,23 @@ def test_a_long_licence_may_precede_a_dimacs_graph(site):
 def test_an_accent_is_the_same_however_it_is_typed():
     (graph,) = solvers.parse("S -> Caf\u00e9 1\nCafe\u0301 -> G 1\nstart G", options="start=S goal=Cafe\u0301")
     assert len(graph.network.names) == 3 and solvers.solve(graph).cost == 1
+
+
+@pytest.mark.parametrize("written", ['xlabel="{}"', "label=<{}>", 'label="w={}"', 'label="${}"'])
+def test_the_number_that_is_written_on_an_edge_is_its_cost(site, written):
+    text = f"digraph {{ a -> b [{written.format(2)}, weight=5]; b -> c [{written.format(3)}] }}"
+    assert edges_of(site, text, "start=a goal=c") == {("a", "b", 2), ("b", "c", 3)}
+
+
+@pytest.mark.parametrize(
+    ("text", "mend"),
+    [
+        ("1 2 7\n1 3 9\n2 3 10\n2 4 15\n3 4 11", "format=edges"),
+        ("inf,4,9\n4,inf,2\n9,2,inf", "format=matrix"),
+        ("A,B,C\n0,0,1\n1,0,1\n1,0,0", "format=numbers"),
+        ("from,to,km,weight_limit\nA,B,1,40\nB,C,2,40", "Head one column cost"),
+        ("from,to,road,time\nA,B,66,1:30\nB,C,40,0:45", "Head one column cost"),
+    ],
+)
+def test_a_file_that_may_be_a_graph_is_asked_about(text, mend):
+    assert mend in rejection_of(text)

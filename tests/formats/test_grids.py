@@ -1,8 +1,8 @@
 import pytest
 
 from solvers import solve
-from solvers.formats.entries import LARGEST_FILE
-from solvers.formats.reader import Reader
+from solvers.formats.text import LARGEST_FILE
+from solvers.kinds.reading.reader import Reader
 from tests.support import entry_of, problem_of, rejection_of
 
 

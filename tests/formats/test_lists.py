@@ -2,7 +2,7 @@ import pytest
 
 from solvers import InputError, make_puzzle
 from solvers.formats.entries import Entry
-from solvers.formats.reader import Reader
+from solvers.kinds.reading.reader import Reader
 from solvers.search.result import Verdict
 from tests.support import entry_of, problem_of, read, rejection_of
 

@@ -9,7 +9,7 @@ from PIL import Image, ImageDraw
 
 import solvers
 from solvers.formats.entries import Entry
-from solvers.formats.shared_options import parse_shared
+from solvers.kinds.reading.shared_options import parse_shared
 from tests.formats.tiled_maps import CORRIDOR, ENDS, EXIT, START, level, objects, point, tiles, tileset
 from tests.support import entry_of, read, rejection_of
 
@@ -19,7 +19,7 @@ PUDDLE = tiles("Ground", "22222 22322 22222")
 ROOM = "#######\n#S  {} #\n# ### #\n#    E#\n#######"
 
 
-def picture(patch, ends=((1, 1, "lime"), (1, 7, "red"))):
+def picture(patch, ends=((1, 1, "lime"), (1, 7, "red")), bar=None):
     """Two rooms of blocks, with a patch of this colour in the door between them."""
     pixels = np.zeros((7, 9, 3), np.uint8)
     pixels[1:6, 1:4] = pixels[1:6, 5:8] = 255
@@ -27,6 +27,8 @@ def picture(patch, ends=((1, 1, "lime"), (1, 7, "red"))):
     image = Image.fromarray(pixels).resize((180, 140), Image.Resampling.NEAREST)
     for row, column, colour in ends:
         ImageDraw.Draw(image).ellipse([20 * column + 4, 20 * row + 4, 20 * column + 15, 20 * row + 15], colour)
+    if bar:
+        ImageDraw.Draw(image).rectangle([89, 60, 91, 79], bar)
     image.save(file := io.BytesIO(), "PNG")
     return file.getvalue()
 
@@ -52,7 +54,20 @@ def item_of(content, options):
         (level(tiles("Walls", "..... .111. ....."), objects(START)), "", [5]),
         (level(CORRIDOR, objects(START, point("DeadEnd", 1, 2))), "", [2]),
         (level(CORRIDOR, objects(START, EXIT, point("door", 1, 2))), "", [4]),
-        (level(CORRIDOR, ENDS, objects(point("", 1, 2), name="Odds, and ends")), "", [4]),
+        (level(CORRIDOR, ENDS, objects(point("", 1, 2), point("Odds, and ends", 1, 1))), "", [4]),
+        (level(CORRIDOR, ENDS, objects(point("Odds, and ends", 1, 1))), "", [4]),
+        (level(CORRIDOR, objects(START, EXIT.replace("<object", '<object type="key"'))), "", [4]),
+        (
+            level(tiles("Map", "11111 22222 11111"), tiles("Collision", "..... ..1.. ....."), ENDS),
+            "layer=Map wall=1",
+            [4],
+        ),
+        (level(UNWALKABLE.replace("walkable", "type").replace("false", "gate"), CORRIDOR, PUDDLE, ENDS), "", [4]),
+        ("#######\n#S.e#E#\n#######", "ignore=*", [None]),
+        (picture((221, 221, 221)), "", [None, 10]),
+        (picture((255, 0, 0)), "", [5]),
+        (picture((255, 255, 255), bar="black"), "", [10]),
+        (picture((255, 255, 255), bar="blue"), "", [10]),
         (level(CORRIDOR, tiles("Water", "..... ..2.. ....."), ENDS), "", [4]),
         (level(COLLIDING, CORRIDOR, PUDDLE, ENDS), "", [4]),
         (level(UNWALKABLE, CORRIDOR, PUDDLE, ENDS), "", [4]),
@@ -68,6 +83,7 @@ def item_of(content, options):
 def test_each_option_that_a_message_names_settles_it(content, options, costs):
     item = item_of(content, options)
     message = " ".join(item.doubts) if isinstance(item, Entry) else item.message
+    assert "=" in message
     mends = re.findall(
         r'(?:\b[a-z]+=(?:"[^"]*"|[^\s"])*?(?:[^\s.,;"]|"[^"]*")(?: (?=[a-z]+=)|(?=[.;](?: |$))))+', message
     )

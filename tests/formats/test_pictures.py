@@ -6,7 +6,7 @@ import pytest
 from PIL import Image, ImageDraw, ImageOps
 
 import solvers
-from solvers.formats.shared_options import parse_shared
+from solvers.kinds.reading.shared_options import parse_shared
 from tests.formats import drawing
 from tests.formats.drawing import saved
 from tests.formats.test_random_mazes import assert_same_or_refused

@@ -5,8 +5,8 @@ from hypothesis import assume, given, settings
 from hypothesis import strategies as st
 
 from solvers.formats.entries import Entry
-from solvers.maze.model import FENCE_BELOW, FENCE_RIGHT, Terrain
-from solvers.puzzle.model import Puzzle, usual_goal
+from solvers.kinds.maze.model import FENCE_BELOW, FENCE_RIGHT, Terrain
+from solvers.kinds.puzzle.model import Puzzle, usual_goal
 from tests.support import problem_of, read
 
 seeded = settings(derandomize=True, max_examples=250, deadline=None, database=None)

@@ -91,6 +91,10 @@ def test_the_options_name_objects_and_tiles():
     assert cost_of(painted, "start=2 goal=stairs") == 3
 
 
+def test_a_start_on_the_very_edge_of_a_wall_stands_beside_it():
+    assert problem_of(level(CORRIDOR, objects('<object name="start" x="5" y="20"/>', EXIT))).start == (1, 0)
+
+
 def test_a_key_to_the_exit_is_no_exit():
     assert cost_of(level(CORRIDOR, objects(START, EXIT, point("exit_key", 1, 1)))) == 4
 

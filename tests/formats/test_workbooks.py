@@ -4,12 +4,13 @@ import io
 
 import openpyxl
 import pytest
-from openpyxl.styles import GradientFill, PatternFill
+from openpyxl.formatting.rule import FormulaRule
+from openpyxl.styles import Border, GradientFill, PatternFill, Side
 from openpyxl.styles.colors import Color
 from openpyxl.writer.theme import theme_xml
 
 import solvers
-from tests.support import problem_of, rejection_of
+from tests.support import entry_of, problem_of, rejection_of
 
 BLACK = PatternFill("solid", fgColor="FF000000")
 
@@ -57,3 +58,30 @@ def test_a_formula_with_no_stored_value_is_no_empty_cell():
 
 def test_a_merged_range_is_held_to_the_limit():
     assert "past the limit" in rejection_of(saved(lambda sheet: sheet.merged_cells.add("F1:XFD900000")))
+
+
+def test_a_note_beside_the_grid_leaves_its_rows_fills():
+    def with_a_note(sheet):
+        sheet["C3"].fill, sheet["G2"] = BLACK, "Black is wall"
+        sheet["A3"].fill = sheet["F1"].fill = sheet["F2"].fill = sheet["F3"].fill = BLACK
+
+    assert solvers.solve(problem_of(saved(with_a_note), shared={"ignore": "Black is wall"})).cost is None
+
+
+def dots_on_black(sheet):
+    sheet["B3"], sheet["C3"], sheet["C3"].fill = ".", ".", BLACK
+    for name in ("A2", "A3", "B1", "B2", "D1", "D2", "D3", "E2"):
+        sheet[name] = "."
+
+
+@pytest.mark.parametrize(
+    "change",
+    [
+        dots_on_black,
+        lambda sheet: sheet.conditional_formatting.add("C3", FormulaRule(["ROW()=3"], fill=BLACK)),
+        lambda sheet: setattr(sheet["B2"], "border", Border(top=Side("thick"))),
+    ],
+)
+def test_formatting_that_may_show_walls_is_a_doubt(change):
+    assert "ignore=formatting" in entry_of(saved(change)).doubts[0]
+    assert not entry_of(saved(change), shared={"ignore": "formatting"}).doubts

@@ -7,8 +7,8 @@ import pytest
 
 import solvers
 from solvers import InputError
-from solvers.formats.containers import text
-from solvers.graph import network
+from solvers.formats import text
+from solvers.kinds.graph import network
 from tests.support import problem_of, read, rejection_of
 
 CLEAN = 'start S\ngoal G\nS -> A 3\nA -- "Old Town" 2.5\n"Old Town" -> G\nh A 3\n'

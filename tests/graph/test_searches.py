@@ -5,7 +5,7 @@ import networkx as nx
 import pytest
 
 import solvers
-from solvers.batch.kinds import solver_for
+from solvers.kinds.table import solver_for
 from solvers.search.settings import Settings
 from tests.support import PUBLIC_DATA, needs_public_data, problem_of
 

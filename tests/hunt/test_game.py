@@ -8,12 +8,12 @@ from fractions import Fraction
 import numpy as np
 import pytest
 
-from solvers.hunt.field import BUSH, OPEN, UNSEEN, sees
-from solvers.hunt.foxes import step_toward
-from solvers.hunt.game import Arena
-from solvers.hunt.model import FOXES, RABBITS, Contestant, Hunt, Rules, Weights
-from solvers.hunt.statistics import median_rounds, wilson_interval
-from solvers.hunt.study import Portion, add_up, play_portion, portions
+from solvers.kinds.hunt.field import BUSH, OPEN, UNSEEN, sees
+from solvers.kinds.hunt.foxes import step_toward
+from solvers.kinds.hunt.game import Arena
+from solvers.kinds.hunt.model import FOXES, RABBITS, Contestant, Hunt, Rules, Weights
+from solvers.kinds.hunt.statistics import median_rounds, wilson_interval
+from solvers.kinds.hunt.study import Portion, add_up, play_portion, portions
 from tests import reference
 from tests.support import rejection_of
 

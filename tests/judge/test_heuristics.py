@@ -4,7 +4,7 @@ import pytest
 
 from solvers import make_maze, solve
 from solvers.judge.heuristics import read_heuristics
-from solvers.search.errors import InputError
+from solvers.runtime.errors import InputError
 from tests.support import posix_only
 
 HEAD = "def h(state, goal):\n    "

@@ -10,11 +10,11 @@ from xml.etree import ElementTree
 import psutil
 import pytest
 
-from solvers.batch.entrants import Entrants
-from solvers.judge.confinement import Allowance
+from solvers.batch.marking.submissions import Entrants
 from solvers.judge.programs import Program, split_command
-from solvers.search import notices
-from solvers.search.errors import InputError
+from solvers.runtime import notices
+from solvers.runtime.confinement import Allowance
+from solvers.runtime.errors import InputError
 from tests.judge import entrants
 from tests.support import Site, posix_only, wait_until
 

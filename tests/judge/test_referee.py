@@ -12,17 +12,17 @@ import openpyxl
 import pytest
 
 from solvers import make_graph, make_maze, make_puzzle, solve
-from solvers.batch.kinds import court_of, solver_for
-from solvers.formats.answers import Answers
-from solvers.formats.questions import numbered
-from solvers.formats.roster import read_roster
-from solvers.judge.confinement import Allowance
+from solvers.judge.answers import Answers
 from solvers.judge.programs import Program, Reply
+from solvers.judge.questions import numbered
 from solvers.judge.referee import Referee
+from solvers.judge.roster import read_roster
 from solvers.judge.shrink import MOST_RUNS, shrink
-from solvers.puzzle.model import random_puzzle
-from solvers.search import notices
-from solvers.search.errors import InputError
+from solvers.kinds.puzzle.model import random_puzzle
+from solvers.kinds.table import checker_of, solver_for
+from solvers.runtime import notices
+from solvers.runtime.confinement import Allowance
+from solvers.runtime.errors import InputError
 from solvers.search.settings import Settings
 from tests import reference
 from tests.judge.entrants import EXAMPLE
@@ -38,7 +38,7 @@ POND = problem_of("type octile\nheight 3\nwidth 3\nmap\n.W.\n.W.\n...", shared={
 
 
 def referee_of(problem):
-    return Referee(court_of(problem), solver_for, Settings())
+    return Referee(checker_of(problem), solver_for, Settings())
 
 
 def judge(problem, answer):
@@ -159,7 +159,7 @@ def test_the_example_solver_reads_every_form_of_question():
     fractions = make_maze(np.random.RandomState(0).rand(5, 6) + 1e-6, (0, 0), (4, 5), moves=8, costs=True)
     several = problem_of("maze random size=9x9 generator=scatter moves=8 corners=cut goal=8,8/0,8")
     for problem in (BOARD, CORNER, FENCED, POND, TOWNS, fractions, several):
-        run = referee_of(problem).judge(program.ask(court_of(problem).question().encode(), Allowance()))
+        run = referee_of(problem).judge(program.ask(checker_of(problem).question().encode(), Allowance()))
         assert run.optimal and run.cost == solve(problem, "dijkstra").cost
 
 
@@ -176,7 +176,7 @@ def test_a_failure_shrinks(site, line, size):
     problem = problem_of(line) if line else FENCED
     file = site.write("s.py", EXAMPLE.replace("' '.join(path)", "' '.join(path + path[-1:] * 3)"))
     program = Program("x", (sys.executable, "-S", str(file)))
-    failed = referee_of(problem).judge(program.ask(court_of(problem).question().encode(), Allowance()))
+    failed = referee_of(problem).judge(program.ask(checker_of(problem).question().encode(), Allowance()))
     shrunk = shrink(program, Allowance(), referee_of, problem, failed)
     assert (shrunk.problem.size, shrunk.run.status) == (size, "wrong") and shrunk.runs <= MOST_RUNS
 

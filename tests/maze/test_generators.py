@@ -3,9 +3,9 @@ from collections import Counter
 import numpy as np
 import pytest
 
-from solvers.formats.maze_text import maze_as_csv
-from solvers.formats.random_lines import GENERATORS
-from solvers.maze import generators
+from solvers.kinds.maze import generators
+from solvers.kinds.maze.as_text import maze_as_csv
+from solvers.kinds.reading.random_lines import GENERATORS
 from tests import reference
 from tests.support import problem_of
 

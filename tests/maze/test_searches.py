@@ -4,9 +4,10 @@ import numpy as np
 import pytest
 
 from solvers import compare, make_maze, solve
-from solvers.maze.model import FENCE_BELOW, FENCE_RIGHT, WATER, Maze, Terrain
-from solvers.maze.replay import NEVER, Replay
-from solvers.maze.solve import MazeSolver
+from solvers.kinds.maze.model import FENCE_BELOW, FENCE_RIGHT, WATER, Maze, Terrain
+from solvers.kinds.maze.replay import NEVER, Replay
+from solvers.kinds.maze.solve import MazeSolver
+from solvers.kinds.table import kinds_for
 from solvers.search.algorithm import Algorithm
 from solvers.search.catalogue import SEARCHES, heuristics_for
 from solvers.search.directions import unspell
@@ -16,7 +17,7 @@ from tests import reference
 EVERY_ALGORITHM = [
     Algorithm(search, heuristic)
     for search in SEARCHES.values()
-    if "maze" in search.runners
+    if "maze" in kinds_for(search)
     for heuristic in (heuristics_for("maze") if search.informed else [None])
 ]
 

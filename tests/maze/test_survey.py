@@ -7,8 +7,8 @@ from dataclasses import replace
 import numpy as np
 
 import solvers
-from solvers.maze.model import FENCE_BELOW, FENCE_RIGHT, Maze, Terrain
-from solvers.maze.solve import MazeSolver
+from solvers.kinds.maze.model import FENCE_BELOW, FENCE_RIGHT, Maze, Terrain
+from solvers.kinds.maze.solve import MazeSolver
 from solvers.search.settings import Settings
 
 

@@ -4,10 +4,10 @@ import numpy as np
 import pytest
 
 from solvers import make_puzzle, solve
-from solvers.puzzle import patterns
-from solvers.puzzle.heuristics import Distances, estimates_of
-from solvers.puzzle.model import random_puzzle, usual_goal
-from solvers.puzzle.solve import PuzzleSolver
+from solvers.kinds.puzzle import patterns
+from solvers.kinds.puzzle.heuristics import Distances, estimates_of
+from solvers.kinds.puzzle.model import random_puzzle, usual_goal
+from solvers.kinds.puzzle.solve import PuzzleSolver
 from solvers.search.settings import Settings
 from tests import reference
 

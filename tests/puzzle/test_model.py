@@ -6,7 +6,7 @@ from collections import Counter
 import pytest
 
 from solvers import make_puzzle
-from solvers.puzzle.model import Puzzle, random_puzzle, usual_goal
+from solvers.kinds.puzzle.model import Puzzle, random_puzzle, usual_goal
 from tests import reference
 
 

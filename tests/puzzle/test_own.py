@@ -4,13 +4,13 @@ import random
 import pytest
 
 from solvers import make_puzzle, solve
-from solvers.puzzle.census import census_of
-from solvers.puzzle.model import Puzzle, random_puzzle, usual_goal
-from solvers.puzzle.solve import PuzzleSolver
-from solvers.search.errors import HeuristicError
-from solvers.search.own_code import Module, OwnCode
-from solvers.search.own_heuristic import OwnHeuristic
+from solvers.kinds.puzzle.listed_boards import census_of
+from solvers.kinds.puzzle.model import Puzzle, random_puzzle, usual_goal
+from solvers.kinds.puzzle.solve import PuzzleSolver
+from solvers.runtime.errors import HeuristicError
+from solvers.runtime.user_code import Module, OwnCode
 from solvers.search.settings import Settings
+from solvers.search.user_heuristic import OwnHeuristic
 from tests import reference
 
 SOURCE = """

@@ -5,8 +5,9 @@ import re
 import pytest
 
 from solvers import make_puzzle
-from solvers.puzzle.model import Puzzle, random_puzzle, usual_goal
-from solvers.puzzle.solve import PuzzleSolver
+from solvers.kinds.puzzle.model import Puzzle, random_puzzle, usual_goal
+from solvers.kinds.puzzle.solve import PuzzleSolver
+from solvers.kinds.table import kinds_for
 from solvers.search.algorithm import Algorithm
 from solvers.search.catalogue import SEARCHES, heuristics_for
 from solvers.search.problem import plan
@@ -17,7 +18,7 @@ from tests import reference
 EVERY_ALGORITHM = [
     Algorithm(search, heuristic)
     for search in SEARCHES.values()
-    if "puzzle" in search.runners
+    if "puzzle" in kinds_for(search)
     for heuristic in (heuristics_for("puzzle") if search.informed else [None])
 ]
 HEURISTICS = {
@@ -56,7 +57,7 @@ def test_every_algorithm_keeps_its_promise(algorithm):
 
 @pytest.mark.parametrize(
     "algorithm",
-    [a for a in EVERY_ALGORITHM if a.search.runners["puzzle"] in ("graph", "deepening") and a.heuristic != "pdb"],
+    [a for a in EVERY_ALGORITHM if a.search.loop in ("best-first", "deepening") and a.heuristic != "pdb"],
     ids=lambda algorithm: algorithm.name,
 )
 def test_counts_and_traces_equal_a_naive_search(algorithm):
@@ -69,7 +70,7 @@ def test_counts_and_traces_equal_a_naive_search(algorithm):
         h = functools.partial(
             HEURISTICS.get(algorithm.heuristic, lambda *_, **__: 0), goal=puzzle.goal, columns=puzzle.columns
         )
-        if algorithm.search.runners["puzzle"] == "graph":
+        if algorithm.search.loop == "best-first":
             naive = reference.graph_search(name, puzzle.start, [puzzle.goal], slides, h, width=3)
         else:
             naive = reference.deepening(puzzle.start, puzzle.goal, slides, h if name == "ida" else puzzle.goal.__ne__)

@@ -6,8 +6,8 @@ import pytest
 from PIL import Image
 
 import solvers
-from solvers.maze.replay import NEVER, Replay
-from solvers.maze.solve import MazeSolver
+from solvers.kinds.maze.replay import NEVER, Replay
+from solvers.kinds.maze.solve import MazeSolver
 from solvers.search.rules import PRESETS
 from solvers.search.settings import Settings
 from tests.report.sample import folder

@@ -7,7 +7,7 @@ import numpy as np
 import pytest
 from PIL import Image
 
-from solvers.report.comparison import Comparison
+from solvers.report.site.comparison import Comparison
 from solvers.report.subject import RUN_ROW, Summary
 from solvers.search.result import Verdict
 from tests import reference

@@ -1,6 +1,6 @@
 import pytest
 
-from solvers.maze.solve import MazeSolver
+from solvers.kinds.maze.solve import MazeSolver
 from solvers.search.settings import Settings
 from tests.report.sample import folder
 from tests.support import problem_of

@@ -10,9 +10,9 @@ import pandas as pd
 import pytest
 
 import solvers
-from solvers.report.maze_drawing import drawing_of, in_thin_walls
-from solvers.report.summary_files import escaped
-from solvers.report.trees import _places
+from solvers.kinds.maze.pages.drawing import drawing_of, in_thin_walls
+from solvers.report.problem.trees import _places
+from solvers.report.site.summary_files import escaped
 from tests.report.sample import PUZZLE
 from tests.support import Site, problem_of
 

@@ -8,11 +8,11 @@ import pytest
 from PIL import Image
 
 import solvers
-from solvers.puzzle.solve import PuzzleSolver
-from solvers.report import site as site_pages
+from solvers.kinds.puzzle.solve import PuzzleSolver
 from solvers.report.palette import colour_of, colours_among
+from solvers.report.site import index as site_pages
+from solvers.report.site.tables import Row
 from solvers.report.subject import RUN_ROW, Summary
-from solvers.report.tables import Row
 from solvers.report.words import figures, share_distances
 from solvers.search.result import Verdict, format_cell, format_cost
 from solvers.search.settings import Settings

@@ -1,1 +1,1 @@
-"""Pictures to mazes: which pixels are walls, where the maze is, and how large its cells are."""
+"""Which pixels of a picture are ink, where its figure is, and how large its cells are."""

@@ -8,9 +8,9 @@ from functools import cached_property
 import numpy as np
 from scipy import ndimage, spatial
 
-from solvers.formats.meaning.outline import WALLED_SHARE, border_of, box_of, rim_of
+from solvers.formats.grid import Cell
+from solvers.formats.outline import WALLED_SHARE, border_of, box_of, rim_of
 from solvers.formats.pictures.markers import Point
-from solvers.maze.model import Cell
 
 _TOUCHING = np.ones((3, 3))
 _LARGE = 0.03  # of the outline of the largest piece of ink

@@ -8,9 +8,10 @@ from PIL import Image, ImageFilter
 from solvers.formats.hints import Hints
 from solvers.formats.pictures.markers import HALF_DARK, Markers, Patches, find_markers
 from solvers.formats.symbols import COLOUR, Symbol
-from solvers.search.errors import InputError
+from solvers.runtime.errors import InputError
 
 SAME_COLOUR = 40  # in any channel
+NEARLY_WHITE = 24
 _EDITOR_WALL, _EDITOR_START, _EDITOR_GOAL, _EDITOR_LINES = "#14161c", "#f28c18", "#1f6fe0", "#d5d7de"
 _SMALLEST_EDITOR_CELL = 12
 _FEW_TONES = 16  # a picture with no more was drawn, and never blurred
@@ -63,9 +64,12 @@ def colours_of(*symbols: Symbol | None) -> list[str]:
 def painted_in(pixels: np.ndarray, *colours: str, tolerance: int = SAME_COLOUR) -> np.ndarray:
     found = np.zeros(pixels.shape[:2], np.bool_)
     for colour in colours:
-        alike = np.ones_like(found)
+        alike, from_white = np.ones_like(found), 255 - min(bytes.fromhex(colour[1:]))
+        reach = (
+            min(tolerance, from_white // 2) if min(from_white, tolerance) > NEARLY_WHITE else tolerance
+        )  # a pale grey is no paper
         for channel, part in zip(np.moveaxis(pixels, 2, 0), bytes.fromhex(colour[1:])):
-            alike &= (channel >= max(part - tolerance, 0)) & (channel <= min(part + tolerance, 255))
+            alike &= (channel >= max(part - reach, 0)) & (channel <= min(part + reach, 255))
         found |= alike
     return found
 

@@ -11,9 +11,9 @@ from typing import NamedTuple
 import numpy as np
 from scipy import ndimage
 
+from solvers.formats.grid import Cell
 from solvers.formats.pictures.figure import narrow_width
 from solvers.formats.pictures.markers import Point
-from solvers.maze.model import Cell
 
 _ON_THE_LATTICE = 0.96  # of all edges
 _LEAST_USED = 0.5  # of a lattice's lines; a fine enough one fits anything

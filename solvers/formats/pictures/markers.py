@@ -64,6 +64,7 @@ class Markers:
     starts: list[Point] = field(default_factory=list)
     goals: list[Point] = field(default_factory=list)
     choices: tuple[str, ...] = ()
+    doubts: tuple[str, ...] = ()
 
     def on(self, is_on_the_maze: Callable[[Point], bool], are_near: Callable[[Point], bool]) -> "Markers":
         """Without the dots of a key or of a window: those far off, and those outside whose colour is inside too."""
@@ -79,14 +80,14 @@ class Markers:
 
 def find_markers(picture: Image.Image, taken: np.ndarray) -> Markers:
     """Green or orange is the start, and red or blue the goal. `taken` are pixels whose meaning the user gave."""
-    dots, hidden, choices = dict[str, Patches](), np.zeros_like(taken), []
+    dots, hidden, doubts = dict[str, Patches](), np.zeros_like(taken), []
     is_on_light_paper = np.mean(np.asarray(picture.convert("L")) >= HALF_DARK) > 0.3
     for name, patches in _patches_by_hue(picture, taken).items():
         if patches.are_dots:
             dots[name] = patches
         elif patches.are_lines and is_on_light_paper:
             hidden |= patches.covered
-            choices.append(f"The {name} line was taken for a drawn path, not a wall.")
+            doubts.append(f"The {name} line was taken for a drawn path, not a wall.")
     goal = next((name for name in ("red", "blue") if name in dots), None)
     start = next((name for name in ("green", "orange", "blue") if name in dots and name != goal), None)
     if start is None and goal == "blue" and len(dots[goal].middles) != 2:
@@ -97,10 +98,12 @@ def find_markers(picture: Image.Image, taken: np.ndarray) -> Markers:
     for name in filter(None, (start, goal)):
         hidden |= dots[name].covered
     if not (start and goal) and len(both := starts + goals) == 2:
-        return Markers(hidden, both[:1], both[1:], (*choices, f"The two {start or goal} dots are the ends."))
-    if told := " and ".join(f"{name} marks the {end}" for end, name in (("start", start), ("goal", goal)) if name):
-        choices.append(f"{told.capitalize()}.")
-    return Markers(hidden, starts, goals, tuple(choices))
+        return Markers(hidden, both[:1], both[1:], (f"The two {start or goal} dots are the ends.",), tuple(doubts))
+    widths = [width for middle, width in zip(dots[goal].middles, dots[goal].widths) if middle in goals] if goal else []
+    if widths and max(widths) > 1.3 * min(widths) + 2:
+        doubts.append(f"The {goal} marks differ in size, and all were taken for goals.")
+    told = " and ".join(f"{name} marks the {end}" for end, name in (("start", start), ("goal", goal)) if name)
+    return Markers(hidden, starts, goals, (f"{told.capitalize()}.",) if told else (), tuple(doubts))
 
 
 def _patches_by_hue(picture: Image.Image, taken: np.ndarray) -> dict[str, Patches]:

@@ -7,7 +7,7 @@ import warnings
 import numpy as np
 from PIL import Image, ImageOps
 
-from solvers.search.errors import InputError
+from solvers.runtime.errors import InputError
 
 LARGEST_PICTURE = 8192
 _FORMATS = ["PNG", "BMP", "GIF", "JPEG", "PPM", "WEBP", "TIFF"]

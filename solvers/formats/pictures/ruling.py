@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from solvers.formats.meaning.outline import box_of
+from solvers.formats.outline import box_of
 from solvers.formats.pictures.lattice import Axis, Lattice
 
 _FAINTEST_LINE = 20

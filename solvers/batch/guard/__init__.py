@@ -1,0 +1,1 @@
+"""A batch that guards levels in CI."""

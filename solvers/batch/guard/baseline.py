@@ -1,0 +1,135 @@
+"""Holds a batch against an earlier site. What cannot be shown to be no worse counts as worse."""
+
+from collections.abc import Iterator, Sequence
+from pathlib import Path
+from typing import get_args
+
+from solvers.batch.guard.batch_file import StoredBatch, levels_of, unread_levels
+from solvers.batch.guard.matching import Matching
+from solvers.batch.inputs import Inputs
+from solvers.batch.planning import Task
+from solvers.report.site.levels import UNREAD, Change, ChangeKind, Level, failure_of
+from solvers.runtime.errors import InputError
+from solvers.search.result import format_apart, format_cost, same_cost
+
+
+def read_baseline(folder: Path, out: Path, tasks: list[Task], inputs: Inputs) -> StoredBatch:
+    if folder.resolve() == out.resolve():
+        raise InputError(
+            "the baseline is the output folder itself, which this run would change. Copy it elsewhere first."
+        )
+    stored = StoredBatch.read(folder)
+    matching = Matching(
+        stored.levels, [*(level for task in tasks for level in levels_of(task)), *unread_levels(inputs)]
+    )
+    if not matching.earlier and not matching.faults:
+        raise InputError(
+            f"no problem in the baseline {folder} matches this batch. Problems match by name=, else by their file, "
+            "else by content, and only under the same rules."
+        )
+    return stored
+
+
+def compare(before: list[Level], after: list[Level]) -> list[Change]:
+    matching, changes = Matching(before, after), []
+    gone = matching.gone
+    files_with_losses = set(map(matching.file, gone))
+    for level in (level for level in after if level.status != UNREAD):
+        earlier = matching.earlier.get(level)
+        if earlier and earlier.status != UNREAD:
+            verdicts = [_judged(earlier, level), *_of_entrants(earlier, level)]
+            faults = _guesses(earlier.marked_ends, level) or _newly_failed(earlier.failed_checks, level)
+            verdicts += [("worse", fault) for fault in faults]
+            kind = min((kind for kind, _ in verdicts), key=get_args(ChangeKind).index)
+            changes.append(Change(kind, earlier, level, "; ".join(why for sort, why in verdicts if sort == kind)))
+        elif fault := _fault_of_a_new(level) or failure_of(level.doubts) or "; ".join(_newly_failed({}, level)):
+            changes.append(Change("worse", None, level, fault))
+        elif earlier:
+            changes.append(Change("better", earlier, level, "it can now be read"))
+        else:
+            may_be_an_edit = not level.name and matching.file(level) in files_with_losses
+            changes.append(Change("unmatched" if may_be_an_edit else "new", None, level))
+    changes += [
+        Change("worse", level, fault, f"it can no longer be read: {fault.message}")
+        for level, fault in matching.faults.items()
+    ]
+    return changes + [Change("gone", level, None) for level in gone]
+
+
+def _guesses(marked_before: Sequence[str], level: Level) -> list[str]:
+    lost = [end for end in marked_before if end not in level.marked_ends]
+    if lost and not level.doubts:
+        options = " ".join(f"{end}=ROW,COLUMN" for end in lost)
+        return [f"the baseline marked its {' and '.join(lost)}, which is now only assumed. Mark it, or add {options}"]
+    return [failure_of(level.doubts)] if level.doubts else []
+
+
+def _newly_failed(before: dict[str, str], level: Level) -> list[str]:
+    return [f"it now fails a check: {why}" for name, why in level.failed_checks.items() if name not in before]
+
+
+def _fault_of_a_new(level: Level) -> str:
+    if level.status == "unsolvable":
+        return (
+            "" if level.may_be_unsolvable else "it is new, and unsolvable. If it is meant to be, add expect=unsolvable"
+        )
+    is_known_to_be_solvable = level.cost is not None or (level.kind == "puzzle" and level.status == "limit")
+    return "" if is_known_to_be_solvable else "it is new, and no run solved it"
+
+
+def _judged(before: Level, after: Level) -> tuple[ChangeKind, str]:
+    old, new = before.cost, after.cost
+    is_edited, is_rerun = before.content != after.content, before.expanded.keys() <= after.expanded.keys()
+    if old is not None and new is None and (is_edited or is_rerun):
+        return "worse", f"it was solved, and is now {'unsolvable' if after.status == 'unsolvable' else 'not solved'}"
+    if old is None and new is None and is_edited and before.status != after.status == "unsolvable":
+        return ("changed" if after.may_be_unsolvable else "worse"), "it is now unsolvable"
+    if old is None and new is not None:
+        return "better", "it is now solved"
+    if old is not None and new is not None:
+        if not is_edited and not is_rerun and not same_cost(old, new):
+            return "changed", f"it is unedited, and other algorithms ran: they found {format_cost(new)}"
+        if verdict := _by_cost(before, after, old, new, is_edited):
+            return verdict
+    if before.status != after.status:
+        return "changed", f"it was {before.status}"
+    if is_edited:
+        return "changed", "it was edited, with the same result"
+    if any(after.expanded.get(name, count) != count for name, count in before.expanded.items()):
+        return "changed", "its node counts differ"
+    return "same", ""
+
+
+def _of_entrants(before: Level, after: Level) -> Iterator[tuple[ChangeKind, str]]:
+    """Each is held against its own earlier result. Costs on an edited problem cannot be compared."""
+    right = ("solved", "unsolvable")
+    for who, (was, old) in before.entrants.items():
+        now, new = after.entrants.get(who, (None, None))
+        if now is None:
+            yield "changed", f"{who} no longer takes part"
+        elif (was in right) != (now in right):
+            yield ("worse" if was in right else "better"), f"{who} went from {was} to {now}"
+        elif old is not None and new is not None and before.content == after.content and not same_cost(old, new):
+            yield (
+                ("worse" if new > old else "better"),
+                f"the cost of {who} went from {' to '.join(format_apart(old, new))}",
+            )
+
+
+def _by_cost(before: Level, after: Level, old: float, new: float, is_edited: bool) -> tuple[ChangeKind, str] | None:
+    def is_proven(level: Level, cost: float) -> bool:
+        return level.lower_bound >= cost or same_cost(level.lower_bound, cost)
+
+    was, now = format_apart(old, new)
+    what = "the cheapest cost" if is_proven(before, old) and is_proven(after, new) else "the best cost found"
+    if new > old and not same_cost(old, new):
+        mend = (
+            ""
+            if is_proven(after, new) or not is_edited
+            else ". Run dijkstra, or astar with an admissible heuristic, to learn the optimum"
+        )
+        return "worse", f"{what} rose from {was} to {now}{mend}"
+    is_like_for_like = before.expanded.keys() == after.expanded.keys()
+    if is_edited and not is_proven(before, old) and not is_like_for_like and new > before.lower_bound:
+        return "worse", "it was edited, and the baseline proved no optimum to hold it against. Make that with astar"
+    return None if same_cost(old, new) else ("better", f"{what} fell from {was} to {now}")

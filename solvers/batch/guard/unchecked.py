@@ -1,0 +1,46 @@
+"""Checks that fail for what they never reached: an option that applied to nothing, or levels that were left out."""
+
+from collections import Counter
+from collections.abc import Iterator
+from pathlib import Path
+
+from solvers.batch.inputs import Inputs
+from solvers.formats.hints import symbols_in
+from solvers.formats.symbols import as_option
+from solvers.kinds.reading.reader import Reader
+from solvers.report.subject import Check
+from solvers.report.words import counted
+
+_SURELY_LEVELS = (".ldtk", ".ldtkl", ".xsb", ".sok", ".lvl", ".level", ".ber")
+_NEVER_LEVELS = (
+    *("", ".md", ".rst", ".pdf", ".html", ".css", ".py", ".pyc", ".js", ".sh", ".toml", ".lock", ".meta", ".import"),
+    *(".tsx", ".tsj", ".tx", ".tj", ".tiled-project", ".tiled-session", ".world"),
+    *(".jpg", ".jpeg", ".webp", ".svg", ".psd", ".xcf", ".ase", ".aseprite", ".wav", ".ogg", ".mp3", ".ttf", ".otf"),
+)
+
+
+def unchecked(inputs: Inputs, reader: Reader, has_a_baseline: bool) -> Iterator[Check]:
+    for name in sorted(reader.unused & {"expect", "reach"}):
+        check = f"{name}={reader.shared[name]}"
+        yield Check("--with", "", check, "applies to a problem", "it applies to no problem here. Leave it out")
+    is_checked = any(entry.must_reach_all or (entry.expect and not entry.expect.published) for entry in inputs.entries)
+    if is_checked or has_a_baseline:
+        yield from _levels_left_out(inputs, {str(name) for name in symbols_in(reader.shared.get("ignore", ""))})
+
+
+def _levels_left_out(inputs: Inputs, ignored: set[str]) -> Iterator[Check]:
+    """For each folder in which most of the files that could be levels were not read."""
+    by_folder: dict[Path, list[Path]] = {}
+    for path, _, _ in inputs.left_out:
+        is_ignored = path.name.startswith((".", "~$")) or ignored & {path.suffix, *path.parts}
+        if path.suffix.lower() not in _NEVER_LEVELS and not is_ignored:
+            by_folder.setdefault(path.parent, []).append(path)
+    read = Counter(Path(file).resolve().parent for file in {entry.origin.path for entry in inputs.entries} if file)
+    for folder, files in by_folder.items():
+        if len(files) > read[folder.resolve()] or any(file.suffix.lower() in _SURELY_LEVELS for file in files):
+            suffixes = as_option(*sorted(ignored | {file.suffix for file in files}))
+            failure = (
+                f"{counted(len(files), 'file')} that may hold levels went unchecked, such as {files[0].name}. Give "
+                f'them by name; or if they are no levels, add --with "ignore={suffixes}"'
+            )
+            yield Check(str(folder), "", folder.name or str(folder), "has its levels read", failure)

@@ -1,0 +1,1 @@
+"""A batch that is printed for a class, or that marks one."""

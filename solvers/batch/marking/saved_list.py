@@ -1,0 +1,24 @@
+"""Writes problems in full, as a list that gives them again whatever options and seeds first made them."""
+
+from collections.abc import Iterable
+
+from solvers.formats.entries import Entry
+from solvers.formats.options import in_quotes
+from solvers.kinds.table import checker_of
+
+
+def saved_list(entries: Iterable[Entry], stem: str, comment: str) -> dict[str, str]:
+    """STEM.txt, and a file in STEM/ for each maze and graph."""
+    lines, files = [f"# {comment}"], dict[str, str]()
+    for entry in entries:
+        problem, file = entry.searched, f"{stem}/{len(lines)}.txt"
+        case = problem and checker_of(problem).case()
+        assert problem and case
+        if hasattr(problem, "name"):  # it is named after its file
+            files[file], name, words = case.text, problem.name, [problem.kind, file, case.options]
+        else:
+            name, words = entry.heading, [case.text.strip()]
+        named = {"name": entry.heading if entry.owner else name, "owner": entry.owner}
+        words += [problem.search_rules.name, *(f"{key}={in_quotes(text)}" for key, text in named.items() if text)]
+        lines.append(" ".join(filter(None, words)))
+    return files | {f"{stem}.txt": "\n".join([*lines, ""])}

@@ -1,1 +1,0 @@
-"""Bytes to tables. Separators, titles, headers and empty margins are settled here."""

@@ -1,1 +1,0 @@
-"""Tables to boards and mazes: what each symbol means, by the user's options or else by the table's structure."""

@@ -1,1 +1,0 @@
-"""Graphs of named nodes, such as a road map."""

@@ -1,0 +1,131 @@
+"""A sheet of handed-in answers, with the columns who, problem and moves."""
+
+import difflib
+import re
+from collections.abc import Sequence
+from pathlib import Path
+from typing import NamedTuple
+
+from solvers.formats.entries import Entry, Rejection
+from solvers.formats.sheets import MOST_TITLE_ROWS, Row, headings_of, read_sheets, without_comments
+from solvers.judge.roster import Roster, plain
+from solvers.runtime.errors import InputError, quoted
+from solvers.runtime.notices import announce
+
+_COLUMNS = {"who": ("who", "student"), "problem": ("problem", "directory"), "moves": ("moves", "path", "answer")}
+_A_SLIP = 0.9  # how alike two spellings are that differ by about one letter
+_Index = dict[str, dict[str, dict[str, Entry]]]  # by what a sheet may call it, by owner, and by question
+
+
+class Answers:
+    def __init__(self, entries: Sequence[Entry]) -> None:
+        """The entries are numbered."""
+        self.given: dict[tuple[str, str], str] = {}  # the moves, by question and who
+        self.rejections: list[Rejection] = []
+        self.roster = Roster(entry.owner for entry in entries)
+        self._spellings: dict[str, str] = {}  # the first of each name that is on no roster
+        self._by_name: _Index = {}
+        self._by_number: _Index = {}
+        for entry in entries:
+            if entry.question:
+                directory, file = entry.problem.directory, Path(entry.origin.path).name
+                names = (
+                    directory,
+                    directory.lstrip("0"),
+                    entry.title,
+                    entry.origin.name,
+                    entry.label,
+                    entry.heading,
+                    file,
+                )
+                numbers = [(self._by_number, str(entry.number))] if entry.number else []
+                for index, name in [*numbers, *((self._by_name, name) for name in names)]:
+                    index.setdefault(plain(name), {}).setdefault(entry.owner, {})[entry.question] = entry
+
+    @property
+    def absent(self) -> list[str]:
+        """The names of a roster that gave no answer, if others did."""
+        answering, names = {who for _, who in self.given}, self.roster.names
+        return [name for name in names if name not in answering] if answering & names.keys() else []
+
+    def read(self, file: Path) -> None:
+        """A bad row costs only itself."""
+        sheets = [sheet for rows in read_sheets(file, r"\b(who|student)\b.*\w") if (sheet := _under_the_header(rows))]
+        if not any(sheet.rows for sheet in sheets):
+            raise InputError(f"{file} needs the header who,problem,moves, and an answer under it.")
+        for sheet in sheets:
+            if sheet.other_headings:
+                others = ", ".join(map(quoted, sheet.other_headings))
+                announce(f"Only who, problem and moves are read from {file}. These columns are not marked: {others}.")
+            for number, cells in without_comments(sheet.rows, file):
+                try:
+                    if any(cells[sheet.width :]) and sheet.columns[-1].stop is not None:
+                        raise InputError("the row has more cells than the header. Put moves with commas in quotes.")
+                    self._add(*(", ".join(filter(None, cells[column])) for column in sheet.columns))
+                except InputError as error:
+                    self.rejections.append(Rejection(f"{file}:{number}", str(error)))
+
+    def _add(self, who: str, problem: str, moves: str) -> None:
+        if not who:
+            raise InputError("the row does not say who gave the answer. Fill in its who.")
+        who = self.roster.find(who) or self._stranger(who)
+        if self.given.setdefault((self._question(who, problem).question, who), moves) != moves:
+            raise InputError(f"{quoted(who)} has a second answer to {quoted(problem or who)}. Keep one.")
+
+    def _stranger(self, who: str) -> str:
+        if plain(who) not in self._spellings and difflib.get_close_matches(who, self.roster.names, cutoff=_A_SLIP):
+            raise self._not_on_the_roster(who)
+        return self._spellings.setdefault(plain(who), " ".join(who.split()))
+
+    def _not_on_the_roster(self, who: str) -> InputError:
+        close = difflib.get_close_matches(who, self.roster.names, n=1)
+        mend = f"Did you mean {close[0]}?" if close else "Check the name."
+        return InputError(f"{quoted(who)} is not on the roster. {mend}")
+
+    def _question(self, who: str, problem: str) -> Entry:
+        name = plain(re.sub(r"^out/|/(index\.html)?$", "", problem) or who)
+        by_owner, numbered = self._by_name.get(name, {}), self._by_number.get(name, {})
+        fitting = by_owner.get(who, {}) | numbered.get(who, {}) or by_owner.get("") or numbered.get("")
+        if not fitting and len(by_owner) == 1:  # one student's, by its full name
+            ((owner, fitting),) = by_owner.items()
+            if who in self.roster.names:
+                raise InputError(f"{quoted(problem)} is set for {owner}, not for {who}. Check the row.")
+        if fitting and len(fitting) == 1:
+            return next(iter(fitting.values()))
+        if fitting:
+            first = next(iter(fitting.values()))
+            raise InputError(
+                f"{quoted(problem or who)} fits {len(fitting):,} problems. Give each its own name=, or write its "
+                f"folder's name, such as {first.problem.directory}."
+            )
+        if self.roster.names and who not in self.roster.names and (by_owner or numbered or not problem):
+            raise self._not_on_the_roster(who)
+        if re.fullmatch(r"\d[.,]\d+[eE]\+\d+|\d{15}000", problem):
+            raise InputError(
+                f"a spreadsheet has rounded a folder's name to {problem}. "
+                "Format the column as text, or name the problems."
+            )
+        raise InputError(
+            f"no problem of this batch is called {quoted(problem or who)}. Give its name=, or its folder's name."
+        )
+
+
+class _Sheet(NamedTuple):
+    columns: list[slice]  # who, problem and moves
+    width: int
+    other_headings: list[str]
+    rows: list[Row]
+
+
+def _under_the_header(rows: list[Row]) -> _Sheet | None:
+    """Moves with bare commas between them run on, if theirs is the last column."""
+    for place, (_, cells) in enumerate(rows[:MOST_TITLE_ROWS]):
+        headings = headings_of(cells)
+        found = [next((headings.index(name) for name in names if name in headings), -1) for names in _COLUMNS.values()]
+        if min(found) >= 0:
+            columns = [slice(column, column + 1) for column in found]
+            if not any(headings[found[-1] + 1 :]):
+                columns[-1] = slice(found[-1], None)
+            others = [cell for column, cell in enumerate(cells) if headings[column] and column not in found]
+            return _Sheet(columns, len(headings), others, rows[place + 1 :])
+    return None

@@ -1,0 +1,157 @@
+"""Where a graph's nodes, edges and labels lie. The pages' SVG and the GIFs are both drawn from this."""
+
+import itertools
+import unicodedata
+from dataclasses import dataclass
+from typing import NamedTuple
+
+import numpy as np
+
+from solvers.kinds.graph.model import Graph
+from solvers.search.result import format_cost
+
+HALF_HEIGHT = 17
+_LEAST_WIDTH, _MOST_SIDE, _GAP, _BEND = 440, 1700, 32, 22
+_LONGEST_LABEL, _LETTER = 22, 4.7  # half a letter's width
+_ALONG = np.linspace(0, 1, 61)[:, None]
+_AROUND = np.array([(0, -1), (0, 1), (1, 0), (-1, 0), (0.8, -0.8), (-0.8, -0.8), (0.8, 0.8), (-0.8, 0.8)])
+Point = tuple[float, float]
+
+
+class Spot(NamedTuple):
+    name: str
+    label: str
+    at: Point
+    half_width: float
+    role: str  # start, goal or nothing
+    estimate: str
+    estimate_at: Point
+
+
+class Link(NamedTuple):
+    tail: int
+    head: int
+    points: list[Point]
+    arrow: list[Point]  # none if it goes both ways
+    cost: str
+    cost_at: Point
+
+
+@dataclass(frozen=True)
+class Scene:
+    width: int
+    height: int
+    spots: list[Spot]
+    links: list[Link]
+
+    def links_along(self, nodes: list[int]) -> list[Link]:
+        steps = set(itertools.pairwise(nodes))
+        return [e for e in self.links if (e.tail, e.head) in steps or (not e.arrow and (e.head, e.tail) in steps)]
+
+
+def scene_of(graph: Graph) -> Scene:
+    network = graph.network
+    labels = [name if len(name) <= _LONGEST_LABEL else name[: _LONGEST_LABEL - 1] + "…" for name in network.names]
+    halves = np.array([(max(HALF_HEIGHT, 8 + _half_width(label)), HALF_HEIGHT) for label in labels])
+    centres = _scaled((_laid_out(graph) if network.places is None else network.places) * (1, -1), halves)
+    pairs = set(zip(network.tails.tolist(), network.heads.tolist()))
+    edges = [
+        (tail, head, cost, both)
+        for tail, head, cost, both in zip(network.tails, network.heads, network.costs, network.goes_both_ways)
+        if not both or tail < head
+    ]
+    curves = [_curve(a, b, not both and (b, a) in pairs, centres, halves) for a, b, _, both in edges]
+    taken = np.concatenate([centres, *(curve[::3] for curve in curves)])
+    cost_places: list[np.ndarray] = []
+    for place, curve in enumerate(curves):
+        others = np.vstack([centres, *cost_places, *(other[::4] for other in curves[:place] + curves[place + 1 :])])
+        cost_places.append(_clearest(curve[[int(share * len(curve)) for share in (0.5, 0.35, 0.65)]], others, 16))
+    estimates = [f"h={format_cost(h)}" if network.estimates.any() else "" for h in network.estimates]
+    estimate_places: list[np.ndarray] = []
+    for centre, half, text in zip(centres, halves, estimates):
+        choices = centre + _AROUND * (half + np.array([_half_width(text) + 5, 14]))
+        estimate_places.append(_clearest(choices, np.vstack([taken, *cost_places, *estimate_places]), 22))
+
+    all_drawn = np.vstack([taken, centres - halves, centres + halves, *estimate_places])
+    margin = np.array([14 + max(map(_half_width, estimates)), 18])
+    corner = all_drawn.min(axis=0) - margin
+
+    def point(place: np.ndarray) -> Point:
+        return round(float(place[0] - corner[0]), 1), round(float(place[1] - corner[1]), 1)
+
+    roles = dict.fromkeys(graph.goals, "goal") | {graph.start: "start"}
+    spots = [
+        Spot(name, label, point(centre), round(float(half[0]), 1), roles.get(name, ""), text, point(beside))
+        for name, label, centre, half, text, beside in zip(
+            network.names, labels, centres, halves, estimates, estimate_places
+        )
+    ]
+    links = []
+    for (tail, head, cost, both), curve, middle in zip(edges, curves, cost_places):
+        points, arrow = map(point, [*curve[:-1:5], curve[-1]]), map(point, [] if both else _arrow(curve))
+        links.append(Link(int(tail), int(head), list(points), list(arrow), format_cost(cost), point(middle)))
+    width, height = point(all_drawn.max(axis=0) + margin)
+    return Scene(int(width), int(height), spots, links)
+
+
+def _half_width(text: str) -> float:
+    return _LETTER * sum(1 + (unicodedata.east_asian_width(letter) in "WF") for letter in text)
+
+
+def _laid_out(graph: Graph) -> np.ndarray:
+    """By Kamada and Kawai's springs, which use no random numbers, with the start left of the goal."""
+    import networkx as nx
+
+    nodes = range(len(graph.network.names))
+    plain = nx.empty_graph(nodes)
+    plain.add_edges_from(zip(graph.network.tails.tolist(), graph.network.heads.tolist()))
+    hops = dict(nx.all_pairs_shortest_path_length(plain))
+    apart = 1 + max(max(row.values()) for row in hops.values())  # for parts that no edge joins
+    places = nx.kamada_kawai_layout(plain, {a: {b: hops[a].get(b, apart) for b in nodes} for a in nodes})
+    points = np.array([complex(*places[node]) for node in nodes])
+    start, goal = points[graph.numbered([graph.start, graph.goals[0]])]
+    turned = points * np.exp(-1j * np.angle(goal - start))
+    return np.column_stack([turned.real, turned.imag]).round(2)
+
+
+def _scaled(places: np.ndarray, halves: np.ndarray) -> np.ndarray:
+    """Large enough for a cost to fit between any two nodes."""
+    extent = float(np.ptp(places, axis=0).max())
+    places = (places - places.min(axis=0)) / (extent or 1)
+    gaps = np.maximum(np.abs(places[:, None] - places), 1e-9)
+    needed = ((halves[:, None] + halves + _GAP) / gaps).min(axis=2)[np.triu_indices(len(places), 1)]
+    return places * np.clip(needed.max(initial=0), _LEAST_WIDTH, _MOST_SIDE)
+
+
+def _inside(points: np.ndarray, centres: np.ndarray, halves: np.ndarray, margin: float) -> np.ndarray:
+    """[point, node] -> whether it lies within the node's rounded box."""
+    beyond = np.maximum(np.abs(points[:, None] - centres) - (halves - HALF_HEIGHT), 0)
+    return np.linalg.norm(beyond, axis=2) < HALF_HEIGHT + margin
+
+
+def _curve(tail: int, head: int, has_reverse: bool, centres: np.ndarray, halves: np.ndarray) -> np.ndarray:
+    """From rim to rim, bent as little as it takes to miss its reverse and the other nodes."""
+    start, end, ends = centres[tail], centres[head], [tail, head]
+    if (start == end).all():
+        angles = np.pi / 2 + 2 * np.pi * _ALONG
+        choices = [start + np.hstack([16 * np.cos(angles), 20 * np.sin(angles) - 24])]
+    else:
+        sideways = (end - start)[::-1] * (1, -1) / np.linalg.norm(end - start)
+        bends = (1, 2, 3) if has_reverse else (0, 1.5, -1.5, 3, -3)
+        bow = 4 * _ALONG * (1 - _ALONG) * sideways * _BEND
+        choices = [start + _ALONG * (end - start) + bend * bow for bend in bends]
+    curve = min(choices, key=lambda points: np.delete(_inside(points, centres, halves, 5), ends, axis=1).any(0).sum())
+    outside = curve[~_inside(curve, centres[ends], halves[ends], 1).any(axis=1)]
+    return outside if len(outside) > 1 else curve
+
+
+def _arrow(curve: np.ndarray) -> list[np.ndarray]:
+    tip, back = curve[-1], curve[max(-4, -len(curve))] - curve[-1]
+    back = back / (np.linalg.norm(back) or 1)
+    return [tip, *(tip + 12 * back + side * 5 * back[::-1] * (1, -1) for side in (1, -1))]
+
+
+def _clearest(choices: np.ndarray, others: np.ndarray, enough: float) -> np.ndarray:
+    """The first place with enough room for a label, which is wider than it is high; else the one with the most."""
+    room = np.linalg.norm((choices[:, None] - others) * (0.7, 1), axis=2).min(axis=1)
+    return choices[np.minimum(room, enough).argmax()]

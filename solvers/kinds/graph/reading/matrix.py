@@ -1,0 +1,128 @@
+"""An adjacency matrix: the cell in a node's row and another's column is the cost of the edge between them."""
+
+import math
+from collections.abc import Sequence
+from typing import NamedTuple
+
+import numpy as np
+
+from solvers.formats.grid import LARGEST_SIDE
+from solvers.formats.refusals import needs_option
+from solvers.formats.symbols import NUMBER, symbol_of
+from solvers.formats.table import Cells, Table
+from solvers.formats.text import Line, delimiter_of, split_cells, uncommented
+from solvers.kinds.graph.network import NetworkBuilder
+from solvers.kinds.graph.reading.drafts import GraphDraft, at_line, draft_of
+from solvers.runtime.errors import InputError, quoted
+
+_NO_EDGE = (0, -1, math.inf, "", "-")
+_MOST_TITLES = 3
+
+
+class Matrix(NamedTuple):
+    rows: Sequence[Cells]
+    lines: Sequence[int]
+    labels: Sequence[str] = ()
+    may_be_a_header: bool = False  # as they stand on one side only
+
+    @classmethod
+    def of_table(cls, table: Table) -> "Matrix | None":
+        texts, width = table.texts(), table.shape[1]
+        return _square([texts[first : first + width] for first in range(0, len(texts), width)], table.lines)
+
+    @property
+    def has_no_loops(self) -> bool:
+        """But for a slip, where labels show what it is."""
+        loops = sum(symbol_of(row[place]) not in _NO_EDGE for place, row in enumerate(self.rows))
+        return loops <= (1 if self.labels and not self.may_be_a_header else 0)
+
+
+def matrix_in(lines: list[Line]) -> Matrix | None:
+    """Below any titles, or a line with its size."""
+    filled = uncommented(lines[: LARGEST_SIDE + 100])
+    if not 1 < len(filled) <= LARGEST_SIDE + _MOST_TITLES:
+        return None
+    delimiter = delimiter_of(filled[-20:])
+    last = _cells(filled[-1], delimiter)
+    if not len(filled) - _MOST_TITLES - 1 <= len(last) <= len(filled) + 2:
+        return None
+    rows, numbers = [_cells(line, delimiter) for line in filled], [line.number for line in filled]
+    for titles in range(min(_MOST_TITLES + 1, len(rows) - 1)):
+        if matrix := _square(rows[titles:], numbers[titles:]):
+            symbols = list(map(symbol_of, matrix.rows[-1]))
+            words = sum(isinstance(symbol, str) and symbol not in _NO_EDGE for symbol in symbols)
+            return matrix if 2 * words < len(symbols) else None  # else they are edges, such as A B 1
+        if sum(map(bool, map(NUMBER.fullmatch, rows[titles]))) > 2:  # a row, which is not to be skipped
+            break
+    return None
+
+
+def _cells(line: Line, delimiter: str | None) -> Cells:
+    cells = split_cells(line, delimiter)
+    return cells[0] if len(cells) == 1 and set(cells[0]) <= {"0", "1"} else cells
+
+
+def _square(rows: Sequence[Cells], lines: Sequence[int]) -> Matrix | None:
+    """The labels may stand above the columns, before the rows, or both."""
+    if all(row and row[-1] == "" for row in rows) and len(rows[-1]) > len(rows):  # each row ends in a separator
+        rows = [row[:-1] for row in rows]
+    top, body = list(rows[0]), rows[1:]
+    side = [row[0] for row in body if row]
+    if len(body) > 1 and top[-len(body) :] == side and len(top) <= len(rows) and len(set(side)) == len(side):
+        is_a_cost = len(top) == len(rows) and NUMBER.fullmatch(top[0]) and all(map(NUMBER.fullmatch, side))
+        counts_up = side in ([str(n) for n in range(first, first + len(side))] for first in (0, 1))
+        if all(len(row) == len(rows) for row in body) and (not is_a_cost or (counts_up and top[0] != "0")):
+            return Matrix([row[1:] for row in body], lines[1:], side)
+    names = top[-len(body) :]
+    is_labelled = _are_words(side) or (top[0] == "" and len(set(side)) == len(side))
+    if is_labelled and sorted(names) == sorted(side) and all(len(row) == len(rows) for row in body):
+        places = sorted(range(len(body)), key=lambda place: names.index(side[place]))  # its rows are in another order
+        return Matrix([body[place][1:] for place in places], [lines[1 + place] for place in places], names)
+    if _are_words(top) and all(len(row) == len(body) for row in rows):
+        return Matrix(body, lines[1:], top, may_be_a_header=True)
+    side = [row[0] for row in rows if row]
+    if _are_words(side) and all(len(row) == len(rows) + 1 for row in rows):
+        return Matrix([row[1:] for row in rows], lines, side, may_be_a_header=True)
+    is_bare = all(len(row) == len(rows) for row in rows) and not _are_words(side) and not _are_words(top[1:])
+    return Matrix(rows, lines) if is_bare else None
+
+
+def _are_words(cells: Sequence[str]) -> bool:
+    symbols = list(map(symbol_of, cells))
+    return len(set(symbols)) == len(cells) > 1 and all(isinstance(one, str) and one not in _NO_EDGE for one in symbols)
+
+
+def may_be_a_graph(line: int) -> InputError:
+    return needs_option(
+        "this square has 0 or inf down its diagonal, as a graph's adjacency matrix has. For a graph add "
+        "format=matrix, with start= and goal= for its nodes. For a maze add format=numbers.",
+        line,
+    )
+
+
+def is_like_a_matrix(table: Table, was_labelled: bool) -> bool:
+    if table.shape[0] != table.shape[1] or table.shape[0] < 3 or len(table.counts) < 2:
+        return False
+    is_hollow = any((table.ids.diagonal() == table.id_of(none)).all() for none in (0.0, math.inf))
+    return bool(is_hollow and (was_labelled or np.array_equal(table.ids, table.ids.T)))
+
+
+def read_matrix(matrix: Matrix | None, both_ways: bool) -> GraphDraft:
+    if matrix is None:
+        raise InputError(
+            "an adjacency matrix has as many rows as columns, and its labels, if any, are the same for both. Mend it."
+        )
+    names, builder = matrix.labels or list(map(str, range(len(matrix.rows)))), NetworkBuilder()
+    table = Table.of_rows(matrix.rows, matrix.lines)
+    for word in (word for word in table.words if word not in _NO_EDGE):
+        raise InputError(f"{quoted(word)} is no cost. Write a number, or 0 for no edge.", table.line_of(word))
+    with at_line(number := [matrix.lines[0]]):
+        for name in names:
+            builder.node(name)
+        for name, number[0], ids, has_edge in zip(names, matrix.lines, table.ids, ~table.mask(*_NO_EDGE)):
+            for column, cost in zip(np.flatnonzero(has_edge).tolist(), table.numbers[ids[has_edge]].tolist()):
+                builder.edge(name, names[column], cost, both_ways)
+        choices = ["An edge goes from its row's node to its column's."] if (table.ids != table.ids.T).any() else []
+        if not matrix.labels:
+            choices.append("The nodes count from 0.")
+        return draft_of(builder, "Read as an adjacency matrix.", choices=tuple(choices))

@@ -1,0 +1,160 @@
+"""Runs, records and audits algorithms on one graph."""
+
+import functools
+from typing import NamedTuple
+
+import numpy as np
+from scipy.sparse import csgraph, csr_array
+
+from solvers.kinds.graph.landmarks import landmark_estimates
+from solvers.kinds.graph.model import Graph
+from solvers.kinds.graph.space import Nodes, adjacency_of
+from solvers.runtime.compiled import Array
+from solvers.search.algorithm import Algorithm
+from solvers.search.audit import Ground, audit
+from solvers.search.engine.driver import Route, Setup
+from solvers.search.engine.solver import BaseSolver
+from solvers.search.engine.trace import Words
+from solvers.search.records import Audit, Frame, Recording, Trace
+from solvers.search.result import Run, format_cost
+from solvers.search.rules import SearchRules
+from solvers.search.settings import Settings
+
+_MOST_FRAMES, _MOST_NAMED = 500, 200
+_FRONTIER_TRACED, _FRONTIER_REPLAYED = 20, 100
+_ROUNDING = 1e-12  # relative, of a sum of costs that are not whole
+_GIVEN = {"given": lambda graph: graph.network.estimates, "landmarks": landmark_estimates}
+
+
+class _Guide(NamedTuple):
+    """A heuristic in the network's units, and what holds of it on this graph."""
+
+    estimates: Array
+    consistent: bool
+    most_rise: int | None
+
+
+class GraphSolver(BaseSolver[Graph]):
+    def __init__(self, graph: Graph, settings: Settings) -> None:
+        super().__init__(graph, settings)
+        self.network = graph.network
+        self.start, *self.goals = graph.numbered([graph.start, *graph.goals]).tolist()
+        self._estimates, self._guide = functools.cache(self._estimates_of), functools.cache(self._guide_of)
+
+    def prepare(self, heuristic: str) -> None:
+        self._estimates(heuristic)
+
+    def enter_path(self, run: Run, route: Route) -> float:
+        run.path, run.steps = [self.network.names[node] for node in route.states.tolist()], len(route.states) - 1
+        return self.problem.cost_of(run)
+
+    def is_consistent(self, run: Run) -> bool:
+        return self._guide(run.entry.heuristic).consistent
+
+    def record(self, run: Run) -> Recording:
+        """With the frames of its replay."""
+        recording = super().record(run)
+        if self.problem.is_drawn:
+            words = self.words._replace(frontier_shown=_FRONTIER_REPLAYED)
+            recording["frames"] = self._frames(self.trace(run, min(run.taken, _MOST_FRAMES), words))
+        return recording
+
+    def _frames(self, trace: Trace) -> list[Frame]:
+        nodes, frames = trace["nodes"], []
+        numbers = self.problem.numbered([node["state"] for node in nodes]).tolist()
+        for step in trace["steps"]:
+            lineage = [step["node"]]
+            while (parent := nodes[lineage[-1]]["parent"]) is not None:
+                lineage.append(parent)
+            taken, deepens = nodes[step["node"]], "bound" in step
+            path, frontier = (
+                [numbers[n] for n in part] for part in (lineage[::-1], () if deepens else step["frontier"])
+            )
+            restarts = deepens and len(path) == 1
+            frames.append(Frame(path=path, frontier=frontier, restarts=restarts, g=taken["g"], h=taken["h"]))
+        return frames
+
+    @property
+    def words(self) -> Words:
+        names, unit = self.network.names, self.network.unit
+        return Words(
+            lambda _, node: names[node],
+            lambda space, edge: format_cost(space.step_cost(0, edge, 0) / unit),
+            _FRONTIER_TRACED,
+            unit,
+        )
+
+    def estimates_along(self, heuristic: str, run: Run) -> list[float]:
+        return self._estimates(heuristic)[self.problem.numbered(run.path or [])].tolist()
+
+    def audit(self, heuristics: tuple[str, ...]) -> dict[str, Audit]:
+        network, (distance, onward) = self.network, self._to_the_goal
+
+        def way_home(node: int) -> str:
+            names: list[str] = []
+            while node >= 0 and len(names) < _MOST_NAMED:
+                names.append(network.names[node])
+                node = int(onward[node])
+            return " → ".join(names + ["…"] * (node >= 0)) if len(names) > 1 else ""
+
+        edges = [(network.tails, network.heads, network.costs)]
+        ground = Ground(distance / network.unit, lambda: edges, True, network.names.__getitem__, way_home, _ROUNDING)
+        return audit(ground, {name: self._estimates(name) for name in heuristics})
+
+    def audited_estimates(self, heuristic: str) -> Array:
+        return self._estimates(heuristic)
+
+    @functools.cached_property
+    def _to_the_goal(self) -> tuple[Array, Array]:
+        """Each node's true distance in units, and the next node on its way."""
+        network, count = self.network, len(self.network.names)
+        reverse = csr_array((network.in_units(network.costs), (network.heads, network.tails)), shape=(count, count))
+        return csgraph.dijkstra(reverse, indices=self.goals, min_only=True, return_predecessors=True)[:2]
+
+    def is_admissible(self, heuristic: str) -> bool:
+        guide = self._guide(heuristic)
+        if guide.consistent and not guide.estimates[self.goals].any():
+            return True
+        return bool((guide.estimates <= self._to_the_goal[0] * (1 + 1e-15)).all())
+
+    def _estimates_of(self, heuristic: str | None) -> Array:
+        if own := self.settings.own("graph").get(heuristic or ""):
+            estimate = own.caller()
+            return np.array([min(estimate(name, goal) for goal in self.problem.goals) for name in self.network.names])
+        return _GIVEN[heuristic](self.problem) if heuristic else np.zeros(len(self.network.names))
+
+    def _guide_of(self, heuristic: str | None) -> _Guide:
+        network = self.network
+        h, costs = network.in_units(self._estimates(heuristic)), network.in_units(network.costs)
+        rises = costs + h[network.heads] - h[network.tails] if h.any() else costs
+        is_whole = not (costs % 1).any() and not (h % 1).any()
+        return _Guide(h if heuristic else h[:0], bool(rises.min() >= 0), int(rises.max()) if is_whole else None)
+
+    def _space(self, algorithm: Algorithm, rules: SearchRules, is_turned_round: bool) -> Nodes:
+        both_ways = algorithm.search.loop == "bidirectional"
+        edges = adjacency_of(self.network, rules.value("order"), is_turned_round, both_ways, rules.ties == "name")
+        goal_flags = np.zeros(len(self.network.names), np.bool_)
+        goal_flags[self.goals] = True
+        return Nodes(edges, self._guide(algorithm.heuristic).estimates, goal_flags)
+
+    def setup(self, run: Run) -> Setup:
+        algorithm, guide = run.entry, self._guide(run.entry.heuristic)
+        return Setup(
+            new_space=lambda _, rules, turned: self._space(algorithm, rules, turned),
+            rules=self.problem.search_rules,
+            from_both_ends=algorithm.search.loop == "bidirectional",
+            start=self.start,
+            goals=np.array(self.goals, np.int64),
+            start_estimate=float(guide.estimates[self.start]) if algorithm.heuristic else 0,
+            room=len(self.network.names),
+            grows=False,
+            node_bytes=24,
+            consistent=guide.consistent,
+            most_rise=guide.most_rise,
+            most_successors=self._most_edges_at_a_node,
+            move_type=np.uint32,
+        )
+
+    @functools.cached_property
+    def _most_edges_at_a_node(self) -> int:
+        return int(max(np.bincount(ends).max() for ends in (self.network.tails, self.network.heads)))

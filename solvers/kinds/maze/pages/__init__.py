@@ -1,0 +1,1 @@
+"""A maze on the pages."""

@@ -1,0 +1,35 @@
+"""An edited maze, before and after."""
+
+import hashlib
+
+import numpy as np
+
+from solvers.kinds.maze.model import Maze, Terrain
+from solvers.kinds.maze.pages.pictures import MazePainter
+from solvers.report.images import png
+from solvers.report.site.changes import PICTURE_PREFIX, Drawn, Edit, Side
+from solvers.report.subject import Files
+from solvers.search.directions import unspell
+
+
+def draw_edit(sides: tuple[Side, Side], files: Files) -> Edit | None:
+    before, after = terrains = [Terrain.from_json(side.layout) if side.layout else None for side in sides]
+    changed = after.differences(before) if before and after else None
+    drawn = []
+    for side, terrain, when in zip(sides, terrains, ("before", "after")):
+        picture = _picture(side, terrain, changed) if terrain else side.read("maze.png")
+        if picture is None:
+            return None
+        # Named by its content, or a browser would show the one that it has cached from an earlier batch.
+        name = f"{PICTURE_PREFIX}{when}-{hashlib.sha256(picture).hexdigest()[:12]}.png"
+        files[name] = picture
+        drawn.append(Drawn(name))
+    return Edit(drawn, None if changed is None else np.flatnonzero(changed).tolist())
+
+
+def _picture(side: Side, terrain: Terrain, changed: np.ndarray | None) -> bytes:
+    results = side.results or {}
+    maze = Maze(terrain, tuple(results["start"]), tuple(map(tuple, results["goal"])))
+    painter = MazePainter(maze, 420)
+    image = painter.image(path=None if side.moves is None else maze.cells_along(unspell(side.moves)))
+    return png(image if changed is None else painter.ringed(image, np.argwhere(changed)))

@@ -1,0 +1,108 @@
+"""A table as a maze: its marks, its legend, and the paper around its outer wall."""
+
+from dataclasses import replace
+
+import numpy as np
+
+from solvers.formats.grid import Cell
+from solvers.formats.hints import Hints
+from solvers.formats.outline import border_of, box_of, enclosed_by, neighbours_of, rim_of, runs_of
+from solvers.formats.table import Table
+from solvers.formats.titles import Captions
+from solvers.kinds.maze.model import Terrain
+from solvers.kinds.maze.reading.drafts import MazeDraft
+from solvers.kinds.maze.reading.legend import legend_of
+from solvers.kinds.maze.reading.marks import find_marks
+from solvers.runtime.errors import InputError
+
+_AS_GROUND = "An end lies beyond the outer wall, so the margin is open ground."
+_AS_PAPER = "The margin around the outer wall is no part of the maze."
+
+
+def maze_of(table: Table, hints: Hints, note: str, has_paper: bool = True) -> MazeDraft:
+    marks = find_marks(table, hints)
+    legend = legend_of(table, hints, marks)
+    is_even = np.isin(legend.costs, (0, 1)).all()
+    costs = (legend.costs > 0 if is_even else legend.costs)[table.ids]
+    choices = tuple(filter(None, (legend.choice, marks.choice)))
+    draft = MazeDraft(Terrain.of(costs), (note,), marks.start, marks.goals, table.lines[0], choices=choices)
+    draft = replace(draft, guessed_ends=tuple(marks.guesses)).doubting(*marks.guesses.values(), *legend.doubts(hints))
+    if legend.may_be_turned and hints.has_placed_end:
+        turned = ("-1 is the wall, as the ends lie on the other cells.",)
+        return replace(draft, otherwise=replace(draft, terrain=Terrain.of(~costs), choices=turned))
+    if not has_paper or not is_even:
+        return draft
+    # Ground that was typed out is a margin only if it runs all the way round; one open row is a corridor.
+    edges = border_of(table.ids)
+    margin_is_blank = table.id_of("") in edges
+    is_margin = margin_is_blank or border_of(costs).all()
+    return without_paper(draft, hints.has_placed_end, margin_is_blank) if is_margin else draft
+
+
+def without_paper(draft: MazeDraft, has_placed_end: bool, margin_is_blank: bool = False) -> MazeDraft:
+    """A margin round a walled maze is no way round it, unless an end is there."""
+    is_open = draft.terrain.open
+    if not any(edge.all() for edge in (is_open[0], is_open[-1], is_open[:, 0], is_open[:, -1])):
+        return draft
+    inside = enclosed_by(~is_open, draft.ends)
+    return draft if inside is None else within(draft, inside, has_placed_end, margin_is_blank)
+
+
+def within(draft: MazeDraft, inside: np.ndarray, has_placed_end: bool, margin_is_blank: bool = False) -> MazeDraft:
+    ground = replace(draft, choices=(*draft.choices, _AS_GROUND))
+    doors = rim_of(inside) & draft.terrain.open
+    if beyond := [end for end in draft.ends if not inside[end]]:
+        if len(beyond) < 2 or len(beyond) < len(draft.ends) or not all(_is_at(doors, end) for end in beyond):
+            return ground
+        inside = inside.copy()  # marks that stand before the doors, to show which is which
+        inside[tuple(np.transpose(beyond))] = True
+    openings = runs_of(doors)
+    walled = replace(
+        draft,
+        terrain=Terrain.of(draft.terrain.open & inside),
+        choices=(*draft.choices, _AS_PAPER),
+        doors=(min(openings[0]), max(openings[1])) if len(openings) == 2 and not draft.centre else draft.doors,
+    )
+    cropped = walled.cropped(box_of(inside))
+    if not has_placed_end:
+        return cropped
+    if margin_is_blank:  # nobody counts an indent that they cannot see, unless the cells show that they did
+        counted = "Cells are counted from the corner of the outer wall."
+        ground = replace(cropped, choices=(*cropped.choices, counted), otherwise=ground)
+    return replace(walled, otherwise=ground)
+
+
+def _is_at(doors: np.ndarray, end: Cell) -> bool:
+    rows, columns = doors.shape
+    return any(0 <= row < rows and 0 <= column < columns and doors[row, column] for row, column in neighbours_of(end))
+
+
+def with_stated_ends(draft: MazeDraft, captions: Captions) -> MazeDraft:
+    """Ends written beside the grid are row and column from 0, unless only another habit fits the grid."""
+    stated = [*filter(None, [captions.start]), *captions.goals]
+    if not stated or len(draft.ends) > 1:
+        return draft
+    shape, is_open = (draft.terrain.rows, draft.terrain.columns), draft.terrain.open
+    habits = [(turned, first) for turned in (captions.x_first, not captions.x_first) for first in (0, 1)]
+    readings = {habit: np.array(stated)[:, :: -1 if habit[0] else 1] - habit[1] for habit in habits}
+    fitting = [habit for habit, cells in readings.items() if ((cells >= 0) & (cells < shape)).all()]
+    if habits[0] not in fitting or (
+        len(stated) > 1 and not is_open[tuple(readings[habits[0]].T)].any() and not draft.otherwise
+    ):
+        fitting = [habit for habit in fitting if is_open[tuple(readings[habit].T)].all()]
+        if len({readings[habit].tobytes() for habit in fitting}) != 1:
+            raise InputError(
+                f"the ends given here do not fit the grid of {shape[0]} rows and {shape[1]} columns. Write each as "
+                "its row and then its column, counted from 0.",
+                captions.line,
+            )
+    (turned, first), cells = fitting[0], [(row, column) for row, column in readings[fitting[0]].tolist()]
+    start = draft.start or (cells[0] if captions.start else None)
+    goals = draft.goals or tuple(cells[bool(captions.start) :])
+    choice = f"The ends beside the grid are {'column and row' if turned else 'row and column'}, counted from {first}."
+    draft = replace(draft, start=start, goals=goals, choices=(*draft.choices, choice))
+    return (
+        draft
+        if all(is_open[cell] for cell in cells) or not draft.otherwise
+        else with_stated_ends(draft.otherwise, captions)
+    )

@@ -1,0 +1,80 @@
+"""Which objects or tiles of a Tiled map are its start and its goals."""
+
+import itertools
+import math
+from typing import NamedTuple
+
+import numpy as np
+
+from solvers.formats.grid import Cell
+from solvers.formats.hints import Hints
+from solvers.formats.refusals import needs_option
+from solvers.formats.symbols import Symbol, as_option, shown
+from solvers.formats.table import cells_where
+from solvers.formats.tiled.maps import TiledMap
+from solvers.formats.tiled.objects import Shape
+from solvers.kinds.maze.reading.tiled.names import ENDS, is_among, mentions, says_only
+from solvers.runtime.errors import InputError
+
+
+class End(NamedTuple):
+    objects: list[Shape]
+    tiles: list[int]  # that mark it
+    cells: list[Cell]  # where those lie
+    doubt: str = ""
+
+    def one_cell(self, is_open: np.ndarray) -> Cell | None:
+        """For the start. A crooked outline may not cover its own centre."""
+        if (count := len(self.objects) + len(self.cells)) > 1:
+            raise needs_option(f"{count} objects or tiles are named as the start. Keep one, or add start=ROW,COLUMN.")
+        for item in self.objects:
+            covered = [] if item.is_upright_rectangle else item.cells((is_open.shape[0], is_open.shape[1]))
+            return covered[0] if covered and item.centre not in covered else _open_centre(item, is_open)
+        return next(iter(self.cells), None)
+
+    def all_cells(self, is_open: np.ndarray) -> tuple[Cell, ...]:
+        """For the goals."""
+        cells = set(self.cells)
+        for item in self.objects:
+            if item.is_a_line:
+                raise InputError(f"{item.title} is a line, which covers no cell. Draw a goal as a point or an area.")
+            covered = item.cells((is_open.shape[0], is_open.shape[1]))
+            cells.update([cell for cell in covered if is_open[cell]] or covered or [_open_centre(item, is_open)])
+        return tuple(sorted(cells))
+
+
+def _open_centre(item: Shape, is_open: np.ndarray) -> Cell:
+    """A centre on the very edge of a wall belongs to the open cell beside it."""
+    middle = (item.outline.min(axis=0) + item.outline.max(axis=0)) / 2
+    rows, columns = ({math.floor(at), math.ceil(at) - 1} & set(range(most)) for at, most in zip(middle, is_open.shape))
+    return max((cell for cell in itertools.product(rows, columns) if is_open[cell]), default=item.centre)
+
+
+def find_end(end: str, level: TiledMap, hints: Hints) -> End:
+    """What the option names; else the objects whose name or class says so; else those where it only hints at it."""
+    given, is_placed = (hints.start, hints.start_is_placed) if end == "start" else (hints.goal, hints.goal_is_placed)
+    objects = [item for layer in level.layers for item in layer.objects]
+    if given is not None:
+        return _given(end, given, level, [item for item in objects if is_among([given], item.name, item.kind)])
+    objects = [item for item in objects if not is_among(hints.ignored, item.name, item.kind)]
+    for tier in ENDS[end]:
+        hinted = [item for item in objects if mentions(tier, item.name, item.kind)]
+        if found := [item for item in hinted if says_only(tier, item.kind or item.name)]:
+            return End(found, [], [])
+        if hinted and not is_placed:
+            name = as_option(hinted[0].name or hinted[0].kind)
+            doubt = f"The {end} was taken to be {hinted[0].title}. Name an object {end}, or add {end}={name}."
+            return End(hinted, [], [], doubt)
+    return End([], [], [])
+
+
+def _given(end: str, given: Symbol, level: TiledMap, objects: list[Shape]) -> End:
+    """An object's name or class; else a tile's number or class."""
+    if objects:
+        return End(objects, [], [])
+    layers = [layer.tiles for layer in level.layers if layer.has_tiles]
+    used = {number for tiles in layers for number in np.unique(tiles).tolist() if number}
+    marks = [number for number in used if number == given or is_among([given], level.tile(number).kind)]
+    if not marks:
+        raise InputError(f"{end}= names {shown(given)}, but the map has no such object or tile. Put one in it.")
+    return End([], marks, cells_where(np.logical_or.reduce(np.isin(layers, marks))))

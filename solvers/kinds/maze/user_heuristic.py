@@ -1,0 +1,54 @@
+"""Runs a user's heuristic inside the compiled loops, which call back for each cell when they first need it."""
+
+import functools
+import time
+from collections.abc import Sequence
+
+import numpy as np
+
+from solvers.formats.grid import Cell
+from solvers.kinds.maze.model import Maze, Terrain
+from solvers.kinds.maze.space import Grid
+from solvers.runtime.callback import Callback
+from solvers.runtime.compiled import Array
+from solvers.search.user_heuristic import OwnHeuristic
+
+
+class Asker:
+    def __init__(self, heuristic: OwnHeuristic, maze: Maze, known: dict[int, float]) -> None:
+        """`known` holds the estimates so far, by cell, and gets the new ones."""
+        self.estimate, self.maze, self.known = heuristic.caller(), maze, known
+        self.calls, self.seconds = 0, 0.0
+        self._callback: Callback | None = None
+
+    def at(self, cell: int) -> float:
+        if cell not in self.known:
+            place, began = divmod(cell, self.maze.terrain.columns), time.perf_counter()
+            self.known[cell] = min([self.estimate(place, goal) for goal in self.maze.goals])
+            self.seconds += time.perf_counter() - began
+            self.calls += len(self.maze.goals)
+        return self.known[cell]
+
+    def table(self) -> Array:
+        """As Grid wants it."""
+        table = np.full(self.maze.terrain.rows * self.maze.terrain.columns + 1, np.nan)
+        table[list(self.known)] = list(self.known.values())
+        return table
+
+    def guiding(self, grid: Grid) -> Grid:
+        """It serves for as long as this asker lives."""
+        table = self.table()
+        self._callback = Callback(lambda: self.at(int(table[-1])))
+        return grid._replace(table=table, asker=self._callback.address)
+
+    def check(self) -> None:
+        if self._callback:
+            self._callback.check()
+
+
+@functools.lru_cache(maxsize=4)
+def every_estimate(heuristic: OwnHeuristic, terrain: Terrain, goals: Sequence[Cell]) -> Array:
+    """For the open cells, in reading order."""
+    estimate = heuristic.caller()
+    cells = ((row, column) for row, line in enumerate(terrain.open) for column in np.flatnonzero(line).tolist())
+    return np.fromiter((min([estimate(cell, goal) for goal in goals]) for cell in cells), float)

@@ -1,0 +1,5 @@
+"""Sliding puzzles: the model, its heuristics and its own algorithms."""
+
+from solvers.search.catalogue import Ability
+
+ABILITIES: frozenset[Ability] = frozenset({"backwards", "deepening", "in place", "beam", "construction"})

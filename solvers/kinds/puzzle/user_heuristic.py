@@ -1,0 +1,180 @@
+"""Runs a user's heuristic inside the compiled loops: from a table, compiled, or called back in Python."""
+
+import functools
+import inspect
+import math
+import threading
+import time
+import types
+import warnings
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from typing import Any, NamedTuple
+
+import numba
+import numpy as np
+
+from solvers.kinds.puzzle.listed_boards import LARGEST_LISTED_BOARD, census_of, rank
+from solvers.kinds.puzzle.model import Board
+from solvers.runtime.callback import Callback
+from solvers.runtime.compiled import IS_INTERPRETED, Array, call_address, compiled_class, tuple_reader
+from solvers.runtime.errors import HeuristicError
+from solvers.runtime.notices import announce
+from solvers.search.user_heuristic import ESTIMATING, IDLE, LARGEST_ESTIMATE, Activity, OwnHeuristic
+
+SLOW_BUDGET = 200_000
+_LARGEST_COMPILED_BOARD = 100  # Numba takes minutes over longer tuples
+
+
+@compiled_class
+class Outside(NamedTuple):
+    """Looks a board up in `table` or, with no table, puts it in `question` and calls `address`."""
+
+    table: Array
+    address: int
+    question: Array
+    failed: Array  # the first board without a proper answer; all 0 until then
+    activity: Array
+
+    def answer(self) -> float:
+        if len(self.table):
+            return self.table[rank(self.question)]
+        if self.failed[0] != self.failed[1]:
+            return 0.0
+        self.activity[0] = ESTIMATING
+        estimate = call_address(self.address)
+        self.activity[0] = IDLE
+        if 0 <= estimate < LARGEST_ESTIMATE:
+            return estimate
+        for cell in range(len(self.question)):
+            self.failed[cell] = self.question[cell]
+        return 0.0
+
+    def of(self, board: Array) -> float:
+        return self.after(board, 0.0, board[0], 0, 0)
+
+    def focus(self, board: Array) -> None:
+        pass
+
+    def after(self, board: Array, h: float, tile: int, source: int, target: int) -> float:
+        for cell in range(len(board)):
+            self.question[cell] = board[cell]
+        self.question[source] = 0
+        self.question[target] = tile
+        return self.answer()
+
+    def slide(self, tile: int, source: int, target: int) -> None:
+        pass
+
+
+@dataclass
+class Adapter:
+    """A user's heuristic made ready for one goal."""
+
+    heuristic: OwnHeuristic
+    columns: int
+    goal: Board
+    estimator: Outside = field(init=False)
+    slow: bool = False
+    callee: Any = None  # keeps the code at the address alive
+    calls: int = 0  # those made in Python
+    seconds: float = 0
+
+    def nested(self, board: Board | list[int]) -> tuple[tuple[int, ...], ...]:
+        return tuple(zip(*[iter(board)] * self.columns))
+
+    def estimates(self, boards: Array) -> list[float]:
+        goal, estimate, estimates = self.nested(self.goal), self.heuristic.caller(), []
+        for state in map(self.nested, boards.tolist()):
+            began = time.perf_counter()
+            estimates.append(estimate(state, goal))
+            self.seconds += time.perf_counter() - began
+        self.calls += len(estimates)
+        return estimates
+
+    def check(self) -> None:
+        """If a compiled call failed inside a search, repeat it here for the user's own traceback."""
+        if self.slow:
+            self.callee.check()
+        if self.estimator.failed.any():
+            board = self.estimator.failed.copy()
+            self.estimator.failed[:] = 0
+            self.estimates(board[None])
+            raise HeuristicError(f"{self.heuristic.name} gave no estimate for {self.nested(board.tolist())}.")
+
+
+@functools.lru_cache(maxsize=32)
+def _adapter_or_failure(heuristic: OwnHeuristic, rows: int, columns: int, goal: Board, _: int) -> Adapter | str:
+    adapter, census = Adapter(heuristic, columns, goal), census_of(rows, columns, goal)
+    question, failed = np.zeros((2, len(goal)), np.uint16)
+    table, address = np.empty(0), 0
+    try:
+        heuristic.caller()
+        if len(goal) <= LARGEST_LISTED_BOARD:
+            name = "each entrant's heuristic" if heuristic.who else heuristic.name
+            announce(f"Calling {name} on each of {len(census.boards):,} boards.")
+            table = np.zeros(math.factorial(len(goal)))
+            table[census.ranks] = adapter.estimates(census.boards)
+        else:
+            samples = census.boards[:: len(census.boards) // 200 + 1]
+            adapter.callee = _compiled(adapter, question, samples, adapter.estimates(samples))
+            adapter.slow = adapter.callee is None
+            if adapter.slow:
+                adapter.callee = Callback(lambda: adapter.estimates(question[None])[0])
+            address = adapter.callee.address
+    except HeuristicError as error:
+        return str(error)
+    adapter.estimator = Outside(table, address, question, failed, np.frombuffer(Activity.flag, np.uint8))
+    return adapter
+
+
+def adapter_for(heuristic: OwnHeuristic, rows: int, columns: int, goal: Board) -> Adapter:
+    # An adapter has one `question`, so the threads of a cluster's worker must not share it.
+    adapter = _adapter_or_failure(heuristic, rows, columns, goal, threading.get_ident())
+    if isinstance(adapter, str):
+        raise HeuristicError(adapter)
+    return adapter
+
+
+def _compiled(adapter: Adapter, question: Array, samples: Array, expected: list[float]) -> Any:
+    """The function as a C callback, if Numba can compile it and it then gives the answers that Python gives."""
+    if IS_INTERPRETED or len(question) > _LARGEST_COMPILED_BOARD or not inspect.isfunction(adapter.heuristic.function):
+        return None
+    function, goal = _with_its_helpers(adapter.heuristic.function), adapter.nested(adapter.goal)
+    read_question = tuple_reader(question, adapter.columns)
+
+    def estimate() -> float:
+        try:
+            return float(function(read_question(), goal))
+        except Exception:
+            return math.nan
+
+    try:
+        with warnings.catch_warnings():
+            warnings.simplefilter("ignore")
+            callback = numba.cfunc("float64()")(estimate)
+    except Exception:  # Numba has many ways to say no
+        return None
+    try:
+        Activity.flag[0] = ESTIMATING
+        for board, value in zip(samples, expected):
+            question[:] = board
+            if not math.isclose(callback.ctypes(), value):
+                return None
+    finally:
+        Activity.flag[0] = IDLE
+    return callback
+
+
+def _with_its_helpers(function: types.FunctionType) -> Callable[..., Any]:
+    """Compile a copy of the function that calls compiled copies of the other functions in its file."""
+    namespace = dict(function.__globals__)
+
+    def compiled_copy(original: types.FunctionType) -> Callable[..., Any]:
+        copy = types.FunctionType(original.__code__, namespace, None, original.__defaults__, original.__closure__)
+        return numba.njit(boundscheck=True)(copy)
+
+    for name, value in function.__globals__.items():
+        if inspect.isfunction(value) and value.__globals__ is function.__globals__:
+            namespace[name] = compiled_copy(value)
+    return compiled_copy(function)

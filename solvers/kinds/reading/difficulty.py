@@ -1,0 +1,177 @@
+"""Picks distinct random problems of a chosen difficulty: a number of them, or one for each name of a roster."""
+
+import itertools
+import math
+import random
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass, field, replace
+from typing import NamedTuple
+
+from solvers.formats.entries import Entry
+from solvers.formats.expectations import Expectation
+from solvers.formats.options import Options
+from solvers.runtime.cache import fingerprint
+from solvers.runtime.errors import InputError, quoted
+from solvers.search.problem import Problem, Solver
+from solvers.search.result import Limits, format_cost, same_cost
+from solvers.search.settings import Settings
+
+_MOST_NODES_FOR_ONE, _LEAST_BUDGET = 30_000_000, 50_000  # for all the tries at one problem, and for each
+_COMMON_ENOUGH = 0.02  # a share of the tries that a suggested range must hold
+
+
+class Span(NamedTuple):
+    name: str
+    text: str
+    least: float
+    most: float
+
+    @classmethod
+    def of(cls, name: str, options: Options) -> "Span | None":
+        if name not in options:
+            return None
+        what = f"{name}=, unless it is a range such as 20..40,"
+        return cls(name, options[name], *Expectation.span(name, what, options[name]))
+
+    def miss(self, value: float) -> float:
+        """How far outside it the value lies."""
+        nearest = min(max(value, self.least), self.most)
+        return 0 if same_cost(value, nearest) else abs(value - nearest)
+
+    def widened_to(self, values: Sequence[float], count: int) -> str:
+        """The option that would take this many of the values, those nearest to what was asked."""
+        nearest = sorted(values, key=self.miss)[:count]
+        low, high = math.floor(min(nearest)), math.ceil(max(nearest))
+        return f"{self.name}={low}" + f"..{high}" * (high > low)
+
+    def __str__(self) -> str:
+        return f"{self.name}={self.text}"
+
+
+class Drawn(NamedTuple):
+    entry: Entry
+    optimum: float | None = None  # if it was proven in the making
+
+
+@dataclass(frozen=True)
+class Source:
+    """Where the problems of a line come from."""
+
+    make: Callable[[int], Drawn]  # from a seed
+    solver: Callable[[Problem, Settings], Solver]
+    tries: int  # for one problem
+    listed: int | None = None  # all that have the right cost are made by the numbers below this
+    listed_costs: Sequence[float] = ()  # of these, and of others
+
+
+class OutOfReach(Exception):
+    """A source cannot make so hard a problem."""
+
+    def __init__(self, hardest: int) -> None:
+        self.hardest = hardest
+
+
+@dataclass
+class Picker:
+    source: Source
+    cost: Span | None
+    expanded: Span | None
+    seed: int
+    _tried: dict[str, tuple[float, int]] = field(default_factory=dict)  # by content: the optimum, and A*'s expansions
+    _taken: dict[str, str] = field(default_factory=dict)  # by content: whose it is
+    _nodes: int = 0
+
+    def some(self, count: int) -> list[Entry]:
+        seeds = self._seeds(fingerprint(self.seed)) if self.source.listed is not None else itertools.count(self.seed)
+        return [self._next(seeds, "", count) for _ in range(count)]
+
+    def one_each(self, names: Sequence[str], repeat: int) -> list[Entry]:
+        """A name's problem hangs on that name alone, unless one above it drew the same.
+
+        `repeat` counts the earlier lines that asked for just the same.
+        """
+        streams = (self._seeds(fingerprint(self.seed, repeat, ascii(name.casefold()))) for name in names)
+        return [self._next(seeds, name, len(names)) for name, seeds in zip(names, streams)]
+
+    def _seeds(self, key: str) -> Iterator[int]:
+        """Of a list, each place once: a shuffle that goes only as far as it is read."""
+        chance, count, moved = random.Random(int(key, 16)), self.source.listed, dict[int, int]()
+        for place in itertools.count() if count is None else range(count):
+            other = int(chance.random() * 10**9) if count is None else place + int(chance.random() * (count - place))
+            yield moved.get(other, other)
+            if count is not None:
+                moved[other] = moved.get(place, place)
+
+    def _next(self, seeds: Iterator[int], name: str, wanted: int) -> Entry:
+        self._nodes, remarks, listed = 0, tuple[str, ...](), self.source.listed
+        if listed is not None and listed < wanted:
+            raise self._too_few(wanted, is_certain=True)
+        for tries, seed in enumerate(seeds):
+            if tries >= self.source.tries + len(self._taken) or self._nodes > _MOST_NODES_FOR_ONE:
+                raise self._too_few(wanted, is_certain=False)
+            try:
+                entry, optimum = self.source.make(seed)
+            except OutOfReach as error:
+                raise InputError(
+                    f"found {len(self._taken):,} of {wanted:,} with {self.cost}. The hardest board that was reached "
+                    f"and proven takes {error.hardest} moves. Try cost={max(1, error.hardest - 6)}, or less."
+                ) from None
+            assert entry.searched
+            content = entry.searched.identity.content
+            if content in self._taken and name:
+                remarks = (f"{quoted(name)} drew the problem of {quoted(self._taken[content])}, and got another.",)
+            elif content not in self._taken and self._fits(entry.searched, optimum):
+                self._taken[content] = name
+                chosen = f"Chosen for {self._asked}." if self.cost or self.expanded else ""
+                most = int(self.expanded.most) if self.expanded and self.expanded.most < math.inf else 0
+                entry = replace(entry, most_expanded=most)
+                return replace(entry, notes=entry.notes + (chosen,) * bool(chosen), choices=remarks)
+        raise self._too_few(wanted, is_certain=True)
+
+    def _fits(self, problem: Problem, optimum: float | None) -> bool:
+        content = problem.identity.content
+        if content not in self._tried:
+            self._tried[content] = self._measured(problem, optimum)
+        cost, expanded = self._tried[content]
+        return cost < math.inf and not any(
+            span and span.miss(value) for span, value in ((self.cost, cost), (self.expanded, expanded))
+        )
+
+    def _measured(self, problem: Problem, optimum: float | None) -> tuple[float, int]:
+        """An unsolvable problem costs infinitely much."""
+        if not self.expanded and (optimum is not None or (not self.cost and problem.kind == "puzzle")):
+            return optimum or 0, 0
+        most = self.expanded.most if self.expanded and optimum is not None else math.inf
+        limits = Limits(max(_LEAST_BUDGET, 8 * int(most)) if most < math.inf else None)
+        run = self.source.solver(problem, Settings(limits)).run(f"astar-{problem.usual_heuristic}")
+        self._nodes += run.generated
+        return next(cost for cost in (run.cost, optimum, math.inf) if cost is not None), run.expanded
+
+    @property
+    def _asked(self) -> str:
+        return " ".join(str(span) for span in (self.cost, self.expanded) if span)
+
+    def _too_few(self, wanted: int, is_certain: bool) -> InputError:
+        source, found = self.source, len(self._taken)
+        costs = [cost for cost, _ in self._tried.values() if cost < math.inf]
+        efforts = [
+            work for cost, work in self._tried.values() if cost < math.inf and not (self.cost and self.cost.miss(cost))
+        ]
+        enough = wanted if is_certain else max(wanted, round(_COMMON_ENOUGH * len(self._tried)))
+        mend = "Ask for fewer, or for a larger size=."
+        if source.listed is not None and source.listed < wanted:
+            found = source.listed
+            if self.cost and len(source.listed_costs) >= wanted:
+                mend = f"{self.cost.widened_to(source.listed_costs, wanted)} has enough."
+        elif self.expanded and (len(efforts) >= enough or not self.cost) and efforts:
+            mend = f"Try {self.expanded.widened_to(efforts, enough)}."
+        elif self.cost and costs and any(map(self.cost.miss, costs)):
+            mend = f"Their optima ran from {format_cost(min(costs))} to {format_cost(max(costs))}. "
+            mend += f"Try {self.cost.widened_to(costs, enough)}, or another size=."
+        with_asked = f" with {self._asked}" * bool(self._asked)
+        if is_certain:
+            there_are = f"{'at most' if self.expanded and not self._tried else 'only'} {found:,}" if found else "no"
+            return InputError(f"there are {there_are} problems{with_asked}{f', not {wanted:,}' * bool(found)}. {mend}")
+        return InputError(
+            f"found {found:,} of {wanted:,} problems{with_asked}, among {len(self._tried):,} different ones. {mend}"
+        )

@@ -1,0 +1,85 @@
+"""Reads each file once, and keeps track of where text came from."""
+
+import os
+from dataclasses import dataclass, field
+from pathlib import Path, PurePath
+
+from solvers.formats.entries import Origin
+from solvers.formats.hints import Hints
+from solvers.formats.options import Options
+from solvers.formats.text import check_file_size, read_bytes
+from solvers.formats.tiled.tilesets import Opener
+from solvers.kinds.reading.recognise import Reading, recognise
+from solvers.runtime.errors import InputError
+
+STREAMS = ("stdin", "text")
+
+
+@dataclass(frozen=True)
+class Place:
+    """Where text came from."""
+
+    shown: str  # the file, as messages name it
+    folder: Path  # what the paths in it are relative to
+    level: PurePath  # its path within the batch, which stays the same when the batch is moved
+    level_folder: PurePath  # the same for `folder`
+    within: tuple[Path, ...] = ()  # the files being read, outermost first
+    options: Options = field(default_factory=dict)  # of the line that named it
+    kind: str | None = None
+    named_at: str = ""  # that line
+
+    @property
+    def origin(self) -> Origin:
+        """Standard input is no file."""
+        if self.shown in STREAMS:
+            return Origin(self.options.get("name", ""))
+        depth = sum(part != ".." for part in PurePath(os.path.normpath(self.level)).parts)
+        return Origin(self.options.get("name", ""), PurePath(os.path.normpath(self.shown)).as_posix(), depth)
+
+    def at(self, line: int | None) -> str:
+        return f"{self.shown}:{line or 1}"
+
+
+class Unreadable(InputError):
+    """The fault lies with the line that names a file, not within the file."""
+
+
+class Contents:
+    def __init__(self) -> None:
+        self._known: dict[tuple[Path, Hints], Reading | InputError] = {}
+        self.helpers: set[Path] = set()  # files that others refer to, such as tilesets; resolved
+
+    @property
+    def files(self) -> set[Path]:
+        """All that were read, resolved."""
+        return {file for file, _ in self._known} | self.helpers
+
+    def beside(self, folder: Path) -> Opener:
+        """For the files that a file in this folder refers to."""
+
+        def opened(name: str) -> bytes | None:
+            file = folder / name
+            if not os.path.isfile(file):  # noqa: PTH113 (Path.is_file raises on a name that is too long)
+                return None
+            self.helpers.add(file.resolve())
+            with file.open("rb") as stream:
+                return read_bytes(stream)
+
+        return opened
+
+    def of(self, file: Path, hints: Hints) -> Reading:
+        if not os.path.exists(file):  # noqa: PTH110 (Path.exists raises on a name that is too long)
+            raise Unreadable(f"cannot read {file}: there is no such file. Check the path.")
+        key = file.resolve(), hints
+        if key not in self._known:
+            try:
+                check_file_size(file.stat().st_size)
+                with file.open("rb") as stream:
+                    self._known[key] = recognise(read_bytes(stream), hints, self.beside(file.parent))
+            except InputError as error:
+                self._known[key] = error.with_traceback(None)
+            except OSError as error:
+                raise Unreadable(f"cannot read {file}: {error.strerror}. Check the path.") from None
+        if isinstance(content := self._known[key], InputError):
+            raise content.with_traceback(None)
+        return content

@@ -1,0 +1,155 @@
+"""Tells a problem list from a grid, and its problems from its titles."""
+
+import difflib
+import itertools
+import re
+from dataclasses import dataclass
+
+from solvers.formats.refusals import NoProblem
+from solvers.formats.text import SAMPLED_LINES, Line, uncommented
+from solvers.formats.titles import title_choices, whole_numbers, words_test
+from solvers.kinds.graph.reading.arrows import is_one_line
+from solvers.kinds.puzzle.model import USUAL_GOALS, usual_goal
+from solvers.kinds.puzzle.reading.boards import (
+    PuzzleDraft,
+    Shape,
+    Tiles,
+    holds_a_board,
+    parse_boards,
+    with_blank_written,
+)
+from solvers.runtime.errors import InputError
+
+KEYWORDS = ("puzzle", "maze", "graph", "hunt")
+KEYWORD = re.compile(rf"""[\s"]*({"|".join(KEYWORDS)})(?![^\s",;])""", re.IGNORECASE)
+_WHAT_FOLLOWS_A_KEYWORD = re.compile(r"random\b|[\w-]+=|\S*\w\.[a-z]\w{1,3}\b")
+_MOST_TITLES = 10
+_SAMPLED_CHARACTERS = 20_000
+
+
+@dataclass(frozen=True)
+class Listing:
+    lines: list[Line]
+    notes: tuple[str, ...] = ()
+    choices: tuple[str, ...] = ()
+
+
+def misspelt_keyword(text: str) -> str | None:
+    """The keyword that a line such as `puzzel random` was meant to begin with."""
+    first, _, rest = text[:200].strip(' \t"').partition(" ")
+    if first.lower() in KEYWORDS or not _WHAT_FOLLOWS_A_KEYWORD.match(rest.strip()):
+        return None
+    return next(iter(difflib.get_close_matches(first.lower(), KEYWORDS, 1, 0.5)), None)
+
+
+def is_meant_as_a_problem(line: Line) -> bool:
+    text, keyword = line.text[:1000], KEYWORD.match(line.text)
+    return bool((keyword and keyword[1].islower()) or misspelt_keyword(text) or holds_a_board(text))
+
+
+def has_a_problem_line(lines: list[Line]) -> bool:
+    """Then it is a list, whatever its comments draw, and however many of its other lines are mistyped."""
+    return any(map(_is_surely_a_problem, _sample(lines)))
+
+
+def is_mostly_boards(lines: list[Line], shape: Shape | None = None) -> bool:
+    sample = _sample(lines)
+    body = _without(_titles(sample), sample)
+    if shape and min(shape) > 1 and 2 * sum(_board_on(line, shape) is not None for line in body[:20]) > len(body[:20]):
+        return True
+    if not body or (len(body) > 1 and len(size := whole_numbers(body[0])) in (1, 2) and max(size) < 100):
+        return False
+    body = body[: max(3, _SAMPLED_CHARACTERS // len(body[0].text))]
+    boards = [line for line in body if holds_a_board(_subject(line))]
+    problems = len(boards) + sum(bool(KEYWORD.match(line.text)) for line in body if line not in boards)
+    if boards and (2 * problems > len(body) or 2 * sum(len(line.text) >= 9 for line in boards) >= len(body)):
+        return True
+    # One line of numbers is a mistyped board sooner than a maze.
+    if len(whole_numbers(body[0])) == 2 and len(body[0].text) < 10:
+        return False  # a size, above rows that begin with #
+    with_digits = [line for line in lines[:SAMPLED_LINES] if re.search(r"\d", line.text[:100])]
+    return len(body) == 1 and with_digits[-1:] == body and bool(re.fullmatch(r'[\d\s,;/_x"]{5,}', _subject(body[0])))
+
+
+def is_all_words(lines: list[Line]) -> bool:
+    """Such a file is best answered line by line."""
+    return all(map(words_test(lines), (line for line in lines[:SAMPLED_LINES] if not line.is_empty)))
+
+
+def read_listing(lines: list[Line]) -> Listing:
+    filled = uncommented(lines)
+    if not filled:
+        raise NoProblem("there are only comments here. Add a problem.")
+    titles = _titles(filled)
+    body, choices = _without(titles, filled), title_choices(titles)
+    if len(body) == 2 and _is_a_bare_board(body[0]) and _is_a_bare_board(body[1], is_usual_goal=True):
+        pair = Line(body[0].number, " -> ".join(_subject(line).strip() for line in body))
+        return Listing([pair], choices=(*choices, "The second line is a usual goal, so the two are one puzzle."))
+    return Listing(body, choices=choices)
+
+
+def boards_without_goals(listing: Listing, shape: Shape | None) -> list[Tiles]:
+    """A sample of those that stand alone on their lines."""
+    drafts = (_board_on(line, shape) for line in listing.lines[:SAMPLED_LINES] if "=" not in line.text)
+    return [draft.start for draft in drafts if draft and not draft.goal]
+
+
+def _board_on(line: Line, shape: Shape | None = None) -> PuzzleDraft | None:
+    try:
+        return parse_boards(with_blank_written(_subject(line)), shape)
+    except InputError:
+        return None
+
+
+def _without(titles: list[Line], lines: list[Line]) -> list[Line]:
+    numbers = {title.number for title in titles}
+    return [line for line in lines if line.number not in numbers]
+
+
+def _sample(lines: list[Line]) -> list[Line]:
+    return uncommented(lines[: 50 * SAMPLED_LINES])[:SAMPLED_LINES]
+
+
+def _subject(line: Line) -> str:
+    return re.split(r"#|\s[A-Za-z-]+\s*=", line.text[:200_001], maxsplit=1)[0]
+
+
+def _is_a_bare_board(line: Line, is_usual_goal: bool = False) -> bool:
+    if "=" in line.text or not holds_a_board(_subject(line)) or not (draft := _board_on(line)):
+        return False
+    board = draft.start
+    goals = (usual_goal(name, board.rows, board.columns) for name in USUAL_GOALS)
+    return not draft.goal and not draft.notes and (board.tiles in goals or not is_usual_goal)
+
+
+def _is_surely_a_problem(line: Line) -> bool:
+    """Not a title that happens to begin with "Maze", nor a grid's row that happens to hold each tile once."""
+    if keyword := KEYWORD.match(line.text):
+        rest = line.text[keyword.end() :].strip(" \t,;")
+        if re.match(r"=\s*(new|np|[\[({])", rest):
+            return False  # source code
+        names_a_file = keyword[1].islower() and re.search(r"\.(\w{3,4}|gr|gv|graphml)\b|=", rest)
+        is_a_graph = keyword[1] == "graph" and is_one_line(rest)
+        return bool(is_a_graph or re.match(r"random\b|[\w-]+=", rest) or names_a_file or keyword[1] + rest == "hunt")
+    if len(line.text) > 200_000 or not re.search(r"\d", line.text[:200]):
+        return False
+    text = _subject(line).strip(" \t,;")
+    two_boards = re.fullmatch(r'"?[0-9_x]{8,9}[\s,;"]+[0-9_x]{8,9}"?', text) or "->" in text
+    return bool(two_boards) and re.search(r"\d\W*$", text[-9:]) is not None and holds_a_board(text)
+
+
+def _titles(lines: list[Line]) -> list[Line]:
+    """The lines of words above a plain list of boards and its sections. Among keywords, they are mistakes."""
+    has_words = words_test(lines)
+
+    def is_title(line: Line) -> bool:
+        is_like_a_problem = re.search(r"=|\.[a-z]{3}|\d{7}|\brandom$", line.text[:1000])
+        return has_words(line) and not is_meant_as_a_problem(line) and not is_like_a_problem
+
+    titles = list(itertools.takewhile(is_title, lines[:_MOST_TITLES]))
+    below = lines[len(titles) : SAMPLED_LINES]
+    has_keywords = any(KEYWORD.match(line.text) for line in below)
+    if not titles or not below or has_keywords or not holds_a_board(_subject(below[0])):
+        return []
+    headings = itertools.pairwise(lines[len(titles) :])
+    return titles + [line for line, first in headings if is_title(line) and holds_a_board(_subject(first))]

@@ -1,0 +1,310 @@
+"""Tells what a file is, by its content: the first format that matches reads it."""
+
+import re
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+from functools import cached_property
+from typing import NamedTuple
+
+from solvers.formats import arrays, drawings
+from solvers.formats.hints import LEGEND_OPTIONS, Hints
+from solvers.formats.pictures.pixels import is_picture
+from solvers.formats.refusals import NoProblem, needs_option, no_form
+from solvers.formats.symbols import as_option
+from solvers.formats.text import SAMPLED_LINES, Line, lines_of, text_of, uncommented
+from solvers.formats.tiled import maps as tiled
+from solvers.formats.tiled.tilesets import Opener
+from solvers.formats.titles import Captions
+from solvers.formats.workbooks import workbook
+from solvers.kinds.graph.reading import arrows, dimacs, edge_list, edge_sheet, exchange, matrix, neighbours
+from solvers.kinds.graph.reading.drafts import GraphDraft, head_of
+from solvers.kinds.maze.reading import movingai, pyamaze
+from solvers.kinds.maze.reading.drafts import MazeDraft
+from solvers.kinds.maze.reading.pictures.mazes import read_picture
+from solvers.kinds.maze.reading.tiled.walls import maze_of_map
+from solvers.kinds.puzzle.reading.boards import PuzzleDraft
+from solvers.kinds.puzzle.reading.sheet import read_sheet
+from solvers.kinds.reading import listing, strangers
+from solvers.kinds.reading.grids import literals
+from solvers.kinds.reading.grids.layout import Layout, lay_out
+from solvers.kinds.reading.grids.meaning import problem_of, problem_of_drawing
+from solvers.kinds.reading.listing import Listing
+from solvers.runtime.errors import InputError, quoted
+
+_PATH = re.compile(r"\S+\.[a-z]{3,4}")
+
+
+@dataclass(frozen=True)
+class Scenario:
+    rows: list[Line]
+
+
+Content = PuzzleDraft | MazeDraft | GraphDraft | Listing | Scenario
+
+
+def _no_file(_: str) -> None:
+    return None
+
+
+class Source:
+    """A file, made into text only once a format asks for that."""
+
+    def __init__(self, data: bytes, hints: Hints, opener: Opener, container: str = "a grid of text") -> None:
+        self.data, self.hints, self.opener, self.container = data, hints, opener, container
+
+    @classmethod
+    def of_lines(cls, lines: list[Line], hints: Hints, container: str) -> "Source":
+        source = cls(b"", hints, _no_file, container)
+        source.lines = lines
+        return source
+
+    @cached_property
+    def text(self) -> str:
+        return text_of(self.data)
+
+    @cached_property
+    def lines(self) -> list[Line]:
+        lines = lines_of(self.text)
+        if all(line.is_empty for line in lines):
+            raise NoProblem("the file is empty. Put a board, a maze or a problem list in it.")
+        return lines
+
+    @cached_property
+    def cells_as_text(self) -> str:
+        """A workbook's rows with tabs between their cells; any other file as it is."""
+        return self.text or "\n".join(line.text if line.cells is None else "\t".join(line.cells) for line in self.lines)
+
+    @cached_property
+    def sheet(self) -> list[Line] | None:
+        return read_sheet(self.lines) if self.may_be_a_list else None
+
+    @cached_property
+    def matrix(self) -> matrix.Matrix | None:
+        return matrix.matrix_in(self.lines)
+
+    @property
+    def expects_a_graph(self) -> bool:
+        return self.hints.kind == "graph"
+
+    @property
+    def may_be_a_graph(self) -> bool:
+        return self.expects_a_graph or not (self.hints.kind or self.hints.named or self.hints.cells)
+
+    @property
+    def may_be_a_list(self) -> bool:
+        return self.hints.kind != "maze" and not (self.hints.kind and self.hints.cells)
+
+
+class Format(NamedTuple):
+    name: str
+    title: str
+    matches: Callable[[Source], bool]
+    read: Callable[[Source], Content]
+    options: tuple[str, ...] = ()  # of those that say how to read a file
+
+
+class Reading(NamedTuple):
+    format: Format
+    content: Content
+
+
+def _grid(source: Source) -> Content:
+    hints = source.hints
+    try:
+        return problem_of(lay_out(source.lines, hints.cells), hints, source.container)
+    except InputError as error:
+        if hints.format or strangers.resembles_a_grid(source.lines):
+            raise
+        raise no_form("It is no grid, as its lines are too unlike each other.", error.line) from None
+
+
+def _sokoban(_: Source) -> Content:
+    raise InputError("this is a Sokoban level, and Pathfolio's mazes have no boxes to push. Leave it out.")
+
+
+def _is_matrix(source: Source) -> bool:
+    """Without a word from the user, only by its labels. A bare square is first tried as a grid."""
+    if not source.may_be_a_graph or not (source.expects_a_graph or _begins_with_labels(source)):
+        return False
+    found = source.matrix
+    if source.expects_a_graph:  # a few edges, such as 1 2 4, make a square too
+        return bool(found and (found.labels or found.has_no_loops or len(found.rows) > 3))
+    return bool(
+        found and found.labels and found.has_no_loops and len(found.rows) > 2 and not found.labels[-1].isdecimal()
+    )
+
+
+def _begins_with_labels(source: Source) -> bool:
+    return any(re.search(r"[^\W\d].*\d|^\W*[^\W\d]", line.text[:200]) for line in source.lines[:5])
+
+
+def _matrix(source: Source) -> Content:
+    if arrays.is_npy(source.data):
+        found = matrix.Matrix.of_table(arrays.read_npy(source.data))
+    elif literals.is_literal(source.text):
+        found = matrix.Matrix.of_table(
+            literals.read_literal(source.text, source.hints.layer, is_a_maze=False).tables[0]
+        )
+    else:
+        found = source.matrix
+    if found and found.may_be_a_header and not (source.expects_a_graph or source.hints.format):
+        raise matrix.may_be_a_graph(found.lines[0])
+    return matrix.read_matrix(found, source.hints.both_ways)
+
+
+def _is_edge_sheet(source: Source) -> bool:
+    """A sheet of puzzles may be headed from and to, too."""
+    text = source.cells_as_text
+    return edge_sheet.is_edge_sheet(text) and (source.expects_a_graph or not read_sheet(head_of(text)))
+
+
+def _is_edge_list(source: Source) -> bool:
+    is_edge_list = source.may_be_a_graph and edge_list.is_edge_list(source.cells_as_text, source.expects_a_graph)
+    return is_edge_list and not _names_files(source)
+
+
+def _edges(source: Source) -> Content:
+    text = source.cells_as_text
+    read = edge_sheet.read_edge_sheet if edge_sheet.is_edge_sheet(text) else edge_list.read_edge_list
+    return read(text, source.hints.both_ways)
+
+
+def _array(source: Source) -> Content:
+    draft = problem_of(Layout([arrays.read_npy(source.data)], Captions()), source.hints, "a NumPy array")
+    return replace(draft, how_to_mark="Mark the start 2 and the goal 3") if isinstance(draft, MazeDraft) else draft
+
+
+def _literal(source: Source) -> Content:
+    draft = problem_of(literals.read_literal(source.text, source.hints.layer), source.hints, "an array")
+    return (
+        replace(draft, how_to_mark="Give a start and a goal beside the array")
+        if isinstance(draft, MazeDraft)
+        else draft
+    )
+
+
+def _workbook(source: Source) -> Content:
+    sheets, wanted = workbook.read_workbook(source.data), source.hints.layer
+    if wanted is not None:
+        chosen = [name for name in sheets if name.lower() == wanted.lower()]
+    else:
+        chosen = [
+            name for name, sheet in sheets.items() if not isinstance(sheet, workbook.Sheet) or _has_cells(sheet.lines)
+        ]
+        if not chosen:
+            raise NoProblem("no sheet of the workbook holds a grid or a board.")
+    if len(chosen) != 1:
+        raise needs_option(f"the workbook has the sheets {', '.join(map(quoted, sheets))}. Name one with layer=.")
+    hints, sheet = source.hints, sheets[chosen[0]]
+    hints = replace(hints, format=None) if hints.format == "workbook" else hints
+    if isinstance(sheet, InputError):
+        raise sheet
+    if isinstance(sheet, drawings.Drawing):
+        return problem_of_drawing(sheet, hints)
+    content = _read(Source.of_lines(sheet.lines, hints, "a grid in a workbook")).content
+    if sheet.unread and isinstance(content, MazeDraft) and not hints.ignores_all and "formatting" not in hints.ignore:
+        doubt = f"The sheet has {sheet.unread}, which were not read. If they show no walls, add"
+        content = content.doubting(f"{doubt} ignore={as_option(*hints.ignored, 'formatting')}.")
+    if len(sheets) == 1 or isinstance(content, Scenario):
+        return content
+    return replace(content, choices=(f"The sheet {quoted(chosen[0])} was read.", *content.choices))
+
+
+def _has_cells(lines: list[Line]) -> bool:
+    return bool(listing.has_a_problem_line(lines) or read_sheet(lines) or not listing.is_all_words(lines))
+
+
+def _is_list(source: Source) -> bool:
+    return source.may_be_a_list and not source.hints.cells and listing.is_mostly_boards(source.lines, source.hints.size)
+
+
+def _names_files(source: Source) -> bool:
+    return listing.has_a_problem_line(source.lines)
+
+
+def _is_graph(source: Source) -> bool:
+    return arrows.is_graph_text(source.text, source.hints.kind != "maze" and not source.hints.named)
+
+
+def _no_graph(source: Source) -> Content:
+    """For a file that was named as a graph, and fits no graph's form."""
+    if any(
+        arrows.words_of(line.text[:1000])[1] for line in uncommented(source.lines[:SAMPLED_LINES])
+    ) and not source.text.lstrip().startswith(("<", "{", "[")):
+        return arrows.read_graph_text(source.text)
+    raise no_form()
+
+
+def _list(source: Source) -> Content:
+    if source.sheet:
+        return Listing(source.sheet, ("Read from a sheet of puzzles, by its header.",))
+    return listing.read_listing(source.lines)
+
+
+def _words(source: Source) -> Content:
+    """Lines of words are a list only if one of them tries to be a problem."""
+    found = listing.read_listing(source.lines)
+    sample = found.lines[:SAMPLED_LINES]
+    if not any(map(listing.is_meant_as_a_problem, sample)) and not all(_PATH.fullmatch(line.text) for line in sample):
+        raise no_form()
+    return found
+
+
+_OF_GRIDS = (*LEGEND_OPTIONS, "cells")
+_LIST = Format("list", "a problem list", _is_list, _list)
+_GRID = Format("symbols", "a grid of text", lambda _: True, _grid, _OF_GRIDS)
+_MATRIX = Format("matrix", "an adjacency matrix", _is_matrix, _matrix, ("edges", "layer"))
+FORMATS = (
+    Format("picture", "a picture", lambda s: is_picture(s.data), lambda s: read_picture(s.data, s.hints),
+           (*LEGEND_OPTIONS, "cell")),
+    _MATRIX._replace(matches=lambda s: s.expects_a_graph and arrays.is_npy(s.data)),
+    Format("npy", "a NumPy array", lambda s: arrays.is_npy(s.data), _array, _OF_GRIDS),
+    Format("workbook", "a workbook", lambda s: workbook.is_workbook(s.data), _workbook, (*_OF_GRIDS, "layer", "edges")),
+    Format("tiled", "a Tiled map", lambda s: tiled.is_tiled(s.text),
+           lambda s: maze_of_map(tiled.read_tiled(s.text, s.opener), s.hints), (*LEGEND_OPTIONS, "layer")),
+    Format("dot", "a graph in DOT", lambda s: exchange.is_dot(s.text), lambda s: exchange.read_dot(s.text)),
+    Format("graphml", "a graph in GraphML", lambda s: exchange.is_graphml(s.text),
+           lambda s: exchange.read_graphml(s.text)),
+    Format("gml", "a graph in GML", lambda s: exchange.is_gml(s.text), lambda s: exchange.read_gml(s.text)),
+    Format("dimacs", "a DIMACS graph", lambda s: dimacs.is_dimacs(s.text),
+           lambda s: dimacs.read_dimacs(s.text, s.hints.both_ways), ("edges",)),
+    Format("edges", "a sheet of edges", _is_edge_sheet, _edges, ("edges",)),
+    _MATRIX,
+    Format("neighbours", "lists of neighbours",
+           lambda s: s.may_be_a_graph and neighbours.is_neighbour_list(s.text, s.expects_a_graph),
+           lambda s: neighbours.read_neighbour_list(s.text, s.hints.both_ways), ("edges",)),
+    Format("edges", "a list of edges", _is_edge_list, _edges, ("edges",)),
+    Format("graph", "a graph in text", _is_graph, lambda s: arrows.read_graph_text(s.text)),
+    _MATRIX._replace(matches=lambda s: s.expects_a_graph and literals.is_literal(s.text)),
+    Format("", "a graph", lambda s: s.expects_a_graph and not _names_files(s), _no_graph, ("edges",)),
+    Format("map", "a Moving AI map", lambda s: movingai.is_map(s.lines), lambda s: movingai.read_map(s.lines)),
+    Format("scenario", "a Moving AI scenario", lambda s: movingai.is_scenario(s.lines),
+           lambda s: Scenario(movingai.scenario_rows(s.lines))),
+    Format("pyamaze", "pyamaze's list of cells", lambda s: pyamaze.is_pyamaze(s.lines),
+           lambda s: pyamaze.read_pyamaze(s.lines)),
+    _LIST._replace(matches=lambda s: bool(s.sheet) or listing.has_a_problem_line(s.lines)),
+    Format("literal", "an array", lambda s: literals.is_literal(s.text) and not literals.is_boards_alone(s.lines),
+           _literal, (*_OF_GRIDS, "layer")),
+    Format("", "a Sokoban level", lambda s: not s.hints.named and strangers.is_sokoban(s.lines), _sokoban),
+    Format("fences", "a drawing of walls between cells", lambda s: drawings.is_drawing(s.lines),
+           lambda s: problem_of_drawing(drawings.read_drawing(s.lines), s.hints), ("ignore",)),
+    _LIST,
+    _LIST._replace(matches=lambda s: s.hints.kind != "maze" and listing.is_all_words(s.lines), read=_words),
+    _GRID,
+    _GRID._replace(name="numbers"),
+    _GRID._replace(name="board"),
+)  # fmt: skip
+
+
+def recognise(data: bytes, hints: Hints, opener: Opener = _no_file) -> Reading:
+    return _read(Source(data, hints, opener))
+
+
+def _read(source: Source) -> Reading:
+    wanted = source.hints.format
+    if wanted and workbook.is_workbook(source.data):  # format= is then about its sheet
+        wanted = "workbook"
+    found = next(form for form in FORMATS if (form.name == wanted if wanted else form.matches(source)))
+    if wanted in ("picture", "npy", "workbook") and not found.matches(source):
+        raise InputError(f"this is not {found.title}. Leave format= out.")
+    return Reading(found, found.read(source))

@@ -1,0 +1,79 @@
+"""The kinds of problem. Code outside this package reaches a kind only through this table.
+
+Each part is imported on first use: the parent process needs no Numba, and solving from Python needs no matplotlib.
+"""
+
+import functools
+import pkgutil
+from typing import TYPE_CHECKING, Any, NamedTuple
+
+from solvers.kinds import graph, maze, puzzle
+from solvers.search.catalogue import Ability, Search
+
+if TYPE_CHECKING:
+    from solvers.judge.checker import Checker
+    from solvers.report.subject import Solved
+    from solvers.report.view import View
+    from solvers.search.problem import Problem, Solver
+    from solvers.search.settings import Settings
+
+
+class Kind(NamedTuple):
+    """A part is named MODULE:NAME, and is empty where the kind has none."""
+
+    abilities: frozenset[Ability] = frozenset()
+    solver: str = ""
+    view: str = ""
+    checker: str = "solvers.judge.checker:Checker"
+    edit: str = ""  # draws a problem before and after an edit
+    maps: str = ""  # a module that draws many problems over one picture
+    job: str = ""  # in place of all those, for a kind that is played and not searched
+
+
+KINDS = {
+    "puzzle": Kind(
+        puzzle.ABILITIES,
+        solver="solvers.kinds.puzzle.solve:PuzzleSolver",
+        view="solvers.kinds.puzzle.pages.view:PuzzleView",
+        checker="solvers.kinds.puzzle.checker:PuzzleChecker",
+        edit="solvers.kinds.puzzle.pages.edit:draw_edit",
+    ),
+    "maze": Kind(
+        maze.ABILITIES,
+        solver="solvers.kinds.maze.solve:MazeSolver",
+        view="solvers.kinds.maze.pages.view:MazeView",
+        checker="solvers.kinds.maze.checker:MazeChecker",
+        edit="solvers.kinds.maze.pages.edit:draw_edit",
+        maps="solvers.kinds.maze.pages.shared_maps",
+    ),
+    "graph": Kind(
+        graph.ABILITIES,
+        solver="solvers.kinds.graph.solve:GraphSolver",
+        view="solvers.kinds.graph.pages.view:GraphView",
+        checker="solvers.kinds.graph.checker:GraphChecker",
+    ),
+    "hunt": Kind(job="solvers.kinds.hunt.job:HuntJob"),
+}
+_imported = functools.cache(pkgutil.resolve_name)
+
+
+def part_of(kind: str, part: str) -> Any:
+    """None if the kind has no such part."""
+    name = getattr(KINDS[kind], part)
+    return _imported(name) if name else None
+
+
+def kinds_for(search: Search) -> list[str]:
+    return [name for name, kind in KINDS.items() if kind.solver and search.is_within(kind.abilities)]
+
+
+def solver_for(problem: "Problem", settings: "Settings") -> "Solver":
+    return part_of(problem.kind, "solver")(problem, settings)
+
+
+def view_of(solved: "Solved") -> "View":
+    return part_of(solved.problem.kind, "view")(solved)
+
+
+def checker_of(problem: "Problem") -> "Checker":
+    return part_of(problem.kind, "checker")(problem)

@@ -1,1 +1,0 @@
-"""Grid mazes: the model, its heuristics, generators and jump point search."""

@@ -1,1 +1,0 @@
-"""Sliding puzzles: the model, its heuristics and its own algorithms."""

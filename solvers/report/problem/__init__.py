@@ -1,0 +1,1 @@
+"""A searched problem's own pages."""

@@ -1,0 +1,57 @@
+"""Where compiled code and tables are kept, and the fingerprints that tell when they are stale."""
+
+import atexit
+import functools
+import hashlib
+import os
+import re
+import shutil
+import tempfile
+import unicodedata
+from collections.abc import Iterable
+from pathlib import Path
+
+import platformdirs
+
+PACKAGE = Path(__file__).resolve().parent.parent
+
+
+@functools.cache
+def cache_folder() -> Path:
+    """The user's cache, or a temporary one for this command where that cannot be written."""
+    folder = Path(os.environ.get("PATHFOLIO_CACHE") or platformdirs.user_cache_dir("pathfolio"))
+    try:
+        folder.mkdir(parents=True, exist_ok=True)
+        tempfile.TemporaryFile(dir=folder).close()
+    except OSError:
+        folder = Path(tempfile.mkdtemp(prefix="pathfolio-"))
+        atexit.register(shutil.rmtree, folder, ignore_errors=True)
+        os.environ["PATHFOLIO_CACHE"] = str(folder)  # so that workers share it
+    return folder
+
+
+def fingerprint(*parts: object) -> str:
+    """A short hash of values whose repr is their whole content."""
+    return hashlib.sha256(repr(parts).encode()).hexdigest()[:16]
+
+
+def slug_of(name: str, otherwise: str) -> str:
+    """A user's name for a problem, as it may stand in a folder's."""
+    letters = unicodedata.normalize("NFKD", name).encode("ascii", "ignore").decode().lower()
+    return "-".join(re.findall("[a-z0-9]+", letters))[:40].strip("-") or otherwise
+
+
+def fingerprint_files(files: Iterable[Path]) -> str:
+    # Read as text, so that a checkout with other line ends has the same fingerprint.
+    return fingerprint(*(file.read_text("utf-8") for file in sorted(files, key=Path.as_posix)))
+
+
+@functools.cache
+def solver_fingerprint(kind: str) -> str:
+    """Changes with any source file that can change a result of this kind of problem."""
+    return fingerprint_files([*engine_files(), *(PACKAGE / "kinds" / kind).glob("*.py")])
+
+
+def engine_files() -> list[Path]:
+    """The source that all kinds' searches share."""
+    return [*(PACKAGE / "search").rglob("*.py"), *(PACKAGE / "runtime").glob("*.py")]

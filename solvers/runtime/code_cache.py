@@ -1,0 +1,56 @@
+"""The folder of compiled code, and the checksums that tell when a file in it is damaged."""
+
+import contextlib
+import functools
+import os
+import shutil
+import time
+import zlib
+from pathlib import Path
+
+from solvers.runtime.cache import PACKAGE, cache_folder, engine_files, fingerprint_files
+
+_KEPT_UNUSED_SECONDS = 24 * 3600  # another version may be in use beside this one
+
+
+def _kinds_files() -> list[Path]:
+    """A kind keeps its compiled code at the top of its package, beside its model."""
+    return [file for model in PACKAGE.glob("kinds/*/model.py") for file in model.parent.glob("*.py")]
+
+
+@functools.cache
+def code_folder() -> Path:
+    """Numba notices a change only in a kernel's own file, so the folder is named after all the compiled sources."""
+    folder = cache_folder() / f"code-{fingerprint_files([*engine_files(), *_kinds_files()])}"
+    with contextlib.suppress(OSError):
+        folder.mkdir(exist_ok=True)
+        os.utime(folder)
+        for other in cache_folder().glob("code-*"):
+            if time.time() - other.stat().st_mtime > _KEPT_UNUSED_SECONDS:
+                shutil.rmtree(other, ignore_errors=True)
+    return folder
+
+
+class StoredCode:
+    """One kernel's files. Numba would run damaged machine code."""
+
+    def __init__(self, folder: Path, name: str) -> None:
+        self.folder, self.pattern = folder, f"*/*.{name}-*"
+        self.lock, self.record = folder / f"{name}.lock", folder / f"{name}.sums"
+
+    def _checksums(self) -> bytes:
+        return repr(
+            sorted((file.name, zlib.crc32(file.read_bytes())) for file in self.folder.glob(self.pattern))
+        ).encode()
+
+    def _is_whole(self) -> bool:
+        return self.record.exists() and self.record.read_bytes() == self._checksums()
+
+    def discard_if_damaged(self) -> None:
+        if not self._is_whole():
+            for file in list(self.folder.glob(self.pattern)):
+                file.unlink()
+
+    def vouch(self) -> None:
+        if not self._is_whole():
+            self.record.write_bytes(self._checksums())

@@ -1,0 +1,26 @@
+"""The failures that are told to the user in words, with no traceback of ours."""
+
+from typing import Literal
+
+Fault = Literal["longer", "illegal", "short", "solvable", "unreadable", "silent", "crash", "time", "output", "memory"]
+
+
+class InputError(ValueError):
+    """Input or options that cannot be used. The message gives the cause and the mend."""
+
+    def __init__(self, message: str, line: int | None = None) -> None:
+        super().__init__(message)
+        self.line = line
+
+
+class HeuristicError(Exception):
+    """A user's heuristic raised, or returned something that is no estimate."""
+
+
+class BrokenAssumption(Exception):
+    """A search met what one of its speed tricks rules out. The fault is ours, and the search has no result."""
+
+
+def quoted(text: str, most: int = 40) -> str:
+    """A user's text, short and printable enough to stand in a message."""
+    return repr(text if len(text) <= most else text[:most] + "…")

@@ -1,0 +1,292 @@
+"""Sets up the shared loops, makes room for them between slices, and reads the path out of the tree."""
+
+import math
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import NamedTuple
+
+import numpy as np
+
+from solvers.runtime.compiled import Array, enlarged, kernel, specialised, unsigned
+from solvers.runtime.errors import BrokenAssumption
+from solvers.runtime.machine import require_memory
+from solvers.search.algorithm import Algorithm
+from solvers.search.directions import NO_MOVE, backwards
+from solvers.search.engine.frontiers import Beam, Buckets, Empty, Frontier, Heap, Queue, Stack, TieHeap
+from solvers.search.engine.loops import (
+    FROM_GOAL,
+    FROM_START,
+    Meeting,
+    Policy,
+    bidirectional_search,
+    follow_parents,
+    graph_search,
+)
+from solvers.search.engine.paths import ROOT, Paths
+from solvers.search.engine.space import NOWHERE, Space, Spares, Tree
+from solvers.search.engine.tally import FOUND, PAUSED, Tally, run_in_slices
+from solvers.search.result import MOST_NODES, Limits, Run
+from solvers.search.rules import SearchRules
+
+TREE_SEARCH_BUDGET = 2_000_000  # where there would be none: a small problem has endlessly many paths
+_ROOM_WORTH_CHECKING = 3_000_000
+_FEW_ROOTS, _LONG_SLICE = 64, 1 << 16
+_followers: dict[object, Callable[..., int]] = {}  # by the loop, whose code settles the types of both
+_LARGEST_BUCKET_SPREAD = 256  # past this, stepping over empty buckets costs more than a heap
+
+
+@dataclass(frozen=True, kw_only=True)
+class Setup:
+    """What a kind of problem tells the driver."""
+
+    new_space: Callable[
+        [int, SearchRules, bool], Space
+    ]  # from its room, the rules, and whether to turn their order round
+    rules: SearchRules
+    from_both_ends: bool = False
+    start: int
+    goals: Array
+    start_estimate: float
+    room: int  # states that the space holds at first
+    grows: bool  # whether it numbers states as it meets them
+    node_bytes: int  # about what one more place of room costs
+    consistent: bool
+    most_rise: int | None  # of f in one move, if all costs and estimates are whole
+    dearest_path: float = math.inf  # no path that repeats no state costs more
+    most_successors: int = 8
+    needs_parents: bool = True
+    move_type: type = np.uint8
+    check: Callable[[], None] = lambda: None  # raises if a user's heuristic has failed
+
+
+class Route(NamedTuple):
+    states: Array  # from the start to the goal
+    moves: Array  # from the start on
+    moves_back: Array  # from the goal on, where two searches met
+
+    @classmethod
+    def of_moves(cls, path: bytes) -> "Route":
+        """Where states have no numbers."""
+        moves = np.frombuffer(path, np.uint8)
+        return cls(np.empty(0, np.int32), moves, moves[:0])
+
+    @property
+    def on_a_grid(self) -> bytes:
+        return self.moves.tobytes() + backwards(self.moves_back.tobytes())
+
+
+class GraphSearch:
+    """One search in progress."""
+
+    def __init__(
+        self,
+        algorithm: Algorithm,
+        setup: Setup,
+        budget: int | None,
+        revisions: int | None = None,
+        spares: Spares | None = None,
+    ) -> None:
+        """With `revisions` it keeps a log, with that many changes of g."""
+        self.algorithm, self.setup, search = algorithm, setup, algorithm.search
+        self.rules = rules = setup.rules.limited_to(search.follows)
+        self.room = setup.room + setup.room // 4 + len(setup.goals) + 2 * setup.most_successors
+        self._check_memory()
+        # A stack gives back the last first, so the first move is pushed last.
+        self.is_turned_round = search.frontier == "stack" and rules.dfs == "first"
+        self.space, start = setup.new_space(self.room, rules, self.is_turned_round), setup.start
+        if rules.repeats == "path":
+            self.space, start, budget = (
+                Paths.starting_at(self.space, start, self.room),
+                ROOT,
+                budget or TREE_SEARCH_BUDGET,
+            )
+        has_fixed_room = not setup.grows and rules.repeats != "path"
+        self._spares = spares.for_room(self.room) if spares and has_fixed_room else None
+        self.tree = self._new_tree(revisions)
+        self.tally = Tally.new(min(budget or MOST_NODES, MOST_NODES))
+        self.route: Route | None = None
+        reopens = search.may_reopen and rules.reopen == "yes" and not setup.consistent
+        self.policy = Policy(
+            float(algorithm.g_weight),
+            float(algorithm.h_weight),
+            reopens,
+            rules.goal_test == "generated",
+            self.is_turned_round,
+        )
+        self.meeting = Meeting.empty(self.room) if setup.from_both_ends else None
+        self.frontiers = [self._new_frontier() for _ in range(2 if self.meeting else 1)]
+        if self._has_small_whole_costs:
+            self.tree = self.tree._replace(costs=self.tree.costs.view(np.uint32)[: self.room])
+        self.tree.attach(start, NOWHERE, NO_MOVE, 0.0, 0)
+        self.frontiers[FROM_START].push(start, self.policy.h_weight * setup.start_estimate)
+        if self.meeting and start not in setup.goals:
+            self.add_roots(setup.goals, FROM_GOAL)
+            self.meeting.side_of[setup.goals] = FROM_GOAL
+        elif self.meeting:
+            self.meeting.turn.left = 1
+        self.tally.counts.peak = self.waiting
+        loop = bidirectional_search if self.meeting else graph_search
+        self._arguments, self._free = self._gathered(), 0
+        self._loop = specialised(loop, *self._arguments)
+        if self._loop not in _followers:
+            path: tuple[Array, Array] = np.empty(0, np.int32), np.empty(0, setup.move_type)
+            _followers[self._loop] = specialised(follow_parents, self.space, self.tree, start, *path)
+        self._follow = _followers[self._loop]
+        self.way_to(start)  # so that this code too is at hand before the clock starts
+
+    def _gathered(self) -> tuple:
+        if self.meeting:
+            return self.space, tuple(self.frontiers), self.tree, self.meeting, self.tally
+        return self.space, self.frontiers[FROM_START], self.tree, self.policy, self.tally
+
+    def _new_tree(self, revisions: int | None) -> Tree:
+        setup, spares = self.setup, self._spares
+        shape = setup.move_type, setup.most_successors
+        if spares and spares.tree and shape == (spares.tree.flags.dtype["arrival"], len(spares.tree.successors)):
+            spares.tree = spares.tree.wiped(setup.needs_parents)
+            return spares.tree if setup.needs_parents else spares.tree._replace(parents=spares.tree.parents[:0])
+        tree = Tree.empty(self.room, *shape, setup.needs_parents, revisions)
+        if spares:
+            spares.tree = tree
+        return tree
+
+    @property
+    def _has_small_whole_costs(self) -> bool:
+        """Then g takes half the memory, and so half the page faults and fewer cache misses."""
+        is_bucketed = isinstance(self.frontiers[FROM_START], Buckets)
+        return is_bucketed and self.rules.repeats != "path" and self.setup.dearest_path < 2**32
+
+    @property
+    def waiting(self) -> int:
+        return int(sum(frontier.counts.length for frontier in self.frontiers))
+
+    def _check_memory(self) -> None:
+        """An error now is better than the system killing the worker later."""
+        if self.room > _ROOM_WORTH_CHECKING:
+            require_memory(self.room * self.setup.node_bytes, "this search")
+
+    def _new_frontier(self) -> Frontier:
+        makers: dict[str, Callable[[], Frontier]] = {
+            "queue": lambda: Queue.empty(self.room),
+            "stack": lambda: Stack.empty(self.room, self.rules.requeue == "yes"),
+            "priority": lambda: self._buckets() or self._heap(),
+            "beam": lambda: Beam.empty(self._heap(), int(self.algorithm.setting)),
+        }
+        return makers[self.algorithm.search.frontier]()
+
+    @property
+    def _empty(self) -> Empty:
+        return self._spares.empty if self._spares else np.empty
+
+    def _heap(self) -> Heap | TieHeap:
+        ties = self.rules.ties
+        return Heap.empty(self.room, self._empty) if ties == "newest" else TieHeap.empty(self.room, self.space, ties)
+
+    def _buckets(self) -> Buckets | None:
+        setup, rise = self.setup, self.setup.most_rise
+        f_never_falls = self.algorithm.search.promise == "cheapest" and setup.consistent
+        if f_never_falls and rise and rise <= _LARGEST_BUCKET_SPREAD and self.rules.ties == "newest":
+            return Buckets.empty(self.room, setup.start_estimate, rise, self._empty)
+        return None
+
+    def add_roots(self, roots: Array, side: int) -> None:
+        """Where no heuristic is used. A few are not worth the compiling."""
+        add = _add_roots if len(roots) > _FEW_ROOTS else getattr(_add_roots, "py_func", _add_roots)
+        add(self.frontiers[side], self.tree, roots)
+
+    def advance(self, nodes: int) -> int:
+        """Go on until about this many more nodes are generated, or the room runs out."""
+        counts = self.tally.counts
+        if nodes >= self._free:
+            self._free = self._free_room()
+        nodes = min(nodes, self._free)
+        self._free -= nodes + self.setup.most_successors
+        counts.pause_generated = counts.generated + nodes
+        outcome = self._loop(*self._arguments)
+        self.setup.check()
+        if self.frontiers[FROM_START].counts.misfiled:
+            raise BrokenAssumption(f"f did not rise by a whole number from 0 to {self.setup.most_rise} in each move.")
+        return outcome
+
+    def run_to_its_end(self) -> None:
+        while self.advance(_LONG_SLICE) == PAUSED:
+            pass
+
+    def _free_room(self) -> int:
+        """Each push takes one place of room, and each generated node makes at most one push."""
+        used = int(sum(frontier.counts.pushed for frontier in self.frontiers)) + 2 * self.setup.most_successors
+        if self.room - used <= self.room // 64 and self.room < self._most_room:
+            self._make_room(self.room * (8 if self.room < 1 << 18 else 3))
+        return self.room - used
+
+    @property
+    def _most_room(self) -> int:
+        return int(self.tally.counts.budget) + len(self.setup.goals) + 4 * self.setup.most_successors
+
+    def _make_room(self, room: int) -> None:
+        self.room = min(room, self._most_room)
+        self._check_memory()
+        if self.setup.grows or self.rules.repeats == "path":
+            self.space, self.tree = self.space.with_room(self.room), self.tree.with_room(self.room)
+            self.meeting = self.meeting and self.meeting.with_room(self.room)
+        elif len(self.tree.log.order):
+            self.tree = self.tree._replace(log=self.tree.log._replace(order=enlarged(self.tree.log.order, self.room)))
+        self.frontiers = [frontier.with_room(self.room, self.space) for frontier in self.frontiers]
+        self._arguments = self._gathered()
+
+    def finish(self, outcome: int) -> bool:
+        if outcome != FOUND:
+            return False
+        states, moves = self.way_to(self.current)
+        if not self.meeting or self.meeting.turn.other == NOWHERE:
+            self.route = Route(states, moves, moves[:0])
+            return True
+        turn = self.meeting.turn
+        sides = [(states, np.append(moves, moves.dtype.type(turn.move))), self.way_to(int(turn.other))]
+        (ahead, moves), (behind, moves_back) = sides[::-1] if turn.side == FROM_GOAL else sides
+        self.route = Route(np.concatenate([ahead, behind[::-1]]), moves, moves_back)
+        return False
+
+    @property
+    def current(self) -> int:
+        """The node last expanded."""
+        return int(self.tally.counts.current)
+
+    @property
+    def states(self) -> Space:
+        """The problem's own space. In a tree search a node is a path through it."""
+        return self.space.inner if isinstance(self.space, Paths) else self.space
+
+    def states_of(self, nodes: Array) -> Array:
+        return self.space.paths["end"][nodes].astype(np.int32) if isinstance(self.space, Paths) else nodes
+
+    def way_to(self, node: int) -> tuple[Array, Array]:
+        """The states from the root to this node, and the moves between them."""
+        most = self.tally.counts.expanded + 2
+        nodes, moves = np.empty(most, np.int32), np.empty(most, self.setup.move_type)
+        first = self._follow(self.space, self.tree, node, nodes, moves)
+        return self.states_of(nodes[first:]), moves[first + 1 :]
+
+    def cheapest_possible(self) -> float:
+        """The f last taken: if the search keeps its promise, no solution costs less."""
+        if self.meeting or self.tally.counts.expanded == 0:
+            return self.setup.start_estimate
+        return float(self.tree.costs[self.current] + self.space.estimate(self.current))
+
+
+def run_graph_search(run: Run, setup: Setup, limits: Limits) -> tuple[float, Route | None]:
+    """Fill in the run's counts. Give the least that a solution costs if the search keeps its promise, and its route."""
+    with Spares.borrowed() as spares:
+        search = GraphSearch(run.entry, setup, limits.max_nodes, spares=spares)
+        run_in_slices(run, search, limits.seconds)
+        bound = search.cheapest_possible()
+    if run.status == "limit" and run.generated == MOST_NODES:
+        run.message += " No search that stores its states can number more."
+    return bound, search.route
+
+
+@kernel
+def _add_roots(frontier: Frontier, tree: Tree, roots: Array) -> None:
+    for place in range(len(roots)):
+        tree.attach(unsigned(roots[place]), NOWHERE, NO_MOVE, 0.0, 0)
+        frontier.push(unsigned(roots[place]), 0.0)

@@ -1,0 +1,339 @@
+"""The states that wait to be expanded. The order in which they leave is what tells searches apart.
+
+A state may wait more than once, when a better way to it turns up; the search skips the stale entries.
+"""
+
+import heapq
+import itertools
+from collections.abc import Callable, Iterator
+from functools import cmp_to_key
+from typing import Any, NamedTuple, Protocol, Self
+
+import numpy as np
+
+from solvers.runtime.compiled import (
+    Array,
+    Record,
+    compiled_class,
+    enlarged,
+    helper,
+    record,
+    record_type,
+    signed,
+    unsigned,
+)
+from solvers.search.engine.space import Space
+
+_HEAP_ENTRY = record_type(priority=np.float64, age=np.uint32, node=np.uint32)
+_BUCKET_ENTRY = record_type(node=np.uint32, under=np.uint32)
+OLDEST, LOWEST_H, BY_NAME = range(3)
+Empty = Callable[[int, np.dtype], Array]
+
+
+class Frontier(Protocol):
+    @property
+    def counts(self) -> Record:
+        """length: the entries that wait; pushed: all that ever did; misfiled: those that it could not keep in order.
+
+        front and vacant are for its own use.
+        """
+
+    def push(self, node: int, priority: float) -> None: ...
+    def pop(self) -> int: ...
+    def prefers(self, new_cost: float, old_cost: float) -> bool:
+        """Whether a second way to a waiting state replaces the first."""
+
+    def waiting(self) -> Iterator[int]:
+        """In the order in which they would leave, for the trace."""
+
+    def with_room(self, room: int, space: Space) -> Self:
+        """For this many pushes."""
+
+
+def _counts() -> Record:
+    return record(length=np.int64, pushed=np.int64, misfiled=np.int64, front=np.int64, vacant=np.int64)
+
+
+@compiled_class
+class Queue(NamedTuple):
+    """First in, first out."""
+
+    counts: Record
+    nodes: Array
+
+    @classmethod
+    def empty(cls, room: int) -> "Queue":
+        return cls(_counts(), np.empty(room, np.uint32))
+
+    def with_room(self, room: int, space: Space) -> "Queue":
+        return self._replace(nodes=enlarged(self.nodes, room))
+
+    def push(self, node: int, priority: float) -> None:
+        self.nodes[self.counts.front + self.counts.length] = node
+        self.counts.length += 1
+        self.counts.pushed += 1
+
+    def pop(self) -> int:
+        self.counts.length -= 1
+        self.counts.front += 1
+        return self.nodes[self.counts.front - 1]
+
+    def prefers(self, new_cost: float, old_cost: float) -> bool:
+        return False
+
+    def waiting(self) -> Iterator[int]:
+        return map(int, self.nodes[self.counts.front :][: self.counts.length])
+
+
+@compiled_class
+class Stack(NamedTuple):
+    """Last in, first out."""
+
+    counts: Record
+    nodes: Array
+    requeues: bool  # whether a state that is waiting moves to the top when it is met again
+
+    @classmethod
+    def empty(cls, room: int, requeues: bool) -> "Stack":
+        return cls(_counts(), np.empty(room, np.uint32), requeues)
+
+    def with_room(self, room: int, space: Space) -> "Stack":
+        return self._replace(nodes=enlarged(self.nodes, room))
+
+    def push(self, node: int, priority: float) -> None:
+        self.nodes[self.counts.length] = node
+        self.counts.length += 1
+        self.counts.pushed += 1
+
+    def pop(self) -> int:
+        self.counts.length -= 1
+        return self.nodes[self.counts.length]
+
+    def prefers(self, new_cost: float, old_cost: float) -> bool:
+        return self.requeues
+
+    def waiting(self) -> Iterator[int]:
+        return map(int, self.nodes[: self.counts.length][::-1])
+
+
+@helper
+def _take_the_top(heap: "Heap | TieHeap") -> int:
+    """The hole at the top sinks to the bottom, and the last entry rises from there: seldom far, so few guesses fail."""
+    entries, node = heap.entries, heap.entries[0].node
+    heap.counts.length -= 1
+    last, hole = heap.counts.length, 0
+    while 2 * hole + 2 < last:
+        child = 2 * hole + 1
+        child += heap.precedes(child + 1, child)
+        entries[unsigned(hole)] = entries[unsigned(child)]
+        hole = child
+    if 2 * hole + 1 < last:  # an only child
+        entries[unsigned(hole)] = entries[unsigned(2 * hole + 1)]
+        hole = 2 * hole + 1
+    while hole > 0 and heap.precedes(last, (hole - 1) >> 1):
+        entries[unsigned(hole)] = entries[unsigned((hole - 1) >> 1)]
+        hole = (hole - 1) >> 1
+    entries[unsigned(hole)] = entries[unsigned(last)]
+    return node
+
+
+def _in_heap_order(entries: Array, length: int, among_equals: Callable[[int, int], Any]) -> Iterator[int]:
+    """`among_equals` gives a key from an entry's place and age."""
+    candidates: list[tuple[float, Any, int, int]] = []
+    places = range(min(1, length))
+    while places or candidates:
+        for place in places:
+            priority, age, node = entries[place].item()
+            heapq.heappush(candidates, (priority, among_equals(place, age), place, node))
+        *_, place, node = heapq.heappop(candidates)
+        yield node
+        places = range(2 * place + 1, min(2 * place + 3, length))
+
+
+@compiled_class
+class Heap(NamedTuple):
+    """Lowest priority first, and the newest among equals: a binary heap."""
+
+    counts: Record
+    entries: Array
+
+    @classmethod
+    def empty(cls, room: int, empty: Empty = np.empty) -> "Heap":
+        return cls(_counts(), empty(room, _HEAP_ENTRY))
+
+    def with_room(self, room: int, space: Space) -> "Heap":
+        return self._replace(entries=enlarged(self.entries[: self.counts.length], room))
+
+    def push(self, node: int, priority: float) -> None:
+        entries, hole = self.entries, self.counts.length
+        while hole > 0 and priority <= entries[unsigned((hole - 1) >> 1)].priority:
+            entries[unsigned(hole)] = entries[unsigned((hole - 1) >> 1)]
+            hole = (hole - 1) >> 1
+        entry = entries[unsigned(hole)]
+        entry.priority, entry.age, entry.node = priority, self.counts.pushed, node
+        self.counts.length += 1
+        self.counts.pushed += 1
+
+    def pop(self) -> int:
+        return _take_the_top(self)
+
+    def precedes(self, first: int, second: int) -> bool:
+        a, b = self.entries[unsigned(first)], self.entries[unsigned(second)]
+        return (a.priority < b.priority) | ((a.priority == b.priority) & (a.age > b.age))  # no branch to mispredict
+
+    def prefers(self, new_cost: float, old_cost: float) -> bool:
+        return new_cost < old_cost
+
+    def waiting(self) -> Iterator[int]:
+        return _in_heap_order(self.entries, self.counts.length, lambda _, age: -age)
+
+
+@compiled_class
+class TieHeap(NamedTuple):
+    """A heap that breaks ties in one of the ways that a course may ask for."""
+
+    counts: Record
+    entries: Array
+    space: Space
+    ties: int
+
+    @classmethod
+    def empty(cls, room: int, space: Space, ties: str) -> "TieHeap":
+        way = {"oldest": OLDEST, "lowest-h": LOWEST_H, "name": BY_NAME}[ties]
+        return cls(_counts(), np.empty(room + 1, _HEAP_ENTRY), space, way)
+
+    def with_room(self, room: int, space: Space) -> "TieHeap":
+        return self._replace(entries=enlarged(self.entries[: self.counts.length], room + 1), space=space)
+
+    def push(self, node: int, priority: float) -> None:
+        entries, hole, spare = self.entries, self.counts.length, len(self.entries) - 1
+        entry = entries[spare]
+        entry.priority, entry.age, entry.node = priority, self.counts.pushed, node
+        while hole > 0 and self.precedes(spare, (hole - 1) >> 1):
+            entries[hole] = entries[(hole - 1) >> 1]
+            hole = (hole - 1) >> 1
+        entries[hole] = entries[spare]
+        self.counts.length += 1
+        self.counts.pushed += 1
+
+    def pop(self) -> int:
+        return _take_the_top(self)
+
+    def precedes(self, first: int, second: int) -> bool:
+        a, b = self.entries[unsigned(first)], self.entries[unsigned(second)]
+        if a.priority != b.priority:
+            return a.priority < b.priority
+        if self.ties == LOWEST_H:
+            own, others = self.space.estimate(a.node), self.space.estimate(b.node)
+            return own < others or (own == others and a.age > b.age)
+        if self.ties == BY_NAME:
+            is_first = self.space.name_precedes(a.node, b.node)
+            if is_first or self.space.name_precedes(b.node, a.node):
+                return is_first
+        return a.age < b.age
+
+    def prefers(self, new_cost: float, old_cost: float) -> bool:
+        return new_cost < old_cost
+
+    def waiting(self) -> Iterator[int]:
+        key: Any = cmp_to_key(lambda first, second: -1 if self.precedes(first, second) else 1)
+        return _in_heap_order(
+            self.entries, self.counts.length, lambda place, age: age if self.ties == OLDEST else key(place)
+        )
+
+
+@compiled_class
+class Buckets(NamedTuple):
+    """The order of a Heap in constant time, for whole priorities that never fall below the last one taken.
+
+    Each priority has a stack, kept as a linked list. Only a few priorities wait at once, so their
+    stacks share a ring. Vacant entries are a list too, so that few are in use, and those stay in the cache.
+    """
+
+    counts: Record
+    tops: Array  # the newest entry of each stack in the ring; 0 for none
+    entries: Array
+
+    @classmethod
+    def empty(cls, room: int, first: float, spread: int, empty: Empty = np.empty) -> "Buckets":
+        """A push that exceeds the last priority taken, or `first`, by more than `spread` may be misfiled."""
+        counts = _counts()
+        counts.front = first
+        return cls(counts, np.zeros(1 << spread.bit_length(), np.uint32), empty(room + 1, _BUCKET_ENTRY))
+
+    def with_room(self, room: int, space: Space) -> "Buckets":
+        return self._replace(entries=enlarged(self.entries, room + 1))
+
+    def bucket_of(self, priority: int) -> np.uint64:
+        return np.uint64(signed(priority) & (len(self.tops) - 1))  # the ring's length is a power of two
+
+    def push(self, node: int, priority: float) -> None:
+        whole = int(priority)
+        if whole != priority or not 0 <= whole - self.counts.front < len(self.tops):
+            self.counts.misfiled += 1
+        bucket = self.bucket_of(whole)
+        self.counts.length += 1
+        self.counts.pushed += 1
+        entry = np.uint64(self.counts.vacant or self.counts.length)
+        if self.counts.vacant:
+            self.counts.vacant = self.entries[entry].under
+        self.entries[entry].node = node
+        self.entries[entry].under = self.tops[bucket]
+        self.tops[bucket] = entry
+
+    def pop(self) -> int:
+        while self.tops[self.bucket_of(self.counts.front)] == 0:
+            self.counts.front += 1
+        bucket = self.bucket_of(self.counts.front)
+        entry = self.tops[bucket]
+        self.tops[bucket] = self.entries[entry].under
+        self.entries[entry].under, self.counts.vacant = self.counts.vacant, entry
+        self.counts.length -= 1
+        return self.entries[entry].node
+
+    def prefers(self, new_cost: float, old_cost: float) -> bool:
+        return new_cost < old_cost
+
+    def waiting(self) -> Iterator[int]:
+        for entry in np.roll(self.tops, -self.counts.front).tolist():
+            while entry:
+                node, entry = self.entries[entry].item()
+                yield node
+
+
+@compiled_class
+class Beam(NamedTuple):
+    """One layer at a time. When a layer runs out, the best `width` of its successors become the next."""
+
+    counts: Record
+    layer: Queue
+    successors: Heap | TieHeap
+    width: int
+
+    @classmethod
+    def empty(cls, successors: Heap | TieHeap, width: int) -> "Beam":
+        return cls(_counts(), Queue.empty(width), successors, width)
+
+    def with_room(self, room: int, space: Space) -> "Beam":
+        return self._replace(successors=self.successors.with_room(room, space))
+
+    def push(self, node: int, priority: float) -> None:
+        self.successors.push(node, priority)
+        self.counts.length += 1
+        self.counts.pushed += 1
+
+    def pop(self) -> int:
+        if self.layer.counts.length == 0:
+            self.layer.counts.front = 0
+            self.counts.length = min(self.width, self.successors.counts.length)
+            for _ in range(self.counts.length):
+                self.layer.push(self.successors.pop(), 0.0)
+            self.successors.counts.length = 0
+        self.counts.length -= 1
+        return self.layer.pop()
+
+    def prefers(self, new_cost: float, old_cost: float) -> bool:
+        return False
+
+    def waiting(self) -> Iterator[int]:
+        return itertools.chain(self.layer.waiting(), self.successors.waiting())

@@ -1,0 +1,103 @@
+"""A heuristic that the user wrote."""
+
+import functools
+import numbers
+import reprlib
+import traceback
+from collections.abc import Callable
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+from solvers.runtime.cache import PACKAGE, fingerprint
+from solvers.runtime.errors import HeuristicError
+from solvers.runtime.user_code import Module, OwnCode
+from solvers.search.catalogue import HEURISTICS
+
+LARGEST_ESTIMATE = 1e30
+IDLE, LOADING, ESTIMATING = range(3)
+
+
+class Activity:
+    """What the user's code is doing. A host process puts this byte where its keeper can time it."""
+
+    flag: Any = bytearray(1)
+
+
+@dataclass(frozen=True, eq=False)
+class Given:
+    """A function that came from Python. It may have changed since the last call, so it equals no other."""
+
+    function: Callable[[Any, Any], Any]
+    key: str = ""
+    modules: tuple[Module, ...] = ()
+
+
+@dataclass(frozen=True)
+class OwnHeuristic:
+    kind: str
+    name: str
+    code: OwnCode | Given
+    called: str = ""  # the function's own name, where it goes by another
+    who: str = ""  # whose it is, if it is judged as an entrant
+    is_required: bool = False  # to be admissible or consistent, so that no sample will do where all can be tried
+
+    @classmethod
+    def from_function(cls, kind: str, function: Callable[[Any, Any], Any]) -> "OwnHeuristic":
+        name = getattr(function, "__name__", "")
+        is_taken = name.lower() in {heuristic.name for heuristic in HEURISTICS}
+        return cls(kind, f"own_{name}" if is_taken else name if name.isidentifier() else "own", Given(function))
+
+    @property
+    def key(self) -> str:
+        return fingerprint(self.name, self.code.key, self.called, self.who, self.is_required)
+
+    @property
+    def function(self) -> Callable[[Any, Any], Any]:
+        if isinstance(self.code, Given):
+            return self.code.function
+        return _load(self.code, self.called or self.name)
+
+    def caller(self) -> Callable[[Any, Any], float]:
+        """The function with its answers checked."""
+        function, flag = self.function, Activity.flag
+
+        def estimate(state: object, goal: object) -> float:
+            before = flag[0]  # the function may have been called from another heuristic
+            try:
+                flag[0] = ESTIMATING
+                value = function(state, goal)
+            except (Exception, SystemExit) as error:
+                raise HeuristicError(f"{self.name} failed on {state}:\n{_their_traceback(error)}") from None
+            finally:
+                flag[0] = before
+            if not isinstance(value, (int, float, numbers.Real)) or value < 0 or not value < LARGEST_ESTIMATE:
+                raise HeuristicError(
+                    f"{self.name} returned {reprlib.repr(value)} for {state}. Return a number from 0 to 1e30."
+                )
+            return float(value)
+
+        return estimate
+
+
+@functools.cache
+def _load(code: OwnCode, name: str) -> Callable[[Any, Any], Any]:
+    file = code.main.file
+    try:
+        Activity.flag[0] = LOADING
+        module = code.run()
+    except (Exception, SystemExit) as error:
+        raise HeuristicError(f"{file} does not load:\n{_their_traceback(error)}") from None
+    finally:
+        Activity.flag[0] = IDLE
+    function = getattr(module, name, None)
+    if not callable(function):
+        raise HeuristicError(f"{file} has no function {name}.")
+    return function
+
+
+def _their_traceback(error: BaseException) -> str:
+    frames = error.__traceback__
+    while frames and Path(frames.tb_frame.f_code.co_filename).is_relative_to(PACKAGE):
+        frames = frames.tb_next
+    return "".join(traceback.format_exception(type(error), error, frames)).rstrip()
