@@ -33,7 +33,7 @@ from solvers.formats.listing import Listing, boards_without_goals
 from solvers.formats.networks import arrows
 from solvers.formats.options import Options
 from solvers.formats.random_lines import random_entries
-from solvers.formats.recognise import Reading, Scenario, recognise
+from solvers.formats.recognise import MazeWithOptions, Reading, Scenario, recognise
 from solvers.formats.refusals import NoProblem
 from solvers.formats.roster import read_roster
 from solvers.formats.shared_options import applying_to
@@ -105,6 +105,9 @@ class Reader:
 
     def _content(self, reading: Reading, place: Place) -> Iterator[Item]:
         form, content = reading
+        if isinstance(content, MazeWithOptions):
+            yield from _guarded(place, 1, partial(self._maze_with_options, content, place))
+            return
         if isinstance(content, Listing):
             _check_count(content.lines, place, self.shared)
             assumed = cache(lambda: assumed_goal(boards_without_goals(content, self._hints(place).size)))
@@ -134,6 +137,14 @@ class Reader:
         else:
             source = place.at(content.line)
             yield from _guarded(place, content.line, lambda: iter([self._draft(content, source, place)]))
+
+    def _maze_with_options(self, maze: MazeWithOptions, place: Place) -> Iterator[Item]:
+        """The file's options yield to those of the line that names it, and then count as that line's."""
+        is_query = bool(place.options.keys() & {"start", "goal"})
+        options = applying_to("maze FILE", maze.options, place.options) | place.options
+        place = replace(place, options=options)
+        for item in self._content(maze.read(self._hints(replace(place, kind="maze"))), place):
+            yield replace(item, origin=item.origin._replace(is_query=is_query)) if isinstance(item, Entry) else item
 
     def _draft(self, draft: PuzzleDraft | MazeDraft | GraphDraft, source: str, place: Place) -> Entry:
         entry = self._completed(draft, source, place)

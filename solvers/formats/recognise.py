@@ -3,14 +3,22 @@
 import re
 from collections.abc import Callable
 from dataclasses import dataclass, replace
-from functools import cached_property
+from functools import cache, cached_property, partial
 from typing import NamedTuple
 
 from solvers.formats import listing, movingai, pyamaze, strangers
 from solvers.formats.board_sheet import read_sheet
 from solvers.formats.containers import arrays, drawings, literals, tiled, workbook
 from solvers.formats.containers.layout import Layout, lay_out
-from solvers.formats.containers.text import SAMPLED_LINES, Line, lines_of, text_of, uncommented
+from solvers.formats.containers.text import (
+    SAMPLED_LINES,
+    Line,
+    delimiter_of,
+    lines_of,
+    split_cells,
+    text_of,
+    uncommented,
+)
 from solvers.formats.containers.tilesets import Opener
 from solvers.formats.containers.titles import Captions
 from solvers.formats.entries import GraphDraft, MazeDraft, PuzzleDraft
@@ -19,13 +27,18 @@ from solvers.formats.listing import Listing
 from solvers.formats.meaning.fences import problem_of_drawing
 from solvers.formats.meaning.grids import problem_of
 from solvers.formats.meaning.levels import maze_of_map
+from solvers.formats.meaning.mazes import maze_of
 from solvers.formats.networks import arrows, dimacs, edge_list, edge_sheet, exchange, matrix, neighbours
+from solvers.formats.options import Options, allow_only, choice, split_options
 from solvers.formats.pictures.mazes import read_picture
 from solvers.formats.pictures.pixels import is_picture
 from solvers.formats.refusals import NoProblem, needs_option, no_form
+from solvers.formats.table import Table
 from solvers.search.errors import InputError, quoted
+from solvers.search.rules import RULE_OPTIONS
 
 _PATH = re.compile(r"\S+\.[a-z]{3,4}")
+_OPTIONS_LINE = re.compile(r"#[ \t]*maze[ \t]+([a-z-]+=[^\r\n]*)")
 
 
 @dataclass(frozen=True)
@@ -33,7 +46,15 @@ class Scenario:
     rows: list[Line]
 
 
-Content = PuzzleDraft | MazeDraft | GraphDraft | Listing | Scenario
+@dataclass(frozen=True)
+class MazeWithOptions:
+    """A file that begins with `# maze OPTIONS`. The rest is read once those have been merged with the user's."""
+
+    options: Options
+    read: Callable[[Hints], "Reading"]
+
+
+Content = PuzzleDraft | MazeDraft | GraphDraft | Listing | Scenario | MazeWithOptions
 
 
 def _no_file(_: str) -> None:
@@ -184,7 +205,7 @@ def _workbook(source: Source) -> Content:
     if isinstance(sheet, drawings.Drawing):
         return problem_of_drawing(sheet, hints)
     content = _read(Source.of_lines(sheet, hints, "a grid in a workbook")).content
-    if len(sheets) == 1 or isinstance(content, Scenario):
+    if len(sheets) == 1 or isinstance(content, Scenario | MazeWithOptions):
         return content
     return replace(content, choices=(f"The sheet {quoted(chosen[0])} was read.", *content.choices))
 
@@ -277,7 +298,26 @@ FORMATS = (
 
 
 def recognise(data: bytes, hints: Hints, opener: Opener = _no_file) -> Reading:
-    return _read(Source(data, hints, opener))
+    source = Source(data, hints, opener)
+    begins_with_a_comment = data[:6].lstrip(b"\xef\xbb\xbf\xff\xfe\0").startswith(b"#")  # past a byte-order mark
+    if begins_with_a_comment and hints.format != "map" and (first_line := _OPTIONS_LINE.match(source.text)):
+        options = split_options(first_line[1])[1]
+        allow_only(options, (*_OF_GRIDS, "start", "goal", "moves", "corners", *RULE_OPTIONS), "a maze's first line")
+        choice(options, "moves", ("4", "8"))
+        rest = source.text[first_line.end() :].encode()
+        return Reading(_GRID, MazeWithOptions(options, cache(partial(_below_options, rest))))
+    return _read(source)
+
+
+def _below_options(data: bytes, hints: Hints) -> Reading:
+    """With cells=costs every line is a row and every cell is kept: there is no size line, label or margin."""
+    source = Source(data, hints, _no_file)
+    if hints.cells != "costs":
+        return _read(source)
+    lines = [line for line in source.lines if not line.is_empty]
+    delimiter = delimiter_of(lines)
+    table = Table.of_rows([split_cells(line, delimiter) for line in lines], [line.number for line in lines])
+    return Reading(_GRID, maze_of(table, hints, "Read as a grid of costs.", has_paper=False))
 
 
 def _read(source: Source) -> Reading:

@@ -1,58 +1,70 @@
-// The editor's CSV files. It loads only what it is sure to read as the command does; a test holds the two together.
+// The editor's files. The first line holds the ends, the moves and the rules, so the command has nothing to guess.
 "use strict";
 
 Pathfolio.mazeFiles = {
-  // The file, and the options that the command needs with it.
-  write({ columns, costs, start, goal, diagonal }) {
-    const hasCosts = costs.some((cost) => cost > 1);
-    const marks = [...costs].map((cost, cell) => (cell === start ? "S" : cell === goal ? "E" : !cost ? "#" : hasCosts ? cost : "."));
-    const text = marks.map((mark, cell) => mark + ((cell + 1) % columns ? "," : "\n")).join("");
-    return [text, [hasCosts && "cells=costs", diagonal && "moves=8"].filter(Boolean).join(" ")];
+  // `rules` is the name of a preset, or "usual".
+  write({ columns, costs, start, goal, diagonal }, rules) {
+    const options = ["cells=costs"];
+    for (const [name, cell] of Object.entries({ start, goal })) {
+      if (cell !== null) options.push(`${name}=${Math.floor(cell / columns)},${cell % columns}`);
+    }
+    options.push(`moves=${diagonal ? 8 : 4}`);
+    if (rules !== "usual") options.push(`rules=${rules}`);
+    const rows = [...costs].map((cost, cell) => cost + ((cell + 1) % columns ? "," : "\n"));
+    return `# maze ${options.join(" ")}\n${rows.join("")}`;
   },
 
-  read(text, largest) {
-    const refuse = (cause) => {
-      throw new Error(`${cause} The command reads more than the editor, and its page has a link back here.`);
-    };
-    const lines = text.replace(/^[\r\n]+|[\r\n]+$/g, "").split(/\r\n|\r|\n/);
-    const separator = [";", "\t", ","].find((mark) => lines[0].includes(mark)) ?? (lines.every((line) => /^\S( \S)+ ?$/.test(line)) ? / (?=\S)/ : "");
-    const cells = lines.map((line) => line.split(separator).map((cell) => cell.replace(/^[\s"]+|[\s"]+$/g, "")));
-    const [marks, maze] = [cells.flat(), Pathfolio.mazes.empty(cells.length, cells[0].length)];
-    if (Math.min(maze.rows, maze.columns) < 2 || Math.max(maze.rows, maze.columns) > largest) refuse(`The editor takes from 2×2 to ${largest}×${largest} cells.`);
-    cells.forEach((row, place) => row.length !== maze.columns && refuse(`Row ${place + 1} has ${row.length} cells, and the first ${maze.columns}.`));
-    const count = (mark) => marks.filter((other) => other === mark).length;
-    const ends = ["SE", "SG", "AB", "23"].find((pair) => [...pair].every((mark) => count(mark) === 1));
-    const rest = [...new Set(marks)].filter((mark) => !ends?.includes(mark) || !mark);
-    const only = (pattern) => rest.every((mark) => pattern.test(mark));
-    const isDrawn = ends !== "23" && only(/^[#.]?$/) && !(count(".") && count(""));
-    const hasCosts = ends && ends !== "23" && only(/^[#1-9]$/) && !only(/^[#1]$/);
-    if (!isDrawn && !hasCosts && !(ends && only(/^[01]$/) && count("0"))) refuse("The editor reads # and . or 1 and 0, or costs 1 to 9, with one S and one E.");
-    if (isDrawn && separator === "" && count("") > count("#")) refuse("The spaces may stand for cells or between them.");
-    if (maze.columns < 3 && /[\d ]/.test(text)) refuse("Two numbers or words on a line may be a size or a board.");
-    if (ends) [maze.start, maze.goal] = [...ends].map((mark) => marks.indexOf(mark));
-    marks.forEach((mark, cell) => {
-      if (cell !== maze.start && cell !== maze.goal) maze.costs[cell] = mark === "#" ? 0 : hasCosts ? mark : isDrawn || mark === "0";
+  // Returns the maze, and the rules if the file settles them. `ruleNames` are those that the editor offers.
+  read(text, largest, ruleNames) {
+    const lines = text.trim().split(/\s*[\r\n]\s*/);
+    const stated = lines[0].match(/^# maze (.*?),*$/); // a spreadsheet pads the line with commas
+    const cells = lines.slice(stated ? 1 : 0).map((line) => line.split(/\s*,\s*/));
+    const [rows, columns] = [cells.length, cells[0]?.length ?? 0];
+    if (Math.min(rows, columns) < 2 || Math.max(rows, columns) > largest) {
+      this.refuse(`The editor takes from 2×2 to ${largest}×${largest} cells, with commas between them.`);
+    }
+    cells.forEach((row, place) => {
+      if (row.length !== columns) this.refuse(`Row ${place + 1} has ${row.length} cells, and the first ${columns}.`);
     });
-    if (count("0") && this.rimShare(maze, (cost) => cost > 0, false) >= 0.8) refuse("Either 0 or 1 could be the wall.");
-    if (this.rimShare(maze, (cost) => !cost, true) >= 0.8 || this.hasBlankEdge(cells)) refuse("The maze has a margin, which the command may leave out.");
-    return maze;
+    const maze = Pathfolio.mazes.empty(rows, columns);
+    return stated ? this.withOptions(maze, cells.flat(), stated[1], ruleNames) : this.withMarks(maze, cells.flat());
   },
 
-  hasBlankEdge: (cells) => [cells[0], cells.at(-1), cells.map((row) => row[0]), cells.map((row) => row.at(-1))].some((edge) => !edge.join("")),
+  withOptions(maze, cells, line, ruleNames) {
+    const options = {};
+    const ruleWords = ruleNames.filter((name) => name !== "usual").map((name) => `rules=${name}`);
+    for (const word of line.trim().split(/\s+/)) {
+      const [name, value] = word.split("=");
+      const isKnown = /^(cells=costs|(start|goal)=\d+,\d+|moves=[48])$/.test(word) || ruleWords.includes(word);
+      if (!isKnown || name in options) this.refuse(`The editor cannot follow ${word} in the first line.`);
+      options[name] = value;
+    }
+    if (!options.cells || !cells.every((cell) => /^\d$/.test(cell))) this.refuse("The editor needs cells=costs, and costs from 0 to 9.");
+    maze.costs.set(cells.map(Number));
+    maze.diagonal = options.moves === "8";
+    for (const end of ["start", "goal"].filter((name) => name in options)) {
+      const [row, column] = options[end].split(",").map(Number);
+      maze[end] = row * maze.columns + column;
+      if (column >= maze.columns || !maze.costs[maze[end]]) this.refuse(`${end}=${options[end]} is no open cell of the maze.`);
+    }
+    if (maze.start !== null && maze.start === maze.goal) this.refuse("The editor needs the start and the goal apart.");
+    return { maze, rules: options.rules ?? "usual" };
+  },
 
-  // How much of the outline of the solid cells and the ends is solid.
-  rimShare({ rows, columns, costs, start, goal }, isSolid, needsMargin) {
-    const solid = [...costs].map((cost, cell) => isSolid(cost) || cell === start || cell === goal);
-    const spans = (count, length, cellOf) => Array.from({ length: count }, (_, line) => {
-      const along = Array.from({ length }, (_, place) => solid[cellOf(line, place)]);
-      return [along.indexOf(true), along.lastIndexOf(true)];
-    });
-    const [across, down] = [spans(rows, columns, (r, c) => r * columns + c), spans(columns, rows, (c, r) => r * columns + c)];
-    const within = (span, place) => span !== undefined && span[0] <= place && place <= span[1];
-    const inside = (r, c) => r >= 0 && c >= 0 && r < rows && c < columns && (within(across[r], c) || within(down[c], r));
-    const places = solid.map((_, cell) => [Math.floor(cell / columns), cell % columns]).filter((place) => inside(...place));
-    const rim = places.filter(([r, c]) => !(inside(r - 1, c) && inside(r + 1, c) && inside(r, c - 1) && inside(r, c + 1)));
-    if (rim.length === places.length || (needsMargin && places.length === solid.length)) return 0;
-    return rim.filter(([r, c]) => solid[r * columns + c]).length / rim.length;
+  // A file with no line of options has # for a wall, S and E for the ends, and either . or a cost for the ground.
+  withMarks(maze, cells) {
+    const isDrawn = cells.every((cell) => /^[#SE.]$/.test(cell));
+    const hasCosts = cells.every((cell) => /^[#SE1-9]$/.test(cell)) && cells.some((cell) => cell > 1);
+    if (!isDrawn && !hasCosts) this.refuse("The editor reads its own files, or # and . with S and E.");
+    maze.costs.set(cells.map((cell) => (cell === "#" ? 0 : Number(cell) || 1)));
+    for (const [end, mark] of Object.entries({ start: "S", goal: "E" })) {
+      if (cells.indexOf(mark) !== cells.lastIndexOf(mark)) this.refuse(`The editor takes only one ${mark}.`);
+      if (cells.includes(mark)) maze[end] = cells.indexOf(mark);
+    }
+    return { maze };
+  },
+
+  refuse(cause) {
+    throw new Error(`${cause} The command reads more than the editor, and its page has a link back here.`);
   },
 };

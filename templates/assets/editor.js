@@ -67,6 +67,16 @@
     }
   }
 
+  // Returns the file's maze, and chooses its rules.
+  function load(text) {
+    const { maze, rules } = mazeFiles.read(text, largest, [...control("rules").options].map(({ value }) => value));
+    if (rules) {
+      control("rules").value = rules;
+      address.set({ rules });
+    }
+    return maze;
+  }
+
   const save = (href, download) => element("a", { href, download }).click();
   control("run").onclick = run;
   control("undo").onclick = () => travel(-1);
@@ -94,9 +104,7 @@
   control("clear").onclick = () => openWithDiagonals(mazes.empty(...chosenSize()));
   control("random").onclick = () => openWithDiagonals(mazes.random(...chosenSize()));
   control("save-csv").onclick = () => {
-    const [text, options] = mazeFiles.write(surface.maze);
-    save(`data:text/csv,${encodeURIComponent(text)}`, "maze.csv");
-    if (options) say(`Give the command this file and --with "${options}".`);
+    save(`data:text/csv,${encodeURIComponent(mazeFiles.write(surface.maze, control("rules").value))}`, "maze.csv");
   };
   control("save-picture").onclick = () => {
     surface.cursor = null;
@@ -105,7 +113,7 @@
   };
   control("load").onchange = ({ target }) => {
     const reader = new FileReader(); // unlike File.text(), it reads UTF-16 by its mark
-    reader.onload = () => tryToOpen(() => mazeFiles.read(reader.result, largest));
+    reader.onload = () => tryToOpen(() => load(reader.result));
     if (target.files.length) reader.readAsText(target.files[0]);
     target.value = "";
   };

@@ -6,6 +6,7 @@ import pytest
 from PIL import Image
 
 import solvers
+from solvers.formats.reader import Reader
 from solvers.maze.replay import NEVER, Replay
 from solvers.maze.solve import MazeSolver
 from solvers.search.rules import PRESETS
@@ -72,7 +73,7 @@ def test_it_draws_runs_and_saves_what_the_command_reads(page, tmp_path):
     page.click("#random")
     assert solvers.solve(solvers.read(saved(page, "#save-csv", tmp_path))[0]).status == "solved"
     page.set_input_files(
-        "#load", {"name": "a.csv", "mimeType": "text/csv", "buffer": "2;0;1\r\n1;3;0".encode("utf-16")}
+        "#load", {"name": "a.csv", "mimeType": "text/csv", "buffer": "S,.,#\r\n#,E,.".encode("utf-16")}
     )
     expect(page.locator("#rows")).to_have_value("2")
     page.click("#run")
@@ -88,7 +89,7 @@ def test_the_drawing_survives_clear_a_resize_a_reload_and_back(page, tmp_path):
     page.click("#undo")
     assert drawing() == drawn
     page.keyboard.press("Control+Shift+z")
-    assert "#" not in drawing()
+    assert drawing() == "# maze cells=costs moves=4\n" + "1,1,1,1,1,1\n" * 4
     page.keyboard.press("Control+z")
     for size in ((2, 2), (4, 6)):
         resize(page, *size)
@@ -106,7 +107,7 @@ def test_costs_diagonals_and_dragged_ends_reach_the_command(page, tmp_path):
     page.check("#diagonal")
     page.reload()
     file = saved(page, "#save-csv", tmp_path)
-    (maze,) = solvers.read(file, options=page.inner_text("#message").split('"')[1])
+    (maze,) = solvers.read(file)
     assert (maze.goals, maze.diagonal, maze.terrain.costs[:, 2].tolist()) == (((3, 5),), True, [0, 2, 0, 0])
     page.click("#run")
     expect(page.locator("#result dd").first).to_have_text(f"{solvers.solve(maze).cost:.3f}")
@@ -116,54 +117,134 @@ def test_a_maze_opens_in_the_editor(visit, sample, tmp_path):
     page = visit(f"{folder(sample, 'script')}/index.html")
     page.get_by_text("Open this maze in the editor").click()
     expect(page.locator("#columns")).to_have_value("5")
-    assert saved(page, "#save-csv", tmp_path).read_text().replace(",", "") == (sample.folder / "rooms.txt").read_text()
+    (maze,), (original,) = solvers.read(saved(page, "#save-csv", tmp_path)), solvers.read(sample.folder / "rooms.txt")
+    assert (maze.terrain, maze.start, maze.goals) == (original.terrain, original.start, original.goals)
 
 
-def random_file(chance):
-    rows, columns, share = chance.randint(2, 8), chance.randint(2, 8), chance.choice([0.1, 0.4, 0.8])
-    walls, grounds = chance.choice([("#", ["."]), ("#", [""]), ("1", "0"), ("0", "1"), ("#", "1129"), ("0", "135")])
-    cells = np.array(
-        [[walls if chance.random() < share else chance.choice(grounds) for _ in range(columns)] for _ in range(rows)]
-    )
-    for mark in chance.choice(["SE", "SE", "SG", "AB", "23", ""]):
-        cells[chance.randrange(rows), chance.randrange(columns)] = mark
-    for ring in chance.choice([[], [], [walls], [grounds[0]], [walls, grounds[0]]]):
-        cells = np.pad(cells, 1, constant_values=ring)
-    separator = chance.choice([",", ",", ";", "\t", " ", ""])
-    return "\n".join(separator.join(cell or " " * (not separator) for cell in row) for row in cells.tolist())
+def load(page, text):
+    page.set_input_files("#load", {"name": "a.csv", "mimeType": "text/csv", "buffer": text.encode()})
 
 
-def test_a_loaded_file_is_the_commands_maze_or_is_refused(visit):
+def costs_of(maze):
+    return (maze.terrain.open if maze.terrain.costs is None else maze.terrain.costs).ravel().tolist()
+
+
+@pytest.mark.parametrize(("moves", "rules"), [(4, "usual"), (8, "cs188"), (4, "cs50")])
+def test_a_walled_maze_with_ground_round_it_goes_to_the_command_and_back(visit, tmp_path, moves, rules):
+    page = visit("editor.html", reduced_motion="reduce")
+    resize(page, 9, 11)
+    ends = [(2, 4)], [(2, 6)]
+    outer_wall, inner_wall = [(1, 3), (1, 1), (7, 1), (7, 9), (1, 9), (1, 7)], [(1, 5), (5, 5)]
+    for stroke in (*ends, outer_wall, inner_wall):
+        drag(page, *stroke)
+    page.set_checked("#diagonal", moves == 8)
+    page.select_option("#rules", rules)
+    page.click("#run")
+    file = saved(page, "#save-csv", tmp_path)
+    text, (maze,) = file.read_text(), solvers.read(file)
+    run = solvers.solve(maze, f"astar-{maze.usual_heuristic}")
+    assert (run.cost, maze.diagonal, maze.search_rules.preset or "usual") == (6, moves == 8, rules)
+    expect(page.locator("#result dd").nth(0)).to_have_text("6")
+    expect(page.locator("#result dd").nth(1)).to_have_text(str(run.expanded))
+
+    page = visit("editor.html")
+    page.select_option("#rules", "cs188" if rules == "usual" else "usual")
+    load(page, text)
+    expect(page.locator("#rows")).to_have_value("9")
+    page.reload()
+    assert saved(page, "#save-csv", tmp_path).read_text() == text
+
+
+def random_drawing(chance):
+    """Some look like a board, a matrix, a size line or a maze with a margin."""
+    rows, columns, kinds = chance.randint(2, 6), chance.randint(2, 6), chance.choice([2, 2, 4, 10])
+    costs = np.array([[chance.randrange(kinds) for _ in range(columns)] for _ in range(rows)])
+    for ring in chance.choice([[], [], [0], [1], [0, 1]]):
+        costs = np.pad(costs, 1, constant_values=ring)
+    start, goal = chance.sample(range(costs.size), 2)
+    costs.flat[[start, goal]] = 1
+    shape = dict(zip(("rows", "columns"), costs.shape))
+    return shape | {"costs": costs.ravel().tolist(), "start": start, "goal": goal, "diagonal": chance.random() < 0.5}
+
+
+def test_any_saved_drawing_is_the_same_maze_to_the_command_and_to_the_editor(visit):
     chance = random.Random(1)
-    files = [
-        "S,,#,,\n,,,,E",
-        "S,1,9\n#,1,E",
-        "1,2\nB,A",
-        "3 0\n1 2",
-        "# #\nE S",
-        *(random_file(chance) for _ in range(600)),
-    ]
-    loaded = visit("editor.html").evaluate(
-        """(files) => files.map((file) => {
-            try {
-                const maze = Pathfolio.mazeFiles.read(file, 101);
-                return { ...maze, costs: [...maze.costs] };
-            } catch {
-                return null;
-            }
+    drawings = [random_drawing(chance) for _ in range(600)]
+    trips = visit("editor.html").evaluate(
+        """(drawings) => drawings.map((drawing) => {
+            const file = Pathfolio.mazeFiles.write(drawing, "usual");
+            const { maze } = Pathfolio.mazeFiles.read(file, 101, []);
+            return [file, { ...maze, costs: [...maze.costs] }];
         })""",
-        files,
+        drawings,
     )
-    assert all(loaded[:2]) and sum(map(bool, loaded)) > 100
-    for file, theirs in zip(files, loaded):
-        try:
-            (maze,) = solvers.parse(file) if theirs else ()
-        except ValueError:  # one of the two refused it
-            continue
-        costs = maze.terrain.open if maze.terrain.costs is None else maze.terrain.costs
-        assert costs.ravel().tolist() == theirs["costs"] and costs.shape[1] == theirs["columns"], file
-        ends = [divmod(theirs[end], costs.shape[1]) for end in ("start", "goal") if theirs[end] is not None]
-        assert ends in ([], [maze.start, *maze.goals]), file
+    for drawing, (file, loaded) in zip(drawings, trips, strict=True):
+        assert loaded == drawing, file
+        (maze,) = solvers.parse(file)
+        assert (costs_of(maze), maze.terrain.columns) == (drawing["costs"], drawing["columns"]), file
+        ends = [divmod(drawing[end], drawing["columns"]) for end in ("start", "goal")]
+        assert ([maze.start, *maze.goals], maze.diagonal) == (ends, drawing["diagonal"]), file
+
+
+@pytest.mark.parametrize(
+    ("text", "options", "rows"),
+    [
+        ("S,.,#\n#,.,E\n", " start=0,0 goal=1,2", "1,1,0\n0,1,1\n"),
+        ("S,1,9\n#,1,E\n", " start=0,0 goal=1,2", "1,1,9\n0,1,1\n"),
+        (".,.,#\n#,.,.\n", "", "1,1,0\n0,1,1\n"),
+    ],
+)
+def test_a_file_of_marks_loads_as_the_command_reads_it(page, tmp_path, text, options, rows):
+    load(page, text)
+    expect(page.locator("#rows")).to_have_value("2")
+    file = saved(page, "#save-csv", tmp_path)
+    assert file.read_text() == f"# maze cells=costs{options} moves=4\n{rows}"
+    assert costs_of(solvers.read(file)[0]) == costs_of(solvers.parse(text)[0])
+
+
+def test_a_file_that_the_editor_cannot_hold_is_refused_and_the_drawing_stays(page):
+    for text, cause in {
+        "2,0,1\n1,3,0": "reads its own files",
+        "S,.,E\n.,.": "Row 2 has 2 cells",
+        "S,.,E\n.,.,E": "only one E",
+        "# maze cells=costs": "from 2×2",
+        "# maze cells=costs corners=cut\n1,1\n1,1": "cannot follow corners=cut",
+        "# maze cells=costs rules=mine\n1,1\n1,1": "cannot follow rules=mine",
+        "# maze cells=costs start=0,2\n1,1\n1,1": "start=0,2 is no open cell",
+        "# maze moves=8\n1,0\n1,1": "needs cells=costs",
+    }.items():
+        load(page, text)
+        expect(page.locator("#message")).to_contain_text(cause)
+        expect(page.locator("#rows")).to_have_value("4")
+
+
+STATED = "# maze cells=costs start=0,0 goal=1,2 moves=8 rules=cs188\n1,1,0\n1,1,1\n"
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16"])
+def test_a_files_options_win_over_the_batchs_and_lose_to_a_lines(tmp_path, encoding):
+    (tmp_path / "maze.csv").write_text(STATED, encoding, newline="\r\n")
+    (tmp_path / "list.txt").write_text("maze maze.csv\nmaze maze.csv moves=4 goal=1,1 rules=cs50\n")
+    entries = Reader(shared={"moves": "4", "wall": "1", "ties": "name"}).read_file(tmp_path / "list.txt")
+    found = [(e.problem.diagonal, e.problem.goals, e.problem.search_rules.preset, e.origin.is_query) for e in entries]
+    assert found == [(True, ((1, 2),), "cs188", False), (False, ((1, 1),), "cs50", True)]
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "message"),
+    [
+        ("moves=8", "expect=3", ":1: .*first line has no option"),
+        ("moves=8", "moves=5", ":1: .*moves= cannot be"),
+        ("1,1,1", "1,-1,1", ":3: .*negative"),
+    ],
+)
+def test_a_fault_in_a_file_with_options_is_told_with_its_line(old, new, message):
+    with pytest.raises(ValueError, match=message):
+        solvers.parse(STATED.replace(old, new))
+
+
+def test_a_list_may_begin_with_a_maze_that_is_commented_out():
+    assert len(solvers.parse("# maze random size=9x9\nmaze random size=5x5")) == 1
 
 
 @pytest.mark.parametrize("preset", ["usual", *PRESETS])
