@@ -3,15 +3,17 @@
 import re
 from collections.abc import Callable
 from dataclasses import dataclass, replace
-from functools import cached_property
+from functools import cache, cached_property, partial
 from typing import NamedTuple
 
 from solvers.formats import arrays, drawings
 from solvers.formats.hints import LEGEND_OPTIONS, Hints
+from solvers.formats.options import Options, allow_only, choice, split_options
 from solvers.formats.pictures.pixels import is_picture
 from solvers.formats.refusals import NoProblem, needs_option, no_form
 from solvers.formats.symbols import as_option
-from solvers.formats.text import SAMPLED_LINES, Line, lines_of, text_of, uncommented
+from solvers.formats.table import Table
+from solvers.formats.text import SAMPLED_LINES, Line, delimiter_of, lines_of, split_cells, text_of, uncommented
 from solvers.formats.tiled import maps as tiled
 from solvers.formats.tiled.tilesets import Opener
 from solvers.formats.titles import Captions
@@ -20,6 +22,7 @@ from solvers.kinds.graph.reading import arrows, dimacs, edge_list, edge_sheet, e
 from solvers.kinds.graph.reading.drafts import GraphDraft, head_of
 from solvers.kinds.maze.reading import movingai, pyamaze
 from solvers.kinds.maze.reading.drafts import MazeDraft
+from solvers.kinds.maze.reading.mazes import maze_of
 from solvers.kinds.maze.reading.pictures.mazes import read_picture
 from solvers.kinds.maze.reading.tiled.walls import maze_of_map
 from solvers.kinds.puzzle.reading.boards import PuzzleDraft
@@ -30,8 +33,10 @@ from solvers.kinds.reading.grids.layout import Layout, lay_out
 from solvers.kinds.reading.grids.meaning import problem_of, problem_of_drawing
 from solvers.kinds.reading.listing import Listing
 from solvers.runtime.errors import InputError, quoted
+from solvers.search.rules import RULE_OPTIONS
 
 _PATH = re.compile(r"\S+\.[a-z]{3,4}")
+_OPTIONS_LINE = re.compile(r"#[ \t]*maze[ \t]+([a-z-]+=[^\r\n]*)")
 
 
 @dataclass(frozen=True)
@@ -39,7 +44,15 @@ class Scenario:
     rows: list[Line]
 
 
-Content = PuzzleDraft | MazeDraft | GraphDraft | Listing | Scenario
+@dataclass(frozen=True)
+class MazeWithOptions:
+    """A file that begins with `# maze OPTIONS`. The rest is read once those have been merged with the user's."""
+
+    options: Options
+    read: Callable[[Hints], "Reading"]
+
+
+Content = PuzzleDraft | MazeDraft | GraphDraft | Listing | Scenario | MazeWithOptions
 
 
 def _no_file(_: str) -> None:
@@ -205,7 +218,7 @@ def _workbook(source: Source) -> Content:
     if sheet.unread and isinstance(content, MazeDraft) and not hints.ignores_all and "formatting" not in hints.ignore:
         doubt = f"The sheet has {sheet.unread}, which were not read. If they show no walls, add"
         content = content.doubting(f"{doubt} ignore={as_option(*hints.ignored, 'formatting')}.")
-    if len(sheets) == 1 or isinstance(content, Scenario):
+    if len(sheets) == 1 or isinstance(content, Scenario | MazeWithOptions):
         return content
     return replace(content, choices=(f"The sheet {quoted(chosen[0])} was read.", *content.choices))
 
@@ -297,7 +310,26 @@ FORMATS = (
 
 
 def recognise(data: bytes, hints: Hints, opener: Opener = _no_file) -> Reading:
-    return _read(Source(data, hints, opener))
+    source = Source(data, hints, opener)
+    begins_with_a_comment = data[:6].lstrip(b"\xef\xbb\xbf\xff\xfe\0").startswith(b"#")  # past a byte-order mark
+    if begins_with_a_comment and hints.format != "map" and (first_line := _OPTIONS_LINE.match(source.text)):
+        options = split_options(first_line[1])[1]
+        allow_only(options, (*_OF_GRIDS, "start", "goal", "moves", "corners", *RULE_OPTIONS), "a maze's first line")
+        choice(options, "moves", ("4", "8"))
+        rest = source.text[first_line.end() :].encode()
+        return Reading(_GRID, MazeWithOptions(options, cache(partial(_below_options, rest))))
+    return _read(source)
+
+
+def _below_options(data: bytes, hints: Hints) -> Reading:
+    """With cells=costs every line is a row and every cell is kept: there is no size line, label or margin."""
+    source = Source(data, hints, _no_file)
+    if hints.cells != "costs":
+        return _read(source)
+    lines = [line for line in source.lines if not line.is_empty]
+    delimiter = delimiter_of(lines)
+    table = Table.of_rows([split_cells(line, delimiter) for line in lines], [line.number for line in lines])
+    return Reading(_GRID, maze_of(table, hints, "Read as a grid of costs.", has_paper=False))
 
 
 def _read(source: Source) -> Reading:
