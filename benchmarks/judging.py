@@ -28,8 +28,8 @@ def judging_rows() -> Iterator[Row]:
             command(line, *options, "--solver", f"warm={program}")
             without = min(command(problems, *options).seconds for _ in range(3))
             for count in (1, _ENTRANTS):
-                entrants = [f"--solver=entrant{number}={program}" for number in range(count)]
-                usages = [command(problems, *options, *entrants) for _ in range(3)]
+                submissions = [f"--solver=entrant{number}={program}" for number in range(count)]
+                usages = [command(problems, *options, *submissions) for _ in range(3)]
                 ours = min(
                     usage.seconds - usage.runs.query("algorithm.str.startswith('entrant')").seconds.sum()
                     for usage in usages

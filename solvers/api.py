@@ -30,7 +30,7 @@ from solvers.kinds.puzzle.reading.goals import complete_puzzle
 from solvers.kinds.reading.reader import Item, Reader
 from solvers.kinds.reading.recognise import recognise
 from solvers.kinds.reading.shared_options import parse_shared
-from solvers.kinds.table import solver_for
+from solvers.kinds.table import algorithms_named, solver_for
 from solvers.runtime.errors import InputError
 from solvers.search.algorithm import Algorithm
 from solvers.search.problem import Citation, Problem, plan
@@ -38,7 +38,7 @@ from solvers.search.records import State
 from solvers.search.result import Limits, Run, Status, Verdict, mark_optimal
 from solvers.search.rules import RULE_OPTIONS
 from solvers.search.settings import Settings
-from solvers.search.user_heuristic import OwnHeuristic
+from solvers.search.user_heuristic import UserHeuristic
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -241,20 +241,20 @@ def _under(rules: str, problem: Problem) -> Problem:
     return problem.under(options)
 
 
-def _own(heuristic: Estimate | None, problems: list[Problem]) -> tuple[OwnHeuristic, ...]:
+def _own(heuristic: Estimate | None, problems: list[Problem]) -> tuple[UserHeuristic, ...]:
     if heuristic is not None and not callable(heuristic):
         raise InputError("heuristic= takes a function. Name a built-in one with the algorithm, as in astar-manhattan.")
     kinds = dict.fromkeys(problem.kind for problem in problems)
-    return tuple(OwnHeuristic.from_function(kind, heuristic) for kind in kinds) if heuristic else ()
+    return tuple(UserHeuristic.from_function(kind, heuristic) for kind in kinds) if heuristic else ()
 
 
-def _wanted(names: Iterable[str], own: tuple[OwnHeuristic, ...]) -> list[Algorithm]:
+def _wanted(names: Iterable[str], own: tuple[UserHeuristic, ...]) -> list[Algorithm]:
     """An informed search that names no heuristic takes the user's."""
     wanted: list[Algorithm] = []
     for name in names:
         if not isinstance(name, str):
             raise InputError('an algorithm is given by its name, such as "astar". Give a function as heuristic=.')
-        wanted += Algorithm.typed(name, [one.name for one in own])
+        wanted += algorithms_named(name, [one.name for one in own])
     if not own:
         return wanted
     wanted = [replace(a, heuristic=a.heuristic or own[0].name) if a.search.informed else a for a in wanted]

@@ -30,7 +30,9 @@ def _catalogue() -> str:
         return textwrap.fill(description, 110, initial_indent=f"  {name:<19}{kinds:<21}", subsequent_indent=" " * 42)
 
     searches = [
-        line(search.name + "*" * search.informed, ", ".join(kinds_for(search)), Algorithm(search).description)
+        line(
+            search.name + ("*" if search.informed else ""), ", ".join(kinds_for(search)), Algorithm(search).description
+        )
         for search in SEARCHES.values()
     ]
     heuristics = [line(heuristic.name, heuristic.kind, heuristic.description) for heuristic in HEURISTICS]

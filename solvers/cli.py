@@ -62,7 +62,7 @@ def _run(arguments: argparse.Namespace) -> int:
     console = Console(arguments.verbose)
     notices.listeners[:] = [console.notice]
     options = _options(arguments)
-    own = console.own_heuristics = tuple(heuristic.name for heuristic in options.settings.heuristics)
+    own = console.user_heuristics = tuple(heuristic.name for heuristic in options.settings.heuristics)
     sys.stdin = sys.stdin or io.TextIOWrapper(io.BytesIO())  # None where it was closed
     paths = arguments.paths or ([Path("inputs")] if sys.stdin.isatty() else [])
     reader = Reader(arguments.goal, own, parse_shared(" ".join(arguments.shared)))
@@ -76,7 +76,7 @@ def _run(arguments: argparse.Namespace) -> int:
     if not inputs.entries:
         raise InputError("there is no valid problem, so nothing was written.")
     code = {Path(module.file).resolve() for own in options.settings.heuristics for module in own.code.modules}
-    code |= {Path(file).resolve() for program in options.entrants.programs for file in program.files}
+    code |= {Path(file).resolve() for program in options.submissions.programs for file in program.files}
     read = (
         reader.contents.files
         | reader.named_files
@@ -107,7 +107,7 @@ def _file_behind_stdin() -> set[Path]:
 
 
 def _options(arguments: argparse.Namespace) -> "Options":
-    from solvers.batch.marking.submissions import Entrants
+    from solvers.batch.marking.submissions import Submissions
     from solvers.batch.planning import Options
     from solvers.judge.heuristics import read_heuristics
     from solvers.runtime.confinement import USUAL_GIGABYTES, USUAL_SECONDS, Allowance
@@ -133,7 +133,7 @@ def _options(arguments: argparse.Namespace) -> "Options":
         arguments.pictures,
         arguments.force,
         require,
-        Entrants.named(arguments.solver, own, allowance, travel=bool(arguments.scheduler)),
+        Submissions.named(arguments.solver, own, allowance, travel=bool(arguments.scheduler)),
         arguments.versus,
         arguments.figures == "pdf",
         arguments.per_sheet or int(arguments.handout),
@@ -143,6 +143,8 @@ def _options(arguments: argparse.Namespace) -> "Options":
 
 def _algorithms(typed: str, own: list[str], of_a_class: list[str]) -> tuple[Algorithm, ...]:
     """Each heuristic of a class gets A*, unless it has another search."""
-    chosen = () if typed.strip().lower() == "none" else Algorithm.typed(typed, own)
+    from solvers.kinds.table import algorithms_named
+
+    chosen = () if typed.strip().lower() == "none" else algorithms_named(typed, own)
     used = {algorithm.heuristic for algorithm in chosen}
     return (*chosen, *(Algorithm(SEARCHES["astar"], name) for name in of_a_class if name not in used))

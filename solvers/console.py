@@ -29,7 +29,7 @@ _MOST_NAMED = 30  # files on one line
 class Console:
     def __init__(self, verbose: bool) -> None:
         self.verbose = verbose
-        self.own_heuristics: tuple[str, ...] = ()
+        self.user_heuristics: tuple[str, ...] = ()
         self.total = self.done = self.reused = 0
         self.started = time.monotonic()
         self._told: set[object] = set()
@@ -118,7 +118,7 @@ class Console:
         problem = task.listed.searched
         if not results or not problem:
             return
-        for name in self.own_heuristics:
+        for name in self.user_heuristics:
             if "states" in (audit := results["audits"].get(name, {})) and len(self._told) < _MOST_LINES:
                 answers = "; ".join(f"{test}: {audit_answer(audit, test)}" for test in ("admissible", "consistent"))
                 self._say_once(f"Audit of {name} on {problem.size} {problem.kind}s: {answers}.")
@@ -129,7 +129,8 @@ class Console:
     def _print_run(self, problem: Problem, run: Run) -> None:
         cost = "" if run.cost is None else f", cost {format_cost(run.cost)}"
         counts = [f"{run.count(name):,} {name}" for name in ("expanded", "generated") if run.count(name) is not None]
-        counts += [f"{run.seconds * 1000:,.2f} ms"] * (run.count("seconds") is not None)
+        if run.count("seconds") is not None:
+            counts.append(f"{run.seconds * 1000:,.2f} ms")
         lines = [f"  {run.entry.written}: {run.status}{cost}; {', '.join(counts)}".rstrip("; ")]
         lines += [f"    {sentence}" for sentence in [calls_sentence(run)] if sentence]
         if run.cost is not None:
@@ -162,12 +163,12 @@ class Console:
             (batch.unfinished, f"Stopped with {batch.unfinished:,} to go. Run the same command to go on."),
         ]
         self.say(" ".join(lines + [text for applies, text in facts if applies]))
-        marked = [entrant for entrant in batch.entrants if entrant.latest]
-        for entrant in marked[:_MOST_LINES]:
-            self.say(f"{entrant.who}: {entrant.latest_sentence}")
-            for case in entrant.cases[:1] if not batch.unfinished else ():
+        marked = [submission for submission in batch.submissions if submission.latest]
+        for submission in marked[:_MOST_LINES]:
+            self.say(f"{submission.who}: {submission.latest_sentence}")
+            for case in submission.cases[:1] if not batch.unfinished else ():
                 self.say(f"  It also fails on a small case: {case.command}")
-        if marked and (others := len(batch.entrants) - len(marked)):
+        if marked and (others := len(batch.submissions) - len(marked)):
             self.say(f"The class keeps {counted(others, 'entrant')} of earlier commands. --prune would drop them.")
         for duel in batch.duels[:_MOST_LINES]:
             self.say(f"{duel.group}: {duel.sentence}")

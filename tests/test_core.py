@@ -26,7 +26,7 @@ SAMPLES = {
 }
 EVERY_RUN = f"""
 import json, solvers
-from solvers.batch.kinds import solver_for
+from solvers.kinds.table import solver_for
 from solvers.search.problem import plan
 from solvers.search.settings import Settings
 found = []

@@ -22,7 +22,7 @@ def test_on_mazes_they_never_overestimate_and_are_mostly_exact():
         for row, column in np.argwhere(maze.terrain.open).tolist():
             costs = reference.cheapest_costs((row, column), ground.steps)
             if reached := [costs[goal] for goal in maze.goals if goal in costs]:
-                estimate = grid.estimate(row * maze.terrain.columns + column)
+                estimate = grid.heuristic(row * maze.terrain.columns + column)
                 assert estimate <= min(reached) * (1 + 1e-9)
                 exact, cells = exact + (estimate == pytest.approx(min(reached))), cells + 1
     assert exact > 0.6 * cells > 400

@@ -62,7 +62,7 @@ def test_the_ring_of_buckets_notices_a_rise_that_it_cannot_hold():
     setup = MazeSolver(hills, Settings())._setup(Algorithm.named("dijkstra"))
     assert run_graph_search(Run("dijkstra"), setup, Limits())[0] == 4
     with pytest.raises(BrokenAssumption):
-        run_graph_search(Run("dijkstra"), dataclasses.replace(setup, most_rise=3), Limits())
+        run_graph_search(Run("dijkstra"), dataclasses.replace(setup, max_f_increase=3), Limits())
 
 
 @pytest.mark.parametrize("claim", [Run("astar", "solved", 10, 10, lower_bound=10), Run("astar", "unsolvable")])

@@ -70,7 +70,7 @@ class Command:
         self.earlier = baseline.read_baseline(earlier_site, options.out, self.tasks, inputs) if earlier_site else None
         store.read_versioned(options.out / BATCH)
         sometimes = ["changes.html"] if earlier_site else []
-        if options.has_entrants:
+        if options.has_submissions:
             sometimes += ["class.html", "grades.csv", MARKS]
         if options.per_sheet:
             sometimes += [HANDOUT, KEY, f"{SAVED_PROBLEMS}.txt", MARKS]
@@ -114,7 +114,7 @@ class Command:
             return Cluster(scheduler)
         cache_folder()  # if a temporary one is needed, the workers must inherit it
         count = _affordable_workers(self.tasks, self.options, jobs or usable_cores())
-        return LocalWorkers(count, bool(self.options.entrants.programs or self.options.settings.heuristics))
+        return LocalWorkers(count, bool(self.options.submissions.programs or self.options.settings.heuristics))
 
 
 @contextlib.contextmanager
@@ -149,7 +149,7 @@ def _check_heuristics(tasks: list[Task], options: Options) -> None:
                 raise InputError(message)
             announce(message)
     informed = any(Algorithm.named(name).heuristic for names in {task.algorithms for task in tasks} for name in names)
-    if "optimal" in options.require and not options.entrants.algorithms:
+    if "optimal" in options.require and not options.submissions.algorithms:
         names = {name for names in {task.algorithms for task in tasks} for name in names}
         if not {Algorithm.named(name).heuristic for name in names} & {own.name for own in options.settings.heuristics}:
             raise InputError(

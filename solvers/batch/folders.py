@@ -57,7 +57,7 @@ def _why_not_entered(folder: Path, out: Path, is_at_the_top: bool) -> list[LeftO
     if (folder / MANIFEST).exists():
         is_our_report = is_at_the_top and folder.parent.resolve() == out.resolve()
         strangers = [LeftOut(file, "it is in a site that Pathfolio wrote") for file in _strangers_in_site(folder)]
-        return [LeftOut(folder, "it is a site that Pathfolio wrote")] * (not is_our_report) + strangers
+        return strangers if is_our_report else [LeftOut(folder, "it is a site that Pathfolio wrote"), *strangers]
     if folder.name == "assets" and (folder.parent / MANIFEST).exists():
         return [LeftOut(file, "it is in the output folder") for file in _strangers_in_site(folder)]
     if folder.name.startswith(".") or folder.name == "__MACOSX":

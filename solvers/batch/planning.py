@@ -9,8 +9,8 @@ from pathlib import Path
 from typing import Any, Literal, Protocol
 
 from solvers.batch.keys import Key, heuristic_key, run_key
-from solvers.batch.marking.submissions import Entrants
-from solvers.batch.search_job import SearchJob, heuristics_in_play, is_an_earlier_entrants
+from solvers.batch.marking.submissions import Submissions
+from solvers.batch.search_job import SearchJob, heuristics_in_play, is_of_an_earlier_submission
 from solvers.batch.store import Folder
 from solvers.formats.entries import Entry, Played
 from solvers.judge.host import MOST_HOSTS
@@ -48,7 +48,7 @@ class Options:
     pictures: int = DEFAULT_PICTURES
     force: bool = False
     require: tuple[Test | Literal["optimal"], ...] = ()
-    entrants: Entrants = field(default_factory=Entrants)
+    submissions: Submissions = field(default_factory=Submissions)
     versus: tuple[str, ...] = ()  # two names, as they were typed
     as_pdf: bool = False  # the index's charts too
     per_sheet: int = 0  # problems, in the handout; 0 for no handout
@@ -61,24 +61,26 @@ class Options:
         return [test for test in self.require if test != "optimal"]
 
     @property
-    def has_entrants(self) -> bool:
-        return bool(self.entrants.programs or self.entrants.answers or any(own.who for own in self.settings.heuristics))
+    def has_submissions(self) -> bool:
+        return bool(
+            self.submissions.programs or self.submissions.answers or any(own.who for own in self.settings.heuristics)
+        )
 
     @functools.cached_property
-    def submissions(self) -> int:
+    def heuristic_files(self) -> int:
         """Files of heuristics."""
         return len(self.settings.by_submission())
 
     @property
     def tries_apart(self) -> bool:
-        return self.submissions > MOST_HOSTS
+        return self.heuristic_files > MOST_HOSTS
 
     def settings_for(self, entries: Sequence[Entry]) -> Settings:
         """With only the heuristics that take part in these lines."""
         if not self.settings.heuristics or not all(entry.owner for entry in entries):
             return self.settings
         own = (
-            one for one in self.settings.heuristics if any(self.entrants.is_set(one.who, entry) for entry in entries)
+            one for one in self.settings.heuristics if any(self.submissions.is_set(one.who, entry) for entry in entries)
         )
         return replace(self.settings, heuristics=tuple(own))
 
@@ -99,7 +101,7 @@ def algorithms_of(entry: Entry, options: Options) -> tuple[str, ...]:
     if entry.algorithms and options.algorithms is not None:
         allowed = plan(problem, options.algorithms, own)
         names = [name for name in names if name in allowed]
-    return _shared((*names, *options.entrants.of([entry]).algorithms))
+    return _shared((*names, *options.submissions.of([entry]).algorithms))
 
 
 def rivals_on(problem: Problem, algorithms: tuple[str, ...], options: Options) -> tuple[str, ...]:
@@ -153,8 +155,8 @@ class Task:
         """About the most bytes that a worker needs for it."""
         problem, algorithms = self.listed.searched, list(map(Algorithm.named, self.algorithms))
         ours = problem.memory(algorithms, options.settings.limits) if problem else 0
-        theirs = int(options.entrants.allowance.gigabytes * 1e9) if options.entrants.programs else 0
-        return _WORKER_MEMORY * (1 + min(options.submissions, MOST_HOSTS)) + max(ours, theirs)
+        theirs = int(options.submissions.allowance.gigabytes * 1e9) if options.submissions.programs else 0
+        return _WORKER_MEMORY * (1 + min(options.heuristic_files, MOST_HOSTS)) + max(ours, theirs)
 
 
 def tasks_of(entries: list[Entry], options: Options) -> list[Task]:
@@ -194,24 +196,24 @@ def job_for(task: Task, folder: Folder, stored: Json | None, options: Options) -
         played = part_of(problem.kind, "job").of(problem, task.listed, pictured, None if options.force else stored)
         return None if played.stored and drawn and folder.is_whole() else played
 
-    settings, entrants = options.settings_for(task.listed.entries), options.entrants.of(task.listed.entries)
+    settings, submissions = options.settings_for(task.listed.entries), options.submissions.of(task.listed.entries)
     runs = [Run.from_json(run) for run in stored["runs"]] if stored else []
     audits = stored["audits"] if stored else {}
     fresh = {run.algorithm for run in runs if Key.parse(run.key) == run_key(problem, run.algorithm, settings)}
     # What a program reads cannot be known, so no stored run of one is ever taken for fresh.
-    outside = entrants.algorithms
+    outside = submissions.algorithms
     to_run = [name for name in task.algorithms if name not in outside and (options.force or name not in fresh)]
     to_run += [run.algorithm for run in runs if run.algorithm not in to_run and _was_edited(problem, run, settings)]
     to_audit = _heuristics_to_audit(problem, task, pictured, settings, bool(options.required_tests))
     if not options.force and all(_is_current(problem, name, audits, settings) for name in to_audit):
         to_audit = []
-    has_runs_to_drop = options.prune and any(is_an_earlier_entrants(run, task.listed) for run in runs)
+    has_runs_to_drop = options.prune and any(is_of_an_earlier_submission(run, task.listed) for run in runs)
     if drawn and not (outside or to_run or to_audit or has_runs_to_drop) and folder.is_whole():
         return None
     scripts = {run.algorithm: folder.read(stem_of(run.algorithm) + RECORDING_SUFFIX) for run in runs}
     recordings = {name: script for name, script in scripts.items() if script}
-    job = SearchJob(problem, task.listed, settings, pictured, to_run, to_audit, runs, audits, entrants, recordings)
-    job.tries_apart, job.drops_earlier_entrants = options.tries_apart, has_runs_to_drop
+    job = SearchJob(problem, task.listed, settings, pictured, to_run, to_audit, runs, audits, submissions, recordings)
+    job.tries_apart, job.drops_earlier_submissions = options.tries_apart, has_runs_to_drop
     return job
 
 

@@ -18,7 +18,7 @@ from solvers.judge.questions import Posed, each_once
 from solvers.kinds.table import part_of
 from solvers.report.marking.marks import Gradebook
 from solvers.report.marking.pages import CLASS, GRADES, draw_class
-from solvers.report.marking.submissions import Entrant, entrants_of
+from solvers.report.marking.submissions import Submission, submissions_of
 from solvers.report.pages import as_bytes
 from solvers.report.paper.handout import HANDOUT, KEY, SAVED_PROBLEMS, Exercise, draw_handout
 from solvers.report.site.changes import MOST_DRAWN, PICTURE_PREFIX, Edit, Side
@@ -95,24 +95,26 @@ def _class_files(
 ) -> tuple[Files, set[str]]:
     """Enter the batch's marks in the book. Give the class's new files, and the names of those that they replace."""
 
-    def files_of(entrants: Sequence[Entrant]) -> set[str]:
-        return {name for entrant in entrants for name in (entrant.page, *(case.file for case in entrant.cases))}
+    def files_of(submissions: Sequence[Submission]) -> set[str]:
+        return {
+            name for submission in submissions for name in (submission.page, *(case.file for case in submission.cases))
+        }
 
-    batch.entrants = earlier = entrants_of(book)
+    batch.submissions = earlier = submissions_of(book)
     files = Files()
     if any(summary.marks for summary in batch.summaries):
         latest, files = enter_the_marks(book, entries, done, runner, cases)
-        batch.entrants = entrants_of(book, latest)
+        batch.submissions = submissions_of(book, latest)
     elif not earlier or (not top.orphaned and all(map(top.holds, (CLASS, GRADES, *(one.page for one in earlier))))):
         return {}, set()
     files |= draw_class(
-        batch.entrants, book.questions, batch.tally if any(one.latest for one in batch.entrants) else ""
+        batch.submissions, book.questions, batch.tally if any(one.latest for one in batch.submissions) else ""
     )
-    for entrant in batch.entrants:
+    for submission in batch.submissions:
         # Inherited marks come without their pictures and small cases, which the page that is there has.
-        if all(mark.is_inherited for mark in entrant.all_marks) and top.read(entrant.page):
-            del files[entrant.page]
-    return files, files_of(earlier) - files_of(batch.entrants)
+        if all(mark.is_inherited for mark in submission.all_marks) and top.read(submission.page):
+            del files[submission.page]
+    return files, files_of(earlier) - files_of(batch.submissions)
 
 
 def _is_outdated(name: str, files: Files, top: Folder) -> bool:

@@ -171,7 +171,7 @@ class Runner:
     def _fail(self, work: _Work, message: str) -> None:
         """Have the failure written up as `error` rows. If even that fails, the problem has no page."""
         work.abandoned, job = True, work.job
-        if isinstance(job, SearchJob) and (job.to_run or job.entrants.algorithms) and not job.failure:
+        if isinstance(job, SearchJob) and (job.to_run or job.submissions.algorithms) and not job.failure:
             self._finish_next(_Work(work.task, work.folder, job.failed(message)))
         else:
             self._note(work.task, *unreported(work.task, message), None, reused=False)

@@ -8,7 +8,7 @@ from collections.abc import Callable, Hashable, Iterable
 from dataclasses import dataclass, field
 
 from solvers.batch.keys import Key, heuristic_key, run_key
-from solvers.batch.marking.submissions import Entrants, ask
+from solvers.batch.marking.submissions import Submissions, ask
 from solvers.batch.store import as_json
 from solvers.judge.host import HostedSolver, Stopped
 from solvers.judge.programs import Reply
@@ -36,7 +36,7 @@ def heuristics_in_play(problem: Problem, algorithms: Iterable[str], settings: Se
     return [*built_in, *settings.own(problem.kind)]
 
 
-def is_an_earlier_entrants(run: Run, listed: Listed) -> bool:
+def is_of_an_earlier_submission(run: Run, listed: Listed) -> bool:
     return run.judgement is not None and run.algorithm not in listed.algorithms
 
 
@@ -65,15 +65,16 @@ class SearchJob:
     to_audit: list[str]  # empty if the stored audits will do
     stored_runs: list[Run]
     stored_audits: dict[str, Audit]
-    entrants: Entrants  # of this problem
+    submissions: Submissions  # of this problem
     stored_recordings: dict[str, bytes] = field(default_factory=dict)
     tries_apart: bool = False  # each submission's heuristics, as they are too many for a worker to hold at once
-    drops_earlier_entrants: bool = False
+    drops_earlier_submissions: bool = False
     failure: str = ""  # set when a worker died on this job: then it only reports
 
     def parts(self) -> list:
         return [
-            functools.partial(ask, program, self.problem, self.entrants.allowance) for program in self.entrants.programs
+            functools.partial(ask, program, self.problem, self.submissions.allowance)
+            for program in self.submissions.programs
         ]
 
     def trials(self) -> dict[Hashable, Callable[[], Trial]]:
@@ -84,15 +85,15 @@ class SearchJob:
             to_run = [name for name in self.to_run if Algorithm.named(name).heuristic in own]
             to_audit = [name for name in self.to_audit if name in own or name in heuristics_for(self.problem.kind)]
             if to_run or own.keys() & to_audit:
-                entrants = Entrants(allowance=self.entrants.allowance)
+                submissions = Submissions(allowance=self.submissions.allowance)
                 alone = SearchJob(
-                    self.problem, Listed((), ()), settings, self.pictured, to_run, to_audit, [], {}, entrants
+                    self.problem, Listed((), ()), settings, self.pictured, to_run, to_audit, [], {}, submissions
                 )
                 trials[submission] = alone.trial
         return trials
 
     def trial(self) -> Trial:
-        solver = HostedSolver(solver_for, self.problem, self.settings, self.entrants.allowance)
+        solver = HostedSolver(solver_for, self.problem, self.settings, self.submissions.allowance)
         trial, own = self._search(solver, self.to_run), self.settings.own(self.problem.kind)
         trial.audits = {name: audit for name, audit in self._audits(solver, self.to_audit).items() if name in own}
         return trial
@@ -122,7 +123,7 @@ class SearchJob:
         return Solved(self.problem, self.listed, ordered, self.pictured, audits, kept)
 
     def _is_dropped(self, run: Run) -> bool:
-        return self.drops_earlier_entrants and is_an_earlier_entrants(run, self.listed)
+        return self.drops_earlier_submissions and is_of_an_earlier_submission(run, self.listed)
 
     def _aged(self, run: Run) -> Run:
         """A run of other solvers than these is still shown, but proves nothing."""
@@ -133,27 +134,27 @@ class SearchJob:
         )
 
     def _failed_result(self) -> Solved:
-        """The fault is ours, so an entrant keeps the run that it has."""
+        """The fault is ours, so a submission keeps the run that it has."""
         standing = {run.algorithm for run in self.stored_runs if run.judgement or self._can_repeat(run)}
-        names = [*self.to_run, *self.entrants.algorithms]
+        names = [*self.to_run, *self.submissions.algorithms]
         failed = [Run(name, "error", message=self.failure) for name in names if name not in standing]
         for run in failed:
             run.judgement = self._judgement_begun(run)
         return self._with_stored(failed)
 
     def _judgement_begun(self, run: Run) -> Judgement | None:
-        """None for a run that is no entrant's."""
+        """None for a run that is no submission's."""
         own = self.settings.own(self.problem.kind).get(run.entry.heuristic or "")
         if run.entry.who:
-            answer = next((answer for answer in self.entrants.answers if answer.run_name == run.entry.who), None)
+            answer = next((answer for answer in self.submissions.answers if answer.run_name == run.entry.who), None)
             return Judgement(
                 who=answer.who if answer else run.entry.who, by="answer" if answer else "program", measured=[]
             )
         return Judgement(who=own.who, by="heuristic") if own and own.who else None
 
     def _judged(self, own_runs: list[Run], replies: list[Reply]) -> list[Run]:
-        """Our new runs, with those of the entrants' heuristics weighed, and a run for each reply."""
-        replies = replies + [Reply(one.who, "answer", one.moves, one.run_name) for one in self.entrants.answers]
+        """Our new runs, with those of the submissions' heuristics weighed, and a run for each reply."""
+        replies = replies + [Reply(one.who, "answer", one.moves, one.run_name) for one in self.submissions.answers]
         weighed = [(run, judgement) for run in own_runs if (judgement := run.judgement or self._judgement_begun(run))]
         if not replies and not weighed:
             return own_runs
@@ -185,7 +186,10 @@ class SearchJob:
         return trial
 
     def _result(self, parts: list[Reply | Trial]) -> Solved:
-        problem, solver = self.problem, HostedSolver(solver_for, self.problem, self.settings, self.entrants.allowance)
+        problem, solver = (
+            self.problem,
+            HostedSolver(solver_for, self.problem, self.settings, self.submissions.allowance),
+        )
         apart = self.settings.own(problem.kind) if self.tries_apart else {}
         rest = self._search(solver, [name for name in self.to_run if Algorithm.named(name).heuristic not in apart])
         rest.audits = self._audits(solver, [name for name in self.to_audit if name not in apart])

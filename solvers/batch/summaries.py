@@ -33,7 +33,8 @@ def summarise(task: Task, results: Json, options: Options, has_thumbnail: bool) 
     sentence = words.verdict_sentence(problem, own, task.listed.published)
     if len(stored) > len(own):
         on_its_page = words.verdict_sentence(problem, list(stored.values()), task.listed.published)
-        sentence += f" Its page adds the runs of earlier commands: {on_its_page}" * (on_its_page != sentence)
+        if on_its_page != sentence:
+            sentence += f" Its page adds the runs of earlier commands: {on_its_page}"
     table = np.array([_row(run) for run in own], RUN_ROW)
     group = ", ".join(filter(None, (problem.group, problem.search_rules.name)))
     summary = Summary(
@@ -49,7 +50,7 @@ def summarise(task: Task, results: Json, options: Options, has_thumbnail: bool) 
     if judged := [run for run in own if run.judgement]:
         marked = list(_marked(task, judged, results["audits"], options))
         summary.judged, summary.marks = tuple(run.algorithm for run in judged), tuple(mark for _, _, mark in marked)
-        checks += [_entrants_check(*one) for one in marked if _is_checked(one[2])]
+        checks += [_submissions_check(*one) for one in marked if _is_checked(one[2])]
     errors: dict[str, list[str]] = {}
     for run in own:
         if run.status == "error" and not run.entry.who:
@@ -81,7 +82,7 @@ def _marked(
         lines = [line for line in task.listed.entries if line.question == entry.question]
         names = {name for line in lines for name in algorithms_of(line, options)}
         for mark in marks_of(entry.question, [run for run in judged if run.algorithm in names], audits):
-            owner, is_required = options.entrants.owners.get(mark.who, ""), "optimal" in options.require
+            owner, is_required = options.submissions.owners.get(mark.who, ""), "optimal" in options.require
             yield entry, runs[mark.algorithm], mark._replace(owner=owner, must_be_optimal=is_required)
 
 
@@ -90,7 +91,7 @@ def _is_checked(mark: Mark) -> bool:
     return mark.by != "heuristic" or (mark.must_be_optimal and mark.status != "error")
 
 
-def _entrants_check(entry: Entry, run: Run, mark: Mark) -> Check:
+def _submissions_check(entry: Entry, run: Run, mark: Mark) -> Check:
     """A run that was stopped has not passed, and fails only where more is required."""
     name = run.entry.written
     check = Check(entry.source, entry.problem.directory, entry.title, f"{name} is right", "")

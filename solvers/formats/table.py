@@ -44,7 +44,7 @@ class Table:
         numbers = np.unique(values).astype(float)
         ids = np.searchsorted(numbers, values).astype(np.min_scalar_type(len(numbers)))
         known = numbers[~np.isnan(numbers)]
-        return cls(ids, known, ("nan",) * (len(known) < len(numbers)), [1] * len(values))
+        return cls(ids, known, (("nan",) if len(known) < len(numbers) else ()), [1] * len(values))
 
     @property
     def shape(self) -> tuple[int, int]:

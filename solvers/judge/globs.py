@@ -1,4 +1,4 @@
-"""A * in a path stands for each entrant of a class."""
+"""A * in a path stands for each submission of a class."""
 
 import glob
 import os
@@ -7,7 +7,7 @@ import re
 from solvers.runtime.errors import InputError
 from solvers.runtime.notices import announce
 
-MOST_ENTRANTS = 2000
+MOST_SUBMISSIONS = 2000
 
 
 def matches(pattern: str) -> dict[str, tuple[str, ...]]:
@@ -21,8 +21,8 @@ def matches(pattern: str) -> dict[str, tuple[str, ...]]:
             found[path] = match.groups()
     if not found:
         raise InputError(f"{pattern} matches no file. Check the path, which is taken from the current folder.")
-    if len(found) > MOST_ENTRANTS:
-        raise InputError(f"{pattern} matches {len(found):,} files, past the limit of {MOST_ENTRANTS:,} entrants.")
+    if len(found) > MOST_SUBMISSIONS:
+        raise InputError(f"{pattern} matches {len(found):,} files, past the limit of {MOST_SUBMISSIONS:,} entrants.")
     _tell_of_the_absent(pattern, found)
     _tell_of_near_misses(pattern, found)
     return found

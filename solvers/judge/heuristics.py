@@ -9,11 +9,11 @@ from collections.abc import Iterator, Mapping, Sequence
 from pathlib import Path, PurePath
 from typing import NamedTuple
 
-from solvers.judge import globs as stars
+from solvers.judge import globs as globs
 from solvers.runtime.errors import InputError
-from solvers.runtime.user_code import OwnCode
+from solvers.runtime.user_code import UserCode
 from solvers.search.catalogue import HEURISTICS
-from solvers.search.user_heuristic import OwnHeuristic
+from solvers.search.user_heuristic import UserHeuristic
 
 _BUILT_IN = {heuristic.name for heuristic in HEURISTICS}
 
@@ -27,8 +27,8 @@ class _Named(NamedTuple):
 
 def read_heuristics(
     options: Mapping[str, Sequence[str]], are_judged: bool, are_required: bool
-) -> tuple[tuple[OwnHeuristic, ...], list[str]]:
-    """All of them, and the names of those that a * matched. Several of one kind are entrants in any case."""
+) -> tuple[tuple[UserHeuristic, ...], list[str]]:
+    """All of them, and the names of those that a * matched. Several of one kind are submissions in any case."""
     named = list(dict.fromkeys(one for kind in options for option in options[kind] for one in _expanded(kind, option)))
     rivals, read = Counter(one.kind for one in named), functools.cache(_read)  # once, so that a file has one key
     heuristics = []
@@ -38,12 +38,12 @@ def read_heuristics(
         name = re.sub("[@,/*]", "_", who)  # these have a meaning in an algorithm's name
         if name.lower() in _BUILT_IN and who == one.function:
             raise InputError(f"{name} is the name of a built-in heuristic. Give your function another.")
-        name = "own-" * (name.lower() in _BUILT_IN) + name
+        name = ("own-" if name.lower() in _BUILT_IN else "") + name
         if rivals[one.kind] == 1 and not one.matched:
             _check(read(one.file), one.function)
-        is_an_entrant = are_judged or one.matched or rivals[one.kind] > 1
+        is_a_submission = are_judged or one.matched or rivals[one.kind] > 1
         heuristics.append(
-            OwnHeuristic(one.kind, name, read(one.file), one.function, who if is_an_entrant else "", are_required)
+            UserHeuristic(one.kind, name, read(one.file), one.function, who if is_a_submission else "", are_required)
         )
     for (_, name), count in Counter((one.kind, one.name.lower()) for one in heuristics).items():
         if count > 1:
@@ -60,7 +60,7 @@ def _expanded(kind: str, option: str) -> Iterator[_Named]:
         yield _Named(kind, os.path.normpath(file), function)
     else:
         yield from (
-            _Named(kind, path, function, stars.name_of(parts, path)) for path, parts in stars.matches(file).items()
+            _Named(kind, path, function, globs.name_of(parts, path)) for path, parts in globs.matches(file).items()
         )
 
 
@@ -70,14 +70,14 @@ def _distinction(file: str, namesakes: list[str]) -> str:
     return "-".join(part for part in own if not all(part in other for other in others)) or own[-1]
 
 
-def _read(file: str) -> OwnCode:
+def _read(file: str) -> UserCode:
     try:
-        return OwnCode.read(file)
+        return UserCode.read(file)
     except OSError as error:
         raise InputError(f"cannot read {file}: {error.strerror}. Check the path.") from None
 
 
-def _check(code: OwnCode, function: str) -> None:
+def _check(code: UserCode, function: str) -> None:
     """A batch for one heuristic is not worth running if that cannot load."""
     file, source = code.main.file, code.main.source
     try:

@@ -103,7 +103,7 @@ class _Host:
     def _stopped(self, confined: Confined, name: str) -> Stopped:
         confined.process.wait()
         while_loading = self._flag[0] == LOADING
-        message = f"{name} {confined.ending(self.allowance)}{', while it was loaded' * while_loading}."
+        message = f"{name} {confined.ending(self.allowance)}{', while it was loaded' if while_loading else ''}."
         stopped = Stopped(f"{message}\n{confined.last_errors()}".strip(), confined.fault or "crash", while_loading)
         self.close()
         return stopped

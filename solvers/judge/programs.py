@@ -16,7 +16,7 @@ from decimal import Decimal
 from pathlib import Path
 from typing import Literal
 
-from solvers.judge import globs as stars
+from solvers.judge import globs as globs
 from solvers.runtime.confinement import MOST_OUTPUT, Allowance, Confined, tail
 from solvers.runtime.errors import Fault, InputError, quoted
 from solvers.runtime.process_tags import scratch_folder
@@ -36,7 +36,7 @@ _LARGEST_CHECKED_FILE = 64 * 2**20
 
 @dataclass(frozen=True)
 class Reply:
-    """What an entrant gave for one problem."""
+    """What a submission gave for one problem."""
 
     who: str
     by: Literal["program", "answer"]
@@ -193,9 +193,9 @@ def _read(option: str) -> tuple[str, list[Program], bool]:
         )
     programs = [
         Program(
-            stars.name_of(parts, path), tuple(_filled(word, parts) if word in patterns else word for word in command)
+            globs.name_of(parts, path), tuple(_filled(word, parts) if word in patterns else word for word in command)
         )
-        for path, parts in stars.matches(patterns[0]).items()
+        for path, parts in globs.matches(patterns[0]).items()
     ]
     return name, programs, True
 

@@ -1,4 +1,4 @@
-"""Holds an entrant's answer against the truth, and says what went wrong."""
+"""Holds a submission's answer against the truth, and says what went wrong."""
 
 import functools
 import math
@@ -60,7 +60,7 @@ class Referee:
 
     def judge(self, reply: Reply) -> Run:
         name = Algorithm.outside(reply.run_name or reply.who).name
-        measured = [*reply.counts, *["seconds"] * (reply.seconds is not None)]
+        measured = [*reply.counts, *(["seconds"] if reply.seconds is not None else [])]
         judgement = Judgement(who=reply.who, by=reply.by, measured=measured)
         run = self._outcome(name, reply, judgement)
         run.expanded, run.generated = reply.counts.get("expanded", 0), reply.counts.get("generated", 0)
@@ -72,7 +72,9 @@ class Referee:
         if judgement.get("fault") == "silent" and reply.output.strip():
             judgement["output"] = reply.output.strip()
         if run.status == "wrong" and reply.answer:
-            judgement["answer"] = reply.answer[:_KEPT_OF_AN_ANSWER] + "…" * (len(reply.answer) > _KEPT_OF_AN_ANSWER)
+            judgement["answer"] = reply.answer[:_KEPT_OF_AN_ANSWER] + (
+                "…" if len(reply.answer) > _KEPT_OF_AN_ANSWER else ""
+            )
         return self.weigh(run, judgement)
 
     def weigh(self, run: Run, judgement: Judgement) -> Run:
@@ -117,7 +119,7 @@ class Referee:
             optimum = self.truth.optimum
             way = "it can be solved" if optimum is None else f"it can be solved {self._at(optimum)}"
             return failed("solvable", f"It calls the problem unsolvable, but {way}.")
-        claim = "The problem is unsolvable, so that is the only right answer. " * is_unsolvable
+        claim = "The problem is unsolvable, so that is the only right answer. " if is_unsolvable else ""
         try:
             steps = checker.read(reply.answer or "")
         except Unreadable as error:
@@ -140,7 +142,7 @@ class Referee:
             return False
 
     def _at(self, cost: float) -> str:
-        moves = f"in {format_cost(cost)} move{'s' * (cost != 1)}"
+        moves = f"in {format_cost(cost)} move{'s' if cost != 1 else ''}"
         return moves if self.checker.problem.cost_is_moves else f"at a cost of {format_cost(cost)}"
 
     def _locate(self, steps: Steps, made: int, judgement: Judgement) -> tuple[State, str]:
@@ -158,7 +160,7 @@ class Referee:
             if walk.legal < 0:
                 return f"Its first node, {walk.tried}, {walk.obstacle}."
             return f"Move {walk.legal + 1:,} is illegal: {self._going(walk.tried)} from {place} {walk.obstacle}."
-        moves = f"{walk.legal:,} move{'s' * (walk.legal != 1)}"
+        moves = f"{walk.legal:,} move{'s' if walk.legal != 1 else ''}"
         rest = None if self.truth.optimum is None else self._rest(state).cost
         from_there = f" From there the goal is reached {self._at(rest)}." if rest else ""
         return f"The path stops short: after {moves} it is at {place}, which is not the goal.{from_there}"

@@ -5,10 +5,13 @@ Each part is imported on first use: the parent process needs no Numba, and solvi
 
 import functools
 import pkgutil
+from collections.abc import Collection
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 from solvers.kinds import graph, maze, puzzle
-from solvers.search.catalogue import Ability, Search
+from solvers.runtime.errors import InputError, quoted
+from solvers.search.algorithm import Algorithm
+from solvers.search.catalogue import HEURISTICS, Ability, Search
 
 if TYPE_CHECKING:
     from solvers.judge.checker import Checker
@@ -77,3 +80,13 @@ def view_of(solved: "Solved") -> "View":
 
 def checker_of(problem: "Problem") -> "Checker":
     return part_of(problem.kind, "checker")(problem)
+
+
+def algorithms_named(text: str, user_heuristics: Collection[str] = ()) -> tuple[Algorithm, ...]:
+    """What a user typed. A heuristic of ours must belong to a kind that its search applies to."""
+    algorithms = Algorithm.typed(text, user_heuristics)
+    for search, name in ((one.search, one.heuristic) for one in algorithms if one.heuristic):
+        known = dict.fromkeys(one.name for one in HEURISTICS if one.kind in kinds_for(search))
+        if name not in (*known, *user_heuristics):
+            raise InputError(f"{search.name} has no heuristic {quoted(name)}. Choose from {', '.join(known)}.")
+    return algorithms

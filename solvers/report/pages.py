@@ -28,7 +28,12 @@ def report_fingerprint() -> str:
     """Changes with any file that can change a problem's pages."""
     sources = [file for pattern in _SOURCES for file in PACKAGE.glob(pattern)]
     scripts = list(map(_script, _script_names()))
-    return fingerprint(fingerprint_files(sources), fingerprint_files(TEMPLATES.glob("*.html")), scripts)
+    return fingerprint(fingerprint_files(sources), fingerprint_files(_templates()), scripts)
+
+
+def _templates() -> list[Path]:
+    """Each goes by its file's name alone, whichever folder it lies in."""
+    return [*TEMPLATES.rglob("*.html"), *PACKAGE.glob("kinds/*/templates/*.html")]
 
 
 def _script_names() -> list[str]:
@@ -73,7 +78,7 @@ class _CompiledTemplates(jinja2.FileSystemBytecodeCache):
 @functools.cache
 def _environment() -> jinja2.Environment:
     environment = jinja2.Environment(
-        loader=jinja2.FileSystemLoader(TEMPLATES),
+        loader=jinja2.FileSystemLoader(sorted({file.parent for file in _templates()})),
         autoescape=True,
         undefined=jinja2.StrictUndefined,
         lstrip_blocks=True,

@@ -13,7 +13,7 @@ from solvers.search.records import Audit, Recording
 from solvers.search.result import Json, Published, Run, Verdict
 
 Files = dict[str, bytes]
-_MOST_ENTRANTS_APART = 4
+_MOST_SUBMISSIONS_APART = 4
 P = TypeVar("P", bound=Problem)
 
 STATUSES = ("solved", "unsolvable", "limit", "error", "wrong")
@@ -33,9 +33,9 @@ RUN_ROW = np.dtype([
 ])  # fmt: skip
 
 
-def is_a_crowd(entrants: Sized) -> bool:
+def is_a_crowd(submissions: Sized) -> bool:
     """Too many for a line or a panel each."""
-    return len(entrants) > _MOST_ENTRANTS_APART
+    return len(submissions) > _MOST_SUBMISSIONS_APART
 
 
 class Link(NamedTuple):
@@ -93,7 +93,7 @@ class Solved(Generic[P]):
 
     @property
     def crowd(self) -> list[Run]:
-        """The entrants' runs, if they are too many to show apart."""
+        """The submissions' runs, if they are too many to show apart."""
         judged = [run for run in self.runs if run.judgement]
         return judged if is_a_crowd({run.judgement["who"] for run in judged if run.judgement}) else []
 
@@ -121,7 +121,7 @@ class Summary:
     cost_is_moves: bool = False
     bucket: int | None = None
     versus: tuple[str, ...] = ()  # the two algorithms of --versus, as they are called here
-    judged: tuple[str, ...] = ()  # the algorithms that are entrants'
+    judged: tuple[str, ...] = ()  # the algorithms that are submissions'
     marks: tuple[Mark, ...] = ()
 
     @property

@@ -1,4 +1,4 @@
-"""What the shared pages ask of a kind of problem. Its macros in templates/KIND_parts.html do the rest."""
+"""What the shared pages ask of a kind of problem. Its macros in KIND_parts.html do the rest."""
 
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
@@ -52,7 +52,7 @@ class View(Protocol):
         """Whether a handout asks for a trace of it, unless told."""
 
     def draw(self, shown: list[Shown]) -> Json:
-        """Draw the problem and each run. Return what templates/KIND.html needs besides the usual."""
+        """Draw the problem and each run. Return what KIND.html needs besides the usual."""
 
     def figures(self) -> Files:
         """SVG files to take away: problem.svg and solved.svg, and any others."""

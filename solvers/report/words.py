@@ -42,13 +42,14 @@ def verdict_sentence(problem: Problem, runs: list[Run], published: Published | N
             return f"{solved}, not proven {best}.{bound}"
         if verdict.is_optimal(verdict.best):
             return f"{solved}, which is the published optimum."
-        return (
-            f"{solved}. The {'published ' * (verdict.refereed is None)}optimum is {format_cost(verdict.known_optimum)}."
-        )
+        optimum = "published optimum" if verdict.refereed is None else "optimum"
+        return f"{solved}. The {optimum} is {format_cost(verdict.known_optimum)}."
     if verdict.status == "unsolvable":
         return "Unsolvable: no path leads to the goal."
     if verdict.status == "error":
-        return f"No result: every run {'was wrong or ' * any(run.status == 'wrong' for run in runs)}had an error."
+        if any(run.status == "wrong" for run in runs):
+            return "No result: every run was wrong or had an error."
+        return "No result: every run had an error."
     return f"Not solved within the limits.{bound}"
 
 
@@ -57,7 +58,7 @@ def calls_sentence(run: Run) -> str:
     if not run.heuristic_calls or run.heuristic_seconds is None:
         return ""
     calls = f"{counted(run.heuristic_calls, 'call')} of the heuristic took {run.heuristic_seconds * 1000:,.2f} ms"
-    return f"{calls}{', before the search' * (run.heuristic_seconds > run.seconds)}."
+    return f"{calls}{', before the search' if run.heuristic_seconds > run.seconds else ''}."
 
 
 def reach_failure(sealed_off: int | None, first: Sequence[int] = ()) -> str:
@@ -113,7 +114,7 @@ def proof_sentence(runs: list[Run]) -> str:
         return f"A search of our own, made to judge the entrants, proved {what}."
     if run.entry.search.promise == "none":
         return f"The estimate at the start, in the run of {run.entry.title}, proves {what}."
-    return f"{run.entry.title} proved {what}{', before it was stopped' * (run.status == 'limit')}."
+    return f"{run.entry.title} proved {what}{', before it was stopped' if run.status == 'limit' else ''}."
 
 
 def figures(example: Counterexample) -> dict[str, str]:

@@ -38,13 +38,13 @@ class Module(NamedTuple):
 
 
 @dataclass(frozen=True)
-class OwnCode:
+class UserCode:
     main: Module
     neighbours: tuple[Module, ...]
     key: str  # the same only where the code is sure to do the same
 
     @classmethod
-    def read(cls, file: str) -> "OwnCode":
+    def read(cls, file: str) -> "UserCode":
         main, found, is_sealed = Module("", file, _source(Path(file))), dict[str, Module](), True
         waiting = [main]
         while waiting:

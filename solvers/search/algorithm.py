@@ -38,12 +38,12 @@ class Algorithm:
         raise InputError(f"no algorithm is named {quoted(name)}. {_choices(name, SEARCHES)}")
 
     @staticmethod
-    def typed(names: str, own_heuristics: Iterable[str] = ()) -> tuple["Algorithm", ...]:
+    def typed(names: str, user_heuristics: Iterable[str] = ()) -> tuple["Algorithm", ...]:
         """What a user typed, in either letter case: names split by commas, each perhaps a sweep such as @1/2/4.
 
         A * in place of the heuristic stands for each of the user's.
         """
-        own, algorithms = {heuristic.lower(): heuristic for heuristic in own_heuristics}, []
+        own, algorithms = {heuristic.lower(): heuristic for heuristic in user_heuristics}, []
         for name in names.lower().strip(", ").split(","):
             stem, at, values = name.strip().partition("@")
             if values.count("/") >= _MOST_SWEPT:
@@ -142,8 +142,9 @@ def _value(search: Search, text: str) -> float:
         raise InputError(f"{search.name} takes no value after @. Only {takers} do.")
     value = float(text) if re.fullmatch(r"(\d+\.?\d*|\.\d+)(e[-+]?\d\d?)?", text.strip(), re.ASCII) else 0
     if not 0 < value <= parameter.most or (parameter.is_whole and value % 1):
+        number = "whole number" if parameter.is_whole else "number"
         raise InputError(
-            f"the {parameter.name} of {search.name} must be a {'whole ' * parameter.is_whole}number above 0 and up to "
+            f"the {parameter.name} of {search.name} must be a {number} above 0 and up to "
             f"{parameter.most:,.0f}, not {quoted(text)}."
         )
     return float(f"{value:.10g}")

@@ -224,10 +224,10 @@ class Solver(Protocol):
     def survey(self, best: Run | None, is_unsolvable: bool, wants_reach: bool, wants_chokepoints: bool) -> Survey: ...
 
 
-def plan(problem: Problem, wanted: Sequence[Algorithm] | None, own_heuristics: Iterable[str] = ()) -> list[str]:
+def plan(problem: Problem, wanted: Sequence[Algorithm] | None, user_heuristics: Iterable[str] = ()) -> list[str]:
     """The full names of the wanted algorithms, or the standard ones, that apply to the problem."""
     chosen = None if wanted is None else tuple(wanted)
-    candidates = _candidates(problem.kind, problem.usual_heuristic, chosen, tuple(own_heuristics))
+    candidates = _candidates(problem.kind, problem.usual_heuristic, chosen, tuple(user_heuristics))
     return [name for name, algorithm in candidates.items() if problem.supports(algorithm)]
 
 

@@ -99,7 +99,7 @@ class Recording(TypedDict, total=False):
 
 
 class Judgement(TypedDict, total=False):
-    """What the referee found of an entrant's run. The run's message says it in words."""
+    """What the referee found of a submission's run. The run's message says it in words."""
 
     who: str
     by: Literal["program", "answer", "heuristic"]

@@ -50,7 +50,7 @@ class Run:
     key: str = ""  # a fingerprint of all that the result depends on
     heuristic_calls: int | None = None  # of a user's function, where Python made them
     heuristic_seconds: float | None = None
-    judgement: Judgement | None = None  # of an entrant's run
+    judgement: Judgement | None = None  # of a submission's run
 
     @classmethod
     def from_json(cls, stored: Json) -> "Run":
@@ -141,7 +141,7 @@ class Verdict:
     best: float | None
     lower_bound: float
     published: Published | None = None
-    refereed: float | None = None  # the optimum, as it was proven to judge entrants by
+    refereed: float | None = None  # the optimum, as it was proven to judge submissions by
 
     @classmethod
     def of(cls, runs: list[Run], published: Published | None = None) -> "Verdict":

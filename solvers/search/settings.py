@@ -2,9 +2,9 @@
 
 from dataclasses import dataclass, field, replace
 
-from solvers.runtime.user_code import OwnCode
+from solvers.runtime.user_code import UserCode
 from solvers.search.result import Limits, Run
-from solvers.search.user_heuristic import Given, OwnHeuristic
+from solvers.search.user_heuristic import Given, UserHeuristic
 
 _TRACED_WHOLE, _TRACED_OF_A_LONG_SEARCH = 100, 20
 
@@ -13,7 +13,7 @@ _TRACED_WHOLE, _TRACED_OF_A_LONG_SEARCH = 100, 20
 class Settings:
     limits: Limits = field(default_factory=Limits)
     large_tables: bool = False
-    heuristics: tuple[OwnHeuristic, ...] = ()
+    heuristics: tuple[UserHeuristic, ...] = ()
     trace: int | None = None  # expansions; by default a short search is traced whole
 
     def traced(self, run: Run) -> int:
@@ -21,12 +21,12 @@ class Settings:
         usual = run.taken if run.taken <= _TRACED_WHOLE else _TRACED_OF_A_LONG_SEARCH
         return usual if self.trace is None else min(self.trace, run.taken)
 
-    def by_submission(self) -> dict[OwnCode | Given, "Settings"]:
+    def by_submission(self) -> dict[UserCode | Given, "Settings"]:
         """For each file of heuristics, these settings with no other's."""
-        files: dict[OwnCode | Given, list[OwnHeuristic]] = {}
+        files: dict[UserCode | Given, list[UserHeuristic]] = {}
         for heuristic in self.heuristics:
             files.setdefault(heuristic.code, []).append(heuristic)
         return {code: replace(self, heuristics=tuple(own)) for code, own in files.items()}
 
-    def own(self, kind: str) -> dict[str, OwnHeuristic]:
+    def own(self, kind: str) -> dict[str, UserHeuristic]:
         return {heuristic.name: heuristic for heuristic in self.heuristics if heuristic.kind == kind}

@@ -11,7 +11,7 @@ from typing import Any
 
 from solvers.runtime.cache import PACKAGE, fingerprint
 from solvers.runtime.errors import HeuristicError
-from solvers.runtime.user_code import Module, OwnCode
+from solvers.runtime.user_code import Module, UserCode
 from solvers.search.catalogue import HEURISTICS
 
 LARGEST_ESTIMATE = 1e30
@@ -34,16 +34,16 @@ class Given:
 
 
 @dataclass(frozen=True)
-class OwnHeuristic:
+class UserHeuristic:
     kind: str
     name: str
-    code: OwnCode | Given
+    code: UserCode | Given
     called: str = ""  # the function's own name, where it goes by another
-    who: str = ""  # whose it is, if it is judged as an entrant
+    who: str = ""  # whose it is, if it is judged as a submission
     is_required: bool = False  # to be admissible or consistent, so that no sample will do where all can be tried
 
     @classmethod
-    def from_function(cls, kind: str, function: Callable[[Any, Any], Any]) -> "OwnHeuristic":
+    def from_function(cls, kind: str, function: Callable[[Any, Any], Any]) -> "UserHeuristic":
         name = getattr(function, "__name__", "")
         is_taken = name.lower() in {heuristic.name for heuristic in HEURISTICS}
         return cls(kind, f"own_{name}" if is_taken else name if name.isidentifier() else "own", Given(function))
@@ -81,7 +81,7 @@ class OwnHeuristic:
 
 
 @functools.cache
-def _load(code: OwnCode, name: str) -> Callable[[Any, Any], Any]:
+def _load(code: UserCode, name: str) -> Callable[[Any, Any], Any]:
     file = code.main.file
     try:
         Activity.flag[0] = LOADING

@@ -37,7 +37,7 @@ Pathfolio.mazes = {
     return resized;
   },
 
-  // The size, the ends, a bit for each wall, the number of directions, and any costs. solvers/report/players.py writes it too.
+  // The size, the ends, a bit for each wall, the number of directions, and any costs. The maze's pages/player.py writes it too.
   toFragment({ rows, columns, costs, start, goal, diagonal }) {
     const bytes = new Uint8Array(Math.ceil(costs.length / 8));
     costs.forEach((cost, cell) => (bytes[cell >> 3] |= !cost << (7 - (cell & 7))));

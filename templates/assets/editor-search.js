@@ -1,4 +1,4 @@
-// The editor's search: graph_search of solvers/search/loops.py, on its mazes. A test holds the two to one order.
+// The editor's search: graph_search of solvers/search/engine/loops.py, on its mazes. A test holds the two to one order.
 "use strict";
 
 Pathfolio.search = ({ rows, columns, costs, start, goal, diagonal }, algorithm, rules = {}) => {

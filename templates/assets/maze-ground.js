@@ -1,4 +1,4 @@
-// A maze's true cells at any zoom. The looks are those that solvers/report/maze_pictures.py gives.
+// A maze's true cells at any zoom. The looks are those that solvers/kinds/maze/pages/pictures.py gives.
 "use strict";
 
 Pathfolio.Ground = class {

@@ -1,4 +1,4 @@
-// One recorded search of a maze, as solvers/maze/replay.py packs it, and what it knew at any moment.
+// One recorded search of a maze, as solvers/kinds/maze/replay.py packs it, and what it knew at any moment.
 "use strict";
 
 Pathfolio.unpack = async (text) => {

@@ -3,7 +3,7 @@
 import pytest
 
 from solvers import compare, make_maze
-from solvers.runtime.user_code import OwnCode
+from solvers.runtime.user_code import UserCode
 
 QUICK = ("--pictures", "none")
 MAP = "type octile\nheight 3\nwidth 7\nmap\n.....@.\n.....@.\n.....@.\n"
@@ -87,4 +87,4 @@ def test_only_code_that_is_sure_to_do_the_same_keeps_its_key(site, code, is_reus
     site.write("beside.py", "W = 1")
     site.write("reads.py", "W = open('w.txt')")
     file = str(site.write("mine.py", code))
-    assert (OwnCode.read(file).key == OwnCode.read(file).key) == is_reused
+    assert (UserCode.read(file).key == UserCode.read(file).key) == is_reused

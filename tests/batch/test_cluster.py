@@ -11,7 +11,7 @@ import sys
 import psutil
 import pytest
 
-from tests.judge import entrants
+from tests.judge import submissions
 from tests.support import PROJECT, Site, wait_until
 
 distributed = pytest.importorskip("distributed")
@@ -107,8 +107,8 @@ def test_a_crashing_job_fails_alone_and_its_neighbours_reach_the_workers(site, c
 
 def test_each_program_gets_its_own_verdict_and_ctrl_c_ends_those_that_run(site, cluster):
     cluster.add_worker()
-    entrants.judge_them_all(site, "--scheduler", cluster.address)
-    entrants.interrupt_an_endless_one(site, "--scheduler", cluster.address)
+    submissions.judge_them_all(site, "--scheduler", cluster.address)
+    submissions.interrupt_an_endless_one(site, "--scheduler", cluster.address)
 
 
 def test_a_scheduler_that_does_not_answer(site):

@@ -54,7 +54,10 @@ def test_a_changed_template_redraws_and_changed_solvers_solve_again(tmp_path):
     options, cache = ("--algorithms", "ida", "--pictures", "none"), {"PATHFOLIO_CACHE": str(tmp_path / "cache")}
     site.run(PUZZLE, *options, env=cache)
     first = site.results(FOLDER)
-    template, source = tmp_path / "copy/templates/problem.html", tmp_path / "copy/solvers/kinds/puzzle/heuristics.py"
+    template, source = (
+        tmp_path / "copy/templates/problem/problem.html",
+        tmp_path / "copy/solvers/kinds/puzzle/heuristics.py",
+    )
     template.write_text(template.read_text("utf-8").replace("algorithms compared", "race"), "utf-8")
     site.run(PUZZLE, *options, env=cache)
     assert "The race" in site.page(f"{FOLDER}/index.html") and site.results(FOLDER) == first

@@ -17,7 +17,7 @@ from solvers.judge.questions import Posed, each_once, numbered, numbered_as_prin
 from solvers.judge.roster import Roster
 from solvers.kinds.reading.reader import Reader
 from solvers.report.recordings import file_name_of
-from tests.judge.entrants import EXAMPLE
+from tests.judge.submissions import EXAMPLE
 from tests.support import PUBLIC_DATA, needs_public_data, posix_only, read, wait_until
 
 NAMES = ["Ann Lee", "Zoë Ng", "Bo Diaz", "Cy Wu", "Di Roy", "Ed Fox", "Flo Oh", "Gus Ito"]

@@ -10,12 +10,12 @@ from xml.etree import ElementTree
 import psutil
 import pytest
 
-from solvers.batch.marking.submissions import Entrants
+from solvers.batch.marking.submissions import Submissions
 from solvers.judge.programs import Program, split_command
 from solvers.runtime import notices
 from solvers.runtime.confinement import Allowance
 from solvers.runtime.errors import InputError
-from tests.judge import entrants
+from tests.judge import submissions
 from tests.support import Site, posix_only, wait_until
 
 pytestmark = posix_only
@@ -25,7 +25,7 @@ PYTHON = shlex.quote(sys.executable)
 @pytest.fixture(scope="module")
 def judged(tmp_path_factory):
     site = Site(tmp_path_factory.mktemp("judged"))
-    site.printed = entrants.judge_them_all(site, "--junit", "junit.xml", "--summary", "summary.md")
+    site.printed = submissions.judge_them_all(site, "--junit", "junit.xml", "--summary", "summary.md")
     return site
 
 
@@ -91,17 +91,17 @@ def test_an_edit_that_no_file_of_the_command_shows_is_judged_and_fails_the_basel
 
 
 def test_no_process_or_file_outlives_ctrl_c_or_a_killed_command(site, scratch):
-    entrants.interrupt_an_endless_one(site)
-    process = site.start("1203", "--solver", entrants.SOLVER, "--time-limit", 500)
-    wait_until(lambda: len(entrants.left_running(site)) == 2)
+    submissions.interrupt_an_endless_one(site)
+    process = site.start("1203", "--solver", submissions.SOLVER, "--time-limit", 500)
+    wait_until(lambda: len(submissions.left_running(site)) == 2)
     process.kill()
     process.communicate(timeout=60)
-    wait_until(lambda: not entrants.left_running(site), 20)
+    wait_until(lambda: not submissions.left_running(site), 20)
     assert not list(scratch.iterdir())
 
 
 def named(*options):
-    return {program.name: program.command for program in Entrants.named(options, [], Allowance(), False).programs}
+    return {program.name: program.command for program in Submissions.named(options, [], Allowance(), False).programs}
 
 
 def test_commands_and_their_names(site, monkeypatch):

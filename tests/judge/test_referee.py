@@ -12,6 +12,7 @@ import openpyxl
 import pytest
 
 from solvers import make_graph, make_maze, make_puzzle, solve
+from solvers.batch.marking.feedback import problem_in
 from solvers.judge.answers import Answers
 from solvers.judge.programs import Program, Reply
 from solvers.judge.questions import numbered
@@ -25,7 +26,7 @@ from solvers.runtime.confinement import Allowance
 from solvers.runtime.errors import InputError
 from solvers.search.settings import Settings
 from tests import reference
-from tests.judge.entrants import EXAMPLE
+from tests.judge.submissions import EXAMPLE
 from tests.support import PROJECT, problem_of, read
 
 BOARD = make_puzzle("283164705", "123804765")
@@ -177,7 +178,7 @@ def test_a_failure_shrinks(site, line, size):
     file = site.write("s.py", EXAMPLE.replace("' '.join(path)", "' '.join(path + path[-1:] * 3)"))
     program = Program("x", (sys.executable, "-S", str(file)))
     failed = referee_of(problem).judge(program.ask(checker_of(problem).question().encode(), Allowance()))
-    shrunk = shrink(program, Allowance(), referee_of, problem, failed)
+    shrunk = shrink(program, Allowance(), referee_of, problem_in, problem, failed)
     assert (shrunk.problem.size, shrunk.run.status) == (size, "wrong") and shrunk.runs <= MOST_RUNS
 
 

@@ -4,13 +4,13 @@ import random
 import pytest
 
 from solvers import make_puzzle, solve
-from solvers.kinds.puzzle.listed_boards import census_of
+from solvers.kinds.puzzle.listed_boards import list_boards
 from solvers.kinds.puzzle.model import Puzzle, random_puzzle, usual_goal
 from solvers.kinds.puzzle.solve import PuzzleSolver
 from solvers.runtime.errors import HeuristicError
-from solvers.runtime.user_code import Module, OwnCode
+from solvers.runtime.user_code import Module, UserCode
 from solvers.search.settings import Settings
-from solvers.search.user_heuristic import OwnHeuristic
+from solvers.search.user_heuristic import UserHeuristic
 from tests import reference
 
 SOURCE = """
@@ -62,7 +62,8 @@ SCRAMBLED_15 = random_puzzle(4, 4, KORF_12.goal, 1, 30)
 
 def solver(puzzle, name):
     return PuzzleSolver(
-        puzzle, Settings(heuristics=(OwnHeuristic("puzzle", name, OwnCode(Module("", "mine.py", SOURCE), (), "key")),))
+        puzzle,
+        Settings(heuristics=(UserHeuristic("puzzle", name, UserCode(Module("", "mine.py", SOURCE), (), "key")),)),
     )
 
 
@@ -115,8 +116,8 @@ def test_a_result_that_is_no_estimate_is_an_error(name):
 
 def test_the_sampled_distances_are_true():
     goal = usual_goal("blank-first", 4, 4)
-    census = census_of(4, 4, goal)
-    assert census.distance.max() > 25
-    for state in random.Random(5).sample(range(len(census.boards)), 60):
-        puzzle = Puzzle(4, 4, tuple(census.boards[state].tolist()), goal)
-        assert solve(puzzle, "ida-manhattan").cost == census.distance[state] == puzzle.cost_of(census.way_home(state))
+    listed = list_boards(4, 4, goal)
+    assert listed.distance.max() > 25
+    for state in random.Random(5).sample(range(len(listed.boards)), 60):
+        puzzle = Puzzle(4, 4, tuple(listed.boards[state].tolist()), goal)
+        assert solve(puzzle, "ida-manhattan").cost == listed.distance[state] == puzzle.cost_of(listed.way_home(state))

@@ -8,6 +8,7 @@ from PIL import Image
 import solvers
 from solvers.kinds.maze.replay import NEVER, Replay
 from solvers.kinds.maze.solve import MazeSolver
+from solvers.kinds.reading.reader import Reader
 from solvers.search.rules import PRESETS
 from solvers.search.settings import Settings
 from tests.report.sample import folder

@@ -37,7 +37,7 @@ def compare(before: list[Level], after: list[Level]) -> list[Change]:
     for level in (level for level in after if level.status != UNREAD):
         earlier = matching.earlier.get(level)
         if earlier and earlier.status != UNREAD:
-            verdicts = [_judged(earlier, level), *_of_entrants(earlier, level)]
+            verdicts = [_judged(earlier, level), *_of_submissions(earlier, level)]
             faults = _guesses(earlier.marked_ends, level) or _newly_failed(earlier.failed_checks, level)
             verdicts += [("worse", fault) for fault in faults]
             kind = min((kind for kind, _ in verdicts), key=get_args(ChangeKind).index)
@@ -100,7 +100,7 @@ def _judged(before: Level, after: Level) -> tuple[ChangeKind, str]:
     return "same", ""
 
 
-def _of_entrants(before: Level, after: Level) -> Iterator[tuple[ChangeKind, str]]:
+def _of_submissions(before: Level, after: Level) -> Iterator[tuple[ChangeKind, str]]:
     """Each is held against its own earlier result. Costs on an edited problem cannot be compared."""
     right = ("solved", "unsolvable")
     for who, (was, old) in before.entrants.items():

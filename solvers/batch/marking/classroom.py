@@ -19,7 +19,7 @@ _CAUSE = "Was a --with option left out, or was the list or the roster changed?"
 
 def with_the_class(inputs: Inputs, options: Options, answers: Sequence[Path]) -> Options:
     """Numbers the entries, and adds the faults of the answer sheets to the rejections."""
-    is_marked = bool(answers) or options.has_entrants
+    is_marked = bool(answers) or options.has_submissions
     if not is_marked and not options.per_sheet:
         return options
     book, entries = read_gradebook(Folder(options.out)), numbered(inputs.entries)
@@ -34,10 +34,10 @@ def with_the_class(inputs: Inputs, options: Options, answers: Sequence[Path]) ->
         announce(f"This handout has other problems than the one that it replaces. {_CAUSE}")
     if is_students_work or options.per_sheet:
         _refuse_other_than_marked(entries, [book.questions[key].posed for key in keys], options.out)
-    entrants, faults = options.entrants.with_class(answers, entries, options.settings.heuristics, earlier)
+    submissions, faults = options.submissions.with_class(answers, entries, options.settings.heuristics, earlier)
     inputs.entries = entries
     inputs.rejections += faults
-    return replace(options, entrants=entrants)
+    return replace(options, submissions=submissions)
 
 
 def _refuse_other_than_printed(entries: Sequence[Entry], printed: Sequence[Posed], by_number: bool, out: Path) -> None:

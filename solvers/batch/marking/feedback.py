@@ -1,4 +1,4 @@
-"""What each entrant is told once all problems are judged: its marks, its first faults, and small cases."""
+"""What each submission is told once all problems are judged: its marks, its first faults, and small cases."""
 
 import functools
 import io
@@ -63,11 +63,11 @@ def _by_who(marks: Iterable[Mark]) -> dict[str, list[Mark]]:
 def small_cases(tasks: list[Task], runner: Runner, workers: Workers) -> Cases:
     """A run that was stopped at a limit would cost as much again on each try, so it gets none."""
     options, calls, owners = runner.options, [], []
-    if not options.entrants.programs or runner.interrupted:
+    if not options.submissions.programs or runner.interrupted:
         return {}
     done = [task for task in tasks if task.directory in runner.finished]
     evidence, marks = _Evidence(done, options.out), _by_who(_marks_of(done, runner))
-    for program in options.entrants.programs:
+    for program in options.submissions.programs:
         sorts: dict[tuple, Mark] = {}
         for mark in sorted(marks.get(program.name, ()), key=lambda mark: mark.is_right):
             if mark.by == "program" and (mark.fault in _SHRUNK_FAULTS or (mark.fault == "longer" and not mark.passes)):
@@ -76,11 +76,11 @@ def small_cases(tasks: list[Task], runner: Runner, workers: Workers) -> Cases:
         for mark in list(sorts.values())[:_MOST_CASES]:
             if run := evidence.run(mark):
                 problem = evidence.problems[mark.question]
-                calls.append(functools.partial(_shrunk, program, options.entrants.allowance, problem, run))
+                calls.append(functools.partial(_shrunk, program, options.submissions.allowance, problem, run))
                 owners.append(program.name)
     if calls:
         announce("Looking for small cases on which the programs still fail.")
-    cases: Cases = {program.name: [] for program in options.entrants.programs}
+    cases: Cases = {program.name: [] for program in options.submissions.programs}
     for who, shrunk in zip(owners, runner.results_of(workers, list(calls))):
         if shrunk and all(shrunk.case != other.case for other in cases[who]):
             cases[who].append(shrunk)
@@ -129,7 +129,7 @@ def enter_the_marks(
         if audits := "".join(_audits(who, by_who[who], options, evidence)):
             book.audits[who] = audits
     book.marks = [mark._replace(finding=findings[mark.key]) if mark.key in findings else mark for mark in book.marks]
-    for program in options.entrants.programs:
+    for program in options.submissions.programs:
         if program.name in cases:
             book.cases[program.name] = list(_saved_cases(program, cases[program.name], options, files))
     return marks, files
@@ -149,7 +149,7 @@ def _html(template: str, **values: object) -> str:
 
 
 def _audits(who: str, marks: list[Mark], options: Options, evidence: _Evidence) -> Iterator[str]:
-    """For each of the entrant's heuristics, the first audit that found a fault; else the first."""
+    """For each of the submission's heuristics, the first audit that found a fault; else the first."""
     audited = [mark for mark in marks if mark.audit and mark.question in evidence.problems]
     audited.sort(key=lambda mark: [(mark.audit or {})[test] is not False for test in ("admissible", "consistent")])
     for heuristic in (heuristic for heuristic in options.settings.heuristics if heuristic.who == who):
@@ -170,7 +170,7 @@ def _saved_cases(program: Program, cases: list[Shrunk], options: Options, files:
 
 
 def _command(file: Path, shrunk: Shrunk, program: Program, options: Options) -> str:
-    allowance, words = options.entrants.allowance, ["python", "generate.py", str(file)]
+    allowance, words = options.submissions.allowance, ["python", "generate.py", str(file)]
     if shrunk.case.options:
         words += ["--with", shrunk.case.options]
     words += ["--solver", program.option, "--algorithms", "astar"]

@@ -3,7 +3,7 @@
 import dataclasses
 import functools
 
-from solvers.batch.marking.submissions import Entrants
+from solvers.batch.marking.submissions import Submissions
 from solvers.batch.planning import Options, Task, algorithms_of
 from solvers.batch.runner import Runner
 from solvers.batch.store import Folder
@@ -40,7 +40,9 @@ def exercises(questions: list[Entry], tasks: list[Task], runner: Runner, workers
     if not options.per_sheet or runner.interrupted:
         return []
     finished = {task.directory: task for task in tasks if task.directory in runner.finished}
-    plain = dataclasses.replace(options, inputs=frozenset(), entrants=Entrants(allowance=options.entrants.allowance))
+    plain = dataclasses.replace(
+        options, inputs=frozenset(), submissions=Submissions(allowance=options.submissions.allowance)
+    )
     for entry in questions:
         if task := finished.get(entry.problem.directory):
             stored = (Folder(options.out / task.directory).results() or {}).get("runs", ())
@@ -71,7 +73,7 @@ def _exercise(entry: Entry, runs: list[Run], is_chosen: bool, options: Options) 
     problem = entry.searched
     assert problem
     view, settings = view_of(Solved(problem, Listed((), ()), runs, pictured=False)), options.settings
-    usual = [f"astar-{problem.usual_heuristic}"] * (options.per_sheet == 1 and view.is_searched_by_hand)
+    usual = [f"astar-{problem.usual_heuristic}"] if options.per_sheet == 1 and view.is_searched_by_hand else []
     traced = [run for run in runs if (is_chosen or run.algorithm in usual) and options.per_sheet in _ROWS]
     traced = [run for run in traced if _can_be_done_by_hand(run.entry, problem)]
     picture = view.on_paper(None, bool(traced))
@@ -95,7 +97,7 @@ def _exercise(entry: Entry, runs: list[Run], is_chosen: bool, options: Options) 
         view, question, referee.truth, None if steps is None else referee.checker.as_run("bfs", steps)
     )
     whole = dataclasses.replace(settings, trace=max(settings.trace or 0, MOST_KEYED_EXPANSIONS))
-    solver = HostedSolver(solver_for, problem, whole, options.entrants.allowance)
+    solver = HostedSolver(solver_for, problem, whole, options.submissions.allowance)
     for run in traced:
         try:
             trace = solver.record(run).get("trace") if run.taken else None

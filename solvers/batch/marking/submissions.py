@@ -17,7 +17,7 @@ from solvers.runtime.errors import InputError, quoted
 from solvers.runtime.notices import announce
 from solvers.search.algorithm import Algorithm
 from solvers.search.problem import Problem
-from solvers.search.user_heuristic import OwnHeuristic
+from solvers.search.user_heuristic import UserHeuristic
 
 
 class Answer(NamedTuple):
@@ -28,14 +28,14 @@ class Answer(NamedTuple):
 
 
 @dataclass(frozen=True)
-class Entrants:
+class Submissions:
     programs: tuple[Program, ...] = ()
     answers: tuple[Answer, ...] = ()
     allowance: Allowance = field(default_factory=Allowance)  # for users' heuristics too
     owners: Mapping[str, str] = field(default_factory=dict)  # by who: their name on the roster, if they have one
 
     @classmethod
-    def named(cls, options: Sequence[str], own: Sequence[str], allowance: Allowance, travel: bool) -> "Entrants":
+    def named(cls, options: Sequence[str], own: Sequence[str], allowance: Allowance, travel: bool) -> "Submissions":
         """`options` are those of --solver, and `own` the names of the user's heuristics."""
         programs: dict[str, Program] = {}
         for program, was_chosen in read_programs(options):
@@ -50,9 +50,9 @@ class Entrants:
         return cls(tuple(programs.values()), (), allowance)
 
     def with_class(
-        self, files: Sequence[Path], entries: Sequence[Entry], own: Sequence[OwnHeuristic], earlier: Sequence[Mark]
-    ) -> tuple["Entrants", list[Rejection]]:
-        """With the answers in these files, and with whose problems each entrant is set. The entries are numbered."""
+        self, files: Sequence[Path], entries: Sequence[Entry], own: Sequence[UserHeuristic], earlier: Sequence[Mark]
+    ) -> tuple["Submissions", list[Rejection]]:
+        """With the answers in these files, and with whose problems each submission is set. The entries are numbered."""
         from solvers.judge.answers import Answers
 
         sheets, own_names = Answers(entries), [heuristic.name for heuristic in own]
@@ -85,13 +85,13 @@ class Entrants:
             answers.setdefault(answer.question, []).append(answer)
         return answers
 
-    def of(self, entries: Sequence[Entry]) -> "Entrants":
+    def of(self, entries: Sequence[Entry]) -> "Submissions":
         """Those that take part in these lines."""
         if not self.programs and not self.answers:
             return self
         programs = (program for program in self.programs if any(self.is_set(program.name, entry) for entry in entries))
         answers = (answer for entry in each_once(entries) for answer in self._answers_to.get(entry.question, ()))
-        return Entrants(tuple(programs), tuple(answers), self.allowance)
+        return Submissions(tuple(programs), tuple(answers), self.allowance)
 
     @property
     def algorithms(self) -> list[str]:

@@ -31,7 +31,7 @@ class _Guide(NamedTuple):
 
     estimates: Array
     consistent: bool
-    most_rise: int | None
+    max_f_increase: int | None
 
 
 class GraphSolver(BaseSolver[Graph]):
@@ -95,7 +95,7 @@ class GraphSolver(BaseSolver[Graph]):
             while node >= 0 and len(names) < _MOST_NAMED:
                 names.append(network.names[node])
                 node = int(onward[node])
-            return " → ".join(names + ["…"] * (node >= 0)) if len(names) > 1 else ""
+            return " → ".join(names + (["…"] if node >= 0 else [])) if len(names) > 1 else ""
 
         edges = [(network.tails, network.heads, network.costs)]
         ground = Ground(distance / network.unit, lambda: edges, True, network.names.__getitem__, way_home, _ROUNDING)
@@ -130,9 +130,9 @@ class GraphSolver(BaseSolver[Graph]):
         is_whole = not (costs % 1).any() and not (h % 1).any()
         return _Guide(h if heuristic else h[:0], bool(rises.min() >= 0), int(rises.max()) if is_whole else None)
 
-    def _space(self, algorithm: Algorithm, rules: SearchRules, is_turned_round: bool) -> Nodes:
+    def _space(self, algorithm: Algorithm, rules: SearchRules, is_reversed: bool) -> Nodes:
         both_ways = algorithm.search.loop == "bidirectional"
-        edges = adjacency_of(self.network, rules.value("order"), is_turned_round, both_ways, rules.ties == "name")
+        edges = adjacency_of(self.network, rules.value("order"), is_reversed, both_ways, rules.ties == "name")
         goal_flags = np.zeros(len(self.network.names), np.bool_)
         goal_flags[self.goals] = True
         return Nodes(edges, self._guide(algorithm.heuristic).estimates, goal_flags)
@@ -146,11 +146,11 @@ class GraphSolver(BaseSolver[Graph]):
             start=self.start,
             goals=np.array(self.goals, np.int64),
             start_estimate=float(guide.estimates[self.start]) if algorithm.heuristic else 0,
-            room=len(self.network.names),
+            capacity=len(self.network.names),
             grows=False,
             node_bytes=24,
             consistent=guide.consistent,
-            most_rise=guide.most_rise,
+            max_f_increase=guide.max_f_increase,
             most_successors=self._most_edges_at_a_node,
             move_type=np.uint32,
         )

@@ -17,14 +17,14 @@ class Adjacency(NamedTuple):
 
 
 @functools.lru_cache(maxsize=3)
-def adjacency_of(network: Network, order: str, is_turned_round: bool, both_ways: bool, ranked: bool) -> Adjacency:
+def adjacency_of(network: Network, order: str, is_reversed: bool, both_ways: bool, ranked: bool) -> Adjacency:
     count, tails, heads, costs = len(network.names), network.tails, network.heads, network.in_units(network.costs)
     listed_at = network.listed_at
     if both_ways:
         tails, heads = np.concatenate([tails, heads + count]), np.concatenate([heads, tails])
         costs, listed_at = np.tile(costs, 2), np.tile(listed_at, 2)
     places = network.alphabetical[heads] if order == "name" else listed_at
-    edges = np.argsort((tails.astype(np.int64) << 32) + (-places if is_turned_round else places), kind="stable")
+    edges = np.argsort((tails.astype(np.int64) << 32) + (-places if is_reversed else places), kind="stable")
     firsts = np.append(0, np.cumsum(np.bincount(tails, minlength=count * (1 + both_ways)))).astype(np.uint32)
     ranks = network.alphabetical if ranked else np.empty(0, np.int32)
     return Adjacency(firsts, heads[edges], costs[edges], ranks)
@@ -39,7 +39,7 @@ class Nodes(NamedTuple):
     def is_goal(self, node: int) -> bool:
         return self.goal_flags[node]
 
-    def estimate(self, node: int) -> float:
+    def heuristic(self, node: int) -> float:
         return self.estimates[node] if len(self.estimates) else 0.0
 
     def moves_from(self, node: int, arrival: int) -> range:
@@ -52,7 +52,7 @@ class Nodes(NamedTuple):
     def move_at(self, place: int) -> int:
         return unsigned(place)
 
-    def follow(self, node: int, move: int) -> int:
+    def result(self, node: int, move: int) -> int:
         return signed(self.edges.heads[move])
 
     def step_cost(self, node: int, move: int, entered: int) -> float:
@@ -64,5 +64,5 @@ class Nodes(NamedTuple):
     def name_precedes(self, node: int, other: int) -> bool:
         return self.edges.ranks[node] < self.edges.ranks[other]
 
-    def with_room(self, room: int) -> "Nodes":
+    def with_capacity(self, capacity: int) -> "Nodes":
         return self

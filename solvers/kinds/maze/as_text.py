@@ -25,7 +25,7 @@ def maze_as_text(maze: Maze) -> tuple[str, str]:
     if terrain.features & WATER:
         cells = np.select([~terrain.open, terrain.ground & WATER > 0], [ord("@"), ord("W")], ord(".")).astype(np.uint8)
         head = f"type octile\nheight {terrain.rows}\nwidth {terrain.columns}\nmap\n"
-        return head + _joined(cells, " ").replace(" ", "") + "\n", options + " moves=4" * (not maze.diagonal)
+        return head + _joined(cells, " ").replace(" ", "") + "\n", options + (" moves=4" if not maze.diagonal else "")
     return number_rows(terrain, ",") + "\n", f"{options} cells=costs"
 
 
@@ -40,7 +40,7 @@ def number_rows(terrain: Terrain, separator: str = " ") -> str:
 
 
 def _rules(maze: Maze) -> list[str]:
-    return ["moves=8"] * maze.diagonal + ["corners=cut"] * maze.cuts_corners
+    return (["moves=8"] if maze.diagonal else []) + (["corners=cut"] if maze.cuts_corners else [])
 
 
 def _ends(maze: Maze) -> str:

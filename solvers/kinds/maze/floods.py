@@ -29,11 +29,11 @@ def flood(maze: Maze, roots: Array, algorithm: str, backwards: bool = False) -> 
         start=int(roots[0]),
         goals=roots,
         start_estimate=0,
-        room=len(grid.exits),
+        capacity=len(grid.exits),
         grows=False,
         node_bytes=24,
         consistent=True,
-        most_rise=2 * int(terrain.dearest) if terrain.whole_costs and not maze.diagonal else None,
+        max_f_increase=2 * int(terrain.dearest) if terrain.whole_costs and not maze.diagonal else None,
         dearest_path=len(grid.exits) * terrain.dearest,
         needs_parents=False,
     )
@@ -45,7 +45,7 @@ def flood(maze: Maze, roots: Array, algorithm: str, backwards: bool = False) -> 
 
 def distances_in(search: GraphSearch) -> Array:
     """Of each cell, after a flood by Dijkstra's algorithm."""
-    cells = search.setup.room
+    cells = search.setup.capacity
     return np.where(search.tree.flags["mark"][:cells], search.tree.costs[:cells], np.inf)
 
 

@@ -103,8 +103,8 @@ class Jumps(NamedTuple):
     def is_goal(self, node: int) -> bool:
         return self.grid.is_goal(node)
 
-    def estimate(self, node: int) -> float:
-        return self.grid.estimate(node)
+    def heuristic(self, node: int) -> float:
+        return self.grid.heuristic(node)
 
     def moves_from(self, node: int, arrival: int) -> range:
         exits = self.grid.exits
@@ -117,13 +117,13 @@ class Jumps(NamedTuple):
     def name_precedes(self, node: int, other: int) -> bool:
         return node < other
 
-    def with_room(self, room: int) -> "Jumps":
+    def with_capacity(self, capacity: int) -> "Jumps":
         return self
 
     def move_at(self, place: int) -> int:
         return self.grid.compass.move_at(place)
 
-    def follow(self, node: int, move: int) -> int:
+    def result(self, node: int, move: int) -> int:
         """To the next jump point, unless the goal comes first, or a straight way to it."""
         run, offset, (row, column) = signed(self.runs[node, move]), self.grid.offsets[move], self.grid.place_of(node)
         down, across = self.goal_row - row, self.goal_column - column

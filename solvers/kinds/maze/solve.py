@@ -89,7 +89,7 @@ class MazeSolver(BaseSolver[Maze]):
         if search.states is not search.space:  # a tree search meets a cell many times
             cells, first = np.unique(search.states_of(nodes), return_index=True)
             nodes = nodes[first]
-        expanded_at = np.zeros(setup.room, np.int32)
+        expanded_at = np.zeros(setup.capacity, np.int32)
         expanded_at[search.states_of(tree.log.order[taken:0:-1])] = np.arange(taken, 0, -1)  # the first time comes last
         packed = pack_replay(self.problem.terrain, cells, tree.log.reached_at[nodes], expanded_at[cells])
         if is_by_cell:
@@ -203,10 +203,10 @@ class MazeSolver(BaseSolver[Maze]):
         is_rounded = grid.landmarks.margin > 0
         is_whole = terrain.whole_costs and not maze.diagonal and (heuristic is None or (declared and declared.is_whole))
         # Landmarks know that water cannot be entered again, so their estimate may leap on leaving it.
-        has_small_rises = is_whole and not is_rounded and not (heuristic == "landmarks" and terrain.has_water)
+        has_small_increases = is_whole and not is_rounded and not (heuristic == "landmarks" and terrain.has_water)
 
-        def new_space(_: int, rules: SearchRules, is_turned_round: bool) -> Space:
-            ordered = grid.in_order(rules.moves(is_turned_round))
+        def new_space(_: int, rules: SearchRules, is_reversed: bool) -> Space:
+            ordered = grid.in_order(rules.moves(is_reversed))
             return Jumps.new(ordered, maze) if loop == "jumps" else ordered
 
         return Setup(
@@ -216,12 +216,12 @@ class MazeSolver(BaseSolver[Maze]):
             from_both_ends=loop == "bidirectional",
             start=start,
             goals=maze.goal_numbers,
-            start_estimate=asker.at(start) if asker else float(grid.estimate(start)),
-            room=len(grid.exits),
+            start_estimate=asker.at(start) if asker else float(grid.heuristic(start)),
+            capacity=len(grid.exits),
             grows=False,
             node_bytes=24,
             consistent=heuristic is None or (declared is not None and declared.consistent is True and not is_rounded),
-            most_rise=2 * int(terrain.dearest) if has_small_rises else None,
+            max_f_increase=2 * int(terrain.dearest) if has_small_increases else None,
             dearest_path=len(grid.exits) * terrain.dearest,
             check=asker.check if asker else lambda: None,
         )
@@ -230,7 +230,7 @@ class MazeSolver(BaseSolver[Maze]):
 @kernel
 def _estimate_cells(grid: Grid, cells: Array, estimates: Array) -> None:
     for place in range(len(cells)):
-        estimates[place] = grid.estimate(unsigned(cells[place]))
+        estimates[place] = grid.heuristic(unsigned(cells[place]))
 
 
 @functools.lru_cache(maxsize=64)

@@ -163,7 +163,7 @@ class Grid(NamedTuple):
     def move_at(self, place: int) -> int:
         return self.compass.move_at(place)
 
-    def follow(self, node: int, move: int) -> int:
+    def result(self, node: int, move: int) -> int:
         return signed(unsigned(signed(node) + self.offsets[move]))  # so it is known at once to be somewhere
 
     def parent_of(self, node: int, arrival: int, parents: Array) -> int:
@@ -173,7 +173,7 @@ class Grid(NamedTuple):
     def name_precedes(self, node: int, other: int) -> bool:
         return node < other
 
-    def with_room(self, room: int) -> "Grid":
+    def with_capacity(self, capacity: int) -> "Grid":
         return self
 
     def in_order(self, order: tuple[int, ...]) -> "Grid":
@@ -197,7 +197,7 @@ class Grid(NamedTuple):
             self.table[node] = call_address(self.asker)
         return self.table[node]
 
-    def estimate(self, node: int) -> float:
+    def heuristic(self, node: int) -> float:
         if self.measure.longer == 0:
             return self.asked(node) if len(self.table) else 0.0
         if len(self.landmarks.distances):

@@ -11,11 +11,11 @@ from solvers.kinds.maze.model import Maze, Terrain
 from solvers.kinds.maze.space import Grid
 from solvers.runtime.callback import Callback
 from solvers.runtime.compiled import Array
-from solvers.search.user_heuristic import OwnHeuristic
+from solvers.search.user_heuristic import UserHeuristic
 
 
 class Asker:
-    def __init__(self, heuristic: OwnHeuristic, maze: Maze, known: dict[int, float]) -> None:
+    def __init__(self, heuristic: UserHeuristic, maze: Maze, known: dict[int, float]) -> None:
         """`known` holds the estimates so far, by cell, and gets the new ones."""
         self.estimate, self.maze, self.known = heuristic.caller(), maze, known
         self.calls, self.seconds = 0, 0.0
@@ -47,7 +47,7 @@ class Asker:
 
 
 @functools.lru_cache(maxsize=4)
-def every_estimate(heuristic: OwnHeuristic, terrain: Terrain, goals: Sequence[Cell]) -> Array:
+def every_estimate(heuristic: UserHeuristic, terrain: Terrain, goals: Sequence[Cell]) -> Array:
     """For the open cells, in reading order."""
     estimate = heuristic.caller()
     cells = ((row, column) for row, line in enumerate(terrain.open) for column in np.flatnonzero(line).tolist())

@@ -19,7 +19,7 @@ _SAMPLED_TILES = 320_000  # 20,000 boards of the 15-puzzle, and fewer of larger 
 
 
 @dataclass(frozen=True)
-class Census:
+class ListedBoards:
     boards: Array  # the goal comes first
     distance: Array
     parent: Array  # a board one move nearer the goal
@@ -60,12 +60,12 @@ def _rank_all(boards: Array, ranks: Array) -> None:
 
 @kernel
 def _spread(space: PuzzleSpace, beside: Array, lineage: Array) -> None:
-    """Number the boards breadth-first, while there is room. `lineage` gets distance, parent and move."""
+    """Number the boards breadth-first, while there is capacity. `lineage` gets distance, parent and move."""
     node = 0
     while node < space.known.counts.boards <= len(beside) - 5:
         for place in space.moves_back(node, NO_MOVE):
             move, count = space.move_at(place), space.known.counts.boards
-            child = beside[node, move] = space.follow(unsigned(node), move)
+            child = beside[node, move] = space.result(unsigned(node), move)
             if child == count:
                 lineage[child, 0], lineage[child, 1], lineage[child, 2] = lineage[node, 0] + 1, node, move
         node += 1
@@ -73,16 +73,16 @@ def _spread(space: PuzzleSpace, beside: Array, lineage: Array) -> None:
 
 def nearest_boards(rows: int, columns: int, goal: Board, most: int) -> tuple[Array, Array, Array]:
     """About this many in order of distance, with the `lineage` and `beside` of `_spread`."""
-    room, blind = 5 + most, Distances.new(None, rows, columns, goal)
-    space = PuzzleSpace.new(Puzzle(rows, columns, goal, goal), room, blind, np.zeros(2), USUAL.moves())
-    beside, lineage = np.full((room, 4), -1, np.int32), np.zeros((room, 3), np.int32)
+    capacity, blind = 5 + most, Distances.new(None, rows, columns, goal)
+    space = PuzzleSpace.new(Puzzle(rows, columns, goal, goal), capacity, blind, np.zeros(2), USUAL.moves())
+    beside, lineage = np.full((capacity, 4), -1, np.int32), np.zeros((capacity, 3), np.int32)
     _spread(space, beside, lineage)
     count = int(space.known.counts.boards)
     return space.known.boards[:count], lineage[:count], beside
 
 
 @functools.lru_cache(maxsize=4)
-def census_of(rows: int, columns: int, goal: Board) -> Census:
+def list_boards(rows: int, columns: int, goal: Board) -> ListedBoards:
     exhaustive = len(goal) <= LARGEST_LISTED_BOARD
     most = math.factorial(len(goal)) // 2 if exhaustive else _SAMPLED_TILES // len(goal)
     boards, lineage, beside = nearest_boards(rows, columns, goal, most)
@@ -92,12 +92,12 @@ def census_of(rows: int, columns: int, goal: Board) -> Census:
         walked = np.column_stack([len(boards) + np.arange(len(far_boards)), far_lineage[:, 1]])
         boards, lineage = np.concatenate([boards, far_boards]), np.concatenate([lineage, far_lineage])
         edges = np.concatenate([edges, walked, walked[:, ::-1]])
-    return Census(boards, lineage[:, 0].astype(float), lineage[:, 1], lineage[:, 2], edges, exhaustive)
+    return ListedBoards(boards, lineage[:, 0].astype(float), lineage[:, 1], lineage[:, 2], edges, exhaustive)
 
 
-def with_paths(census: Census, at_goal: Puzzle, paths: list[bytes]) -> tuple[Census, Array]:
+def with_paths(listed: ListedBoards, at_goal: Puzzle, paths: list[bytes]) -> tuple[ListedBoards, Array]:
     """Add the boards on these shortest paths from the goal, and give their numbers."""
-    numbers = {board.tobytes(): number for number, board in enumerate(census.boards)}
+    numbers = {board.tobytes(): number for number, board in enumerate(listed.boards)}
     boards, lineage, edges, on_paths = [], [], list[tuple[int, int]](), {0}
     for path in paths:
         parent = 0
@@ -110,9 +110,9 @@ def with_paths(census: Census, at_goal: Puzzle, paths: list[bytes]) -> tuple[Cen
                 edges += [(number, parent), (parent, number)]
             on_paths.add(parent := number)
     columns = np.array(lineage, np.int32).reshape(-1, 3).T
-    distances, parents, arrivals = map(np.append, (census.distance, census.parent, census.arrival), columns)
-    every_edge = np.vstack([census.edges, *edges])
-    larger = Census(np.vstack([census.boards, *boards]), distances, parents, arrivals, every_edge, False)
+    distances, parents, arrivals = map(np.append, (listed.distance, listed.parent, listed.arrival), columns)
+    every_edge = np.vstack([listed.edges, *edges])
+    larger = ListedBoards(np.vstack([listed.boards, *boards]), distances, parents, arrivals, every_edge, False)
     return larger, np.array(sorted(on_paths))
 
 

@@ -11,7 +11,7 @@ import numpy as np
 from solvers.kinds.puzzle.constructive import construct
 from solvers.kinds.puzzle.deepening import BoardDeepening
 from solvers.kinds.puzzle.heuristics import MEASURES, Distances, Estimator, as_array, estimates_of, traced_board
-from solvers.kinds.puzzle.listed_boards import Census, census_of, with_paths
+from solvers.kinds.puzzle.listed_boards import ListedBoards, list_boards, with_paths
 from solvers.kinds.puzzle.model import Board, Puzzle, random_puzzle
 from solvers.kinds.puzzle.patterns import pattern_heuristic
 from solvers.kinds.puzzle.space import START, PuzzleSpace
@@ -28,7 +28,7 @@ from solvers.search.records import Audit, Recording, Test
 from solvers.search.result import Limits, Run
 from solvers.search.settings import Settings
 
-_FIRST_ROOM = 4096
+_FIRST_CAPACITY = 4096
 _FAIR_BUDGET = 6_000_000  # nodes times the side, as a node costs more on a larger board
 _TILES_AT_ONCE = 1 << 20
 _WORDS = Words(
@@ -144,19 +144,19 @@ class PuzzleSolver(BaseSolver[Puzzle]):
         puzzle, guide = self.problem, self._guide_of(run)
         ends = guide.estimates(np.stack([as_array(puzzle.start), as_array(puzzle.goal)]))
         return Setup(
-            new_space=lambda room, rules, turned: PuzzleSpace.new(
-                puzzle, room, guide.estimator, ends, rules.moves(turned)
+            new_space=lambda capacity, rules, turned: PuzzleSpace.new(
+                puzzle, capacity, guide.estimator, ends, rules.moves(turned)
             ),
             rules=puzzle.search_rules,
             from_both_ends=run.entry.search.loop == "bidirectional",
             start=START,
             goals=np.array([puzzle.start != puzzle.goal], np.int64),
             start_estimate=float(ends[0]),
-            room=min(_FIRST_ROOM, _TILES_AT_ONCE // puzzle.cells),
+            capacity=min(_FIRST_CAPACITY, _TILES_AT_ONCE // puzzle.cells),
             grows=True,
             node_bytes=70 + 2 * puzzle.cells,
             consistent=guide.consistent,
-            most_rise=2 if guide.is_whole else None,
+            max_f_increase=2 if guide.is_whole else None,
             check=guide.check,
         )
 
@@ -189,13 +189,13 @@ class PuzzleSolver(BaseSolver[Puzzle]):
 
 
 @functools.lru_cache(maxsize=4)
-def _with_fair_sample(rows: int, columns: int, goal: Board) -> tuple[Census, Array | None]:
+def _with_fair_sample(rows: int, columns: int, goal: Board) -> tuple[ListedBoards, Array | None]:
     """Where not all boards can be listed, it adds proven shortest paths from ever longer scrambles.
 
     It stops at the first that is too hard, and picks none.
     """
-    if (census := census_of(rows, columns, goal)).exhaustive:
-        return census, None
+    if (listed := list_boards(rows, columns, goal)).exhaustive:
+        return listed, None
     solutions, tiles = [], 0
     for seed, scramble in enumerate(range(10, 100, 2)):
         puzzle = random_puzzle(rows, columns, goal, seed, scramble)
@@ -204,7 +204,7 @@ def _with_fair_sample(rows: int, columns: int, goal: Board) -> tuple[Census, Arr
             break
         solutions.append(backwards(unspell(run.moves)))
         tiles += puzzle.cells * scramble
-    return with_paths(census, Puzzle(rows, columns, goal, goal), solutions)
+    return with_paths(listed, Puzzle(rows, columns, goal, goal), solutions)
 
 
 @functools.lru_cache(maxsize=8)
@@ -216,13 +216,13 @@ def _audited_estimates(rows: int, columns: int, goal: Board, heuristic: str, set
 @functools.lru_cache(maxsize=256)
 def _audit(rows: int, columns: int, goal: Board, heuristics: tuple[str, ...], settings: Settings) -> dict[str, Audit]:
     solver = PuzzleSolver(Puzzle(rows, columns, goal, goal), settings)
-    census, fair = _with_fair_sample(rows, columns, goal)
+    listed, fair = _with_fair_sample(rows, columns, goal)
     ground = Ground(
-        census.distance,
-        lambda: [(census.edges[:, 0], census.edges[:, 1], 1.0)],
-        census.exhaustive,
-        lambda state: solver.problem.as_rows(census.boards[state].tolist()),
-        lambda state: spell(census.way_home(state)),
+        listed.distance,
+        lambda: [(listed.edges[:, 0], listed.edges[:, 1], 1.0)],
+        listed.exhaustive,
+        lambda state: solver.problem.as_rows(listed.boards[state].tolist()),
+        lambda state: spell(listed.way_home(state)),
         fair=fair,
     )
     return audit(ground, {name: solver.audited_estimates(name) for name in heuristics})

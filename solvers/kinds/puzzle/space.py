@@ -45,13 +45,13 @@ class Numbering(NamedTuple):
     slots: Array  # open addressing: a node plus one, or 0 where empty
 
     @classmethod
-    def new(cls, puzzle: Puzzle, room: int) -> "Numbering":
+    def new(cls, puzzle: Puzzle, capacity: int) -> "Numbering":
         counts = record(boards=np.int64, goal=np.int64)
-        boards = np.empty((room, puzzle.cells), np.uint16)
+        boards = np.empty((capacity, puzzle.cells), np.uint16)
         boards[START], boards[1] = as_array(puzzle.start), as_array(puzzle.goal)
         counts.goal = int(puzzle.start != puzzle.goal)
         counts.boards = counts.goal + 1
-        return cls(counts, boards, np.zeros(room, _STATE), np.empty(0, np.uint32)).indexed(0)
+        return cls(counts, boards, np.zeros(capacity, _STATE), np.empty(0, np.uint32)).indexed(0)
 
     def indexed(self, hashed: int) -> "Numbering":
         """With a new hash table, at most half full. The first `hashed` boards know their hash already."""
@@ -99,18 +99,22 @@ def _fill_slots(numbering: Numbering, hashed: int) -> None:
 class PuzzleSpace(NamedTuple):
     layout: Layout
     known: Numbering
-    heuristic: Estimator
+    estimator: Estimator
     compass: Compass
 
     @classmethod
-    def new(cls, puzzle: Puzzle, room: int, heuristic: Estimator, ends: Array, order: tuple[int, ...]) -> "PuzzleSpace":
+    def new(
+        cls, puzzle: Puzzle, capacity: int, heuristic: Estimator, ends: Array, order: tuple[int, ...]
+    ) -> "PuzzleSpace":
         """`ends` holds the estimates of the start and the goal."""
-        known = Numbering.new(puzzle, room)
+        known = Numbering.new(puzzle, capacity)
         known.states["estimate"][: known.counts.boards] = ends[: known.counts.boards]
         return cls(layout_of(puzzle.rows, puzzle.columns), known, heuristic, Compass.in_order(order))
 
-    def with_room(self, room: int) -> "PuzzleSpace":
-        known = self.known._replace(boards=enlarged(self.known.boards, room), states=enlarged(self.known.states, room))
+    def with_capacity(self, capacity: int) -> "PuzzleSpace":
+        known = self.known._replace(
+            boards=enlarged(self.known.boards, capacity), states=enlarged(self.known.states, capacity)
+        )
         return self._replace(known=known.indexed(int(known.counts.boards)))
 
     def is_goal(self, node: int) -> bool:
@@ -118,7 +122,7 @@ class PuzzleSpace(NamedTuple):
 
     def moves_from(self, node: int, arrival: int) -> range:
         known, state = self.known, self.known.states[node]
-        self.heuristic.focus(known.boards[node])
+        self.estimator.focus(known.boards[node])
         for move in range(4):  # the successors' slots lie far apart: wait for them all at once
             source = self.layout.beside[state.blank, move]
             prefetch(known.slots, known.slot_of(_hash_after(state, known.boards[node, source], source)))
@@ -130,7 +134,7 @@ class PuzzleSpace(NamedTuple):
     def move_at(self, place: int) -> int:
         return self.compass.move_at(place)
 
-    def follow(self, node: int, move: int) -> int:
+    def result(self, node: int, move: int) -> int:
         boards, spare = self.known.boards, unsigned(self.known.counts.boards)
         parent, child = self.known.states[node], self.known.states[spare]
         source, target = self.layout.beside[parent.blank, move], parent.blank
@@ -142,7 +146,7 @@ class PuzzleSpace(NamedTuple):
         number = self.known.number()
         if number == spare:
             child.blank = source
-            child.estimate = self.heuristic.after(boards[node], parent.estimate, tile, source, target)
+            child.estimate = self.estimator.after(boards[node], parent.estimate, tile, source, target)
         return number
 
     def parent_of(self, node: int, arrival: int, parents: Array) -> int:
@@ -158,5 +162,5 @@ class PuzzleSpace(NamedTuple):
             cell += 1
         return boards[node, cell] < boards[other, cell]
 
-    def estimate(self, node: int) -> float:
+    def heuristic(self, node: int) -> float:
         return self.known.states[node].estimate

@@ -14,13 +14,13 @@ from typing import Any, NamedTuple
 import numba
 import numpy as np
 
-from solvers.kinds.puzzle.listed_boards import LARGEST_LISTED_BOARD, census_of, rank
+from solvers.kinds.puzzle.listed_boards import LARGEST_LISTED_BOARD, list_boards, rank
 from solvers.kinds.puzzle.model import Board
 from solvers.runtime.callback import Callback
 from solvers.runtime.compiled import IS_INTERPRETED, Array, call_address, compiled_class, tuple_reader
 from solvers.runtime.errors import HeuristicError
 from solvers.runtime.notices import announce
-from solvers.search.user_heuristic import ESTIMATING, IDLE, LARGEST_ESTIMATE, Activity, OwnHeuristic
+from solvers.search.user_heuristic import ESTIMATING, IDLE, LARGEST_ESTIMATE, Activity, UserHeuristic
 
 SLOW_BUDGET = 200_000
 _LARGEST_COMPILED_BOARD = 100  # Numba takes minutes over longer tuples
@@ -71,7 +71,7 @@ class Outside(NamedTuple):
 class Adapter:
     """A user's heuristic made ready for one goal."""
 
-    heuristic: OwnHeuristic
+    heuristic: UserHeuristic
     columns: int
     goal: Board
     estimator: Outside = field(init=False)
@@ -104,19 +104,19 @@ class Adapter:
 
 
 @functools.lru_cache(maxsize=32)
-def _adapter_or_failure(heuristic: OwnHeuristic, rows: int, columns: int, goal: Board, _: int) -> Adapter | str:
-    adapter, census = Adapter(heuristic, columns, goal), census_of(rows, columns, goal)
+def _adapter_or_failure(heuristic: UserHeuristic, rows: int, columns: int, goal: Board, _: int) -> Adapter | str:
+    adapter, listed = Adapter(heuristic, columns, goal), list_boards(rows, columns, goal)
     question, failed = np.zeros((2, len(goal)), np.uint16)
     table, address = np.empty(0), 0
     try:
         heuristic.caller()
         if len(goal) <= LARGEST_LISTED_BOARD:
             name = "each entrant's heuristic" if heuristic.who else heuristic.name
-            announce(f"Calling {name} on each of {len(census.boards):,} boards.")
+            announce(f"Calling {name} on each of {len(listed.boards):,} boards.")
             table = np.zeros(math.factorial(len(goal)))
-            table[census.ranks] = adapter.estimates(census.boards)
+            table[listed.ranks] = adapter.estimates(listed.boards)
         else:
-            samples = census.boards[:: len(census.boards) // 200 + 1]
+            samples = listed.boards[:: len(listed.boards) // 200 + 1]
             adapter.callee = _compiled(adapter, question, samples, adapter.estimates(samples))
             adapter.slow = adapter.callee is None
             if adapter.slow:
@@ -128,7 +128,7 @@ def _adapter_or_failure(heuristic: OwnHeuristic, rows: int, columns: int, goal: 
     return adapter
 
 
-def adapter_for(heuristic: OwnHeuristic, rows: int, columns: int, goal: Board) -> Adapter:
+def adapter_for(heuristic: UserHeuristic, rows: int, columns: int, goal: Board) -> Adapter:
     # An adapter has one `question`, so the threads of a cluster's worker must not share it.
     adapter = _adapter_or_failure(heuristic, rows, columns, goal, threading.get_ident())
     if isinstance(adapter, str):

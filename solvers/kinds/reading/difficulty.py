@@ -42,7 +42,7 @@ class Span(NamedTuple):
         """The option that would take this many of the values, those nearest to what was asked."""
         nearest = sorted(values, key=self.miss)[:count]
         low, high = math.floor(min(nearest)), math.ceil(max(nearest))
-        return f"{self.name}={low}" + f"..{high}" * (high > low)
+        return f"{self.name}={low}" + (f"..{high}" if high > low else "")
 
     def __str__(self) -> str:
         return f"{self.name}={self.text}"
@@ -125,7 +125,7 @@ class Picker:
                 chosen = f"Chosen for {self._asked}." if self.cost or self.expanded else ""
                 most = int(self.expanded.most) if self.expanded and self.expanded.most < math.inf else 0
                 entry = replace(entry, most_expanded=most)
-                return replace(entry, notes=entry.notes + (chosen,) * bool(chosen), choices=remarks)
+                return replace(entry, notes=entry.notes + ((chosen,) if chosen else ()), choices=remarks)
         raise self._too_few(wanted, is_certain=True)
 
     def _fits(self, problem: Problem, optimum: float | None) -> bool:
@@ -168,10 +168,11 @@ class Picker:
         elif self.cost and costs and any(map(self.cost.miss, costs)):
             mend = f"Their optima ran from {format_cost(min(costs))} to {format_cost(max(costs))}. "
             mend += f"Try {self.cost.widened_to(costs, enough)}, or another size=."
-        with_asked = f" with {self._asked}" * bool(self._asked)
+        with_asked = f" with {self._asked}" if self._asked else ""
         if is_certain:
             there_are = f"{'at most' if self.expanded and not self._tried else 'only'} {found:,}" if found else "no"
-            return InputError(f"there are {there_are} problems{with_asked}{f', not {wanted:,}' * bool(found)}. {mend}")
+            too_few = f", not {wanted:,}" if found else ""
+            return InputError(f"there are {there_are} problems{with_asked}{too_few}. {mend}")
         return InputError(
             f"found {found:,} of {wanted:,} problems{with_asked}, among {len(self._tried):,} different ones. {mend}"
         )

@@ -54,7 +54,7 @@ def parse_line(text: str, folder: Path) -> ListLine:
         if subject:
             raise InputError(f"a hunt takes only options, not {quoted(subject)}. Write them like games=1000.")
     elif not subject:
-        raise InputError(f"the line names no {kind}. Give {'a board, ' * (kind == 'puzzle')}a file, or random.")
+        raise InputError(f"the line names no {kind}. Give {'a board, ' if kind == 'puzzle' else ''}a file, or random.")
     elif keyword and re.match(r"random(\s|$)", subject, re.IGNORECASE) and not _is_file(folder, subject):
         form = f"{kind} random"
         if subject[6:]:

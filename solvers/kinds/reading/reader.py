@@ -32,8 +32,8 @@ from solvers.kinds.reading.listing import Listing, boards_without_goals
 from solvers.kinds.reading.random_lines import random_entries
 from solvers.kinds.reading.recognise import MazeWithOptions, Reading, Scenario, recognise
 from solvers.kinds.reading.shared_options import applying_to
+from solvers.kinds.table import algorithms_named
 from solvers.runtime.errors import InputError
-from solvers.search.algorithm import Algorithm
 from solvers.search.rules import RULE_OPTIONS
 
 Item = Entry | Rejection
@@ -42,12 +42,12 @@ _Map = tuple[Path, MazeDraft, Origin]
 
 class Reader:
     def __init__(
-        self, goal: str | None = None, own_heuristics: tuple[str, ...] = (), shared: Options | None = None
+        self, goal: str | None = None, user_heuristics: tuple[str, ...] = (), shared: Options | None = None
     ) -> None:
         """`shared` are the options of --with."""
         if goal is not None:
             check_goal(goal)
-        self.goal, self.own_heuristics, self.shared = goal, own_heuristics, shared or {}
+        self.goal, self.user_heuristics, self.shared = goal, user_heuristics, shared or {}
         self.named_files: set[Path] = set()  # those that a list or a scenario names
         self.unused = set(self.shared)  # options that have applied to no problem so far
         self.contents = Contents()
@@ -150,7 +150,7 @@ class Reader:
         return entry if entry.heading or entry.owner or not place.within else replace(entry, heading=place.level.stem)
 
     def _completed(self, draft: PuzzleDraft | MazeDraft | GraphDraft, source: str, place: Place) -> Entry:
-        options, notes = place.options, (f"From {place.shown}.",) * bool(place.named_at)
+        options, notes = place.options, ((f"From {place.shown}.",) if place.named_at else ())
         if isinstance(draft, PuzzleDraft):
             title = place.level.stem if place.within else ""
             return self._puzzle(replace(draft, notes=draft.notes + notes), source, options, place.origin, title)
@@ -190,13 +190,14 @@ class Reader:
         names, problem, title = options.get("algorithms"), entry.searched, entry.title
         if problem and options.keys() & RULE_OPTIONS:
             problem = problem.under(options)
-            title += f" ({problem.search_rules.name})" * bool(problem.search_rules.changed)
+            if problem.search_rules.changed:
+                title += f" ({problem.search_rules.name})"
         entry = replace(
             entry,
             problem=problem or entry.problem,
             title=options.get("name", title),
             expect=Expectation.typed(options["expect"]) if "expect" in options else entry.expect,
-            algorithms=Algorithm.typed(names, self.own_heuristics) if names else None,
+            algorithms=algorithms_named(names, self.user_heuristics) if names else None,
             origin=entry.origin._replace(name=options.get("name", "")),
             heading=options.get("name", entry.heading),
             must_reach_all=bool(option.choice(options, "reach", ("all",))),

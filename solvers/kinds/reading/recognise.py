@@ -3,7 +3,7 @@
 import re
 from collections.abc import Callable
 from dataclasses import dataclass, replace
-from functools import cache, cached_property, partial
+from functools import cache, partial
 from typing import NamedTuple
 
 from solvers.formats import arrays, drawings
@@ -13,13 +13,13 @@ from solvers.formats.pictures.pixels import is_picture
 from solvers.formats.refusals import NoProblem, needs_option, no_form
 from solvers.formats.symbols import as_option
 from solvers.formats.table import Table
-from solvers.formats.text import SAMPLED_LINES, Line, delimiter_of, lines_of, split_cells, text_of, uncommented
+from solvers.formats.text import SAMPLED_LINES, Line, delimiter_of, split_cells
 from solvers.formats.tiled import maps as tiled
 from solvers.formats.tiled.tilesets import Opener
 from solvers.formats.titles import Captions
 from solvers.formats.workbooks import workbook
-from solvers.kinds.graph.reading import arrows, dimacs, edge_list, edge_sheet, exchange, matrix, neighbours
-from solvers.kinds.graph.reading.drafts import GraphDraft, head_of
+from solvers.kinds.graph.reading import arrows, dimacs, exchange, neighbours
+from solvers.kinds.graph.reading.drafts import GraphDraft
 from solvers.kinds.maze.reading import movingai, pyamaze
 from solvers.kinds.maze.reading.drafts import MazeDraft
 from solvers.kinds.maze.reading.mazes import maze_of
@@ -28,10 +28,21 @@ from solvers.kinds.maze.reading.tiled.walls import maze_of_map
 from solvers.kinds.puzzle.reading.boards import PuzzleDraft
 from solvers.kinds.puzzle.reading.sheet import read_sheet
 from solvers.kinds.reading import listing, strangers
+from solvers.kinds.reading.graph_forms import (
+    is_edge_list,
+    is_edge_sheet,
+    is_graph,
+    is_matrix,
+    names_files,
+    read_edges,
+    read_matrix,
+    read_or_refuse,
+)
 from solvers.kinds.reading.grids import literals
 from solvers.kinds.reading.grids.layout import Layout, lay_out
 from solvers.kinds.reading.grids.meaning import problem_of, problem_of_drawing
 from solvers.kinds.reading.listing import Listing
+from solvers.kinds.reading.source import Source, no_file
 from solvers.runtime.errors import InputError, quoted
 from solvers.search.rules import RULE_OPTIONS
 
@@ -53,59 +64,6 @@ class MazeWithOptions:
 
 
 Content = PuzzleDraft | MazeDraft | GraphDraft | Listing | Scenario | MazeWithOptions
-
-
-def _no_file(_: str) -> None:
-    return None
-
-
-class Source:
-    """A file, made into text only once a format asks for that."""
-
-    def __init__(self, data: bytes, hints: Hints, opener: Opener, container: str = "a grid of text") -> None:
-        self.data, self.hints, self.opener, self.container = data, hints, opener, container
-
-    @classmethod
-    def of_lines(cls, lines: list[Line], hints: Hints, container: str) -> "Source":
-        source = cls(b"", hints, _no_file, container)
-        source.lines = lines
-        return source
-
-    @cached_property
-    def text(self) -> str:
-        return text_of(self.data)
-
-    @cached_property
-    def lines(self) -> list[Line]:
-        lines = lines_of(self.text)
-        if all(line.is_empty for line in lines):
-            raise NoProblem("the file is empty. Put a board, a maze or a problem list in it.")
-        return lines
-
-    @cached_property
-    def cells_as_text(self) -> str:
-        """A workbook's rows with tabs between their cells; any other file as it is."""
-        return self.text or "\n".join(line.text if line.cells is None else "\t".join(line.cells) for line in self.lines)
-
-    @cached_property
-    def sheet(self) -> list[Line] | None:
-        return read_sheet(self.lines) if self.may_be_a_list else None
-
-    @cached_property
-    def matrix(self) -> matrix.Matrix | None:
-        return matrix.matrix_in(self.lines)
-
-    @property
-    def expects_a_graph(self) -> bool:
-        return self.hints.kind == "graph"
-
-    @property
-    def may_be_a_graph(self) -> bool:
-        return self.expects_a_graph or not (self.hints.kind or self.hints.named or self.hints.cells)
-
-    @property
-    def may_be_a_list(self) -> bool:
-        return self.hints.kind != "maze" and not (self.hints.kind and self.hints.cells)
 
 
 class Format(NamedTuple):
@@ -133,53 +91,6 @@ def _grid(source: Source) -> Content:
 
 def _sokoban(_: Source) -> Content:
     raise InputError("this is a Sokoban level, and Pathfolio's mazes have no boxes to push. Leave it out.")
-
-
-def _is_matrix(source: Source) -> bool:
-    """Without a word from the user, only by its labels. A bare square is first tried as a grid."""
-    if not source.may_be_a_graph or not (source.expects_a_graph or _begins_with_labels(source)):
-        return False
-    found = source.matrix
-    if source.expects_a_graph:  # a few edges, such as 1 2 4, make a square too
-        return bool(found and (found.labels or found.has_no_loops or len(found.rows) > 3))
-    return bool(
-        found and found.labels and found.has_no_loops and len(found.rows) > 2 and not found.labels[-1].isdecimal()
-    )
-
-
-def _begins_with_labels(source: Source) -> bool:
-    return any(re.search(r"[^\W\d].*\d|^\W*[^\W\d]", line.text[:200]) for line in source.lines[:5])
-
-
-def _matrix(source: Source) -> Content:
-    if arrays.is_npy(source.data):
-        found = matrix.Matrix.of_table(arrays.read_npy(source.data))
-    elif literals.is_literal(source.text):
-        found = matrix.Matrix.of_table(
-            literals.read_literal(source.text, source.hints.layer, is_a_maze=False).tables[0]
-        )
-    else:
-        found = source.matrix
-    if found and found.may_be_a_header and not (source.expects_a_graph or source.hints.format):
-        raise matrix.may_be_a_graph(found.lines[0])
-    return matrix.read_matrix(found, source.hints.both_ways)
-
-
-def _is_edge_sheet(source: Source) -> bool:
-    """A sheet of puzzles may be headed from and to, too."""
-    text = source.cells_as_text
-    return edge_sheet.is_edge_sheet(text) and (source.expects_a_graph or not read_sheet(head_of(text)))
-
-
-def _is_edge_list(source: Source) -> bool:
-    is_edge_list = source.may_be_a_graph and edge_list.is_edge_list(source.cells_as_text, source.expects_a_graph)
-    return is_edge_list and not _names_files(source)
-
-
-def _edges(source: Source) -> Content:
-    text = source.cells_as_text
-    read = edge_sheet.read_edge_sheet if edge_sheet.is_edge_sheet(text) else edge_list.read_edge_list
-    return read(text, source.hints.both_ways)
 
 
 def _array(source: Source) -> Content:
@@ -231,23 +142,6 @@ def _is_list(source: Source) -> bool:
     return source.may_be_a_list and not source.hints.cells and listing.is_mostly_boards(source.lines, source.hints.size)
 
 
-def _names_files(source: Source) -> bool:
-    return listing.has_a_problem_line(source.lines)
-
-
-def _is_graph(source: Source) -> bool:
-    return arrows.is_graph_text(source.text, source.hints.kind != "maze" and not source.hints.named)
-
-
-def _no_graph(source: Source) -> Content:
-    """For a file that was named as a graph, and fits no graph's form."""
-    if any(
-        arrows.words_of(line.text[:1000])[1] for line in uncommented(source.lines[:SAMPLED_LINES])
-    ) and not source.text.lstrip().startswith(("<", "{", "[")):
-        return arrows.read_graph_text(source.text)
-    raise no_form()
-
-
 def _list(source: Source) -> Content:
     if source.sheet:
         return Listing(source.sheet, ("Read from a sheet of puzzles, by its header.",))
@@ -266,7 +160,7 @@ def _words(source: Source) -> Content:
 _OF_GRIDS = (*LEGEND_OPTIONS, "cells")
 _LIST = Format("list", "a problem list", _is_list, _list)
 _GRID = Format("symbols", "a grid of text", lambda _: True, _grid, _OF_GRIDS)
-_MATRIX = Format("matrix", "an adjacency matrix", _is_matrix, _matrix, ("edges", "layer"))
+_MATRIX = Format("matrix", "an adjacency matrix", is_matrix, read_matrix, ("edges", "layer"))
 FORMATS = (
     Format("picture", "a picture", lambda s: is_picture(s.data), lambda s: read_picture(s.data, s.hints),
            (*LEGEND_OPTIONS, "cell")),
@@ -281,15 +175,15 @@ FORMATS = (
     Format("gml", "a graph in GML", lambda s: exchange.is_gml(s.text), lambda s: exchange.read_gml(s.text)),
     Format("dimacs", "a DIMACS graph", lambda s: dimacs.is_dimacs(s.text),
            lambda s: dimacs.read_dimacs(s.text, s.hints.both_ways), ("edges",)),
-    Format("edges", "a sheet of edges", _is_edge_sheet, _edges, ("edges",)),
+    Format("edges", "a sheet of edges", is_edge_sheet, read_edges, ("edges",)),
     _MATRIX,
     Format("neighbours", "lists of neighbours",
            lambda s: s.may_be_a_graph and neighbours.is_neighbour_list(s.text, s.expects_a_graph),
            lambda s: neighbours.read_neighbour_list(s.text, s.hints.both_ways), ("edges",)),
-    Format("edges", "a list of edges", _is_edge_list, _edges, ("edges",)),
-    Format("graph", "a graph in text", _is_graph, lambda s: arrows.read_graph_text(s.text)),
+    Format("edges", "a list of edges", is_edge_list, read_edges, ("edges",)),
+    Format("graph", "a graph in text", is_graph, lambda s: arrows.read_graph_text(s.text)),
     _MATRIX._replace(matches=lambda s: s.expects_a_graph and literals.is_literal(s.text)),
-    Format("", "a graph", lambda s: s.expects_a_graph and not _names_files(s), _no_graph, ("edges",)),
+    Format("", "a graph", lambda s: s.expects_a_graph and not names_files(s), read_or_refuse, ("edges",)),
     Format("map", "a Moving AI map", lambda s: movingai.is_map(s.lines), lambda s: movingai.read_map(s.lines)),
     Format("scenario", "a Moving AI scenario", lambda s: movingai.is_scenario(s.lines),
            lambda s: Scenario(movingai.scenario_rows(s.lines))),
@@ -309,7 +203,7 @@ FORMATS = (
 )  # fmt: skip
 
 
-def recognise(data: bytes, hints: Hints, opener: Opener = _no_file) -> Reading:
+def recognise(data: bytes, hints: Hints, opener: Opener = no_file) -> Reading:
     source = Source(data, hints, opener)
     begins_with_a_comment = data[:6].lstrip(b"\xef\xbb\xbf\xff\xfe\0").startswith(b"#")  # past a byte-order mark
     if begins_with_a_comment and hints.format != "map" and (first_line := _OPTIONS_LINE.match(source.text)):
@@ -323,7 +217,7 @@ def recognise(data: bytes, hints: Hints, opener: Opener = _no_file) -> Reading:
 
 def _below_options(data: bytes, hints: Hints) -> Reading:
     """With cells=costs every line is a row and every cell is kept: there is no size line, label or margin."""
-    source = Source(data, hints, _no_file)
+    source = Source(data, hints, no_file)
     if hints.cells != "costs":
         return _read(source)
     lines = [line for line in source.lines if not line.is_empty]

@@ -57,7 +57,7 @@ class Axis:
 
     @property
     def title(self) -> str:
-        return self.label + ", log scale" * self.log
+        return self.label + (", log scale" if self.log else "")
 
     def span(self, values: np.ndarray, from_zero: bool = True) -> Span:
         """Of values that are scaled."""

@@ -37,7 +37,7 @@ def figures_of(comparison: Comparison, duels: list[Duel], stem: str, as_pdf: boo
     figures = []
     for place, duel in enumerate(duels):
         for count in (count for count in ("expanded", "seconds") if count in duel.values):
-            name = f"versus-{count}" + f"-{place + 1}" * bool(place)
+            name = f"versus-{count}" + (f"-{place + 1}" if place else "")
             title = f"{' against '.join(duel.titles)}: {MEASURES[count][0]}"
             figures.append(figure(name, Scatter(duel, count), title, "Scatter plot with a point for each problem."))
     if sweep := _sweep(comparison):
@@ -60,7 +60,7 @@ def figures_of(comparison: Comparison, duels: list[Duel], stem: str, as_pdf: boo
 
 
 def _spread(comparison: Comparison, names: list[str]) -> list[str]:
-    """A few that lie apart, from the least effort to the most; and the entrants."""
+    """A few that lie apart, from the least effort to the most; and the submissions."""
     ordered = sorted(names, key=lambda name: np.median(comparison.solved[name]["expanded"]))
     places = np.linspace(0, len(names) - 1, _SHOWN_AT_FIRST).round().astype(int)
     judged = {name for summary in comparison.summaries for name in (*summary.judged, *summary.versus)}

@@ -21,13 +21,13 @@ T = TypeVar("T")
 
 
 def apart(solved: Solved, by_heuristic: dict[str, T]) -> dict[str, T]:
-    """Without the heuristics of a crowd of entrants."""
+    """Without the heuristics of a crowd of submissions."""
     crowd = {run.entry.heuristic for run in solved.crowd}
     return {name: value for name, value in by_heuristic.items() if name not in crowd}
 
 
 def _bars(solved: Solved, count: str, unit: float, pattern: str, label: str) -> bytes | None:
-    """A crowd of entrants gets one bar, for the median of those that solved the problem."""
+    """A crowd of submissions gets one bar, for the median of those that solved the problem."""
     crowd = {run.algorithm for run in solved.crowd}
     told = [run for run in solved.runs if run.count(count) and (run.expanded or run.cost is not None)]
     bars = [
@@ -35,7 +35,7 @@ def _bars(solved: Solved, count: str, unit: float, pattern: str, label: str) -> 
             shortened(run.entry.title),
             colour_of(run.algorithm),
             getattr(run, count),
-            " (limit)" * (run.status == "limit"),
+            (" (limit)" if run.status == "limit" else ""),
         )
         for run in told
         if run.algorithm not in crowd and run.status not in ("wrong", "error")

@@ -1,4 +1,4 @@
-"""The class page, grades.csv, and a page of feedback for each entrant."""
+"""The class page, grades.csv, and a page of feedback for each submission."""
 
 import csv
 import functools
@@ -9,7 +9,7 @@ from collections.abc import Callable, Mapping, Sequence
 from typing import NamedTuple
 
 from solvers.report.marking.marks import Mark, Question
-from solvers.report.marking.submissions import MOST_FINDINGS, TESTS, Entrant, faults_of_each_sort_first
+from solvers.report.marking.submissions import MOST_FINDINGS, TESTS, Submission, faults_of_each_sort_first
 from solvers.report.pages import render
 from solvers.report.subject import Files
 from solvers.report.words import as_text_cell
@@ -25,40 +25,40 @@ class _Column(NamedTuple):
     number: int
     title: str
     directory: str  # of a common one
-    marks: dict[str, list[Mark]]  # by entrant
+    marks: dict[str, list[Mark]]  # by submission
 
     @property
     def passed(self) -> int:
         return sum(all(mark.passes for mark in marks) for marks in self.marks.values())
 
 
-def draw_class(entrants: Sequence[Entrant], questions: Mapping[str, Question], tally: str) -> Files:
+def draw_class(submissions: Sequence[Submission], questions: Mapping[str, Question], tally: str) -> Files:
     """`tally` is the count of the latest batch's checks."""
-    columns = _columns(entrants, questions)
+    columns = _columns(submissions, questions)
     failed_first = sorted(columns, key=lambda column: column.passed == len(column.marks))
     mistakes = Counter(
-        mistake for entrant in entrants for mistake in {mark.mistake: 0 for mark in entrant.marks} if mistake
+        mistake for submission in submissions for mistake in {mark.mistake: 0 for mark in submission.marks} if mistake
     )
     page = render(
         "class.html",
         root="",
-        entrants=entrants,
+        submissions=submissions,
         questions=questions,
         columns=sorted(
-            failed_first[: max(1, min(_MOST_COLUMNS, _MOST_CELLS // len(entrants)))], key=lambda one: one.number
+            failed_first[: max(1, min(_MOST_COLUMNS, _MOST_CELLS // len(submissions)))], key=lambda one: one.number
         ),
         problems=len(columns),
         mistakes=mistakes.most_common(),
         tally=tally,
     )
-    files, named_in = {CLASS: page, GRADES: _grades(entrants)}, _finder_of_names(entrants)
-    return files | {entrant.page: _feedback(entrant, questions, named_in) for entrant in entrants}
+    files, named_in = {CLASS: page, GRADES: _grades(submissions)}, _finder_of_names(submissions)
+    return files | {submission.page: _feedback(submission, questions, named_in) for submission in submissions}
 
 
-def _columns(entrants: Sequence[Entrant], questions: Mapping[str, Question]) -> list[_Column]:
+def _columns(submissions: Sequence[Submission], questions: Mapping[str, Question]) -> list[_Column]:
     columns: dict[object, _Column] = {}
-    for entrant in entrants:
-        for mark in entrant.marks:
+    for submission in submissions:
+        for mark in submission.marks:
             question = questions[mark.question]
             if question.owner and question.owner == mark.owner:
                 title = question.heading or f"Each student’s problem {question.number}"
@@ -67,35 +67,35 @@ def _columns(entrants: Sequence[Entrant], questions: Mapping[str, Question]) -> 
                 column = columns.setdefault(
                     question.key, _Column(question.number, question.title, question.directory, {})
                 )
-            column.marks.setdefault(entrant.who, []).append(mark)
+            column.marks.setdefault(submission.who, []).append(mark)
     return list(columns.values())
 
 
-def _finder_of_names(entrants: Sequence[Entrant]) -> Callable[[str], set[str]]:
+def _finder_of_names(submissions: Sequence[Submission]) -> Callable[[str], set[str]]:
     """A common problem's name= may hold a student's name."""
-    names = sorted((re.escape(entrant.who.casefold()) for entrant in entrants), key=len, reverse=True)
+    names = sorted((re.escape(submission.who.casefold()) for submission in submissions), key=len, reverse=True)
     pattern = re.compile(rf"(?<![^\W_])(?:{'|'.join(names)})(?![^\W_])")
     return functools.cache(lambda title: set(pattern.findall(title.casefold())))
 
 
-def _feedback(entrant: Entrant, questions: Mapping[str, Question], named_in: Callable[[str], set[str]]) -> bytes:
-    """It shows the entrant's own problems and the common ones, and names nobody else."""
+def _feedback(submission: Submission, questions: Mapping[str, Question], named_in: Callable[[str], set[str]]) -> bytes:
+    """It shows the submission's own problems and the common ones, and names nobody else."""
 
     def title_of(mark: Mark) -> str:
         question = questions[mark.question]
         title = question.heading if question.owner else question.title
-        if not title or named_in(title) - {entrant.who.casefold()}:
+        if not title or named_in(title) - {submission.who.casefold()}:
             title = f"Problem {question.number:,}" if question.number else "An earlier problem"
         elif question.owner:
             title = f"{question.number:,}. {title}"
         return f"{title} ({mark.by})" if has_both else title
 
-    shown = [mark for mark in entrant.marks if not mark.is_for_another(questions[mark.question])]
+    shown = [mark for mark in submission.marks if not mark.is_for_another(questions[mark.question])]
     has_both = len({mark.by for mark in shown}) > 1
     faults = faults_of_each_sort_first(shown, questions)
     return render(
         "feedback.html",
-        entrant=entrant,
+        submission=submission,
         shown=shown,
         questions=questions,
         title_of=title_of,
@@ -105,12 +105,12 @@ def _feedback(entrant: Entrant, questions: Mapping[str, Question], named_in: Cal
     )
 
 
-def _grades(entrants: Sequence[Entrant]) -> bytes:
+def _grades(submissions: Sequence[Submission]) -> bytes:
     file = io.StringIO()
     writer = csv.writer(file, lineterminator="\n")
     writer.writerow(["who", *_COUNTS, *TESTS])
-    for entrant in entrants:
-        verdicts = ({True: "true", False: "false", None: ""}[entrant.passes(test)] for test in TESTS)
-        writer.writerow([as_text_cell(entrant.who), *map(entrant.counts.__getitem__, _COUNTS), *verdicts])
+    for submission in submissions:
+        verdicts = ({True: "true", False: "false", None: ""}[submission.passes(test)] for test in TESTS)
+        writer.writerow([as_text_cell(submission.who), *map(submission.counts.__getitem__, _COUNTS), *verdicts])
     # Without a byte-order mark, Excel takes the file for the machine's own code page.
     return file.getvalue().encode("ascii" if file.getvalue().isascii() else "utf-8-sig", "replace")

@@ -1,4 +1,4 @@
-"""Each entrant of a class, with its marks counted and put into words."""
+"""Each submission of a class, with its marks counted and put into words."""
 
 import functools
 from collections import Counter
@@ -13,7 +13,7 @@ TESTS = ("admissible", "consistent")
 
 
 @dataclass
-class Entrant:
+class Submission:
     who: str
     all_marks: list[Mark]
     latest: list[Mark] = field(default_factory=list)  # those that this batch gave
@@ -92,28 +92,28 @@ _FAULTS = {
 }
 
 
-def entrants_of(book: Gradebook, latest: Iterable[Mark] = ()) -> list[Entrant]:
-    """A student's program, heuristic and answers are one entrant's, under the name on the answers."""
+def submissions_of(book: Gradebook, latest: Iterable[Mark] = ()) -> list[Submission]:
+    """A student's program, heuristic and answers are one submission's, under the name on the answers."""
     names: dict[str, str] = {}
     for mark in sorted(book.marks, key=lambda mark: mark.by != "answer"):
         if mark.by == "answer" or mark.owner:
             names.setdefault(mark.person, mark.who)
-    entrants, new = dict[str, Entrant](), {mark.key for mark in latest}
+    submissions, new = dict[str, Submission](), {mark.key for mark in latest}
     for mark in sorted(book.marks, key=lambda mark: book.questions[mark.question].number):
         who = names.get(mark.person, mark.who)
-        entrant = entrants.setdefault(who, Entrant(who, []))
-        entrant.all_marks.append(mark)
+        submission = submissions.setdefault(who, Submission(who, []))
+        submission.all_marks.append(mark)
         if mark.key in new:
-            entrant.latest.append(mark)
+            submission.latest.append(mark)
     set_for = _set_for_answers(book.questions.values(), names)
-    for entrant in entrants.values():
-        coders = list(dict.fromkeys(mark.who for mark in entrant.all_marks))
-        entrant.cases = [case for who in coders for case in book.cases.get(who, ())]
-        entrant.audits = "".join(book.audits.get(who, "") for who in coders)
-        if answers := [mark for mark in entrant.all_marks if mark.by == "answer"]:
+    for submission in submissions.values():
+        coders = list(dict.fromkeys(mark.who for mark in submission.all_marks))
+        submission.cases = [case for who in coders for case in book.cases.get(who, ())]
+        submission.audits = "".join(book.audits.get(who, "") for who in coders)
+        if answers := [mark for mark in submission.all_marks if mark.by == "answer"]:
             asked = set_for.get("", set()) | set_for.get(answers[0].person, set())
-            entrant.unanswered = len(asked - {mark.question for mark in answers})
-    return sorted(entrants.values(), key=lambda entrant: entrant.who.casefold())
+            submission.unanswered = len(asked - {mark.question for mark in answers})
+    return sorted(submissions.values(), key=lambda submission: submission.who.casefold())
 
 
 def _set_for_answers(questions: Iterable[Question], people: Collection[str]) -> dict[str, set[str]]:

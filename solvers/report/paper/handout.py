@@ -52,7 +52,9 @@ class Question(NamedTuple):
             meaning = heuristic.description.partition(";")[0].rstrip(".")
             scale = getattr(getattr(problem, "terrain", None), "cheapest", 1)
             sentences.append(
-                f"Its h is {meaning[0].lower()}{meaning[1:]}" + f", times {format_cost(scale)}" * (scale != 1) + "."
+                f"Its h is {meaning[0].lower()}{meaning[1:]}"
+                + (f", times {format_cost(scale)}" if scale != 1 else "")
+                + "."
             )
         if not search.stores_states:
             skips = search.skips_its_own_path(problem.abilities)

@@ -65,5 +65,6 @@ def markdown(batch: Batch) -> bytes:
         if rows:
             table = [heading, ("---",) * 3, *(map(_literal, row) for row in rows[:_MOST_LISTED])]
             lines += ["", *(f"| {' | '.join(row)} |" for row in table)]
-            lines += ["", f"And {len(rows) - _MOST_LISTED:,} more."] * (len(rows) > _MOST_LISTED)
+            if len(rows) > _MOST_LISTED:
+                lines += ["", f"And {len(rows) - _MOST_LISTED:,} more."]
     return as_bytes("\n".join(["", *lines, ""]))

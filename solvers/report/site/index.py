@@ -10,7 +10,7 @@ from typing import get_args
 
 from solvers.formats.entries import Rejection
 from solvers.report.charts.of_a_group import Figure, figures_of
-from solvers.report.marking.submissions import Entrant
+from solvers.report.marking.submissions import Submission
 from solvers.report.pages import assets, render
 from solvers.report.palette import colours_among
 from solvers.report.recordings import as_script
@@ -40,7 +40,7 @@ class Batch:
     edits: dict[Level, Edit | None] = field(default_factory=dict)
     edit_pictures: Files = field(default_factory=dict)
     left_out: Sequence[tuple[Path, str]] = ()  # files of a folder, each with the reason
-    entrants: Sequence[Entrant] = ()  # the whole class, with the marks of earlier batches
+    submissions: Sequence[Submission] = ()  # the whole class, with the marks of earlier batches
     has_handout: bool = False  # of its own, or of an earlier batch
     as_pdf: bool = False
 
@@ -86,7 +86,7 @@ class Batch:
     @property
     def census(self) -> str:
         parts = ", ".join(f"{count:,} {status}" for status, count in self.statuses.items())
-        return counted(len(self.summaries), "problem") + f": {parts}" * bool(parts)
+        return counted(len(self.summaries), "problem") + (f": {parts}" if parts else "")
 
 
 def draw_site(batch: Batch) -> Files:

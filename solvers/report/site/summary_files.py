@@ -32,7 +32,7 @@ def summary_files(comparisons: Sequence[Comparison]) -> Files:
             files[name] = _csv(rows, list(rows[0]))
     tables = [table for comparison in comparisons if comparison.summaries for table in _tex_tables(comparison)]
     # LaTeX can hold back only so many tables at once.
-    pieces = (table + "\\clearpage\n" * (number % _MOST_FLOATS == 0) for number, table in enumerate(tables, 1))
+    pieces = (table + ("\\clearpage\n" if number % _MOST_FLOATS == 0 else "") for number, table in enumerate(tables, 1))
     return files | {"summary.tex": as_bytes("\n".join([_HEAD, *pieces]))}
 
 

@@ -95,7 +95,7 @@ def depth_first_within_bound(space: Space, descent: Descent, tally: Tally) -> in
             continue
         move = space.move_at(moves.start + here.tried)
         here.tried += 1
-        found = space.follow(here.node, move)
+        found = space.result(here.node, move)
         if found == NOWHERE or descent.is_on_path[unsigned(found)]:
             continue
         if counts.generated == counts.budget:
@@ -105,7 +105,7 @@ def depth_first_within_bound(space: Space, descent: Descent, tally: Tally) -> in
         child, below = unsigned(found), descent.path[state.depth + 1]
         below.node, below.arrival, below.tried = child, move, 0
         below.cost = here.cost + space.step_cost(here.node, move, child)
-        f = state.depth + 1.0 if descent.counts_moves else below.cost + space.estimate(child)
+        f = state.depth + 1.0 if descent.counts_moves else below.cost + space.heuristic(child)
         if f > state.bound:
             state.next_bound = min(state.next_bound, f)
             continue
@@ -126,8 +126,8 @@ class SpaceDeepening(Deepening):
         super().__init__(
             rules, budget, setup.start_estimate, setup.start in setup.goals, words.unit if is_informed else 1
         )
-        self.setup, self.words, self.space = setup, words, setup.new_space(setup.room, rules, False)
-        path, is_on_path = np.zeros(setup.room + 1, _LEVEL), np.zeros(setup.room, np.bool_)
+        self.setup, self.words, self.space = setup, words, setup.new_space(setup.capacity, rules, False)
+        path, is_on_path = np.zeros(setup.capacity + 1, _LEVEL), np.zeros(setup.capacity, np.bool_)
         path[0].node, path[0].arrival, is_on_path[setup.start] = setup.start, NO_MOVE, True
         self.descent = Descent(self.state, path, is_on_path, not is_informed)
         self.begin_iteration()
@@ -141,7 +141,7 @@ class SpaceDeepening(Deepening):
         counts.pause_generated = counts.generated + nodes
         needed = int(counts.pause_generated) + len(self.setup.goals) + 2
         if self.setup.grows and needed > len(descent.is_on_path):  # each generated node may be a new state
-            self.space = self.space.with_room(2 * needed)
+            self.space = self.space.with_capacity(2 * needed)
             path, is_on_path = enlarged(descent.path, 2 * needed + 1), enlarged(descent.is_on_path, 2 * needed, True)
             self.descent = descent._replace(path=path, is_on_path=is_on_path)
         outcome = self._search(self.space, self.descent, self.tally)
@@ -157,5 +157,5 @@ class SpaceDeepening(Deepening):
         depth, words = self.depth + is_cut, self.words
         level = self.descent.path[depth]
         move = words.move(self.space, int(level.arrival)) if depth else ""
-        g, h = float(level.cost), float(self.space.estimate(int(level.node)))
+        g, h = float(level.cost), float(self.space.heuristic(int(level.node)))
         return Glance(words.state(self.space, int(level.node)), move, g / words.unit, h / words.unit)

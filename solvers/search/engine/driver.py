@@ -1,4 +1,4 @@
-"""Sets up the shared loops, makes room for them between slices, and reads the path out of the tree."""
+"""Sets up the shared loops, makes capacity for them between slices, and reads the path out of the tree."""
 
 import math
 from collections.abc import Callable
@@ -29,7 +29,7 @@ from solvers.search.result import MOST_NODES, Limits, Run
 from solvers.search.rules import SearchRules
 
 TREE_SEARCH_BUDGET = 2_000_000  # where there would be none: a small problem has endlessly many paths
-_ROOM_WORTH_CHECKING = 3_000_000
+_CAPACITY_WORTH_CHECKING = 3_000_000
 _FEW_ROOTS, _LONG_SLICE = 64, 1 << 16
 _followers: dict[object, Callable[..., int]] = {}  # by the loop, whose code settles the types of both
 _LARGEST_BUCKET_SPREAD = 256  # past this, stepping over empty buckets costs more than a heap
@@ -41,17 +41,17 @@ class Setup:
 
     new_space: Callable[
         [int, SearchRules, bool], Space
-    ]  # from its room, the rules, and whether to turn their order round
+    ]  # from its capacity, the rules, and whether to turn their order round
     rules: SearchRules
     from_both_ends: bool = False
     start: int
     goals: Array
     start_estimate: float
-    room: int  # states that the space holds at first
+    capacity: int  # states that the space holds at first
     grows: bool  # whether it numbers states as it meets them
-    node_bytes: int  # about what one more place of room costs
+    node_bytes: int  # about what one more place of capacity costs
     consistent: bool
-    most_rise: int | None  # of f in one move, if all costs and estimates are whole
+    max_f_increase: int | None  # of f in one move, if all costs and estimates are whole
     dearest_path: float = math.inf  # no path that repeats no state costs more
     most_successors: int = 8
     needs_parents: bool = True
@@ -89,19 +89,19 @@ class GraphSearch:
         """With `revisions` it keeps a log, with that many changes of g."""
         self.algorithm, self.setup, search = algorithm, setup, algorithm.search
         self.rules = rules = setup.rules.limited_to(search.follows)
-        self.room = setup.room + setup.room // 4 + len(setup.goals) + 2 * setup.most_successors
+        self.capacity = setup.capacity + setup.capacity // 4 + len(setup.goals) + 2 * setup.most_successors
         self._check_memory()
         # A stack gives back the last first, so the first move is pushed last.
-        self.is_turned_round = search.frontier == "stack" and rules.dfs == "first"
-        self.space, start = setup.new_space(self.room, rules, self.is_turned_round), setup.start
+        self.is_reversed = search.frontier == "stack" and rules.dfs == "first"
+        self.space, start = setup.new_space(self.capacity, rules, self.is_reversed), setup.start
         if rules.repeats == "path":
             self.space, start, budget = (
-                Paths.starting_at(self.space, start, self.room),
+                Paths.starting_at(self.space, start, self.capacity),
                 ROOT,
                 budget or TREE_SEARCH_BUDGET,
             )
-        has_fixed_room = not setup.grows and rules.repeats != "path"
-        self._spares = spares.for_room(self.room) if spares and has_fixed_room else None
+        has_fixed_capacity = not setup.grows and rules.repeats != "path"
+        self._spares = spares.for_capacity(self.capacity) if spares and has_fixed_capacity else None
         self.tree = self._new_tree(revisions)
         self.tally = Tally.new(min(budget or MOST_NODES, MOST_NODES))
         self.route: Route | None = None
@@ -111,12 +111,12 @@ class GraphSearch:
             float(algorithm.h_weight),
             reopens,
             rules.goal_test == "generated",
-            self.is_turned_round,
+            self.is_reversed,
         )
-        self.meeting = Meeting.empty(self.room) if setup.from_both_ends else None
+        self.meeting = Meeting.empty(self.capacity) if setup.from_both_ends else None
         self.frontiers = [self._new_frontier() for _ in range(2 if self.meeting else 1)]
         if self._has_small_whole_costs:
-            self.tree = self.tree._replace(costs=self.tree.costs.view(np.uint32)[: self.room])
+            self.tree = self.tree._replace(costs=self.tree.costs.view(np.uint32)[: self.capacity])
         self.tree.attach(start, NOWHERE, NO_MOVE, 0.0, 0)
         self.frontiers[FROM_START].push(start, self.policy.h_weight * setup.start_estimate)
         if self.meeting and start not in setup.goals:
@@ -145,7 +145,7 @@ class GraphSearch:
         if spares and spares.tree and shape == (spares.tree.flags.dtype["arrival"], len(spares.tree.successors)):
             spares.tree = spares.tree.wiped(setup.needs_parents)
             return spares.tree if setup.needs_parents else spares.tree._replace(parents=spares.tree.parents[:0])
-        tree = Tree.empty(self.room, *shape, setup.needs_parents, revisions)
+        tree = Tree.empty(self.capacity, *shape, setup.needs_parents, revisions)
         if spares:
             spares.tree = tree
         return tree
@@ -162,13 +162,13 @@ class GraphSearch:
 
     def _check_memory(self) -> None:
         """An error now is better than the system killing the worker later."""
-        if self.room > _ROOM_WORTH_CHECKING:
-            require_memory(self.room * self.setup.node_bytes, "this search")
+        if self.capacity > _CAPACITY_WORTH_CHECKING:
+            require_memory(self.capacity * self.setup.node_bytes, "this search")
 
     def _new_frontier(self) -> Frontier:
         makers: dict[str, Callable[[], Frontier]] = {
-            "queue": lambda: Queue.empty(self.room),
-            "stack": lambda: Stack.empty(self.room, self.rules.requeue == "yes"),
+            "queue": lambda: Queue.empty(self.capacity),
+            "stack": lambda: Stack.empty(self.capacity, self.rules.requeue == "yes"),
             "priority": lambda: self._buckets() or self._heap(),
             "beam": lambda: Beam.empty(self._heap(), int(self.algorithm.setting)),
         }
@@ -180,13 +180,17 @@ class GraphSearch:
 
     def _heap(self) -> Heap | TieHeap:
         ties = self.rules.ties
-        return Heap.empty(self.room, self._empty) if ties == "newest" else TieHeap.empty(self.room, self.space, ties)
+        return (
+            Heap.empty(self.capacity, self._empty)
+            if ties == "newest"
+            else TieHeap.empty(self.capacity, self.space, ties)
+        )
 
     def _buckets(self) -> Buckets | None:
-        setup, rise = self.setup, self.setup.most_rise
+        setup, rise = self.setup, self.setup.max_f_increase
         f_never_falls = self.algorithm.search.promise == "cheapest" and setup.consistent
         if f_never_falls and rise and rise <= _LARGEST_BUCKET_SPREAD and self.rules.ties == "newest":
-            return Buckets.empty(self.room, setup.start_estimate, rise, self._empty)
+            return Buckets.empty(self.capacity, setup.start_estimate, rise, self._empty)
         return None
 
     def add_roots(self, roots: Array, side: int) -> None:
@@ -195,43 +199,47 @@ class GraphSearch:
         add(self.frontiers[side], self.tree, roots)
 
     def advance(self, nodes: int) -> int:
-        """Go on until about this many more nodes are generated, or the room runs out."""
+        """Go on until about this many more nodes are generated, or the capacity runs out."""
         counts = self.tally.counts
         if nodes >= self._free:
-            self._free = self._free_room()
+            self._free = self._free_capacity()
         nodes = min(nodes, self._free)
         self._free -= nodes + self.setup.most_successors
         counts.pause_generated = counts.generated + nodes
         outcome = self._loop(*self._arguments)
         self.setup.check()
         if self.frontiers[FROM_START].counts.misfiled:
-            raise BrokenAssumption(f"f did not rise by a whole number from 0 to {self.setup.most_rise} in each move.")
+            raise BrokenAssumption(
+                f"f did not rise by a whole number from 0 to {self.setup.max_f_increase} in each move."
+            )
         return outcome
 
     def run_to_its_end(self) -> None:
         while self.advance(_LONG_SLICE) == PAUSED:
             pass
 
-    def _free_room(self) -> int:
-        """Each push takes one place of room, and each generated node makes at most one push."""
+    def _free_capacity(self) -> int:
+        """Each push takes one place of capacity, and each generated node makes at most one push."""
         used = int(sum(frontier.counts.pushed for frontier in self.frontiers)) + 2 * self.setup.most_successors
-        if self.room - used <= self.room // 64 and self.room < self._most_room:
-            self._make_room(self.room * (8 if self.room < 1 << 18 else 3))
-        return self.room - used
+        if self.capacity - used <= self.capacity // 64 and self.capacity < self._max_capacity:
+            self._grow(self.capacity * (8 if self.capacity < 1 << 18 else 3))
+        return self.capacity - used
 
     @property
-    def _most_room(self) -> int:
+    def _max_capacity(self) -> int:
         return int(self.tally.counts.budget) + len(self.setup.goals) + 4 * self.setup.most_successors
 
-    def _make_room(self, room: int) -> None:
-        self.room = min(room, self._most_room)
+    def _grow(self, capacity: int) -> None:
+        self.capacity = min(capacity, self._max_capacity)
         self._check_memory()
         if self.setup.grows or self.rules.repeats == "path":
-            self.space, self.tree = self.space.with_room(self.room), self.tree.with_room(self.room)
-            self.meeting = self.meeting and self.meeting.with_room(self.room)
+            self.space, self.tree = self.space.with_capacity(self.capacity), self.tree.with_capacity(self.capacity)
+            self.meeting = self.meeting and self.meeting.with_capacity(self.capacity)
         elif len(self.tree.log.order):
-            self.tree = self.tree._replace(log=self.tree.log._replace(order=enlarged(self.tree.log.order, self.room)))
-        self.frontiers = [frontier.with_room(self.room, self.space) for frontier in self.frontiers]
+            self.tree = self.tree._replace(
+                log=self.tree.log._replace(order=enlarged(self.tree.log.order, self.capacity))
+            )
+        self.frontiers = [frontier.with_capacity(self.capacity, self.space) for frontier in self.frontiers]
         self._arguments = self._gathered()
 
     def finish(self, outcome: int) -> bool:
@@ -271,7 +279,7 @@ class GraphSearch:
         """The f last taken: if the search keeps its promise, no solution costs less."""
         if self.meeting or self.tally.counts.expanded == 0:
             return self.setup.start_estimate
-        return float(self.tree.costs[self.current] + self.space.estimate(self.current))
+        return float(self.tree.costs[self.current] + self.space.heuristic(self.current))
 
 
 def run_graph_search(run: Run, setup: Setup, limits: Limits) -> tuple[float, Route | None]:

@@ -46,7 +46,7 @@ class Frontier(Protocol):
     def waiting(self) -> Iterator[int]:
         """In the order in which they would leave, for the trace."""
 
-    def with_room(self, room: int, space: Space) -> Self:
+    def with_capacity(self, capacity: int, space: Space) -> Self:
         """For this many pushes."""
 
 
@@ -62,11 +62,11 @@ class Queue(NamedTuple):
     nodes: Array
 
     @classmethod
-    def empty(cls, room: int) -> "Queue":
-        return cls(_counts(), np.empty(room, np.uint32))
+    def empty(cls, capacity: int) -> "Queue":
+        return cls(_counts(), np.empty(capacity, np.uint32))
 
-    def with_room(self, room: int, space: Space) -> "Queue":
-        return self._replace(nodes=enlarged(self.nodes, room))
+    def with_capacity(self, capacity: int, space: Space) -> "Queue":
+        return self._replace(nodes=enlarged(self.nodes, capacity))
 
     def push(self, node: int, priority: float) -> None:
         self.nodes[self.counts.front + self.counts.length] = node
@@ -94,11 +94,11 @@ class Stack(NamedTuple):
     requeues: bool  # whether a state that is waiting moves to the top when it is met again
 
     @classmethod
-    def empty(cls, room: int, requeues: bool) -> "Stack":
-        return cls(_counts(), np.empty(room, np.uint32), requeues)
+    def empty(cls, capacity: int, requeues: bool) -> "Stack":
+        return cls(_counts(), np.empty(capacity, np.uint32), requeues)
 
-    def with_room(self, room: int, space: Space) -> "Stack":
-        return self._replace(nodes=enlarged(self.nodes, room))
+    def with_capacity(self, capacity: int, space: Space) -> "Stack":
+        return self._replace(nodes=enlarged(self.nodes, capacity))
 
     def push(self, node: int, priority: float) -> None:
         self.nodes[self.counts.length] = node
@@ -158,11 +158,11 @@ class Heap(NamedTuple):
     entries: Array
 
     @classmethod
-    def empty(cls, room: int, empty: Empty = np.empty) -> "Heap":
-        return cls(_counts(), empty(room, _HEAP_ENTRY))
+    def empty(cls, capacity: int, empty: Empty = np.empty) -> "Heap":
+        return cls(_counts(), empty(capacity, _HEAP_ENTRY))
 
-    def with_room(self, room: int, space: Space) -> "Heap":
-        return self._replace(entries=enlarged(self.entries[: self.counts.length], room))
+    def with_capacity(self, capacity: int, space: Space) -> "Heap":
+        return self._replace(entries=enlarged(self.entries[: self.counts.length], capacity))
 
     def push(self, node: int, priority: float) -> None:
         entries, hole = self.entries, self.counts.length
@@ -198,12 +198,12 @@ class TieHeap(NamedTuple):
     ties: int
 
     @classmethod
-    def empty(cls, room: int, space: Space, ties: str) -> "TieHeap":
+    def empty(cls, capacity: int, space: Space, ties: str) -> "TieHeap":
         way = {"oldest": OLDEST, "lowest-h": LOWEST_H, "name": BY_NAME}[ties]
-        return cls(_counts(), np.empty(room + 1, _HEAP_ENTRY), space, way)
+        return cls(_counts(), np.empty(capacity + 1, _HEAP_ENTRY), space, way)
 
-    def with_room(self, room: int, space: Space) -> "TieHeap":
-        return self._replace(entries=enlarged(self.entries[: self.counts.length], room + 1), space=space)
+    def with_capacity(self, capacity: int, space: Space) -> "TieHeap":
+        return self._replace(entries=enlarged(self.entries[: self.counts.length], capacity + 1), space=space)
 
     def push(self, node: int, priority: float) -> None:
         entries, hole, spare = self.entries, self.counts.length, len(self.entries) - 1
@@ -224,7 +224,7 @@ class TieHeap(NamedTuple):
         if a.priority != b.priority:
             return a.priority < b.priority
         if self.ties == LOWEST_H:
-            own, others = self.space.estimate(a.node), self.space.estimate(b.node)
+            own, others = self.space.heuristic(a.node), self.space.heuristic(b.node)
             return own < others or (own == others and a.age > b.age)
         if self.ties == BY_NAME:
             is_first = self.space.name_precedes(a.node, b.node)
@@ -255,14 +255,14 @@ class Buckets(NamedTuple):
     entries: Array
 
     @classmethod
-    def empty(cls, room: int, first: float, spread: int, empty: Empty = np.empty) -> "Buckets":
+    def empty(cls, capacity: int, first: float, spread: int, empty: Empty = np.empty) -> "Buckets":
         """A push that exceeds the last priority taken, or `first`, by more than `spread` may be misfiled."""
         counts = _counts()
         counts.front = first
-        return cls(counts, np.zeros(1 << spread.bit_length(), np.uint32), empty(room + 1, _BUCKET_ENTRY))
+        return cls(counts, np.zeros(1 << spread.bit_length(), np.uint32), empty(capacity + 1, _BUCKET_ENTRY))
 
-    def with_room(self, room: int, space: Space) -> "Buckets":
-        return self._replace(entries=enlarged(self.entries, room + 1))
+    def with_capacity(self, capacity: int, space: Space) -> "Buckets":
+        return self._replace(entries=enlarged(self.entries, capacity + 1))
 
     def bucket_of(self, priority: int) -> np.uint64:
         return np.uint64(signed(priority) & (len(self.tops) - 1))  # the ring's length is a power of two
@@ -314,8 +314,8 @@ class Beam(NamedTuple):
     def empty(cls, successors: Heap | TieHeap, width: int) -> "Beam":
         return cls(_counts(), Queue.empty(width), successors, width)
 
-    def with_room(self, room: int, space: Space) -> "Beam":
-        return self._replace(successors=self.successors.with_room(room, space))
+    def with_capacity(self, capacity: int, space: Space) -> "Beam":
+        return self._replace(successors=self.successors.with_capacity(capacity, space))
 
     def push(self, node: int, priority: float) -> None:
         self.successors.push(node, priority)

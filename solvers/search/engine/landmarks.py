@@ -74,7 +74,7 @@ class Landmarks:
         for column in range(0, columns, len(ways)):
             landmarks = farthest(gaps)
             found = [distances(landmarks, way) for way in ways]
-            gaps = np.minimum.reduce([gaps] * bool(column) + [one[states] for one in found])
+            gaps = np.minimum.reduce(([gaps] if column else []) + [one[states] for one in found])
             for place, one in enumerate(found, column):
                 table[:, place] = np.minimum(one, one[np.isfinite(one)].max())  # cut off so, they are still bounds
         longest = float(table.max())

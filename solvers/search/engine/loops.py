@@ -28,17 +28,17 @@ class Policy(NamedTuple):
     h_weight: float
     reopens: bool  # keeps the promise of A*, weighted or not, where the heuristic may be inconsistent
     tests_early: bool  # recognises the goal when it is generated
-    is_turned_round: bool  # the last successor is made first
+    is_reversed: bool  # the last successor is made first
 
     def priority(self, g: float, h: float) -> float:
         return self.g_weight * g + self.h_weight * h
 
 
 @large_helper
-def _takes_a_goal(space: Space, tree: Tree, counts: Record, successors: int, is_turned_round: bool) -> bool:
+def _takes_a_goal(space: Space, tree: Tree, counts: Record, successors: int, is_reversed: bool) -> bool:
     """The first among the successors just made, if there is one."""
     for place in range(successors):
-        child = unsigned(tree.successors[successors - 1 - place if is_turned_round else place].node)
+        child = unsigned(tree.successors[successors - 1 - place if is_reversed else place].node)
         if space.is_goal(child):
             tree.close(child, counts)
             return True
@@ -62,7 +62,7 @@ def graph_search(space: Space, frontier: Frontier, tree: Tree, policy: Policy, t
         cost_here, made, allowed = tree.costs[node], 0, tally.nodes_left()
         for place in space.moves_from(node, tree.arrival_at(node)):
             move = space.move_at(place)
-            found = space.follow(node, move)
+            found = space.result(node, move)
             if found == NOWHERE:
                 continue
             if made == allowed:
@@ -73,9 +73,9 @@ def graph_search(space: Space, frontier: Frontier, tree: Tree, policy: Policy, t
             g = cost_here + space.step_cost(node, move, child)
             if tree.is_unseen(child) or frontier.prefers(g, tree.costs[child]):
                 tree.attach(child, node, move, g, counts.expanded)
-                frontier.push(child, policy.priority(g, space.estimate(child)))
+                frontier.push(child, policy.priority(g, space.heuristic(child)))
         tally.note_expansion(made, frontier.counts.length)
-        if policy.tests_early and _takes_a_goal(space, tree, counts, made, policy.is_turned_round):
+        if policy.tests_early and _takes_a_goal(space, tree, counts, made, policy.is_reversed):
             return FOUND
     return EXHAUSTED
 
@@ -87,11 +87,11 @@ class Meeting(NamedTuple):
     side_of: Array
 
     @classmethod
-    def empty(cls, room: int) -> "Meeting":
-        return cls(record(side=np.int64, left=np.int64, move=np.int64, other=np.int64), np.zeros(room, np.uint8))
+    def empty(cls, capacity: int) -> "Meeting":
+        return cls(record(side=np.int64, left=np.int64, move=np.int64, other=np.int64), np.zeros(capacity, np.uint8))
 
-    def with_room(self, room: int) -> "Meeting":
-        return self._replace(side_of=enlarged(self.side_of, room, zeroed=True))
+    def with_capacity(self, capacity: int) -> "Meeting":
+        return self._replace(side_of=enlarged(self.side_of, capacity, zeroed=True))
 
 
 @kernel
@@ -117,7 +117,7 @@ def bidirectional_search(space: Space, queues: tuple[Queue, Queue], tree: Tree, 
             move = space.move_at(place)
             if counts.generated == counts.budget:
                 return OUT_OF_NODES
-            child = unsigned(space.follow(node, move))
+            child = unsigned(space.result(node, move))
             tree.note_successor(counts.generated - before, move, child)
             counts.generated += 1
             if tree.is_unseen(child):

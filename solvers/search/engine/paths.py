@@ -19,14 +19,18 @@ class Paths(NamedTuple):
     counts: Record  # paths: how many are numbered; focus: the one last expanded
 
     @classmethod
-    def starting_at(cls, inner: Space, start: int, room: int) -> "Paths":
-        paths = cls(inner, np.empty(room, _PATH), np.zeros(room, np.bool_), record(paths=np.int64, focus=np.int64))
+    def starting_at(cls, inner: Space, start: int, capacity: int) -> "Paths":
+        paths = cls(
+            inner, np.empty(capacity, _PATH), np.zeros(capacity, np.bool_), record(paths=np.int64, focus=np.int64)
+        )
         paths.paths[ROOT], paths.is_ancestor[start], paths.counts.paths = (start, NOWHERE, 0), True, 1
         return paths
 
-    def with_room(self, room: int) -> "Paths":
-        marks = enlarged(self.is_ancestor, room, zeroed=True)
-        return self._replace(inner=self.inner.with_room(room), paths=enlarged(self.paths, room), is_ancestor=marks)
+    def with_capacity(self, capacity: int) -> "Paths":
+        marks = enlarged(self.is_ancestor, capacity, zeroed=True)
+        return self._replace(
+            inner=self.inner.with_capacity(capacity), paths=enlarged(self.paths, capacity), is_ancestor=marks
+        )
 
     def focus_on(self, node: int) -> None:
         """Only the parts in which the two paths differ are marked anew, which in a depth-first search is little."""
@@ -45,8 +49,8 @@ class Paths(NamedTuple):
     def is_goal(self, node: int) -> bool:
         return self.inner.is_goal(self.paths[node].end)
 
-    def estimate(self, node: int) -> float:
-        return self.inner.estimate(self.paths[node].end)
+    def heuristic(self, node: int) -> float:
+        return self.inner.heuristic(self.paths[node].end)
 
     def moves_from(self, node: int, arrival: int) -> range:
         self.focus_on(node)
@@ -59,8 +63,8 @@ class Paths(NamedTuple):
     def move_at(self, place: int) -> int:
         return self.inner.move_at(place)
 
-    def follow(self, node: int, move: int) -> int:
-        state = self.inner.follow(self.paths[node].end, move)
+    def result(self, node: int, move: int) -> int:
+        state = self.inner.result(self.paths[node].end, move)
         if state == NOWHERE or self.is_ancestor[state]:
             return NOWHERE
         longer = self.paths[unsigned(self.counts.paths)]

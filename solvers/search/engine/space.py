@@ -11,7 +11,7 @@ from solvers.runtime.compiled import Array, Record, compiled_class, enlarged, re
 UNSEEN, WAITING, EXPANDED = 0, 1, 2
 NOWHERE = -1
 _BLOCK_BITS = 8
-_MOST_KEPT_ROOM = 6_000_000
+_MOST_KEPT_CAPACITY = 6_000_000
 _REVISION = record_type(cost=np.float64, node=np.int32, moment=np.int32)
 _SUCCESSOR = record_type(move=np.int32, node=np.int32)
 
@@ -20,7 +20,7 @@ class Space(Protocol):
     """Its states are numbered. A move is a number too, which only the space understands."""
 
     def is_goal(self, node: int) -> bool: ...
-    def estimate(self, node: int) -> float: ...
+    def heuristic(self, node: int) -> float: ...
     def moves_from(self, node: int, arrival: int) -> range:
         """The places of its moves in the space's list of moves, in the order in which they are to be pushed.
 
@@ -31,7 +31,7 @@ class Space(Protocol):
         """The same, for a search that starts at the goal."""
 
     def move_at(self, place: int) -> int: ...
-    def follow(self, node: int, move: int) -> int:
+    def result(self, node: int, move: int) -> int:
         """Where the move leads; NOWHERE if it turns out to lead nowhere."""
 
     def step_cost(self, node: int, move: int, entered: int) -> float: ...
@@ -39,7 +39,7 @@ class Space(Protocol):
         """NOWHERE for a root. `parents` holds the answer, unless the space has said that it needs none."""
 
     def name_precedes(self, node: int, other: int) -> bool: ...
-    def with_room(self, room: int) -> Self:
+    def with_capacity(self, capacity: int) -> Self:
         """For this many states, if it numbers them as it meets them."""
 
 
@@ -47,7 +47,7 @@ class Spares:
     """The large arrays of one search, for the next. Fresh memory would cost more than a short search."""
 
     def __init__(self) -> None:
-        self.room, self._arrays = 0, dict[object, Array]()
+        self.capacity, self._arrays = 0, dict[object, Array]()
         self.tree: Tree | None = None
 
     @staticmethod
@@ -63,10 +63,10 @@ class Spares:
         finally:
             _idle_spares.append(spares)
 
-    def for_room(self, room: int) -> "Spares | None":
-        if room != self.room:
-            self.room, self._arrays, self.tree = room, {}, None
-        return self if room <= _MOST_KEPT_ROOM else None
+    def for_capacity(self, capacity: int) -> "Spares | None":
+        if capacity != self.capacity:
+            self.capacity, self._arrays, self.tree = capacity, {}, None
+        return self if capacity <= _MOST_KEPT_CAPACITY else None
 
     def empty(self, length: int, dtype: np.dtype) -> Array:
         """One for each type."""
@@ -83,7 +83,7 @@ class Log(NamedTuple):
 
     order: Array  # [n] -> the nth state expanded, from 1
     reached_at: Array  # [state] -> the number of expansions by then
-    revisions: Array  # if it has room: each g that was replaced. The first holds their count
+    revisions: Array  # if it has capacity: each g that was replaced. The first holds their count
 
 
 @compiled_class
@@ -99,14 +99,14 @@ class Tree(NamedTuple):
 
     @classmethod
     def empty(
-        cls, room: int, move_type: type, most_successors: int, has_parents: bool, revisions: int | None
+        cls, capacity: int, move_type: type, most_successors: int, has_parents: bool, revisions: int | None
     ) -> "Tree":
         """With a log, unless `revisions` is None."""
-        blocks, logged = (room >> _BLOCK_BITS) + 1, 0 if revisions is None else room
+        blocks, logged = (capacity >> _BLOCK_BITS) + 1, 0 if revisions is None else capacity
         return cls(
             np.zeros(blocks << _BLOCK_BITS, record_type(mark=np.uint8, arrival=move_type)),
-            np.empty(room),
-            np.empty(room if has_parents or logged else 0, np.int32),
+            np.empty(capacity),
+            np.empty(capacity if has_parents or logged else 0, np.int32),
             np.zeros(blocks, np.bool_),
             np.empty(most_successors, _SUCCESSOR),
             Log(np.empty(logged, np.uint32), np.empty(logged, np.int32), np.zeros(1 + (revisions or 0), _REVISION)),
@@ -117,11 +117,11 @@ class Tree(NamedTuple):
         self.is_touched[:] = False
         return self._replace(parents=np.empty(len(self.costs), np.int32)) if has_parents > len(self.parents) else self
 
-    def with_room(self, room: int) -> "Tree":
+    def with_capacity(self, capacity: int) -> "Tree":
         def grown(array: Array) -> Array:
-            return enlarged(array, room) if len(array) else array
+            return enlarged(array, capacity) if len(array) else array
 
-        blocks = (room >> _BLOCK_BITS) + 1
+        blocks = (capacity >> _BLOCK_BITS) + 1
         flags, is_touched = enlarged(self.flags, blocks << _BLOCK_BITS, True), enlarged(self.is_touched, blocks, True)
         log = Log(grown(self.log.order), grown(self.log.reached_at), self.log.revisions)
         return Tree(flags, grown(self.costs), grown(self.parents), is_touched, self.successors, log)

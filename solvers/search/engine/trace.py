@@ -82,7 +82,7 @@ class _Tracer:
     def _add(self, node: int, parent: int | None, move: str, cost: float, fate: Fate) -> int:
         search, unit = self.search, self.words.unit
         state = self.words.state(search.states, int(search.states_of(np.array(node))))
-        return self.writer.add_node(state, parent, move, cost / unit, float(search.space.estimate(node)) / unit, fate)
+        return self.writer.add_node(state, parent, move, cost / unit, float(search.space.heuristic(node)) / unit, fate)
 
     def _in_trace(self, node: int) -> int:
         if node not in self.latest:  # one of very many goals
@@ -95,7 +95,7 @@ class _Tracer:
         is_backwards = meeting is not None and meeting.turn.side == FROM_GOAL
         self.waiting -= 1
         self.in_frontier.discard(node)
-        for move, child in tree.successors[:successors].tolist()[:: -1 if search.is_turned_round else 1]:
+        for move, child in tree.successors[:successors].tolist()[:: -1 if search.is_reversed else 1]:
             cost = float(tree.costs[node] + search.space.step_cost(node, move, node if is_backwards else child))
             label = self.words.move(search.states, move)
             was_attached = tree.parents[child] == node and tree.costs[child] == cost

@@ -1,4 +1,4 @@
-"""A maze, or a part of one, as shapes for templates/maze_svg.html. A cell is a unit square."""
+"""A maze, or a part of one, as shapes for maze_svg.html. A cell is a unit square."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace

@@ -136,7 +136,8 @@ def _by_structure(legend: Legend, hints: Hints, marks: Marks) -> None:
     walls: list[Symbol] = [
         word for word in legend.words_left if word in usual.WALLS or usual.colour_name(word) == "dark"
     ]
-    walls += [math.inf] * (math.inf in legend.numbers_left)
+    if math.inf in legend.numbers_left:
+        walls.append(math.inf)
     legend.give(WALL, *walls)
     floors = [
         word for word in legend.words_left if word in usual.FLOORS or (walls and usual.colour_name(word) == "light")

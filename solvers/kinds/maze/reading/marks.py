@@ -134,7 +134,7 @@ def _by_code(table: Table, hints: Hints) -> tuple[list[Symbol], list[Symbol]]:
     if max(starts, goals) > 1 and (hints.named or hints.start is not None):
         return [], []  # tile numbers
     if max(starts, goals) > 1 or (starts != goals and not is_told):
-        marks = f"{starts} start{'s' * (starts != 1)} (2) and {goals} end{'s' * (goals != 1)} (3)"
+        marks = f"{starts} start{'s' if starts != 1 else ''} (2) and {goals} end{'s' if goals != 1 else ''} (3)"
         row = table.places(_START_CODE if starts > 1 or not goals else _GOAL_CODE)[-1][0]
         raise needs_option(
             f"the grid has {marks}, and needs one of each. If these are tile numbers, name the walls with wall=. "

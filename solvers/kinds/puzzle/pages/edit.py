@@ -15,5 +15,5 @@ def draw_edit(sides: tuple[Side, Side], files: Files) -> Edit | None:
         return None
     changed = np.flatnonzero(boards[0] != boards[1]).tolist() if boards[0].shape == boards[1].shape else None
     moves = [(side.moves or "").split() for side in sides]
-    written = [" ".join(path[:_MOST_MOVES]) + " …" * (len(path) > _MOST_MOVES) for path in moves]
+    written = [" ".join(path[:_MOST_MOVES]) + (" …" if len(path) > _MOST_MOVES else "") for path in moves]
     return Edit([Drawn(board=board.tolist(), moves=path) for board, path in zip(boards, written)], changed)

@@ -57,7 +57,8 @@ class PuzzleView:
         figures = {"problem.svg": boards_svg(puzzle, [(puzzle.start, "Start"), (puzzle.goal, "Goal")])}
         if best:
             caption = f"{counted(best.steps or 0, 'move')} of the blank: {best.moves[: 2 * _MOST_CAPTIONED_MOVES]}"
-            caption += "…" * ((best.steps or 0) > _MOST_CAPTIONED_MOVES)
+            if (best.steps or 0) > _MOST_CAPTIONED_MOVES:
+                caption += "…"
             figures["solved.svg"] = boards_svg(puzzle, [(puzzle.start, "Start"), (puzzle.goal, "Goal")], caption)
             figures["path.svg"] = boards_svg(puzzle, self._strip(best), side=18)
         return figures
@@ -69,7 +70,7 @@ class PuzzleView:
         boards = [
             (tuple(board), f"{step}. {NAMES[path[step - 1]]}") for step, (_, board) in enumerate(puzzle.play(path), 1)
         ]
-        return [(puzzle.start, "Start"), *boards, *[(puzzle.goal, f"… {steps:,}.")] * (len(path) < steps)]
+        return [(puzzle.start, "Start"), *boards, *([(puzzle.goal, f"… {steps:,}.")] if len(path) < steps else [])]
 
     def on_paper(self, solution: Run | None, is_traced: bool) -> Json | None:
         if self.puzzle.cells > LARGEST_PRINTED_BOARD:

@@ -243,6 +243,7 @@ def parse_boards(text: str, shape: Shape | None = None) -> PuzzleDraft:
     goal = parse_board(boards[1], (start.rows, start.columns)) if len(boards) == 2 else None
     length = int(after[0]) if after and re.fullmatch("[0-9]{1,3}", after[0]) else None
     label = " ".join([*before, *after[length is not None :]])
-    notes = [f"{quoted(label)}, beside the board, was taken for a label."] * bool(label)
-    notes += [f"{length}, after the board, was taken for its published optimum."] * (length is not None)
+    notes = [f"{quoted(label)}, beside the board, was taken for a label."] if label else []
+    if length is not None:
+        notes.append(f"{length}, after the board, was taken for its published optimum.")
     return PuzzleDraft(start, goal, tuple(notes), length=length, label=" ".join(before) or label)
