@@ -254,7 +254,7 @@ def _wanted(names: Iterable[str], own: tuple[UserHeuristic, ...]) -> list[Algori
     for name in names:
         if not isinstance(name, str):
             raise InputError('an algorithm is given by its name, such as "astar". Give a function as heuristic=.')
-        wanted += algorithms_named(name, [one.name for one in own])
+        wanted += algorithms_named(name, tuple(one.name for one in own))
     if not own:
         return wanted
     wanted = [replace(a, heuristic=a.heuristic or own[0].name) if a.search.informed else a for a in wanted]

@@ -145,6 +145,6 @@ def _algorithms(typed: str, own: list[str], of_a_class: list[str]) -> tuple[Algo
     """Each heuristic of a class gets A*, unless it has another search."""
     from solvers.kinds.table import algorithms_named
 
-    chosen = () if typed.strip().lower() == "none" else algorithms_named(typed, own)
+    chosen = () if typed.strip().lower() == "none" else algorithms_named(typed, tuple(own))
     used = {algorithm.heuristic for algorithm in chosen}
     return (*chosen, *(Algorithm(SEARCHES["astar"], name) for name in of_a_class if name not in used))

@@ -72,7 +72,7 @@ class Site:
             printed, ended = "".join(process.communicate(timeout=600)), process.returncode
         else:
             printed, ended = self._in_this_process(text, list(map(str, options)))
-        assert ended == status, printed
+        assert status in (ended, None), printed
         return printed
 
     def _in_this_process(self, text, options):

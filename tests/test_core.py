@@ -12,9 +12,8 @@ import pytest
 
 import solvers
 from solvers import InputError
-from solvers.kinds.table import KINDS, kinds_for
+from solvers.kinds.table import KINDS, algorithms_named, kinds_for
 from solvers.runtime import code_cache
-from solvers.search.algorithm import Algorithm
 from solvers.search.catalogue import HEURISTICS, SEARCHES
 from tests import reference
 from tests.support import PROJECT, rejection_of
@@ -106,7 +105,7 @@ def test_weighted_astar_stays_within_its_bound(weight):
 )
 def test_a_bad_value_is_refused_with_its_cause(name, cause):
     with pytest.raises(InputError, match=cause) as refusal:
-        Algorithm.typed(name)
+        algorithms_named(name)
     assert str(refusal.value) in rejection_of(f"123405678 algorithms={name}")
 
 
@@ -140,3 +139,11 @@ def test_python_takes_a_heuristic_function():
     assert table[["algorithm", "cost", "optimal"]].values.tolist() == [["dijkstra", 4, True], ["astar-own", 10, False]]
     with pytest.raises(InputError, match="no chosen algorithm would use"):
         solvers.solve(hills, "bfs", heuristic=max)
+
+
+@pytest.mark.parametrize(("name", "foreign"), [("jps-foo", "pdb"), ("jps-pdb", "misplaced"), ("ida-octil", "octile")])
+def test_only_the_heuristics_that_a_search_can_use_are_offered(name, foreign):
+    with pytest.raises(InputError) as refusal:
+        algorithms_named(name, ("mine",))
+    assert "mine" in str(refusal.value)
+    assert foreign not in str(refusal.value)

@@ -14,7 +14,7 @@ from solvers.batch.search_job import SearchJob, heuristics_in_play, is_of_an_ear
 from solvers.batch.store import Folder
 from solvers.formats.entries import Entry, Played
 from solvers.judge.host import MOST_HOSTS
-from solvers.kinds.table import part_of
+from solvers.kinds.table import algorithms_named, part_of
 from solvers.report.pages import report_fingerprint
 from solvers.report.recordings import RECORDING_SUFFIX, stem_of
 from solvers.report.subject import Files, Link, Listed
@@ -111,7 +111,9 @@ def rivals_on(problem: Problem, algorithms: tuple[str, ...], options: Options) -
         own = options.settings.own(problem.kind)
         names = [name for name in algorithms if Algorithm.named(name).who == typed]
         with contextlib.suppress(InputError):
-            names = names or plan(problem, Algorithm.typed(f"astar-{typed}" if typed in own else typed, own), own)
+            names = names or plan(
+                problem, algorithms_named(f"astar-{typed}" if typed in own else typed, tuple(own)), own
+            )
         if len(names) > 1:
             raise InputError(
                 f"--versus takes two algorithms, and {typed} stands for {len(names)}. Choose one, such as {names[0]}."

@@ -22,6 +22,7 @@ from typing import Any
 
 import filelock
 
+from solvers.batch.migration import migrated_results
 from solvers.report.subject import Files
 from solvers.runtime.errors import InputError
 from solvers.runtime.notices import announce
@@ -113,7 +114,7 @@ class Folder:
         if self.is_new:
             return None
         results = read_versioned(self.path / RESULTS)
-        return results if self.read(RESULTS) else None
+        return migrated_results(results) if results and self.read(RESULTS) else None
 
     def is_whole(self) -> bool:
         return all(self.read(name) is not None or self._is_an_input(name) for name in self.checksums)

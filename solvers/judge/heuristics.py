@@ -9,7 +9,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from pathlib import Path, PurePath
 from typing import NamedTuple
 
-from solvers.judge import globs as globs
+from solvers.judge import globs
 from solvers.runtime.errors import InputError
 from solvers.runtime.user_code import UserCode
 from solvers.search.catalogue import HEURISTICS

@@ -16,7 +16,7 @@ from decimal import Decimal
 from pathlib import Path
 from typing import Literal
 
-from solvers.judge import globs as globs
+from solvers.judge import globs
 from solvers.runtime.confinement import MOST_OUTPUT, Allowance, Confined, tail
 from solvers.runtime.errors import Fault, InputError, quoted
 from solvers.runtime.process_tags import scratch_folder

@@ -1,17 +1,15 @@
-"""The kinds of problem. Code outside this package reaches a kind only through this table.
+"""The kinds of problem. Outside this package, only the Python interface reaches a kind except through this table.
 
 Each part is imported on first use: the parent process needs no Numba, and solving from Python needs no matplotlib.
 """
 
 import functools
 import pkgutil
-from collections.abc import Collection
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 from solvers.kinds import graph, maze, puzzle
-from solvers.runtime.errors import InputError, quoted
 from solvers.search.algorithm import Algorithm
-from solvers.search.catalogue import HEURISTICS, Ability, Search
+from solvers.search.catalogue import Ability, Search
 
 if TYPE_CHECKING:
     from solvers.judge.checker import Checker
@@ -82,11 +80,6 @@ def checker_of(problem: "Problem") -> "Checker":
     return part_of(problem.kind, "checker")(problem)
 
 
-def algorithms_named(text: str, user_heuristics: Collection[str] = ()) -> tuple[Algorithm, ...]:
-    """What a user typed. A heuristic of ours must belong to a kind that its search applies to."""
-    algorithms = Algorithm.typed(text, user_heuristics)
-    for search, name in ((one.search, one.heuristic) for one in algorithms if one.heuristic):
-        known = dict.fromkeys(one.name for one in HEURISTICS if one.kind in kinds_for(search))
-        if name not in (*known, *user_heuristics):
-            raise InputError(f"{search.name} has no heuristic {quoted(name)}. Choose from {', '.join(known)}.")
-    return algorithms
+@functools.lru_cache(maxsize=64)
+def algorithms_named(text: str, user_heuristics: tuple[str, ...] = ()) -> tuple[Algorithm, ...]:
+    return Algorithm.typed(text, user_heuristics, kinds_for)

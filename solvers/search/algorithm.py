@@ -3,7 +3,7 @@
 import difflib
 import functools
 import re
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass, replace
 
 from solvers.runtime.errors import InputError, quoted
@@ -38,10 +38,13 @@ class Algorithm:
         raise InputError(f"no algorithm is named {quoted(name)}. {_choices(name, SEARCHES)}")
 
     @staticmethod
-    def typed(names: str, user_heuristics: Iterable[str] = ()) -> tuple["Algorithm", ...]:
+    def typed(
+        names: str, user_heuristics: Iterable[str], kinds_for: Callable[[Search], list[str]]
+    ) -> tuple["Algorithm", ...]:
         """What a user typed, in either letter case: names split by commas, each perhaps a sweep such as @1/2/4.
 
-        A * in place of the heuristic stands for each of the user's.
+        A * in place of the heuristic stands for each of the user's. One of ours must belong to a kind that
+        the search applies to.
         """
         own, algorithms = {heuristic.lower(): heuristic for heuristic in user_heuristics}, []
         for name in names.lower().strip(", ").split(","):
@@ -50,16 +53,18 @@ class Algorithm:
                 raise InputError(f"a sweep is past the limit of {_MOST_SWEPT} values.")
             stems = [stem[:-1] + heuristic for heuristic in own] if own and stem.endswith("-*") else [stem]
             algorithms += [
-                Algorithm.named(one + at + value)._checked(own) for one in stems for value in values.split("/")
+                Algorithm.named(one + at + value)._checked(own, kinds_for)
+                for one in stems
+                for value in values.split("/")
             ]
         return tuple(algorithms)
 
-    def _checked(self, own: dict[str, str]) -> "Algorithm":
+    def _checked(self, own: dict[str, str], kinds_for: Callable[[Search], list[str]]) -> "Algorithm":
         if self.who:
             raise InputError(f"no algorithm is named {quoted(self.name)}. {_choices(self.name, SEARCHES)}")
         if self.heuristic in own:
             return replace(self, heuristic=own[self.heuristic])
-        known = {entry.name: None for entry in HEURISTICS}
+        known = {entry.name: None for entry in HEURISTICS if entry.kind in kinds_for(self.search)}
         if self.heuristic is not None and self.heuristic not in known:
             choices = _choices(self.heuristic, [*known, *own.values()])
             raise InputError(f"{self.search.name} has no heuristic {quoted(self.heuristic)}. {choices}")

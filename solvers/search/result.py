@@ -59,7 +59,7 @@ class Run:
         if "measured" in known.get("judgement", {}):
             known |= {name: known[name] or 0 for name in COUNTS}
             known["algorithm"] = Algorithm.outside(known["algorithm"]).name
-        return cls(**{"taken": stored["expanded"], **known})
+        return cls(**known)
 
     def to_json(self) -> Json:
         unused = [name for name in _OPTIONAL if getattr(self, name) is None]

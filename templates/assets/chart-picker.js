@@ -12,7 +12,7 @@ document.querySelectorAll(".group").forEach((group, number) => {
     let hidden = 0;
     boxes.forEach((box, place) => {
       hidden += !box.checked;
-      for (const part of ["line", "key", "name"]) {
+      for (const part of ["line", "key"]) {
         for (const shape of group.querySelectorAll(`.pickable [id$="-${part}-${place}"]`)) {
           shape.setAttribute("display", box.checked ? "inline" : "none");
           if (part !== "line") shape.setAttribute("transform", `translate(0 ${-KEY_ROW * hidden})`);

@@ -77,7 +77,7 @@ def changes(site, before, after, *given, status=0, algorithms=("astar", "astar")
         for name, text in files.items():
             site.write(f"{folder}/{name}", text)
     old, new = ([f"{folder}/{part}" for part in given] or [folder] for folder in ("old", "new"))
-    site.start("", *old, "--pictures", "none", "--algorithms", algorithms[0], "--out", "before").communicate()
+    site.run("", *old, "--pictures", "none", "--algorithms", algorithms[0], "--out", "before", status=None)
     return site.run(
         "", *new, "--pictures", "none", "--algorithms", algorithms[1], "--baseline", "before", status=status
     )

@@ -1,5 +1,7 @@
 """The batch behind the tests of the pages: one problem of each sort, and a name made to break things."""
 
+import pytest
+
 NAME = "</script><img src=x onerror=alert(1)> $x$ | [a](b)"
 PUZZLE = "283164705123804765"
 HARD = "321504867123405678"
@@ -32,3 +34,7 @@ maze "<b>missing</b>"
 
 def folder(site, prefix):
     return next(site.out.glob(f"{prefix}*")).name
+
+
+# For what a page computes, which does not depend on how it was loaded.
+at_one_address = pytest.mark.parametrize("address", ["file"], indirect=True)

@@ -3,7 +3,7 @@ import tarfile
 
 import pytest
 
-from tests.report.sample import HARD, NAME, PUZZLE, folder
+from tests.report.sample import HARD, NAME, PUZZLE, at_one_address, folder
 from tests.support import PROJECT
 
 expect = pytest.importorskip("playwright.sync_api").expect
@@ -69,6 +69,7 @@ def test_the_index_sorts_and_filters(visit):
     expect(page.locator("h1")).to_have_text("1 0 / 2 3")
 
 
+@at_one_address
 def test_the_index_keeps_one_page_of_twenty_thousand_rows_in_the_document(visit):
     page = visit("editor.html")
     rows = [[number, "", f"level {number}", "maze", "9×9", "solved", number % 97, "", 0] for number in range(20_000)]
@@ -124,6 +125,7 @@ def test_a_graphs_player_colours_each_search_and_two_orders_are_compared(visit, 
     assert visit(f"{folder(sample, 'roads')}/astar-given.html").locator(".tree .node.on-path").count() == 3
 
 
+@at_one_address
 def test_a_board_in_the_tree_lets_other_keys_pass_and_a_solution_hangs_under_its_own_bound(visit):
     page = visit(f"{HARD}/ida-pdb.html")
     page.locator(".node[tabindex]").first.focus()
@@ -136,6 +138,7 @@ def test_a_board_in_the_tree_lets_other_keys_pass_and_a_solution_hangs_under_its
     expect(visit(f"{HARD}/iddfs.html").get_by_text("(unfinished)")).to_have_count(1)
 
 
+@at_one_address
 def test_tiles_slide_by_hand_and_each_move_is_judged(visit, sample):
     page = visit(f"{PUZZLE}/index.html")
     for tile, verdict in ((6, "1 kept to a shortest path. 4 to go"), (4, "2 left every shortest path. 5 to go")):
@@ -180,6 +183,7 @@ def test_back_a_reload_and_a_link_restore_what_was_chosen(visit, sample, address
     survives(page, "#filter", "#problems .title", "[aria-sort=descending]")
 
 
+@at_one_address
 def test_the_filter_matches_what_shows_and_small_numbers_keep_their_digits(visit, sample):
     page, name = visit("index.html"), folder(sample, "small-maze")
     for typed, count in ((name.split("-")[2][:6], 0), (name, 1)):
@@ -188,6 +192,7 @@ def test_the_filter_matches_what_shows_and_small_numbers_keep_their_digits(visit
     assert page.evaluate("[0.0004, 1.0002, 1234.5678912].map(Pathfolio.number)") == ["0.0004", "1.0002", "1,234.568"]
 
 
+@at_one_address
 def test_a_phone_shows_the_columns_that_matter(visit, sample):
     for path, heading in (
         ("index.html", "Cost"),
@@ -203,6 +208,7 @@ def test_a_phone_shows_the_columns_that_matter(visit, sample):
         assert box["x"] + box["width"] <= 390 - 16, path
 
 
+@at_one_address
 def test_print_keeps_tables_on_the_paper_and_a_long_path_short(visit, sample):
     for path in (
         f"{HARD}/constructive.html",

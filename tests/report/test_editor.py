@@ -8,10 +8,9 @@ from PIL import Image
 import solvers
 from solvers.kinds.maze.replay import NEVER, Replay
 from solvers.kinds.maze.solve import MazeSolver
-from solvers.kinds.reading.reader import Reader
 from solvers.search.rules import PRESETS
 from solvers.search.settings import Settings
-from tests.report.sample import folder
+from tests.report.sample import at_one_address, folder
 from tests.support import problem_of
 
 expect = pytest.importorskip("playwright.sync_api").expect
@@ -100,6 +99,7 @@ def test_the_drawing_survives_clear_a_resize_a_reload_and_back(page, tmp_path):
     assert drawing() == drawn
 
 
+@at_one_address
 def test_costs_diagonals_and_dragged_ends_reach_the_command(page, tmp_path):
     page.select_option("#brush", label="cost 2")
     drag(page, (1, 2))
@@ -130,6 +130,7 @@ def costs_of(maze):
 
 
 @pytest.mark.parametrize(("moves", "rules"), [(4, "usual"), (8, "cs188"), (4, "cs50")])
+@at_one_address
 def test_a_walled_maze_with_ground_round_it_goes_to_the_command_and_back(visit, tmp_path, moves, rules):
     page = visit("editor.html", reduced_motion="reduce")
     resize(page, 9, 11)
@@ -167,6 +168,7 @@ def random_drawing(chance):
     return shape | {"costs": costs.ravel().tolist(), "start": start, "goal": goal, "diagonal": chance.random() < 0.5}
 
 
+@at_one_address
 def test_any_saved_drawing_is_the_same_maze_to_the_command_and_to_the_editor(visit):
     chance = random.Random(1)
     drawings = [random_drawing(chance) for _ in range(600)]
@@ -194,6 +196,7 @@ def test_any_saved_drawing_is_the_same_maze_to_the_command_and_to_the_editor(vis
         (".,.,#\n#,.,.\n", "", "1,1,0\n0,1,1\n"),
     ],
 )
+@at_one_address
 def test_a_file_of_marks_loads_as_the_command_reads_it(page, tmp_path, text, options, rows):
     load(page, text)
     expect(page.locator("#rows")).to_have_value("2")
@@ -202,6 +205,7 @@ def test_a_file_of_marks_loads_as_the_command_reads_it(page, tmp_path, text, opt
     assert costs_of(solvers.read(file)[0]) == costs_of(solvers.parse(text)[0])
 
 
+@at_one_address
 def test_a_file_that_the_editor_cannot_hold_is_refused_and_the_drawing_stays(page):
     for text, cause in {
         "2,0,1\n1,3,0": "reads its own files",
@@ -218,36 +222,8 @@ def test_a_file_that_the_editor_cannot_hold_is_refused_and_the_drawing_stays(pag
         expect(page.locator("#rows")).to_have_value("4")
 
 
-STATED = "# maze cells=costs start=0,0 goal=1,2 moves=8 rules=cs188\n1,1,0\n1,1,1\n"
-
-
-@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16"])
-def test_a_files_options_win_over_the_batchs_and_lose_to_a_lines(tmp_path, encoding):
-    (tmp_path / "maze.csv").write_text(STATED, encoding, newline="\r\n")
-    (tmp_path / "list.txt").write_text("maze maze.csv\nmaze maze.csv moves=4 goal=1,1 rules=cs50\n")
-    entries = Reader(shared={"moves": "4", "wall": "1", "ties": "name"}).read_file(tmp_path / "list.txt")
-    found = [(e.problem.diagonal, e.problem.goals, e.problem.search_rules.preset, e.origin.is_query) for e in entries]
-    assert found == [(True, ((1, 2),), "cs188", False), (False, ((1, 1),), "cs50", True)]
-
-
-@pytest.mark.parametrize(
-    ("old", "new", "message"),
-    [
-        ("moves=8", "expect=3", ":1: .*first line has no option"),
-        ("moves=8", "moves=5", ":1: .*moves= cannot be"),
-        ("1,1,1", "1,-1,1", ":3: .*negative"),
-    ],
-)
-def test_a_fault_in_a_file_with_options_is_told_with_its_line(old, new, message):
-    with pytest.raises(ValueError, match=message):
-        solvers.parse(STATED.replace(old, new))
-
-
-def test_a_list_may_begin_with_a_maze_that_is_commented_out():
-    assert len(solvers.parse("# maze random size=9x9\nmaze random size=5x5")) == 1
-
-
 @pytest.mark.parametrize("preset", ["usual", *PRESETS])
+@at_one_address
 def test_its_search_expands_in_the_order_of_the_python(visit, preset):
     page = visit("editor.html")
     rules = json.loads(page.locator("#rules option", has_text=preset).get_attribute("data-rules"))

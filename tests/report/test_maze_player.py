@@ -2,7 +2,7 @@ import pytest
 
 from solvers.kinds.maze.solve import MazeSolver
 from solvers.search.settings import Settings
-from tests.report.sample import folder
+from tests.report.sample import at_one_address, folder
 from tests.support import problem_of
 
 expect = pytest.importorskip("playwright.sync_api").expect
@@ -41,6 +41,7 @@ def test_the_readout_is_that_of_the_moment(visit, sample):
 
 
 @pytest.mark.parametrize("name", ["dfs", "greedy-manhattan", "astar-manhattan"])
+@at_one_address
 def test_every_waiting_cell_shows_the_g_of_the_trace(visit, sample, name):
     solver = MazeSolver(problem_of(SMALL), Settings(trace=999))
     trace = solver.record(solver.run(name))["trace"]
@@ -55,6 +56,7 @@ def test_every_waiting_cell_shows_the_g_of_the_trace(visit, sample, name):
     assert said == ["on the frontier; g {g:g}, h {h:g}, f {f:g}".format(**node) for _, node in waiting]
 
 
+@at_one_address
 def test_a_cell_tells_its_own_cost(visit, sample):
     page = visit(f"{folder(sample, 'terrain')}/index.html")
     page.locator("#panels canvas").hover()
@@ -63,6 +65,7 @@ def test_a_cell_tells_its_own_cost(visit, sample):
     expect(page.locator("#pointed")).to_contain_text(f"costs {cost:g} to enter")
 
 
+@at_one_address
 def test_a_large_maze_shows_its_true_cells_when_zoomed(visit, sample):
     page, is_open = (
         visit(f"{folder(sample, 'dfs-601')}/index.html?step=0"),
@@ -92,6 +95,7 @@ def test_the_chosen_searches_fit_one_screen_and_stay_chosen(visit, sample):
         assert panels["y"] + panels["height"] - top["y"] <= 800
 
 
+@at_one_address
 def test_a_finger_that_scrolls_across_a_panel_changes_nothing(visit, sample):
     page = visit(f"{folder(sample, 'small-maze')}/index.html", has_touch=True, viewport={"width": 390, "height": 700})
     panel = panel_of(page, "BFS")

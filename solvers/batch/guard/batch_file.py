@@ -1,13 +1,13 @@
 """batch.json: what a later batch needs of this one, to hold itself against it."""
 
 import dataclasses
-import os
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
 from solvers.batch.inputs import Inputs
+from solvers.batch.migration import migrated_level
 from solvers.batch.planning import Task
 from solvers.batch.store import as_json, read_versioned
 from solvers.formats.entries import Origin
@@ -109,23 +109,4 @@ def _level(stored: Json) -> Level:
     if not all(isinstance(stored[name], kind) for name, kind in _TYPES.items()):
         raise TypeError
     level = Level(**{name: value for name, value in stored.items() if name in Level.__dataclass_fields__})
-    return level if "path" in stored else _from_the_first_release(level, stored["level"])
-
-
-def _from_the_first_release(level: Level, known_as: str) -> Level:
-    """It stored one name or relative path for a maze, none for a puzzle, and no bounds."""
-    level.kind = "maze" if level.rules else "puzzle"
-    level.content = "-".join(level.directory.split("-")[-3:]) if level.rules else level.directory
-    source = Path(os.path.normpath(level.source.rpartition(":")[0])).as_posix()
-    if level.rules and known_as == level.title:
-        level.name = known_as
-    elif level.rules:
-        level.path = source if f"/{source}".endswith(f"/{known_as}") else known_as
-        level.depth = len(Path(known_as).parts)
-    else:
-        level.path = "" if source == "stdin" else source
-    level.path = "" if level.path == "stdin" else level.path
-    searches = (Algorithm.named(name).search for name in level.expanded)
-    if level.cost is not None and any(search.promise != "none" for search in searches):
-        level.lower_bound = level.cost
-    return level
+    return level if "path" in stored else migrated_level(level, stored["level"])

@@ -1,4 +1,4 @@
-"""What each submission is told once all problems are judged: its marks, its first faults, and small cases."""
+"""What each student is told once all problems are judged: the marks, the first faults, and small cases."""
 
 import functools
 import io

@@ -10,7 +10,7 @@ from solvers.formats.entries import Entry, Rejection
 from solvers.judge.programs import Program, Reply, read_programs
 from solvers.judge.questions import each_once
 from solvers.judge.roster import Roster
-from solvers.kinds.table import checker_of
+from solvers.kinds.table import algorithms_named, checker_of
 from solvers.report.marking.marks import Mark
 from solvers.runtime.confinement import Allowance
 from solvers.runtime.errors import InputError, quoted
@@ -126,7 +126,7 @@ def _suffixes(entries: Sequence[Entry]) -> dict[str, str]:
 
 def _is_ours(name: str, own: Sequence[str]) -> bool:
     try:
-        return "," not in name and bool(Algorithm.typed(name, own))
+        return "," not in name and bool(algorithms_named(name, tuple(own)))
     except InputError:
         return False
 

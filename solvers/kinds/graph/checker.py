@@ -121,6 +121,7 @@ class GraphChecker(Checker[Graph]):
                 graph.network.costs_between(*ends) for ends in ((nodes[:-1], nodes[1:]), (nodes[1:], nodes[:-1]))
             )
             if steps[-1] in graph.goals and not (np.isnan(forth) & np.isnan(back)).any():
+                # The walk was checked just above, so the referee gets a problem that is solved at its start.
                 yield (
                     "One-way edges are taken both ways.",
                     GraphChecker(replace(graph, goals=(graph.start,))),

@@ -60,7 +60,7 @@ def _rank_all(boards: Array, ranks: Array) -> None:
 
 @kernel
 def _spread(space: PuzzleSpace, beside: Array, lineage: Array) -> None:
-    """Number the boards breadth-first, while there is capacity. `lineage` gets distance, parent and move."""
+    """Number the boards breadth-first, while there is room. `lineage` gets distance, parent and move."""
     node = 0
     while node < space.known.counts.boards <= len(beside) - 5:
         for place in space.moves_back(node, NO_MOVE):

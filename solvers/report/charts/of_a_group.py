@@ -6,7 +6,8 @@ from typing import NamedTuple
 import numpy as np
 
 from solvers.report.charts.chart import Axis, Lines, Series, on_white, sweep_lines
-from solvers.report.charts.plots import Plotted, inline
+from solvers.report.charts.plots import inline, lines_as_pdf
+from solvers.report.charts.templated import line_chart
 from solvers.report.palette import colour_of
 from solvers.report.site.comparison import Comparison, geometric_mean
 from solvers.report.site.duel import MEASURES, Duel, Scatter
@@ -29,9 +30,10 @@ def figures_of(comparison: Comparison, duels: list[Duel], stem: str, as_pdf: boo
     """`looks` are all the batch's algorithms, so that each has the same dashes in every chart."""
 
     def figure(name: str, shown: Lines | Scatter, title: str, alt: str) -> Figure:
-        chart = Plotted(shown) if isinstance(shown, Lines) else shown
-        svg, file = chart.svg(), f"figures/{stem}-{name}"
-        files = {f"{file}.svg": on_white(svg)} | ({f"{file}.pdf": chart.pdf()} if as_pdf else {})
+        svg, file = line_chart(shown) if isinstance(shown, Lines) else shown.svg(), f"figures/{stem}-{name}"
+        files = {f"{file}.svg": on_white(svg)}
+        if as_pdf:
+            files[f"{file}.pdf"] = lines_as_pdf(shown) if isinstance(shown, Lines) else shown.pdf()
         return Figure(title, alt, inline(svg, f"{stem}-{name}"), files)
 
     figures = []

@@ -1,4 +1,4 @@
-"""The charts that matplotlib draws, as SVG or PDF that is the same on every run: the index's, and the heat maps.
+"""What matplotlib draws, the same on every run: the PDFs, the scatter plots and the heat maps.
 
 Margins are fixed, and a log scale is drawn as logarithms on a plain axis: automatic layout and maths
 labels would take several times as long as all the rest.
@@ -11,12 +11,11 @@ import re
 import threading
 import warnings
 from collections.abc import Iterator
-from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
 
-from solvers.report.charts.chart import FAINT, INK, KEY_ROW, THEME, WIDTH, Axis, Lines, Span
+from solvers.report.charts.chart import FAINT, INK, THEME, WIDTH, Axis, Lines, Span
 
 _COLUMN_WIDTH = 3.35  # inches
 _STYLE: Any = {
@@ -90,26 +89,23 @@ def _label_axis(drawn: Any, axis: Axis, span: Span) -> None:
     drawn.set_label_text(axis.title)
 
 
-@dataclass(frozen=True)
-class Plotted:
-    lines: Lines
-
-    def _style(self, place: int) -> dict[str, Any]:
-        dashes, marker = self.lines.look(place)
-        return {"color": self.lines.series[place].colour, "clip_on": False, "dashes": dashes, "marker": marker}
-
-    def _draw(self, axes: Any, thickness: float) -> list[Any]:
-        lines, drawn = self.lines, []
+def lines_as_pdf(lines: Lines) -> bytes:
+    """The key stands below."""
+    pdf, labels, drawn = io.BytesIO(), [line.label for line in lines.series], []
+    columns = 2 if max(map(len, labels)) <= 26 else 1
+    with paper_chart(pdf, 2.2 + 0.14 * math.ceil(len(labels) / columns)) as axes:
         for place, line in enumerate(lines.series):
-            points = lines.x.scaled(line.x), lines.y.scaled(line.y)
+            points, (dashes, marker) = (lines.x.scaled(line.x), lines.y.scaled(line.y)), lines.look(place)
             drawn += axes.plot(
                 *points,
-                linewidth=thickness,
-                markersize=2.6 * thickness,
+                color=line.colour,
+                clip_on=False,
+                dashes=dashes,
+                linewidth=1.0,
+                marker=marker,
+                markersize=2.6,
                 markevery=lines.marked_points(line),
                 drawstyle="steps-post" if lines.stepped else "default",
-                gid=f"line-{place}",
-                **self._style(place),
             )
             for note, *point in zip(line.notes, *points):
                 offset = (-12, -12) if place % 2 else (4, 4)  # two lines often end close together
@@ -119,30 +115,9 @@ class Plotted:
         _label_axis(axes.xaxis, lines.x, across)
         _label_axis(axes.yaxis, lines.y, up)
         axes.grid()
-        return drawn
-
-    def svg(self) -> bytes:
-        """The key stands on the right, in the order of the series."""
-        svg, (height, right) = io.BytesIO(), self.lines.height_and_key
-        with chart(svg, height, 0.7, right) as axes:
-            self._draw(axes, 1.6)
-            for place, line in enumerate(self.lines.series):
-                level = 1 - (place + 0.5) * KEY_ROW / (height - 0.6)
-                style = {"linewidth": 1.6, "markersize": 4.2, "markevery": [1], **self._style(place)}
-                axes.plot([1.025, 1.07, 1.115], [level] * 3, transform=axes.transAxes, gid=f"key-{place}", **style)
-                axes.text(1.13, level - 0.015, line.label, transform=axes.transAxes, size=9, gid=f"name-{place}")
-            axes.xaxis.set_label_coords(0.5, -0.27 / (height - 0.6))
-            axes.yaxis.set_label_coords(0.25 / WIDTH, 0.55, axes.figure.transFigure)
-        return svg.getvalue()
-
-    def pdf(self) -> bytes:
-        """The key stands below."""
-        pdf, labels = io.BytesIO(), [line.label for line in self.lines.series]
-        columns = 2 if max(map(len, labels)) <= 26 else 1
-        with paper_chart(pdf, 2.2 + 0.14 * math.ceil(len(labels) / columns)) as axes:
-            style = {"frameon": False, "fontsize": 6.5, "handlelength": 3, "columnspacing": 1}
-            axes.figure.legend(self._draw(axes, 1.0), labels, loc="outside lower center", ncols=columns, **style)
-        return pdf.getvalue()
+        style = {"frameon": False, "fontsize": 6.5, "handlelength": 3, "columnspacing": 1}
+        axes.figure.legend(drawn, labels, loc="outside lower center", ncols=columns, **style)
+    return pdf.getvalue()
 
 
 def heat_map(counts: np.ndarray, label: str) -> bytes:

@@ -1,4 +1,4 @@
-"""The bar and line charts of a problem's pages, through chart_svg.html.
+"""Every bar and line chart that a page shows, through chart_svg.html.
 
 Every problem has five, and matplotlib would take longer over them than all else together.
 """

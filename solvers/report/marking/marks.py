@@ -45,7 +45,7 @@ class Mark(NamedTuple):
     fault: Fault | None
     mistake: str
     audit: Json | None  # of its heuristic: admissible, consistent and error
-    owner: str = ""  # the submission's name on the roster
+    owner: str = ""  # the student's name on the roster
     must_be_optimal: bool = False
     finding: str = ""  # what went wrong, as HTML
     needs_a_solver: bool = False  # of a heuristic's: others handed in both, in the same batch

@@ -93,7 +93,7 @@ _FAULTS = {
 
 
 def submissions_of(book: Gradebook, latest: Iterable[Mark] = ()) -> list[Submission]:
-    """A student's program, heuristic and answers are one submission's, under the name on the answers."""
+    """A student's program, heuristic and answers make one submission, under the name on the answers."""
     names: dict[str, str] = {}
     for mark in sorted(book.marks, key=lambda mark: mark.by != "answer"):
         if mark.by == "answer" or mark.owner:

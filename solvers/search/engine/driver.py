@@ -1,4 +1,4 @@
-"""Sets up the shared loops, makes capacity for them between slices, and reads the path out of the tree."""
+"""Sets up the shared loops, makes room for them between slices, and reads the path out of the tree."""
 
 import math
 from collections.abc import Callable
@@ -49,7 +49,7 @@ class Setup:
     start_estimate: float
     capacity: int  # states that the space holds at first
     grows: bool  # whether it numbers states as it meets them
-    node_bytes: int  # about what one more place of capacity costs
+    node_bytes: int  # about what room for one more node costs
     consistent: bool
     max_f_increase: int | None  # of f in one move, if all costs and estimates are whole
     dearest_path: float = math.inf  # no path that repeats no state costs more
@@ -219,7 +219,7 @@ class GraphSearch:
             pass
 
     def _free_capacity(self) -> int:
-        """Each push takes one place of capacity, and each generated node makes at most one push."""
+        """Each push takes room for one node, and each generated node makes at most one push."""
         used = int(sum(frontier.counts.pushed for frontier in self.frontiers)) + 2 * self.setup.most_successors
         if self.capacity - used <= self.capacity // 64 and self.capacity < self._max_capacity:
             self._grow(self.capacity * (8 if self.capacity < 1 << 18 else 3))

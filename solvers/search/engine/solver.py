@@ -79,12 +79,14 @@ class BaseSolver(abc.ABC, Generic[P]):
         search.iterations.fill_in(run)
         if run.entry.heuristic:
             return Found(search.route, search.iterations.bound, first_bound)
-        _, _, step_cost = next(self.problem.successors(self.problem.start), ("", None, 0))  # where all are alike
-        return Found(search.route, search.iterations.bound * step_cost, 0)
+        # The bound counts steps. Where they differ in cost, `run` throws it away.
+        _, _, step_cost = next(self.problem.successors(self.problem.start), ("", None, 0))
+        return Found(search.route, search.iterations.bound * step_cost, 0.0)
 
     def search_with(self, run: Run, setup: Setup, limits: Limits) -> Found:
         bound, route = run_graph_search(run, setup, limits)
-        return Found(route, bound / self.words.unit, setup.start_estimate / self.words.unit)
+        unit = self.words.unit
+        return Found(route, bound / unit, setup.start_estimate / unit)
 
     def deepening(self, run: Run, budget: int) -> Deepening:
         return SpaceDeepening(run.entry, self.setup(run), self.words, budget)

@@ -83,7 +83,7 @@ class Log(NamedTuple):
 
     order: Array  # [n] -> the nth state expanded, from 1
     reached_at: Array  # [state] -> the number of expansions by then
-    revisions: Array  # if it has capacity: each g that was replaced. The first holds their count
+    revisions: Array  # if it has room: each g that was replaced. The first holds their count
 
 
 @compiled_class

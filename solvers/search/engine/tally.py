@@ -1,7 +1,7 @@
 """The counts that a compiled search keeps, and the clock that Python holds it to.
 
 A search runs in slices. It returns PAUSED when its slice is used up and goes on from the same place when
-called again. In between, Python makes capacity, checks the time and notices Ctrl-C.
+called again. In between, Python makes room, checks the time and notices Ctrl-C.
 """
 
 import time
