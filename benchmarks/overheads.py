@@ -26,7 +26,7 @@ def _first_release(folder: Path) -> Path | None:
     archive = subprocess.run(["git", "archive", _FIRST_RELEASE], cwd=PROGRAM.parent, capture_output=True)
     if archive.returncode:
         return None
-    tarfile.open(fileobj=io.BytesIO(archive.stdout)).extractall(folder, filter="data")  # noqa: SIM115
+    tarfile.open(fileobj=io.BytesIO(archive.stdout)).extractall(folder)  # noqa: SIM115
     return folder / PROGRAM.name
 
 

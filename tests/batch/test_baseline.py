@@ -1,5 +1,4 @@
 import shutil
-import tarfile
 from pathlib import Path
 from xml.etree import ElementTree
 
@@ -177,8 +176,7 @@ def test_junit_always_has_a_case_and_no_two_of_one_name(site):
 
 
 def test_a_site_of_the_first_release_resumes_whole_and_serves_as_a_baseline(site):
-    with tarfile.open(Path(__file__).with_name("first-release.tar.xz")) as archive:
-        archive.extractall(site.folder, filter="data")
+    shutil.unpack_archive(Path(__file__).with_name("first-release.tar.xz"), site.folder)
     shutil.copytree(site.folder / "site", site.out)
     files, rows = set(site.snapshot()), site.untimed_rows()
     assert "Kept" not in site.run("", "levels", "--algorithms", "bfs,astar", "--pictures", 1)

@@ -5,9 +5,9 @@ import html
 import io
 import re
 import shlex
+import shutil
 import signal
 import sys
-import tarfile
 from pathlib import Path
 
 import pytest
@@ -229,8 +229,7 @@ def test_a_saved_list_gives_the_same_public_problems(site):
 
 
 def test_a_class_that_was_marked_before_marks_were_kept_resumes_whole(site):
-    with tarfile.open(Path(__file__).with_name("marked-class.tar.xz")) as archive:
-        archive.extractall(site.folder, filter="data")
+    shutil.unpack_archive(Path(__file__).with_name("marked-class.tar.xz"), site.folder)
     old, before = contents(site, "handout|key|feedback"), grades(site)
     late = "--answers", "late.csv", *QUICK
     assert "is not the problem" in site.run("", "homework.txt", "--with", "seed=9", *late, status=2)

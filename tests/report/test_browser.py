@@ -1,5 +1,5 @@
 import json
-import tarfile
+import shutil
 
 import pytest
 
@@ -259,8 +259,7 @@ def test_a_phone_shows_why_a_level_got_worse(browser, site):
 
 
 def test_a_report_of_the_first_release_still_plays_beside_a_newer_batch(browser, site):
-    with tarfile.open(PROJECT / "tests" / "batch" / "first-release.tar.xz") as archive:
-        archive.extractall(site.folder, filter="data")
+    shutil.unpack_archive(PROJECT / "tests" / "batch" / "first-release.tar.xz", site.folder)
     (site.folder / "site").rename(site.out)
     (played,) = (report for report in site.reports() if 'id="player"' in report.read_text("utf-8"))
     site.run("123456708", "--algorithms", "bfs", "--pictures", "none")
