@@ -10,7 +10,7 @@ import pytest
 
 import solvers
 from solvers.kinds.reading.shared_options import parse_shared
-from tests.support import read, rejection_of
+from tests.support import problem_of, read, rejection_of
 
 
 def matrix(graph):
@@ -149,3 +149,16 @@ def test_the_number_that_is_written_on_an_edge_is_its_cost(site, written):
 )
 def test_a_file_that_may_be_a_graph_is_asked_about(text, mend):
     assert mend in rejection_of(text)
+
+
+@pytest.mark.parametrize("labels", ["123", "012", "SAG"])
+@pytest.mark.parametrize("heading", ["", "node"])
+@pytest.mark.parametrize("place", [0, 2, 3])
+def test_a_matrix_is_the_same_wherever_its_column_of_labels_stands(tmp_path, labels, heading, place):
+    rows = [list(labels), list("015"), list("101"), list("510")]
+    for row, label in zip(rows, [heading, *labels]):
+        row.insert(place, label)
+    file = tmp_path / "roads.csv"
+    file.write_text("".join(",".join(row) + "\n" for row in rows))
+    graph = problem_of(f'graph "{file}" start={labels[0]} goal={labels[2]}'.encode())
+    assert {(node, cost) for _, node, cost in graph.successors(graph.start)} == {(labels[1], 1), (labels[2], 5)}

@@ -66,6 +66,7 @@ def _square(rows: Sequence[Cells], lines: Sequence[int]) -> Matrix | None:
     """The labels may stand above the columns, before the rows, or both."""
     if all(row and row[-1] == "" for row in rows) and len(rows[-1]) > len(rows):  # each row ends in a separator
         rows = [row[:-1] for row in rows]
+    rows = _with_labels_first(rows)
     top, body = list(rows[0]), rows[1:]
     side = [row[0] for row in body if row]
     if len(body) > 1 and top[-len(body) :] == side and len(top) <= len(rows) and len(set(side)) == len(side):
@@ -85,6 +86,19 @@ def _square(rows: Sequence[Cells], lines: Sequence[int]) -> Matrix | None:
         return Matrix([row[1:] for row in rows], lines, side, may_be_a_header=True)
     is_bare = all(len(row) == len(rows) for row in rows) and not _are_words(side) and not _are_words(top[1:])
     return Matrix(rows, lines) if is_bare else None
+
+
+def _with_labels_first(rows: Sequence[Cells]) -> Sequence[Cells]:
+    """A column of labels repeats the top row, wherever it stands. Its own heading is no number."""
+    top = list(rows[0])
+    if len(rows) < 3 or any(len(row) != len(rows) for row in rows) or len(set(top)) < len(top):
+        return rows
+    for place, heading in enumerate(top):
+        if NUMBER.fullmatch(heading) or symbol_of(rows[place][place]) in _NO_EDGE:  # as on a bare matrix's diagonal
+            continue
+        if {row[place] for row in rows[1:]} == {*top} - {heading}:
+            return [[row[place], *row[:place], *row[place + 1 :]] for row in rows] if place else rows
+    return rows
 
 
 def _are_words(cells: Sequence[str]) -> bool:
