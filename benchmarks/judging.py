@@ -11,7 +11,7 @@ from benchmarks.batches import PROGRAM, command
 from benchmarks.searches import Row, milliseconds
 
 _EXAMPLES = PROGRAM.parent / "inputs" / "solvers"
-_PROBLEMS, _ENTRANTS = 100, 5
+_PROBLEMS, _SUBMISSIONS = 100, 5
 
 
 def judging_rows() -> Iterator[Row]:
@@ -27,11 +27,11 @@ def judging_rows() -> Iterator[Row]:
             )
             command(line, *options, "--solver", f"warm={program}")
             without = min(command(problems, *options).seconds for _ in range(3))
-            for count in (1, _ENTRANTS):
-                submissions = [f"--solver=entrant{number}={program}" for number in range(count)]
+            for count in (1, _SUBMISSIONS):
+                submissions = [f"--solver=submission{number}={program}" for number in range(count)]
                 usages = [command(problems, *options, *submissions) for _ in range(3)]
                 ours = min(
-                    usage.seconds - usage.runs.query("algorithm.str.startswith('entrant')").seconds.sum()
+                    usage.seconds - usage.runs.query("algorithm.str.startswith('submission')").seconds.sum()
                     for usage in usages
                 )
                 each = (ours - without) / (count * _PROBLEMS)

@@ -169,7 +169,7 @@ class Console:
             for case in submission.cases[:1] if not batch.unfinished else ():
                 self.say(f"  It also fails on a small case: {case.command}")
         if marked and (others := len(batch.submissions) - len(marked)):
-            self.say(f"The class keeps {counted(others, 'entrant')} of earlier commands. --prune would drop them.")
+            self.say(f"The class keeps {counted(others, 'submission')} of earlier commands. --prune would drop them.")
         for duel in batch.duels[:_MOST_LINES]:
             self.say(f"{duel.group}: {duel.sentence}")
         if ending.made_a_handout:

@@ -69,7 +69,7 @@ class Options:
     @functools.cached_property
     def heuristic_files(self) -> int:
         """Files of heuristics."""
-        return len(self.settings.by_submission())
+        return len(self.settings.by_file())
 
     @property
     def tries_apart(self) -> bool:

@@ -80,7 +80,7 @@ class SearchJob:
     def trials(self) -> dict[Hashable, Callable[[], Trial]]:
         """More parts, by submission. Those of one submission are best done in a row, as its host then starts once."""
         trials: dict[Hashable, Callable[[], Trial]] = {}
-        for submission, settings in self.settings.by_submission().items() if self.tries_apart else ():
+        for submission, settings in self.settings.by_file().items() if self.tries_apart else ():
             own = settings.own(self.problem.kind)
             to_run = [name for name in self.to_run if Algorithm.named(name).heuristic in own]
             to_audit = [name for name in self.to_audit if name in own or name in heuristics_for(self.problem.kind)]

@@ -22,7 +22,7 @@ def matches(pattern: str) -> dict[str, tuple[str, ...]]:
     if not found:
         raise InputError(f"{pattern} matches no file. Check the path, which is taken from the current folder.")
     if len(found) > MOST_SUBMISSIONS:
-        raise InputError(f"{pattern} matches {len(found):,} files, past the limit of {MOST_SUBMISSIONS:,} entrants.")
+        raise InputError(f"{pattern} matches {len(found):,} files, past the limit of {MOST_SUBMISSIONS:,} submissions.")
     _tell_of_the_absent(pattern, found)
     _tell_of_near_misses(pattern, found)
     return found

@@ -144,7 +144,7 @@ class HostedSolver:
         self._here, self._problem, self._allowance = make(problem, settings), problem, allowance
         self._own, self._limits = settings.own(problem.kind), settings.limits
         timed = dataclasses.replace(settings, limits=dataclasses.replace(settings.limits, seconds=allowance.seconds))
-        self._settings = {code: _Setting(make, problem, own) for code, own in timed.by_submission().items()}
+        self._settings = {code: _Setting(make, problem, own) for code, own in timed.by_file().items()}
         self._failures: dict[str, HeuristicError | None] = {}  # of those that were prepared
 
     def _call(self, heuristics: list[str | None], method: str, *arguments: object) -> Any:

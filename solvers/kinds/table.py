@@ -1,4 +1,4 @@
-"""The kinds of problem. Outside this package, only the Python interface reaches a kind except through this table.
+"""The kinds of problem. The command and the batch reach a kind only through this table.
 
 Each part is imported on first use: the parent process needs no Numba, and solving from Python needs no matplotlib.
 """

@@ -111,7 +111,7 @@ def proof_sentence(runs: list[Run]) -> str:
         else f"the bound of {format_cost(verdict.lower_bound)}"
     )
     if run.judgement:
-        return f"A search of our own, made to judge the entrants, proved {what}."
+        return f"A search of our own, made to judge the submissions, proved {what}."
     if run.entry.search.promise == "none":
         return f"The estimate at the start, in the run of {run.entry.title}, proves {what}."
     return f"{run.entry.title} proved {what}{', before it was stopped' if run.status == 'limit' else ''}."

@@ -21,7 +21,7 @@ class Settings:
         usual = run.taken if run.taken <= _TRACED_WHOLE else _TRACED_OF_A_LONG_SEARCH
         return usual if self.trace is None else min(self.trace, run.taken)
 
-    def by_submission(self) -> dict[UserCode | Given, "Settings"]:
+    def by_file(self) -> dict[UserCode | Given, "Settings"]:
         """For each file of heuristics, these settings with no other's."""
         files: dict[UserCode | Given, list[UserHeuristic]] = {}
         for heuristic in self.heuristics:

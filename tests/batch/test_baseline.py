@@ -92,7 +92,12 @@ EASY, BROKEN, HARDER = "1 2 3/4 5 6/0 7 8", "1 2 3/4 5 6/0 8 7", "1 2 3/0 5 6/4 
         ({"1.txt": EASY.replace("/", "\n")}, {"1.txt": HARDER.replace("/", "\n")}, "rose from 2 to 3"),
         ({"1.txt": EASY}, {"1.txt": f"{HARDER} name=First"}, "rose from 2 to 3"),
         ({"1.txt": f"{EASY} name=A"}, {"moved.txt": f"{HARDER} name=A"}, "rose from 2 to 3"),
-        ({"1.txt": f"{EASY}\n867254301"}, {"1.txt": f"528417360\n867254301\n{HARDER}"}, "rose from 2 to 3"),
+        ({"1.txt": f"{EASY}\n867254301"}, {"1.txt": f"123456708\n867254301\n{HARDER}"}, "rose from 2 to 3"),
+        (
+            {"a.txt": f"{EASY} name=A", "b.txt": "867254301 name=A"},
+            {"0.txt": "123456708 name=A", "a.txt": f"{HARDER} name=A", "b.txt": "867254301 name=A"},
+            "rose from 2 to 3",
+        ),
         ({"m.txt": "S.E"}, {"m.txt": "S#E", "list.txt": "maze m.txt name=Hall"}, "is now unsolvable"),
         ({"m.txt": "SE..."}, {"m.txt": "..S.E"}, "rose from 1 to 2"),
         ({"m.csv": "1,2,2\n9,9,0.0001"}, {"m.csv": "1,2,2\n9,9,0.0002"}, "rose from 4.0001 to 4.0002"),

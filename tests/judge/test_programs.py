@@ -57,7 +57,7 @@ def test_each_cell_leads_to_its_evidence_and_text_stays_text(judged):
     assert "&lt;script&gt;alert(1)" in page and "<script>alert" not in page and "illegal <b>" not in page
     assert all(words in page for words in ("64 MB", "0.1 GB", "time limit of 2 s", "whole process"))
     chart = judged.page(cells[0][0].replace("index.html", "time.svg"))
-    assert "Median of 2 entrants" in chart and "longer" not in chart
+    assert "Median of 2 submissions" in chart and "longer" not in chart
     assert all(len(list(judged.out.glob(f"*/by-longer{ending}"))) == 2 for ending in (".html", ".gif", "-steps.csv"))
 
 

@@ -33,7 +33,7 @@ def read_baseline(folder: Path, out: Path, tasks: list[Task], inputs: Inputs) ->
 def compare(before: list[Level], after: list[Level]) -> list[Change]:
     matching, changes = Matching(before, after), []
     gone = matching.gone
-    files_with_losses = set(map(matching.file, gone))
+    losses = {matching.file(level): level for level in sorted(gone, key=lambda level: -(level.cost or 0))}
     for level in (level for level in after if level.status != UNREAD):
         earlier = matching.earlier.get(level)
         if earlier and earlier.status != UNREAD:
@@ -46,14 +46,25 @@ def compare(before: list[Level], after: list[Level]) -> list[Change]:
             changes.append(Change("worse", None, level, fault))
         elif earlier:
             changes.append(Change("better", earlier, level, "it can now be read"))
+        elif not level.name and (cheapest_lost := losses.get(matching.file(level))):
+            changes.append(_unmatched(cheapest_lost, level))
         else:
-            may_be_an_edit = not level.name and matching.file(level) in files_with_losses
-            changes.append(Change("unmatched" if may_be_an_edit else "new", None, level))
+            changes.append(Change("new", None, level))
     changes += [
         Change("worse", level, fault, f"it can no longer be read: {fault.message}")
         for level, fault in matching.faults.items()
     ]
     return changes + [Change("gone", level, None) for level in gone]
+
+
+def _unmatched(lost: Level, level: Level) -> Change:
+    """Lines of one file were added and removed at once, so any new one may be an edit of any that is gone."""
+    is_alike = (lost.kind, lost.rules) == (level.kind, level.rules) and not level.is_query
+    if not is_alike or lost.cost is None or level.cost is None or level.cost <= lost.cost:
+        return Change("unmatched", None, level)
+    rise = " to ".join(format_apart(lost.cost, level.cost))
+    reason = f"it may be an edit of {lost.title}, whose cost then rose from {rise}. If it is new, give it a name="
+    return Change("worse", None, level, reason)
 
 
 def _guesses(marked_before: Sequence[str], level: Level) -> list[str]:

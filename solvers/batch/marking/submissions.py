@@ -134,7 +134,7 @@ def _is_ours(name: str, own: Sequence[str]) -> bool:
 def _apart_from_ours(name: str, own: Sequence[str]) -> str:
     if not _is_ours(name, own):
         return name
-    announce(f"{name} names an algorithm of ours, so that entrant is called own-{name}.")
+    announce(f"{name} names an algorithm of ours, so that submission is called own-{name}.")
     return f"own-{name}"
 
 

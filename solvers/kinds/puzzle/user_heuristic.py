@@ -111,7 +111,7 @@ def _adapter_or_failure(heuristic: UserHeuristic, rows: int, columns: int, goal:
     try:
         heuristic.caller()
         if len(goal) <= LARGEST_LISTED_BOARD:
-            name = "each entrant's heuristic" if heuristic.who else heuristic.name
+            name = "each submission's heuristic" if heuristic.who else heuristic.name
             announce(f"Calling {name} on each of {len(listed.boards):,} boards.")
             table = np.zeros(math.factorial(len(goal)))
             table[listed.ranks] = adapter.estimates(listed.boards)

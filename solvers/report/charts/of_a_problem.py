@@ -41,7 +41,7 @@ def _bars(solved: Solved, count: str, unit: float, pattern: str, label: str) -> 
         if run.algorithm not in crowd and run.status not in ("wrong", "error")
     ]
     if many := [getattr(run, count) for run in told if run.algorithm in crowd and run.cost is not None]:
-        bars.append((f"Median of {len(many):,} entrants’ runs", CROWD, statistics.median(many), ""))
+        bars.append((f"Median of {len(many):,} submissions’ runs", CROWD, statistics.median(many), ""))
     if not bars:
         return None
     names, colours, values, remarks = zip(*bars)
