@@ -36,4 +36,5 @@ bench: .venv/run.installed .venv-peers/installed
 .venv-peers/installed: benchmarks/requirements.txt
 	$(PYTHON) -m venv .venv-peers
 	.venv-peers/$(SCRIPTS)/python -m pip install --quiet -r benchmarks/requirements.txt
+	.venv-peers/$(SCRIPTS)/python -m pip install --quiet --no-deps aima3==1.0.11  # its searches need none of its requirements
 	touch $@

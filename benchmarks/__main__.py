@@ -7,7 +7,7 @@ import tempfile
 from importlib.metadata import version
 from pathlib import Path
 
-from benchmarks import batches, graphs, grids, hunts, judging, overheads, scenarios, searches
+from benchmarks import batches, graphs, grids, hunts, judging, overheads, own_problems, scenarios, searches
 
 parser = argparse.ArgumentParser(prog="python -m benchmarks", description=__doc__)
 parser.add_argument("--peers", required=True, metavar="PYTHON", help="an interpreter with benchmarks/requirements.txt")
@@ -30,6 +30,7 @@ for row in itertools.chain(
     grids.grid_rows(arguments.peers),
     scenarios.scenario_rows(files, arguments.warthog),
     graphs.graph_rows(),
+    own_problems.own_problem_rows(arguments.peers),
     hunts.hunt_rows(),
     batches.batch_rows(),
     overheads.overhead_rows(files[0]),

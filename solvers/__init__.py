@@ -1,43 +1,41 @@
-"""Pathfolio's solvers for sliding puzzles, mazes and graphs. See docs/python.md."""
+"""Pathfolio's solvers for sliding puzzles, mazes, graphs and problems of your own. See docs/python.md."""
 
+import importlib
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
-    from solvers.api import (
-        Graph,
-        InputError,
-        Maze,
-        Puzzle,
-        Result,
-        compare,
-        make_graph,
-        make_maze,
-        make_puzzle,
-        parse,
-        read,
-        solve,
-    )
+    from solvers.api.making import make_graph, make_maze, make_problem, make_puzzle, parse, read
+    from solvers.api.results import Result
+    from solvers.api.site import report
+    from solvers.api.solving import compare, solve
+    from solvers.kinds.graph.model import Graph
+    from solvers.kinds.maze.model import Maze
+    from solvers.kinds.puzzle.model import Puzzle
+    from solvers.runtime.errors import InputError, UserCodeError
 
+_HOMES = {
+    "api.making": ("make_graph", "make_maze", "make_problem", "make_puzzle", "parse", "read"),
+    "api.results": ("Result",),
+    "api.site": ("report",),
+    "api.solving": ("compare", "solve"),
+    "kinds.graph.model": ("Graph",),
+    "kinds.maze.model": ("Maze",),
+    "kinds.puzzle.model": ("Puzzle",),
+    "runtime.errors": ("InputError", "UserCodeError"),
+}
 __all__ = [
-    "Graph",
-    "InputError",
-    "Maze",
-    "Puzzle",
-    "Result",
-    "compare",
-    "make_graph",
-    "make_maze",
-    "make_puzzle",
-    "parse",
-    "read",
-    "solve",
-]
+    "Graph", "InputError", "Maze", "Puzzle", "Result", "UserCodeError", "compare", "make_graph", "make_maze",
+    "make_problem", "make_puzzle", "parse", "read", "report", "solve",
+]  # fmt: skip
 
 
 def __getattr__(name: str) -> object:
     # Loaded on first use, so that the command and its workers import only what they need.
-    if name not in __all__:
-        raise AttributeError(f"module 'solvers' has no attribute {name!r}")
-    from solvers import api
+    for home, names in _HOMES.items():
+        if name in names:
+            return getattr(importlib.import_module(f"solvers.{home}"), name)
+    raise AttributeError(f"module 'solvers' has no attribute {name!r}")
 
-    return getattr(api, name)
+
+def __dir__() -> list[str]:
+    return list(__all__)

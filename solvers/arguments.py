@@ -7,7 +7,7 @@ import textwrap
 from pathlib import Path
 
 from solvers.kinds.table import kinds_for
-from solvers.search.algorithm import Algorithm
+from solvers.search.algorithm import Algorithm, split_names
 from solvers.search.catalogue import HEURISTICS, SEARCHES
 from solvers.search.records import MOST_TRACED
 
@@ -19,6 +19,7 @@ examples:
   echo 321504867 123405678 | python generate.py   one puzzle: its start, then its goal
   echo maze random size=41x41 seed=7 | python generate.py --algorithms bfs,astar
   python generate.py g.txt --with "rules=cs188"   search by a course's rules
+  python generate.py --problem inputs/problems/jugs.py:Jugs
   python generate.py boards.txt --heuristic mine.py:my_h --require admissible
   python generate.py levels/ --solver "python subs/*/solve.py" --require optimal
 
@@ -27,18 +28,23 @@ exit status: 0 all reported, 1 a failed check, a wrong run or an error, 2 bad in
 
 def _catalogue() -> str:
     def line(name: str, kinds: str, description: str) -> str:
-        return textwrap.fill(description, 110, initial_indent=f"  {name:<19}{kinds:<21}", subsequent_indent=" " * 42)
+        return textwrap.fill(description, 110, initial_indent=f"  {name:<22}{kinds:<21}", subsequent_indent=" " * 45)
 
     searches = [
         line(
-            search.name + ("*" if search.informed else ""), ", ".join(kinds_for(search)), Algorithm(search).description
+            search.name + ("*" if search.informed else ""),
+            ", ".join(kinds_for(search)) if search.needs else "all",
+            Algorithm(search).description,
         )
         for search in SEARCHES.values()
     ]
     heuristics = [line(heuristic.name, heuristic.kind, heuristic.description) for heuristic in HEURISTICS]
     heading = "algorithms (* takes a heuristic, as in astar-manhattan):"
-    values = "  weighted-astar@1.5 sets the weight and beam@100 the width; weighted-astar@1.2/1.5/3 is a sweep."
-    return "\n".join([heading, *searches, values, "", "heuristics:", *heuristics])
+    values = [
+        "  weighted-astar@1.5 sets the weight, beam@100 the width, depth-limited@9 the limit; @1/2/3 is a sweep.",
+        "  astar[ties=oldest] gives one search its own rules. ucs is another name for dijkstra.",
+    ]
+    return "\n".join([heading, *searches, *values, "", "heuristics:", *heuristics])
 
 
 def _positive(text: str) -> float:
@@ -71,7 +77,7 @@ def _trace(text: str) -> int:
 
 
 def _pair(text: str) -> tuple[str, ...]:
-    names = tuple(name.strip() for name in text.split(","))
+    names = tuple(split_names(text))
     if len(names) != 2 or not all(names):
         raise argparse.ArgumentTypeError(f"give two algorithms, such as astar,bfs, not {text!r}")
     return names
@@ -79,7 +85,7 @@ def _pair(text: str) -> tuple[str, ...]:
 
 def parser() -> argparse.ArgumentParser:
     parser = argparse.ArgumentParser(
-        description="Solve sliding puzzles, mazes and graphs, play rabbit hunts, and write a static site.",
+        description="Solve puzzles, mazes, graphs and problems of your own, play hunts, and write a static site.",
         epilog=f"{_catalogue()}\n\n{_EXAMPLES}",
         formatter_class=argparse.RawDescriptionHelpFormatter,
     )
@@ -109,6 +115,13 @@ def parser() -> argparse.ArgumentParser:
         metavar="N|all",
         help=f"expansions to trace, up to {MOST_TRACED:,} (default: all of a search of up to 100, else 20)",
     )
+    add(
+        "--problem",
+        action="append",
+        default=[],
+        metavar="FILE.py:NAME",
+        help="a state space of your own; a list's line `problem NAME big=5` makes one",
+    )
     add("--verbose", action="store_true", help="log each run and print its path")
     add = parser.add_argument_group("searching").add_argument
     add("--algorithms", metavar="A,B", help="only these of ours, or none (default: every standard one that applies)")
@@ -118,14 +131,14 @@ def parser() -> argparse.ArgumentParser:
         type=_count,
         metavar="N",
         help="generated nodes for one search (default: 200 million for ida and iddfs, "
-        "20 million on a graph, 5 billion for ida-pdb to 16 cells; "
-        "2 million for a puzzle's other searches and for tree search; else no limit)",
+        "20 million on a graph or a maze, 5 billion for ida-pdb to 16 cells; "
+        "2 million for a puzzle's other searches, your own problem and tree search; else no limit)",
     )
     add(
         "--time-limit",
         type=_positive,
         metavar="S",
-        help="seconds for one search (default: none for ours, 30 for a program or heuristic of yours)",
+        help="seconds for one search (default: none for ours, 30 for code of yours)",
     )
     add(
         "--tables",
@@ -172,7 +185,7 @@ def parser() -> argparse.ArgumentParser:
         choices=("admissible", "consistent", "optimal"),
         help="exit 1 on a counterexample, or on a path that is longer than need be",
     )
-    add("--memory-limit", type=_positive, metavar="GB", help="for a program or heuristic of yours (default: 2)")
+    add("--memory-limit", type=_positive, metavar="GB", help="for code of yours (default: 2)")
     add = parser.add_argument_group("on paper").add_argument
     add("--handout", action="store_true", help="write handout.html, with each problem unsolved, and key.html")
     add("--per-sheet", type=int, choices=(1, 2, 4, 6), help="problems on each sheet of the handout (default: 1)")

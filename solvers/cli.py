@@ -1,6 +1,7 @@
 """The command: options in, exit status out."""
 
 import argparse
+import contextlib
 import dataclasses
 import io
 import os
@@ -18,6 +19,7 @@ from solvers.search.catalogue import SEARCHES
 
 if TYPE_CHECKING:
     from solvers.batch.planning import Options
+    from solvers.runtime.confinement import Allowance
 
 ALL_REPORTED, FAILED, BAD_INPUT, INTERRUPTED = 0, 1, 2, 130
 
@@ -55,18 +57,24 @@ def _run(arguments: argparse.Namespace) -> int:
     from solvers.batch.inputs import gather
     from solvers.batch.marking.classroom import with_the_class
     from solvers.console import Console
-    from solvers.kinds.reading.reader import Reader
+    from solvers.kinds.reading.reader import Definitions, Reader
     from solvers.kinds.reading.shared_options import parse_shared
     from solvers.runtime import notices
+    from solvers.runtime.confinement import USUAL_GIGABYTES, USUAL_SECONDS, Allowance
 
     console = Console(arguments.verbose)
     notices.listeners[:] = [console.notice]
-    options = _options(arguments)
-    own = console.user_heuristics = tuple(heuristic.name for heuristic in options.settings.heuristics)
+    allowance = Allowance(arguments.time_limit or USUAL_SECONDS, arguments.memory_limit or USUAL_GIGABYTES)
+    definitions = Definitions(arguments.problem, allowance)
+    options = _options(arguments, allowance, definitions.heuristics)
+    console.user_heuristics = tuple(heuristic.name for heuristic in options.settings.heuristics)
     sys.stdin = sys.stdin or io.TextIOWrapper(io.BytesIO())  # None where it was closed
-    paths = arguments.paths or ([Path("inputs")] if sys.stdin.isatty() else [])
-    reader = Reader(arguments.goal, own, parse_shared(" ".join(arguments.shared)))
-    inputs = gather(paths, sys.stdin.buffer, reader, options.out)
+    stdin = None if sys.stdin.isatty() else sys.stdin.buffer
+    paths = arguments.paths or ([] if stdin or arguments.problem else [Path("inputs")])
+    names = (*console.user_heuristics, *definitions.heuristics)
+    reader = Reader(arguments.goal, names, parse_shared(" ".join(arguments.shared)), definitions)
+    with contextlib.closing(definitions):
+        inputs = gather(paths, stdin, reader, options.out)
     if inputs.entries:
         options = with_the_class(inputs, options, arguments.answers)
     console.read(inputs)
@@ -77,6 +85,7 @@ def _run(arguments: argparse.Namespace) -> int:
         raise InputError("there is no valid problem, so nothing was written.")
     code = {Path(module.file).resolve() for own in options.settings.heuristics for module in own.code.modules}
     code |= {Path(file).resolve() for program in options.submissions.programs for file in program.files}
+    code |= {Path(file).resolve() for file in definitions.files}
     read = (
         reader.contents.files
         | reader.named_files
@@ -106,11 +115,10 @@ def _file_behind_stdin() -> set[Path]:
     return {file for file in [Path("/dev/stdin").resolve()] if file.is_file()}
 
 
-def _options(arguments: argparse.Namespace) -> "Options":
+def _options(arguments: argparse.Namespace, allowance: "Allowance", of_problems: list[str]) -> "Options":
     from solvers.batch.marking.submissions import Submissions
     from solvers.batch.planning import Options
     from solvers.judge.heuristics import read_heuristics
-    from solvers.runtime.confinement import USUAL_GIGABYTES, USUAL_SECONDS, Allowance
     from solvers.runtime.notices import announce
     from solvers.search.result import MOST_NODES, Limits
     from solvers.search.settings import Settings
@@ -122,14 +130,13 @@ def _options(arguments: argparse.Namespace) -> "Options":
         are_required=bool(set(require) - {"optimal"}),
     )
     own = [heuristic.name for heuristic in heuristics]
-    allowance = Allowance(arguments.time_limit or USUAL_SECONDS, arguments.memory_limit or USUAL_GIGABYTES)
     if (arguments.max_nodes or 0) > MOST_NODES:
         announce(f"--max-nodes holds in full for ida and iddfs. The searches that store states stop at {MOST_NODES:,}.")
-    limits = Limits(arguments.max_nodes, arguments.time_limit)
+    limits = Limits(arguments.max_nodes, arguments.time_limit, arguments.memory_limit)
     return Options(
         arguments.out,
         Settings(limits, arguments.tables == "large", heuristics, arguments.trace),
-        None if arguments.algorithms is None else _algorithms(arguments.algorithms, own, of_a_class),
+        None if arguments.algorithms is None else _algorithms(arguments.algorithms, own + of_problems, of_a_class),
         arguments.pictures,
         arguments.force,
         require,

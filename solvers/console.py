@@ -15,8 +15,8 @@ from solvers.batch.command import Ending
 from solvers.batch.inputs import Inputs
 from solvers.batch.planning import Task
 from solvers.formats.entries import Rejection
-from solvers.report.subject import Summary
-from solvers.report.words import audit_answer, calls_sentence, counted
+from solvers.reports.subject import Summary
+from solvers.reports.words import audit_answer, calls_sentence, counted
 from solvers.runtime.notices import Notice
 from solvers.search.problem import Problem
 from solvers.search.result import Json, Run, format_cost
@@ -134,7 +134,7 @@ class Console:
         lines = [f"  {run.entry.written}: {run.status}{cost}; {', '.join(counts)}".rstrip("; ")]
         lines += [f"    {sentence}" for sentence in [calls_sentence(run)] if sentence]
         if run.cost is not None:
-            moves = ["start", *run.moves[: 3 * _MOST_PRINTED_STEPS].split()[:_MOST_PRINTED_STEPS]]
+            moves = ["start", *(run.action_names or run.moves[: 3 * _MOST_PRINTED_STEPS].split())[:_MOST_PRINTED_STEPS]]
             places = list(map(problem.label, problem.states_along(run, _MOST_PRINTED_STEPS)))
             rows = enumerate(itertools.zip_longest(moves, places, fillvalue=""))
             lines += [f"    {step:>4} {move:<5} {place}" for step, (move, place) in rows]

@@ -172,3 +172,86 @@ def deepening(start, goal, successors, h):
         bound, passed = min(passed), []
         if (moves := descend([start], [], bound)) is not None:
             return Outcome(order, counts["generated"], counts["peak"], " ".join(moves))
+
+
+def depth_first_paths(start, is_goal, successors, within):
+    """The states entered by one depth-first search that never crosses its path, and its moves or None."""
+    order = []
+
+    def descend(path, moves, g):
+        order.append(path[-1])
+        if is_goal(path[-1]):
+            return moves
+        for move, after, cost in successors(path[-1]):
+            if after not in path and within(len(path), g + cost, after):
+                found = descend([*path, after], [*moves, move], g + cost)
+                if found is not None:
+                    return found
+        return None
+
+    return order, descend([start], [], 0)
+
+
+def ida_on_paths(start, is_goal, successors, f):
+    order, passed = [], [f(0, 0, start)]
+    while passed:
+        bound, passed = min(passed), []
+
+        def within(depth, g, state, bound=bound, passed=passed):
+            passed += [f(depth, g, state)] if f(depth, g, state) > bound else []
+            return f(depth, g, state) <= bound
+
+        entered, moves = depth_first_paths(start, is_goal, successors, within)
+        order += entered
+        if moves is not None:
+            return order, moves
+    return order, None
+
+
+def rbfs(start, is_goal, successors, h):
+    """As in Russell and Norvig, but that it never crosses its path."""
+    order = []
+
+    def search(path, moves, g, f, limit):
+        order.append(path[-1])
+        if is_goal(path[-1]):
+            return moves, f
+        options = [option for option in successors(path[-1]) if option[1] not in path]
+        values = [max(g + cost + h(after), f) for _, after, cost in options]
+        while values and min(values) <= limit and min(values) < math.inf:
+            best = values.index(min(values))
+            (move, after, cost), others = options[best], values[:best] + values[best + 1 :]
+            found, values[best] = search([*path, after], [*moves, move], g + cost, values[best], min([limit, *others]))
+            if found is not None:
+                return found, f
+        return None, min(values, default=math.inf)
+
+    return order, search([start], [], 0, h(start), math.inf)[0]
+
+
+def hill_climbing(start, is_goal, successors, h):
+    order, moves = [start], []
+    while not is_goal(order[-1]):
+        better = [(move, after) for move, after, _ in successors(order[-1]) if h(after) < h(order[-1])]
+        if not better:
+            return order, None
+        move, after = min(better, key=lambda option: h(option[1]))
+        order, moves = [*order, after], [*moves, move]
+    return order, moves
+
+
+def meet_in_the_middle(start, goals, successors, predecessors, h, h_back):
+    """The states expanded, each with its g, and the cheapest cost."""
+    age, best, order = itertools.count(), math.inf, []
+    cost = {(start, 0): 0} | {(goal, 1): 0 for goal in goals}
+    waiting = {(state, side): ((h, h_back)[side](state), -next(age)) for state, side in cost}
+    while len({side for _, side in waiting}) == 2 and min(waiting.values())[0] < best:
+        state, side = node = min(waiting, key=waiting.get)
+        del waiting[node]
+        order.append((state, cost[node]))
+        for _, after, step in (successors, predecessors)[side](state):
+            if (g := cost[node] + step) < cost.get((after, side), math.inf):
+                cost[after, side] = g
+                waiting[after, side] = max(g + (h, h_back)[side](after), 2 * g), -next(age)
+                best = min(best, g + cost.get((after, 1 - side), math.inf))
+    return order, best

@@ -9,7 +9,6 @@ import signal
 import subprocess
 import sys
 import time
-from concurrent.futures import Future
 from pathlib import Path
 
 import pytest
@@ -25,24 +24,16 @@ PROGRAM = PROJECT / "generate.py"
 PUBLIC_DATA = Path(os.environ.get("PATHFOLIO_DATA", PROJECT.parent / "shared" / "data"))
 needs_public_data = pytest.mark.skipif(not PUBLIC_DATA.is_dir(), reason="no public data; set PATHFOLIO_DATA")
 posix_only = pytest.mark.skipif(os.name != "posix", reason="needs POSIX signals and limits")
-_NEEDS_PROCESSES = {"--heuristic", "--maze-heuristic", "--solver", "--scheduler", "--jobs"}
+_NEEDS_PROCESSES = {"--problem", "--heuristic", "--maze-heuristic", "--solver", "--scheduler", "--jobs"}
 
 
-class WorkersInThisProcess:
+class WorkersInThisProcess(workers.NoWorkers):
     """Calls and their results are copied, as between processes."""
 
     capacity = 2
 
     def submit(self, call):
-        future, answer = Future(), pickle.loads(pickle.dumps(workers._answer(pickle.loads(pickle.dumps(call)))))
-        (future.set_exception if isinstance(answer, Exception) else future.set_result)(answer)
-        return future
-
-    def may_be_innocent(self, error):
-        return False
-
-    def close(self):
-        pass
+        return super().submit(lambda: pickle.loads(pickle.dumps(pickle.loads(pickle.dumps(call))())))
 
 
 class Site:

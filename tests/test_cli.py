@@ -26,7 +26,7 @@ def test_the_classic_puzzles(site):
     printed = site.run("", PROJECT / "inputs" / "puzzles" / "classic.txt", *QUICK)
     assert "5 of 5 checks passed" in printed and "python -m http.server --directory out 8000" in printed
     rows = site.rows()
-    assert list(rows[0]) == f"{COLUMNS} name page optimum bucket".split() and len(rows) == 5 * 14
+    assert list(rows[0]) == f"{COLUMNS} name page optimum bucket max_depth".split() and len(rows) == 5 * 14
     astar = [
         (r["directory"], r["status"], r["cost"], r["optimal"]) for r in rows if r["algorithm"] == "astar-manhattan"
     ]

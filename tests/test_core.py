@@ -68,10 +68,12 @@ def test_only_old_compiled_code_is_removed(tmp_path, monkeypatch):
 
 
 def test_every_entry_of_the_catalogue_has_its_code():
-    assert set(SAMPLES) == {name for name, kind in KINDS.items() if kind.solver}
+    assert {*SAMPLES, "custom"} == {name for name, kind in KINDS.items() if kind.solver}
     for kind, line in SAMPLES.items():
         (problem,) = solvers.parse(line)
-        names = [search.name for search in SEARCHES.values() if kind in kinds_for(search)]
+        names = [
+            search.name for search in SEARCHES.values() if kind in kinds_for(search) and search.frontier != "climb"
+        ]
         assert (solvers.compare(problem, names)["status"] == "solved").sum() == len(names)
         names = [f"astar-{heuristic.name}" for heuristic in HEURISTICS if heuristic.kind == kind]
         assert (solvers.compare(problem, names)["status"] == "solved").sum() == len(names)
@@ -79,7 +81,7 @@ def test_every_entry_of_the_catalogue_has_its_code():
 
 def test_a_search_that_a_kind_cannot_do_is_refused():
     with pytest.raises(solvers.InputError, match="does not apply to this maze"):
-        solvers.solve(solvers.make_maze("S.#\n..E"), "ida")
+        solvers.solve(solvers.make_maze("S.#\n..E"), "beam")
 
 
 @pytest.mark.parametrize("weight", [0.5, 1, 1.2, 1.5, 3, 10])
@@ -141,7 +143,7 @@ def test_python_takes_a_heuristic_function():
         solvers.solve(hills, "bfs", heuristic=max)
 
 
-@pytest.mark.parametrize(("name", "foreign"), [("jps-foo", "pdb"), ("jps-pdb", "misplaced"), ("ida-octil", "octile")])
+@pytest.mark.parametrize(("name", "foreign"), [("jps-foo", "pdb"), ("jps-pdb", "misplaced"), ("beam-octil", "octile")])
 def test_only_the_heuristics_that_a_search_can_use_are_offered(name, foreign):
     with pytest.raises(InputError) as refusal:
         algorithms_named(name, ("mine",))

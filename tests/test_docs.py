@@ -107,6 +107,14 @@ def test_the_judging_page(site):
 
 
 @posix_only
+def test_the_problems_page(site):
+    page, run = (DOCS / "problems.md").read_text("utf-8"), shell_in(site)
+    site.write("doubling.py", re.search(r"```python\n(.*?)```", page, re.DOTALL)[1])
+    commands = re.findall(r"^\$ (.*)\n(.*)", page, re.MULTILINE)
+    assert [said in run(command, input="").stdout for command, said in commands] == [True, True]
+
+
+@posix_only
 def test_the_readmes_three_ways_in(site):
     ways, run = (PROJECT / "README.md").read_text("utf-8").partition("## Three ways in")[2], shell_in(site)
     roster = site.write("roster.txt", "Bo\nCy")

@@ -14,9 +14,7 @@ from solvers import InputError
 from solvers.kinds.maze.model import WATER, Maze, Terrain
 from solvers.kinds.maze.solve import MazeSolver
 from solvers.runtime.errors import BrokenAssumption
-from solvers.search.algorithm import Algorithm
 from solvers.search.catalogue import heuristics_for
-from solvers.search.engine.driver import run_graph_search
 from solvers.search.result import Limits, Run, Verdict, mark_optimal
 from solvers.search.settings import Settings
 from tests import reference
@@ -59,10 +57,11 @@ def test_every_heuristic_proves_the_true_optimum_on_large_flooded_maps():
 
 def test_the_ring_of_buckets_notices_a_rise_that_it_cannot_hold():
     hills = solvers.make_maze([[1, 9, 1], [1, 1, 1]], (0, 0), (0, 2), costs=True)
-    setup = MazeSolver(hills, Settings())._setup(Algorithm.named("dijkstra"))
-    assert run_graph_search(Run("dijkstra"), setup, Limits())[0] == 4
+    solver = MazeSolver(hills, Settings())
+    setup = solver.setup(Run("dijkstra"))
+    assert solver.search_with(Run("dijkstra"), setup, Limits()).bound == 4
     with pytest.raises(BrokenAssumption):
-        run_graph_search(Run("dijkstra"), dataclasses.replace(setup, max_f_increase=3), Limits())
+        solver.search_with(Run("dijkstra"), dataclasses.replace(setup, max_f_increase=3), Limits())
 
 
 @pytest.mark.parametrize("claim", [Run("astar", "solved", 10, 10, lower_bound=10), Run("astar", "unsolvable")])

@@ -10,7 +10,7 @@ from collections.abc import Callable
 from concurrent.futures import Future
 from typing import Any
 
-from solvers.report.pages import report_fingerprint
+from solvers.reports.pages import report_fingerprint
 from solvers.runtime.cache import PACKAGE, fingerprint, fingerprint_files
 from solvers.runtime.confinement import is_abandoned
 from solvers.runtime.errors import InputError

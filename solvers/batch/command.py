@@ -17,10 +17,10 @@ from solvers.batch.marking.feedback import Cases, small_cases
 from solvers.batch.marking.marks_file import MARKS
 from solvers.batch.planning import Options, Task, rivals_on, tasks_of
 from solvers.batch.runner import Observer, Runner
-from solvers.batch.workers import LocalWorkers, Workers
+from solvers.batch.workers import LocalWorkers, NoWorkers, Workers
 from solvers.judge.questions import each_once
-from solvers.report.pages import assets
-from solvers.report.paper.handout import HANDOUT, KEY, SAVED_PROBLEMS, Exercise
+from solvers.reports.pages import assets
+from solvers.reports.paper.handout import HANDOUT, KEY, SAVED_PROBLEMS, Exercise
 from solvers.runtime.cache import cache_folder
 from solvers.runtime.errors import InputError
 from solvers.runtime.machine import available_memory, usable_cores
@@ -28,8 +28,9 @@ from solvers.runtime.notices import announce
 from solvers.search.algorithm import Algorithm
 
 if TYPE_CHECKING:
-    from solvers.report.site.index import Batch
+    from solvers.reports.site.index import Batch
 
+IN_THIS_PROCESS = 0  # jobs
 _TOP_FILES = (
     store.INDEX,
     store.MANIFEST,
@@ -81,7 +82,8 @@ class Command:
         runner, out, fault = Runner(self.tasks, replace(self.options, prune=prunes), observer), self.options.out, ""
         cases: Cases = {}
         exercises: list[Exercise] = []
-        with contextlib.closing(self._workers(jobs, scheduler)) as workers, _stoppable(runner), store.locked(out):
+        stoppable = contextlib.nullcontext() if jobs == IN_THIS_PROCESS else _stoppable(runner)
+        with contextlib.closing(self._workers(jobs, scheduler)) as workers, stoppable, store.locked(out):
             try:
                 runner.run(workers, _load_the_index_libraries)
                 cases = small_cases(self.tasks, runner, workers)
@@ -113,8 +115,13 @@ class Command:
 
             return Cluster(scheduler)
         cache_folder()  # if a temporary one is needed, the workers must inherit it
+        if jobs == IN_THIS_PROCESS:
+            return NoWorkers()
         count = _affordable_workers(self.tasks, self.options, jobs or usable_cores())
-        return LocalWorkers(count, bool(self.options.submissions.programs or self.options.settings.heuristics))
+        has_code = any(task.listed.searched and task.listed.searched.code for task in self.tasks)
+        return LocalWorkers(
+            count, bool(has_code or self.options.submissions.programs or self.options.settings.heuristics)
+        )
 
 
 @contextlib.contextmanager

@@ -8,7 +8,7 @@ from typing import BinaryIO
 from solvers.batch.folders import GENERAL_SUFFIXES, SUFFIXES, LeftOut, files_in
 from solvers.formats.entries import MOST_PROBLEMS, BatchTooLarge, Entry, Rejection
 from solvers.kinds.reading.reader import Item, Reader
-from solvers.report.subject import Check
+from solvers.reports.subject import Check
 
 
 @dataclass
@@ -28,10 +28,10 @@ class Inputs:
                 raise BatchTooLarge
 
 
-def gather(paths: Sequence[Path], stdin: BinaryIO, reader: Reader, out: Path) -> Inputs:
+def gather(paths: Sequence[Path], stdin: BinaryIO | None, reader: Reader, out: Path) -> Inputs:
     inputs = Inputs()
     if not paths:
-        inputs.extend(reader.read_stream(stdin))
+        inputs.extend(reader.read_stream(stdin) if stdin else ())
     found: list[tuple[Path | None, Inputs]] = []  # a file of a folder may turn out to be named by a later list
     total = 0
     for path in paths:
@@ -57,6 +57,7 @@ def gather(paths: Sequence[Path], stdin: BinaryIO, reader: Reader, out: Path) ->
     for listed_file, read in found:
         if listed_file not in reader.named_files:
             inputs.extend([*read.entries, *read.rejections])
+    inputs.extend(reader.unnamed_problems())
     if not inputs.entries and not inputs.rejections:  # the files named one another in a ring
         inputs.extend(rejection for _, read in found for rejection in read.rejections)
     read_anyway = reader.named_files | reader.contents.helpers | {path.resolve() for path in paths}

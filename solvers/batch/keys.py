@@ -25,10 +25,15 @@ class Key(NamedTuple):
         return "-".join(self)
 
 
+def solvers_key(problem: Problem) -> str:
+    ours = solver_fingerprint(problem.kind)
+    return fingerprint(ours, problem.version) if problem.version else ours
+
+
 def heuristic_key(problem: Problem, heuristic: str | None, settings: Settings) -> Key:
     own, declared = settings.own(problem.kind).get(heuristic or ""), heuristics_for(problem.kind).get(heuristic or "")
     is_large = declared and declared.needs_tables and settings.large_tables and problem.size == "5×5"
-    return Key(solver_fingerprint(problem.kind), own.key if own else "large" if is_large else "")
+    return Key(solvers_key(problem), own.key if own else "large" if is_large else "")
 
 
 _limits_key = functools.cache(fingerprint)

@@ -3,7 +3,7 @@
 import os
 from pathlib import Path
 
-from solvers.report.site.levels import Level
+from solvers.reports.site.levels import Level
 from solvers.search.algorithm import Algorithm
 from solvers.search.result import Json
 

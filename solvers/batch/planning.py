@@ -15,9 +15,9 @@ from solvers.batch.store import Folder
 from solvers.formats.entries import Entry, Played
 from solvers.judge.host import MOST_HOSTS
 from solvers.kinds.table import algorithms_named, part_of
-from solvers.report.pages import report_fingerprint
-from solvers.report.recordings import RECORDING_SUFFIX, stem_of
-from solvers.report.subject import Files, Link, Listed
+from solvers.reports.pages import report_fingerprint
+from solvers.reports.recordings import RECORDING_SUFFIX, stem_of
+from solvers.reports.subject import Files, Link, Listed
 from solvers.runtime.cache import fingerprint
 from solvers.runtime.errors import InputError
 from solvers.search.algorithm import Algorithm
@@ -108,7 +108,7 @@ def rivals_on(problem: Problem, algorithms: tuple[str, ...], options: Options) -
     """The two algorithms of --versus, if both run on this problem."""
     rivals = []
     for typed in options.versus:
-        own = options.settings.own(problem.kind)
+        own = [*problem.heuristics, *options.settings.own(problem.kind)]
         names = [name for name in algorithms if Algorithm.named(name).who == typed]
         with contextlib.suppress(InputError):
             names = names or plan(
@@ -158,7 +158,10 @@ class Task:
         problem, algorithms = self.listed.searched, list(map(Algorithm.named, self.algorithms))
         ours = problem.memory(algorithms, options.settings.limits) if problem else 0
         theirs = int(options.submissions.allowance.gigabytes * 1e9) if options.submissions.programs else 0
-        return _WORKER_MEMORY * (1 + min(options.heuristic_files, MOST_HOSTS)) + max(ours, theirs)
+        hosts = min(options.heuristic_files, MOST_HOSTS)
+        if problem and problem.code:
+            hosts, ours = hosts + 1, ours + int(options.submissions.allowance.gigabytes * 1e9)
+        return _WORKER_MEMORY * (1 + hosts) + max(ours, theirs)
 
 
 def tasks_of(entries: list[Entry], options: Options) -> list[Task]:

@@ -16,16 +16,16 @@ from solvers.batch.store import INDEX, Folder
 from solvers.formats.entries import Entry
 from solvers.judge.questions import Posed, each_once
 from solvers.kinds.table import part_of
-from solvers.report.marking.marks import Gradebook
-from solvers.report.marking.pages import CLASS, GRADES, draw_class
-from solvers.report.marking.submissions import Submission, submissions_of
-from solvers.report.pages import as_bytes
-from solvers.report.paper.handout import HANDOUT, KEY, SAVED_PROBLEMS, Exercise, draw_handout
-from solvers.report.site.changes import MOST_DRAWN, PICTURE_PREFIX, Edit, Side
-from solvers.report.site.index import Batch, draw_site
-from solvers.report.site.levels import UNREAD, Change, Level
-from solvers.report.site.tables import Row
-from solvers.report.subject import Check, Files, Summary
+from solvers.reports.marking.marks import Gradebook
+from solvers.reports.marking.pages import CLASS, GRADES, draw_class
+from solvers.reports.marking.submissions import Submission, submissions_of
+from solvers.reports.pages import as_bytes
+from solvers.reports.paper.handout import HANDOUT, KEY, SAVED_PROBLEMS, Exercise, draw_handout
+from solvers.reports.site.changes import MOST_DRAWN, PICTURE_PREFIX, Edit, Side
+from solvers.reports.site.index import Batch, draw_site
+from solvers.reports.site.levels import UNREAD, Change, Level
+from solvers.reports.site.tables import Row
+from solvers.reports.subject import Check, Files, Summary
 from solvers.runtime.errors import InputError
 
 # For a page, how the names of its parts begin. All else stays until --prune.

@@ -16,8 +16,8 @@ from solvers.batch.store import INDEX, Folder
 from solvers.batch.summaries import error_check, summarise, unreported
 from solvers.batch.workers import Workers
 from solvers.formats.entries import Rejection
-from solvers.report.site.levels import Level
-from solvers.report.subject import Check, Files, Summary
+from solvers.reports.site.levels import Level
+from solvers.reports.subject import Check, Files, Summary
 from solvers.runtime.errors import InputError
 from solvers.search.records import RESULTS
 from solvers.search.result import Json

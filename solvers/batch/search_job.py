@@ -7,17 +7,17 @@ import traceback
 from collections.abc import Callable, Hashable, Iterable
 from dataclasses import dataclass, field
 
-from solvers.batch.keys import Key, heuristic_key, run_key
+from solvers.batch.keys import Key, heuristic_key, run_key, solvers_key
 from solvers.batch.marking.submissions import Submissions, ask
 from solvers.batch.store import as_json
-from solvers.judge.host import HostedSolver, Stopped
+from solvers.judge.host import Stopped
+from solvers.judge.hosted import hosted_solver, where_it_may_run
 from solvers.judge.programs import Reply
 from solvers.judge.referee import Referee
 from solvers.kinds.table import checker_of, solver_for, view_of
-from solvers.report.recordings import RECORDING_SUFFIX, as_script, from_script, stem_of
-from solvers.report.subject import Files, Listed, Solved
-from solvers.runtime.cache import solver_fingerprint
-from solvers.runtime.errors import BrokenAssumption, HeuristicError
+from solvers.reports.recordings import RECORDING_SUFFIX, as_script, from_script, stem_of
+from solvers.reports.subject import Files, Listed, Solved
+from solvers.runtime.errors import BrokenAssumption, UserCodeError
 from solvers.search.algorithm import Algorithm
 from solvers.search.catalogue import heuristics_for
 from solvers.search.problem import Problem, Solver
@@ -26,14 +26,14 @@ from solvers.search.result import Json, Run, mark_optimal
 from solvers.search.settings import Settings
 
 _MOST_ESTIMATED_MOVES = 1_000_000
-_EXPECTED_FAILURES = (HeuristicError, MemoryError, BrokenAssumption)
+_EXPECTED_FAILURES = (UserCodeError, MemoryError, BrokenAssumption)
 
 
 def heuristics_in_play(problem: Problem, algorithms: Iterable[str], settings: Settings) -> list[str]:
     """The built-in heuristics, less those with tables that no run needs, and the user's."""
     used = {Algorithm.named(name).heuristic for name in algorithms}
     built_in = [name for name, entry in heuristics_for(problem.kind).items() if name in used or not entry.needs_tables]
-    return [*built_in, *settings.own(problem.kind)]
+    return list(dict.fromkeys([*built_in, *problem.heuristics, *settings.own(problem.kind)]))
 
 
 def is_of_an_earlier_submission(run: Run, listed: Listed) -> bool:
@@ -93,7 +93,7 @@ class SearchJob:
         return trials
 
     def trial(self) -> Trial:
-        solver = HostedSolver(solver_for, self.problem, self.settings, self.submissions.allowance)
+        solver = hosted_solver(solver_for, self.problem, self.settings, self.submissions.allowance)
         trial, own = self._search(solver, self.to_run), self.settings.own(self.problem.kind)
         trial.audits = {name: audit for name, audit in self._audits(solver, self.to_audit).items() if name in own}
         return trial
@@ -102,7 +102,7 @@ class SearchJob:
         return dataclasses.replace(self, failure=message)
 
     def finish(self, parts: list[Reply | Trial]) -> Files:
-        from solvers.report.problem.folder import draw_problem
+        from solvers.reports.problem.folder import draw_problem
 
         solved = self._failed_result() if self.failure else self._result(parts)
         files = {RESULTS: as_json(self._results(solved), ["runs"])}
@@ -123,11 +123,13 @@ class SearchJob:
         return Solved(self.problem, self.listed, ordered, self.pictured, audits, kept)
 
     def _is_dropped(self, run: Run) -> bool:
+        if self.problem.version and not run.judgement:  # under other code, even its path may be none
+            return Key.parse(run.key).solvers != solvers_key(self.problem)
         return self.drops_earlier_submissions and is_of_an_earlier_submission(run, self.listed)
 
     def _aged(self, run: Run) -> Run:
         """A run of other solvers than these is still shown, but proves nothing."""
-        if not run.key or Key.parse(run.key).solvers == solver_fingerprint(self.problem.kind):
+        if not run.key or Key.parse(run.key).solvers == solvers_key(self.problem):
             return run
         return dataclasses.replace(
             run, key="", lower_bound=0, message=f"{run.message} From an earlier version.".strip()
@@ -158,6 +160,10 @@ class SearchJob:
         weighed = [(run, judgement) for run in own_runs if (judgement := run.judgement or self._judgement_begun(run))]
         if not replies and not weighed:
             return own_runs
+        work = functools.partial(self._refereed, own_runs, weighed, replies)
+        return where_it_may_run(self.problem, self.submissions.allowance, 1 + len(replies), work)
+
+    def _refereed(self, own_runs: list[Run], weighed: list[tuple[Run, Judgement]], replies: list[Reply]) -> list[Run]:
         current = [*filter(self._can_repeat, self.stored_runs), *own_runs]
         witnesses = [run for run in current if run.entry.heuristic not in self.settings.own(self.problem.kind)]
         referee = Referee(checker_of(self.problem), solver_for, self.settings, witnesses)
@@ -186,10 +192,8 @@ class SearchJob:
         return trial
 
     def _result(self, parts: list[Reply | Trial]) -> Solved:
-        problem, solver = (
-            self.problem,
-            HostedSolver(solver_for, self.problem, self.settings, self.submissions.allowance),
-        )
+        problem = self.problem
+        solver = hosted_solver(solver_for, problem, self.settings, self.submissions.allowance)
         apart = self.settings.own(problem.kind) if self.tries_apart else {}
         rest = self._search(solver, [name for name in self.to_run if Algorithm.named(name).heuristic not in apart])
         rest.audits = self._audits(solver, [name for name in self.to_audit if name not in apart])
@@ -207,7 +211,10 @@ class SearchJob:
                     solved.recordings[run.algorithm] = solver.record(run)
         best = solved.best
         is_unsolvable = solved.verdict.status == "unsolvable"
-        solved.survey = solver.survey(best, is_unsolvable, self.listed.must_reach_all, self.pictured)
+        try:
+            solved.survey = solver.survey(best, is_unsolvable, self.listed.must_reach_all, self.pictured)
+        except UserCodeError as error:
+            solved.survey.failure = str(error)
         if self.pictured and best and best.optimal and 0 < (best.steps or 0) <= _MOST_ESTIMATED_MOVES:
             for name in heuristics_in_play(problem, [run.algorithm for run in current], self.settings):
                 with contextlib.suppress(*_EXPECTED_FAILURES):  # its runs tell of that
@@ -236,7 +243,7 @@ class SearchJob:
         sound = [name for name in heuristics if "error" not in audits.get(name, {})]
         try:
             audits |= solver.audit(tuple(sound))  # together, to learn which dominates which
-        except HeuristicError:  # one that fails only now and then must not cost the others theirs
+        except UserCodeError:  # one that fails only now and then must not cost the others theirs
             audits |= solver.audit(tuple(name for name in sound if name in built_in))
         audits = {name: audits[name] for name in heuristics}
         keys = {name: str(heuristic_key(self.problem, name, self.settings)) for name in audits}
@@ -245,7 +252,7 @@ class SearchJob:
     def _expansions(self, solved: Solved, run: Run) -> Json:
         trace = solved.recordings.get(run.algorithm, {}).get("trace")
         states = [trace["nodes"][step["node"]]["state"] for step in trace["steps"]] if trace else []
-        return {"expansions": list(map(self.problem.as_json, states))} if states and states[0] else {}
+        return {"expansions": list(map(self.problem.traced_as_json, states))} if states and states[0] else {}
 
     def _results(self, solved: Solved) -> Results:
         problem, runs = self.problem, [run.to_json() | self._expansions(solved, run) for run in solved.runs]

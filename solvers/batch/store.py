@@ -23,7 +23,7 @@ from typing import Any
 import filelock
 
 from solvers.batch.migration import migrated_results
-from solvers.report.subject import Files
+from solvers.reports.subject import Files
 from solvers.runtime.errors import InputError
 from solvers.runtime.notices import announce
 from solvers.search.records import FORMAT, RESULTS

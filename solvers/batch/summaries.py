@@ -9,10 +9,10 @@ from solvers.batch.planning import Options, Task, algorithms_of, rivals_on
 from solvers.formats.entries import Entry, Played
 from solvers.judge.questions import each_once
 from solvers.kinds.table import part_of
-from solvers.report import words
-from solvers.report.marking.marks import Mark, marks_of
-from solvers.report.site.levels import failure_of
-from solvers.report.subject import RUN_ROW, STATUSES, Check, Summary
+from solvers.reports import words
+from solvers.reports.marking.marks import Mark, marks_of
+from solvers.reports.site.levels import failure_of
+from solvers.reports.subject import RUN_ROW, STATUSES, Check, Summary
 from solvers.search.algorithm import Algorithm
 from solvers.search.records import Audit
 from solvers.search.result import COUNTS, Json, Run, Verdict, mark_optimal
@@ -112,7 +112,14 @@ def _row(run: Run) -> tuple:
     cost, steps = (math.nan, math.nan) if run.cost is None else (run.cost, run.steps)
     optimal = -1 if run.optimal is None else run.optimal
     counts = (-1 if count is None else count for count in map(run.count, COUNTS))
-    return STATUSES.index(run.status), cost, steps, optimal, *counts
+    return (
+        STATUSES.index(run.status),
+        cost,
+        steps,
+        optimal,
+        *counts,
+        math.nan if run.max_depth is None else run.max_depth,
+    )
 
 
 def error_check(task: Task, what: str, message: str) -> Check:

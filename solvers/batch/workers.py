@@ -94,6 +94,23 @@ class LocalWorkers:
             marks.end(tuple(marks.family_mark(process.pid) for process in self._processes))
 
 
+class NoWorkers:
+    """For problems that cannot leave this process, such as a notebook's."""
+
+    capacity = 1
+
+    def submit(self, call: Callable[[], Any]) -> Future:
+        future, answer = Future[Any](), _answer(call)
+        (future.set_exception if isinstance(answer, Exception) else future.set_result)(answer)
+        return future
+
+    def may_be_innocent(self, error: BaseException) -> bool:
+        return False
+
+    def close(self) -> None:
+        pass
+
+
 def _serve(pipe: Any) -> None:
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     collect_garbage_seldom()

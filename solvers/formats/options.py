@@ -12,11 +12,15 @@ Options = dict[str, str]
 
 _QUOTED = r""""[^"]*"|(?<![^\s=])'[^']*'"""
 _KEY = r"(?:wall|open|costs|ignore|start|goal)=|[A-Za-z][\w-]*\s*=(?!>)"  # => is an arrow, unless > is a symbol
-_PIECE = re.compile(rf"""{_QUOTED}|(?<!\S)(?P<comment>#)|(?<!\S)(?P<key>{_KEY})""")
+_RULES = r"(?<=[\w*])\[[\w-]+=[^]]*]"  # of one search, as in algorithms=astar[ties=oldest reopen=no]
+_PIECE = re.compile(rf"""{_QUOTED}|{_RULES}|(?<!\S)(?P<comment>#)|(?<!\S)(?P<key>{_KEY})""")
 
 
-def split_options(text: str, has_comments: bool = True) -> tuple[str, Options]:
-    """What stands before the options, and the options. A value runs up to the next key or comment."""
+def split_options(text: str, has_comments: bool = True, as_typed: bool = False) -> tuple[str, Options]:
+    """What stands before the options, and the options. A value runs up to the next key or comment.
+
+    `as_typed` keeps the letter case of names and the quotes of values.
+    """
     keys = []
     for piece in _PIECE.finditer(text):
         if piece["comment"] and has_comments:
@@ -26,11 +30,11 @@ def split_options(text: str, has_comments: bool = True) -> tuple[str, Options]:
             keys.append(piece)
     options: Options = {}
     for key, end in zip(keys, [key.start() for key in keys[1:]] + [len(text)]):
-        name, value = key["key"].rstrip("= \t").lower(), text[key.end() : end].strip()
-        value = value.rstrip(",;") or value[:1]
+        name, value = key["key"].rstrip("= \t"), text[key.end() : end].strip()
+        name, value = name if as_typed else name.lower(), value.rstrip(",;") or value[:1]
         if name in options:
             raise InputError(f"{name}= is given twice. Keep one.")
-        options[name] = unquoted(value)
+        options[name] = value if as_typed else unquoted(value)
         if not options[name]:
             raise InputError(f"{name}= has no value. Give it one, or leave it out.")
     return (text[: keys[0].start()] if keys else text).strip(), options

@@ -105,6 +105,14 @@ class Checker(Generic[P]):
         """None for a kind that has no file."""
         return None
 
+    def as_a_line(self, file: str) -> tuple[str, Case | None]:
+        """The line of a list that gives the problem, and what this file must then hold."""
+        case = self.case()
+        assert case
+        if hasattr(self.problem, "name"):
+            return f"{self.problem.kind} {file} {case.options}".strip(), case
+        return case.text.strip(), None
+
 
 def doublings(limit: int) -> Iterator[int]:
     """Rising numbers below the limit: 1, 2, 4 and so on, and at last one less than it."""

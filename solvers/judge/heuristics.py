@@ -30,7 +30,7 @@ def read_heuristics(
 ) -> tuple[tuple[UserHeuristic, ...], list[str]]:
     """All of them, and the names of those that a * matched. Several of one kind are submissions in any case."""
     named = list(dict.fromkeys(one for kind in options for option in options[kind] for one in _expanded(kind, option)))
-    rivals, read = Counter(one.kind for one in named), functools.cache(_read)  # once, so that a file has one key
+    rivals, read = Counter(one.kind for one in named), functools.cache(read_code)  # once, so that a file has one key
     heuristics = []
     for one in named:
         namesakes = [other.file for other in named if (other.kind, other.function) == (one.kind, one.function)]
@@ -40,7 +40,7 @@ def read_heuristics(
             raise InputError(f"{name} is the name of a built-in heuristic. Give your function another.")
         name = ("own-" if name.lower() in _BUILT_IN else "") + name
         if rivals[one.kind] == 1 and not one.matched:
-            _check(read(one.file), one.function)
+            check_that_it_loads(read(one.file), one.function, "function")
         is_a_submission = are_judged or one.matched or rivals[one.kind] > 1
         heuristics.append(
             UserHeuristic(one.kind, name, read(one.file), one.function, who if is_a_submission else "", are_required)
@@ -70,19 +70,19 @@ def _distinction(file: str, namesakes: list[str]) -> str:
     return "-".join(part for part in own if not all(part in other for other in others)) or own[-1]
 
 
-def _read(file: str) -> UserCode:
+def read_code(file: str) -> UserCode:
     try:
         return UserCode.read(file)
     except OSError as error:
         raise InputError(f"cannot read {file}: {error.strerror}. Check the path.") from None
 
 
-def _check(code: UserCode, function: str) -> None:
-    """A batch for one heuristic is not worth running if that cannot load."""
+def check_that_it_loads(code: UserCode, name: str, what: str) -> None:
+    """As far as its text tells. A batch for one heuristic or problem is not worth running if that cannot load."""
     file, source = code.main.file, code.main.source
     try:
         ast.parse(source, file)
     except (SyntaxError, ValueError) as error:
         raise InputError(f"{file} does not load: {error}.") from None
-    if not re.search(rf"\b{function}\b|import\s+\*", source):
-        raise InputError(f"{Path(file)} has no function {function}.")
+    if not re.search(rf"\b{name}\b|import\s+\*", source):
+        raise InputError(f"{Path(file)} has no {what} {name}.")

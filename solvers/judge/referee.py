@@ -39,7 +39,9 @@ class Referee:
     def _search(self, checker: Checker, algorithm: str = "", budget: int | None = None) -> Run:
         key = checker.problem.under({}), algorithm or checker.prover
         if key not in self._searched:
-            settings = Settings(Limits(budget), self._settings.large_tables)
+            settings = Settings(
+                Limits(budget), self._settings.large_tables, audits_large_spaces=False, measures_depth=False
+            )
             self._searched[key] = self._make(key[0], settings).run(key[1])
         return self._searched[key]
 
@@ -52,10 +54,13 @@ class Referee:
         return Verdict.of(list(self._runs))
 
     def solution(self) -> Steps | None:
-        """The best that is known, and that of A* among equals; or any."""
+        """The best that is known, and that of A* among equals; or any. None if none is known."""
         if self.truth.status == "unsolvable":
             return None
-        solved = [run for run in self._runs if run.cost is not None] or [self._search(self.checker, "constructive")]
+        solved = [run for run in self._runs if run.cost is not None]
+        if not solved and "construction" not in self.checker.problem.abilities:
+            return None
+        solved = solved or [self._search(self.checker, "constructive")]
         return self.checker.steps_of(min(solved, key=lambda run: (run.cost, run.entry.search.name != "astar")))
 
     def judge(self, reply: Reply) -> Run:
@@ -117,6 +122,11 @@ class Referee:
                 run.status = "unsolvable"
                 return run
             optimum = self.truth.optimum
+            if self.truth.best is None and "construction" not in checker.problem.abilities:
+                run.message = (
+                    "It calls the problem unsolvable, which our own search could not settle within its budget."
+                )
+                return run
             way = "it can be solved" if optimum is None else f"it can be solved {self._at(optimum)}"
             return failed("solvable", f"It calls the problem unsolvable, but {way}.")
         claim = "The problem is unsolvable, so that is the only right answer. " if is_unsolvable else ""

@@ -7,14 +7,14 @@ import functools
 import pkgutil
 from typing import TYPE_CHECKING, Any, NamedTuple
 
-from solvers.kinds import graph, maze, puzzle
+from solvers.kinds import custom, graph, maze, puzzle
 from solvers.search.algorithm import Algorithm
 from solvers.search.catalogue import Ability, Search
 
 if TYPE_CHECKING:
     from solvers.judge.checker import Checker
-    from solvers.report.subject import Solved
-    from solvers.report.view import View
+    from solvers.reports.subject import Solved
+    from solvers.reports.view import View
     from solvers.search.problem import Problem, Solver
     from solvers.search.settings import Settings
 
@@ -52,6 +52,12 @@ KINDS = {
         solver="solvers.kinds.graph.solve:GraphSolver",
         view="solvers.kinds.graph.pages.view:GraphView",
         checker="solvers.kinds.graph.checker:GraphChecker",
+    ),
+    "custom": Kind(
+        custom.ABILITIES,
+        solver="solvers.kinds.custom.solve:CustomSolver",
+        view="solvers.kinds.custom.pages.view:CustomView",
+        checker="solvers.kinds.custom.checker:CustomChecker",
     ),
     "hunt": Kind(job="solvers.kinds.hunt.job:HuntJob"),
 }

@@ -189,15 +189,21 @@ def prefetch(_context: Any, array: Any, place: Any) -> Any:
     return types.void(array, place), emit
 
 
-@_instruction(lambda address: ctypes.CFUNCTYPE(ctypes.c_double)(address)())
-def call_address(_context: Any, address: Any) -> Any:
+def call_address(address: int) -> float:
     """Call the C function `double f(void)` at an address. Unlike a function argument, a number caches."""
+    return ctypes.CFUNCTYPE(ctypes.c_double)(address)()
 
+
+@intrinsic
+def _call(_context: Any, address: Any) -> Any:
     def emit(context: Any, builder: Any, _signature: Any, arguments: Any) -> Any:
         pointer = context.get_function_pointer_type(types.ExternalFunctionPointer(types.float64(), id))
         return builder.call(builder.inttoptr(arguments[0], pointer), [])
 
     return types.float64(types.int64), emit
+
+
+overload(call_address, jit_options={**_OPTIONS, "forceinline": True})(lambda address: lambda address: _call(address))
 
 
 def tuple_reader(question: Array, columns: int) -> Any:

@@ -37,12 +37,12 @@ class Allowance:
 class Confined:
     """A running process, and all that it starts. Its output goes to files, so that it never waits for us."""
 
-    def __init__(self, command: list[str], **options: Any) -> None:
+    def __init__(self, command: list[str], variables: dict[str, str] | None = None, **options: Any) -> None:
         self.output, self.errors = (tempfile.TemporaryFile("a+b", buffering=0) for _ in range(2))  # noqa: SIM115
         self.fault: Fault | None = None  # why it was stopped
         self._mark, self._older = marks.new_mark(), frozenset(psutil.pids())
         options.setdefault("stdout", self.output)
-        options.update(stderr=self.errors, env=os.environ | {marks.VARIABLE: self._mark})
+        options.update(stderr=self.errors, env=os.environ | (variables or {}) | {marks.VARIABLE: self._mark})
         self.began = time.perf_counter()
         self.process = subprocess.Popen(command, start_new_session=True, **options)
 

@@ -13,8 +13,8 @@ class InputError(ValueError):
         self.line = line
 
 
-class HeuristicError(Exception):
-    """A user's heuristic raised, or returned something that is no estimate."""
+class UserCodeError(Exception):
+    """A user's heuristic or problem raised, or gave something that cannot be used."""
 
 
 class BrokenAssumption(Exception):

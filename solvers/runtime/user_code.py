@@ -1,20 +1,25 @@
 """A user's Python file and the modules beside it that it imports, as text, so that a worker needs no copy of them."""
 
 import ast
+import functools
 import importlib.abc
 import importlib.util
 import linecache
 import sys
 import tokenize
+import traceback
 import types
 import uuid
 from collections.abc import Iterator
 from dataclasses import dataclass
 from importlib.machinery import ModuleSpec
 from pathlib import Path
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
-from solvers.runtime.cache import fingerprint
+from solvers.runtime.cache import PACKAGE, fingerprint
+from solvers.runtime.errors import UserCodeError
+
+IDLE, LOADING, BUSY = range(3)
 
 # Modules that only compute. With any other, or with one of these names, the code may read what we cannot see.
 _SELF_CONTAINED = frozenset([
@@ -25,6 +30,12 @@ _WAYS_OUT = frozenset([
     "open", "input", "eval", "exec", "getattr", "globals", "vars", "hash", "id", "sys", "_sys",
     "__import__", "__builtins__", "__file__", "__loader__", "__spec__", "__globals__", "__subclasses__",
 ])  # fmt: skip
+
+
+class Activity:
+    """What the user's code is doing. A host process puts this byte where its keeper can time it."""
+
+    flag: Any = bytearray(1)
 
 
 class Module(NamedTuple):
@@ -41,6 +52,7 @@ class Module(NamedTuple):
 class UserCode:
     main: Module
     neighbours: tuple[Module, ...]
+    digest: str  # of its text
     key: str  # the same only where the code is sure to do the same
 
     @classmethod
@@ -60,8 +72,8 @@ class UserCode:
                     waiting.append(neighbour)
                 is_sealed &= name.partition(".")[0] in _SELF_CONTAINED | found.keys()
         neighbours = tuple(sorted(found.values()))
-        sources = main.source, [(module.name, module.source) for module in neighbours]
-        return cls(main, neighbours, fingerprint(sources if is_sealed else uuid.uuid4()))
+        digest = fingerprint((main.source, [(module.name, module.source) for module in neighbours]))
+        return cls(main, neighbours, digest, digest if is_sealed else fingerprint(uuid.uuid4()))
 
     @property
     def modules(self) -> tuple[Module, ...]:
@@ -79,6 +91,24 @@ class UserCode:
     @property
     def folder(self) -> str:
         return str(Path(self.main.file).resolve().parent)
+
+
+@functools.cache
+def loaded(code: UserCode) -> types.ModuleType:
+    try:
+        Activity.flag[0] = LOADING
+        return code.run()
+    except (Exception, SystemExit) as error:
+        raise UserCodeError(f"{code.main.file} does not load:\n{their_traceback(error)}") from None
+    finally:
+        Activity.flag[0] = IDLE
+
+
+def their_traceback(error: BaseException) -> str:
+    """Without our own frames."""
+    told = traceback.TracebackException.from_exception(error)
+    told.stack[:] = [frame for frame in told.stack if not Path(frame.filename).is_relative_to(PACKAGE)]
+    return "".join(told.format()).rstrip()
 
 
 def _source(file: Path) -> str:
@@ -105,6 +135,9 @@ def _neighbour(name: str, folder: Path) -> Module | None:
     top, path = name.partition(".")[0], folder.joinpath(*name.split("."))
     if top in sys.stdlib_module_names or top in sys.modules:
         return None
+    if not (folder / top).exists() and not (folder / f"{top}.py").exists():  # it may name the package that it lies in
+        packages = (above for above in (folder.resolve(), *folder.resolve().parents) if above.name == top)
+        path = next((package.parent.joinpath(*name.split(".")) for package in packages), path)
     for file in (path / "__init__.py", path.with_name(f"{path.name}.py")):
         if file.is_file():
             return Module(name, str(file), _source(file))

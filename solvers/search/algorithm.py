@@ -1,4 +1,4 @@
-"""An algorithm is a value: a search, perhaps a heuristic, and perhaps a number for the search's parameter."""
+"""An algorithm is a value: a search, and perhaps a heuristic, rules, and a number for the search's parameter."""
 
 import difflib
 import functools
@@ -7,10 +7,12 @@ from collections.abc import Callable, Iterable
 from dataclasses import dataclass, replace
 
 from solvers.runtime.errors import InputError, quoted
-from solvers.search.catalogue import HEURISTICS, OUTSIDE, SEARCHES, Search, heuristic_title
+from solvers.search.catalogue import HEURISTICS, OTHER_NAMES, OUTSIDE, SEARCHES, Search, heuristic_title
+from solvers.search.rules import GRAPH_ORDERS, RULE_OPTIONS, SearchRules
 
 _MOST_SWEPT = 24
 _BY = "by:"  # keeps the names that users give apart from ours, whatever they are
+_RULES = re.compile(r"\[\s*([\w-]+\s*=[^]]*)]")
 
 
 @dataclass(frozen=True)
@@ -18,6 +20,7 @@ class Algorithm:
     search: Search
     heuristic: str | None = None
     value: float | None = None
+    rules: tuple[tuple[str, str], ...] = ()  # options that it follows in place of the problem's
     who: str = ""  # in place of all that: whose program or answer it is
 
     @staticmethod
@@ -27,14 +30,18 @@ class Algorithm:
     @staticmethod
     @functools.cache
     def named(name: str) -> "Algorithm":
-        """Split SEARCH[-HEURISTIC][@VALUE]. Any word passes as the heuristic; see `typed`."""
+        """Split a name such as weighted-astar-pdb[ties=oldest]@3. Any word passes as the heuristic; see `typed`."""
         if name.startswith(_BY):
             return Algorithm.outside(name.removeprefix(_BY))
-        name, at, value = name.partition("@")
+        rules = _RULES.search(name)
+        name, at, value = _RULES.sub("", name, count=1).partition("@")
+        name = OTHER_NAMES.get(name, name)
         for search in SEARCHES.values():
             if name == search.name or (search.informed and name.startswith(search.name + "-")):
                 heuristic = name[len(search.name) + 1 :] if name != search.name else None
-                return Algorithm(search, heuristic, _value(search, value) if at else None)
+                return Algorithm(
+                    search, heuristic, _value(search, value) if at else None, _rules(search, rules[1]) if rules else ()
+                )
         raise InputError(f"no algorithm is named {quoted(name)}. {_choices(name, SEARCHES)}")
 
     @staticmethod
@@ -47,13 +54,14 @@ class Algorithm:
         the search applies to.
         """
         own, algorithms = {heuristic.lower(): heuristic for heuristic in user_heuristics}, []
-        for name in names.lower().strip(", ").split(","):
-            stem, at, values = name.strip().partition("@")
+        for name in split_names(names.lower().strip(", ")):
+            rules = "".join(found[0] for found in _RULES.finditer(name))
+            stem, at, values = _RULES.sub("", name).strip().partition("@")
             if values.count("/") >= _MOST_SWEPT:
                 raise InputError(f"a sweep is past the limit of {_MOST_SWEPT} values.")
             stems = [stem[:-1] + heuristic for heuristic in own] if own and stem.endswith("-*") else [stem]
             algorithms += [
-                Algorithm.named(one + at + value)._checked(own, kinds_for)
+                Algorithm.named(one + rules + at + value)._checked(own, kinds_for)
                 for one in stems
                 for value in values.split("/")
             ]
@@ -75,6 +83,8 @@ class Algorithm:
         if self.who:
             return _BY + self.who
         name = f"{self.search.name}-{self.heuristic}" if self.heuristic else self.search.name
+        if self.rules:
+            name += f"[{','.join(map('='.join, self.rules))}]"
         return name if self.value is None else f"{name}@{self.value:.10g}"
 
     @property
@@ -89,6 +99,7 @@ class Algorithm:
         details = [heuristic_title(self.heuristic)] if self.heuristic else []
         if self.search.parameter and self.value is not None:
             details.append(f"{self.search.parameter.name} {self.value:,.10g}")
+        details += map("=".join, self.rules)
         return f"{self.search.title} ({', '.join(details)})" if details else self.search.title
 
     @property
@@ -132,6 +143,11 @@ class Algorithm:
         return [*SEARCHES, OUTSIDE.name].index(self.search.name), place, self.family.name.casefold(), self.value or 0
 
 
+def split_names(text: str) -> list[str]:
+    """At the commas, but for those among a search's rules."""
+    return [name.strip() for name in re.split(r",(?![^[]*])", text)]
+
+
 def sweeps_among(names: Iterable[str]) -> dict[Algorithm, list[Algorithm]]:
     """The families that ran with several values, each with its members in rising order."""
     families: dict[Algorithm, list[Algorithm]] = {}
@@ -143,7 +159,7 @@ def sweeps_among(names: Iterable[str]) -> dict[Algorithm, list[Algorithm]]:
 def _value(search: Search, text: str) -> float:
     parameter = search.parameter
     if parameter is None:
-        takers = " and ".join(search.name for search in SEARCHES.values() if search.parameter)
+        takers = ", ".join(search.name for search in SEARCHES.values() if search.parameter)
         raise InputError(f"{search.name} takes no value after @. Only {takers} do.")
     value = float(text) if re.fullmatch(r"(\d+\.?\d*|\.\d+)(e[-+]?\d\d?)?", text.strip(), re.ASCII) else 0
     if not 0 < value <= parameter.most or (parameter.is_whole and value % 1):
@@ -153,6 +169,22 @@ def _value(search: Search, text: str) -> float:
             f"{parameter.most:,.0f}, not {quoted(text)}."
         )
     return float(f"{value:.10g}")
+
+
+def _rules(search: Search, text: str) -> tuple[tuple[str, str], ...]:
+    """In one order, however they were typed."""
+    _, *parts = re.split(r"([\w-]+)\s*=", text)
+    given = {name: value.strip(" ,;") for name, value in zip(parts[::2], parts[1::2])}
+    followed = [name for name in RULE_OPTIONS if name in search.follows or (name == "rules" and search.follows)]
+    for name in given.keys() - followed:
+        choices = f"It follows {', '.join(followed)}." if followed else "It follows none."
+        raise InputError(f"{search.name} has no rule {quoted(name)}. {choices}")
+    if 2 * len(given) < len(parts):
+        raise InputError(f"{search.name} has a rule twice in {quoted(text)}. Keep one.")
+    SearchRules.of(given, "custom")  # which takes any order; whether that fits is for each problem to say
+    if given.get("order", "listed") not in GRAPH_ORDERS:
+        given["order"] = given["order"].upper()
+    return tuple((name, given[name]) for name in followed if name in given)
 
 
 def _choices(typed: str, names: Iterable[str]) -> str:

@@ -45,7 +45,7 @@ def audit(ground: Ground, estimates: dict[str, np.ndarray]) -> dict[str, Audit]:
     # A heuristic sees more of a short distance than of a long one, and most states of a large space are far away.
     shared = fair & (ground.distance > 0)
     if not ground.exhaustive:
-        shared &= ground.distance >= _FAR_FROM * ground.distance[fair].max()
+        shared &= ground.distance >= _FAR_FROM * ground.distance[fair].max(initial=0)
     audits: dict[str, Audit] = {}
     for name, h in estimates.items():
         failures: dict[Test, Counterexample | None] = {
@@ -57,13 +57,13 @@ def audit(ground: Ground, estimates: dict[str, np.ndarray]) -> dict[str, Audit]:
         is_whole, counted = bool(known.all()), fair & known
         passed = True if ground.exhaustive and is_whole else None
         # The states that a search asked about were chosen by the heuristic itself, so they give no share.
-        share = np.mean(h[shared] / ground.distance[shared]) if is_whole and shared.any() else None
+        share = np.mean(h[shared] / ground.distance[shared]) if shared.any() and known[shared].all() else None
         audits[name] = {
             "admissible": False if failures["admissible"] else passed,
             "consistent": False if failures["consistent"] else passed,
-            "zero_at_goal": not failures["zero_at_goal"],
+            "zero_at_goal": not failures["zero_at_goal"] if passed or (ground.distance == 0).any() else None,
             "exhaustive": bool(passed),
-            "states": int((reachable & known).sum()),
+            "states": int((reachable & known).sum() or known.sum()),
             "mean_share": None if share is None else round(float(share), 4),
             "dominates": [other for other, theirs in seen.items() if dominates(seen[name], theirs, ground.rounding)],
             "curve": (whole_bands if is_whole else _Bands(ground.distance[counted])).curve(h[counted]),
@@ -80,7 +80,7 @@ class _Bands:
     """States in bands of true distance."""
 
     def __init__(self, distance: np.ndarray) -> None:
-        bands = np.minimum(distance * _CHART_POINTS // max(distance.max(), 1e-300), _CHART_POINTS).astype(np.uint8)
+        bands = np.minimum(distance * _CHART_POINTS // distance.max(initial=1e-300), _CHART_POINTS).astype(np.uint8)
         self.order = np.argsort(bands, kind="stable")
         self.starts = np.flatnonzero(np.diff(bands[self.order].astype(int), prepend=-1))
         self.sizes = np.diff(self.starts, append=len(self.order))

@@ -5,11 +5,10 @@ from collections.abc import Collection, Mapping
 from dataclasses import dataclass
 from typing import Literal
 
-Loop = Literal["best-first", "bidirectional", "deepening", "constructive", "jumps"]
+Loop = Literal["best-first", "bidirectional", "meeting", "deepening", "recursive", "constructive", "jumps"]
 # What a kind of problem can do besides giving successors. A search says which of these it needs.
 Ability = Literal[
     "backwards",  # it can be walked from the goal
-    "deepening",  # its paths are few enough to follow one at a time
     "in place",  # it deepens by changing one state, and so cannot tell whether a path crosses itself
     "beam",
     "construction",
@@ -21,7 +20,7 @@ Ability = Literal[
 class Parameter:
     """What the number after @ sets."""
 
-    name: Literal["weight", "width"]
+    name: Literal["weight", "width", "limit"]
     default: float
     most: float
     is_whole: bool = False
@@ -35,13 +34,14 @@ class Search:
     takes: str  # which state is taken next
     loop: Loop = "best-first"
     needs: Ability | None = None
-    frontier: Literal["queue", "stack", "priority", "beam", "path"]
+    frontier: Literal["queue", "stack", "priority", "beam", "climb", "path"]
     promise: Literal["cheapest", "fewest moves", "none"]
     follows: frozenset[str]  # the rules that it can follow; see rules.py
     g_weight: float = 1
     h_weight: float = 0
     parameter: Parameter | None = None
-    complete: bool = True
+    gives_up: str = ""  # why it may run out of states though there is a solution
+    is_standard: bool = True  # it runs unless others are chosen
 
     @property
     def informed(self) -> bool:
@@ -64,7 +64,7 @@ class Search:
         return self.needs is None or self.needs in abilities
 
     def skips_its_own_path(self, abilities: Collection[Ability]) -> bool:
-        return self.loop == "deepening" and "in place" not in abilities
+        return self.loop == "recursive" or (self.loop == "deepening" and "in place" not in abilities)
 
     def cannot_follow(self, rule: str, abilities: Collection[Ability]) -> bool:
         """As against a rule that it follows, or that means nothing for it."""
@@ -103,9 +103,14 @@ SEARCHES = {search.name: search for search in (
            description="Depth-first search: follows one line as far as it goes, then backs up.",
            takes="The state added last is taken.",
            frontier="stack", promise="none", follows=_ANY_LOOP | {"dfs", "requeue", "goal-test", "repeats"}),
+    Search(name="depth-limited", title="Depth-limited",
+           description="Depth-first search that goes {} moves deep at most.",
+           takes="Depth first, backing up at a depth of {}.", loop="deepening",
+           frontier="path", promise="none", follows=_ANY_LOOP,
+           parameter=Parameter("limit", 20, 1e6, is_whole=True), is_standard=False),
     Search(name="iddfs", title="IDDFS",
            description="Iterative deepening: depth-first search to one depth, and then to the next.",
-           takes=_BY_BOUND, loop="deepening", needs="deepening",
+           takes=_BY_BOUND, loop="deepening",
            frontier="path", promise="fewest moves", follows=_ANY_LOOP),
     Search(name="dijkstra", title="Dijkstra",
            description="Uniform-cost search: always extends the cheapest path so far.",
@@ -119,9 +124,19 @@ SEARCHES = {search.name: search for search in (
     Search(name="greedy", title="Greedy", description="Greedy best-first search: goes where the goal looks nearest.",
            takes="The lowest h is taken.",
            frontier="priority", promise="none", follows=_BEST_FIRST, g_weight=0, h_weight=1),
+    Search(name="hill-climbing", title="Hill climbing",
+           description="Steps to the successor that looks nearest the goal, and stops where none looks nearer.",
+           takes="The first successor with the lowest h is taken, if that is lower than the present h.",
+           frontier="climb", promise="none", follows=_ANY_LOOP, g_weight=0, h_weight=1,
+           gives_up="Stuck: no successor has a lower h.", is_standard=False),
     Search(name="astar", title="A*", description="Extends the path whose cost so far plus estimate to go is lowest.",
            takes="The lowest f = g + h is taken.",
            frontier="priority", promise="cheapest", follows=_A_STAR, h_weight=1),
+    Search(name="bidirectional-astar", title="Bidirectional A*",
+           description="A* from both ends, where neither side goes past the middle of the cheapest path (MM).",
+           takes="Of both sides' states, the one whose larger of g + h and 2g is lowest is taken.",
+           loop="meeting", needs="backwards",
+           frontier="priority", promise="cheapest", follows=_ANY_LOOP, h_weight=1, is_standard=False),
     Search(name="weighted-astar", title="Weighted A*",
            description="A* with the estimate weighted by {}: quicker, at a cost of up to that many times the optimum.",
            takes="The lowest f = g + {}h is taken.",
@@ -130,11 +145,16 @@ SEARCHES = {search.name: search for search in (
            takes="Layer by layer, and the lowest h first within a layer.",
            needs="beam",
            frontier="beam", promise="none", follows=_BEST_FIRST, g_weight=0, h_weight=1,
-           parameter=Parameter("width", 1000, 1e7, is_whole=True), complete=False),
+           parameter=Parameter("width", 1000, 1e7, is_whole=True),
+           gives_up="Gave up: every state that the beam kept was a dead end."),
     Search(name="ida", title="IDA*",
            description="Iterative deepening on f = g + h: the answers of A* in almost no memory.",
-           takes=_BY_BOUND, loop="deepening", needs="deepening",
+           takes=_BY_BOUND, loop="deepening",
            frontier="path", promise="cheapest", follows=_ANY_LOOP, h_weight=1),
+    Search(name="rbfs", title="RBFS",
+           description="Recursive best-first search: follows the best path, and forgets it when another looks better.",
+           takes="The successor with the lowest f is taken, while that is within the f of the best other path.",
+           loop="recursive", frontier="path", promise="cheapest", follows=_ANY_LOOP, h_weight=1, is_standard=False),
     Search(name="constructive", title="Constructive",
            description="Places rows and columns in turn, as a person would. Never fails.",
            takes="The longer side is shortened first, and the last small block is solved by A*.",
@@ -145,6 +165,7 @@ SEARCHES = {search.name: search for search in (
            takes="The lowest f = g + h is taken.", loop="jumps", needs="jumps",
            frontier="priority", promise="cheapest", follows=frozenset({"count-goal"}), h_weight=1),
 )}  # fmt: skip
+OTHER_NAMES = {"ucs": "dijkstra"}
 
 # A program or a handed-in answer. We know only its result, so it is in no table of searches to run.
 OUTSIDE = Search(name="outside", title="", description="", takes="", frontier="path", promise="none",
@@ -179,8 +200,10 @@ HEURISTICS = (
               admissible=True, consistent=True, is_whole=True, needs_tables=True, description=_LANDMARKS),
 )  # fmt: skip
 
-# The standard set is every search once, with the problem's usual heuristic, but for these.
-STANDARD_HEURISTICS = {
+# The standard set is every standard search once, with the problem's usual heuristic, but for these.
+STANDARD_HEURISTICS: dict[tuple[str, str], tuple[str, ...]] = {
+    ("maze", "iddfs"): (),  # open ground has too many paths to follow one at a time
+    ("maze", "ida"): (),
     ("puzzle", "astar"): ("misplaced", "manhattan", "linear-conflict"),
     ("puzzle", "ida"): ("manhattan", "pdb"),
 }

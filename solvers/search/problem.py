@@ -3,13 +3,17 @@
 import abc
 import functools
 import math
+import pkgutil
+import textwrap
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
-from typing import ClassVar, NamedTuple, Protocol, Self
+from typing import Any, ClassVar, NamedTuple, Protocol, Self
 
 import numpy as np
 
 from solvers.runtime.cache import fingerprint
+from solvers.runtime.errors import InputError
+from solvers.runtime.user_code import UserCode
 from solvers.search.algorithm import Algorithm
 from solvers.search.catalogue import SEARCHES, STANDARD_HEURISTICS, Ability, heuristics_for
 from solvers.search.records import Audit, Recording, SealedOff, State
@@ -116,11 +120,21 @@ class Problem(abc.ABC):
         rules = SearchRules.of(options, self.kind)
         return self if rules == self.search_rules == USUAL else replace(self, search_rules=rules)  # type: ignore[type-var]
 
+    def as_searched_by(self, algorithm: Algorithm) -> Self:
+        """Under any rules that the algorithm carries."""
+        if not algorithm.rules:
+            return self
+        return replace(self, search_rules=self.search_rules.changed_by(dict(algorithm.rules), self.kind))  # type: ignore[type-var]
+
     # Names.
 
     def as_json(self, state: State) -> State:
         """As results.json has it."""
         return state
+
+    def traced_as_json(self, state: State) -> State:
+        """For a state as a recording has it."""
+        return self.as_json(state)
 
     def label(self, state: State) -> str:
         """For a state as results.json has it."""
@@ -157,7 +171,45 @@ class Problem(abc.ABC):
     def successor_order(self) -> str:
         return "Successors are tried in the order in which the problem gives them."
 
+    @property
+    def summary(self) -> str:
+        """A few words, for its repr."""
+        return f"from {self.label(self.as_json(self.start))}"
+
+    # In Python.
+
+    def for_python(self, state: State) -> State:
+        """As a result's path gives it."""
+        return state
+
+    def for_python_actions(self, run: Run) -> list[Any]:
+        return run.actions
+
+    def __repr__(self) -> str:
+        return f"<{type(self).__name__} {textwrap.shorten(self.summary, 120, placeholder=' …')}>"
+
+    def _repr_html_(self) -> str:
+        """For Jupyter. It is found by name, as the drawing lies far above this module."""
+        return pkgutil.resolve_name("solvers.api.notebook:problem_html")(self)
+
+    # Outside code.
+
+    @property
+    def code(self) -> UserCode | None:
+        """The user's file that `start`, `is_goal` and `successors` would run. Only a host process may call them."""
+        return None
+
+    @property
+    def version(self) -> str:
+        """Of its own code, if it has any. A stored result of another version is void."""
+        return ""
+
     # What the searches may count on.
+
+    @property
+    def heuristics(self) -> tuple[str, ...]:
+        """The names of those that it brings itself."""
+        return ()
 
     @property
     def usual_heuristic(self) -> str:
@@ -186,6 +238,10 @@ class Problem(abc.ABC):
         return None
 
     def supports(self, algorithm: Algorithm) -> bool:
+        try:
+            self.as_searched_by(algorithm)
+        except InputError:  # an order of another kind's moves
+            return False
         return algorithm.search.is_within(self.abilities)
 
     def memory(self, algorithms: Sequence[Algorithm], limits: Limits) -> int:
@@ -200,6 +256,16 @@ class Obstacle(NamedTuple):
     beside: tuple[int, int] | None = None
 
 
+class WholeSpace(NamedTuple):
+    """Every state of a small problem, by number. The first is the start."""
+
+    labels: list[str]
+    edges: list[tuple[int, int, float]]
+    goals: list[int]
+    estimates: list[float]  # none if it has no heuristic
+    path: list[int]  # the best one found
+
+
 @dataclass
 class Survey:
     """What is known of a problem besides its paths. Each part is None unless it was looked for."""
@@ -208,6 +274,10 @@ class Survey:
     sealed_off: SealedOff | None = None
     walls_to_remove: list[Obstacle] | None = None
     chokepoints: np.ndarray | None = None  # their rows and columns, along the path
+    states: int | None = None  # that were listed from the start
+    is_whole: bool = False  # whether those are all
+    space: WholeSpace | None = None
+    failure: str = ""  # of a user's code, while its states were listed
 
 
 class Solver(Protocol):
@@ -221,13 +291,13 @@ class Solver(Protocol):
         """For each state of the audit; NaN where it was not asked for."""
 
     def estimates_along(self, heuristic: str, run: Run) -> list[float]: ...
-    def survey(self, best: Run | None, is_unsolvable: bool, wants_reach: bool, wants_chokepoints: bool) -> Survey: ...
+    def survey(self, best: Run | None, is_unsolvable: bool, wants_reach: bool, is_pictured: bool) -> Survey: ...
 
 
 def plan(problem: Problem, wanted: Sequence[Algorithm] | None, user_heuristics: Iterable[str] = ()) -> list[str]:
     """The full names of the wanted algorithms, or the standard ones, that apply to the problem."""
     chosen = None if wanted is None else tuple(wanted)
-    candidates = _candidates(problem.kind, problem.usual_heuristic, chosen, tuple(user_heuristics))
+    candidates = _candidates(problem.kind, problem.usual_heuristic, chosen, (*problem.heuristics, *user_heuristics))
     return [name for name, algorithm in candidates.items() if problem.supports(algorithm)]
 
 
@@ -239,10 +309,11 @@ def _candidates(
         wanted = tuple(
             Algorithm(search, heuristic)
             for search in SEARCHES.values()
+            if search.is_standard and (usual or not search.informed)
             for heuristic in STANDARD_HEURISTICS.get((kind, search.name), [None])
         ) + tuple(Algorithm(SEARCHES["astar"], heuristic) for heuristic in own)
     known = [None, *heuristics_for(kind), *own]
-    named = {replace(a, heuristic=a.heuristic or usual) if a.search.informed else a for a in wanted}
+    named = {replace(a, heuristic=a.heuristic or usual or None) if a.search.informed else a for a in wanted}
     return {
         algorithm.name: algorithm
         for algorithm in sorted(named, key=lambda algorithm: algorithm.rank)

@@ -10,6 +10,7 @@ RESULTS = "results.json"
 MOST_TRACED = 10_000  # expansions
 
 State = Any  # a board's rows, [row, column], or a node's name
+Drawing = list[str] | list[list[str]]  # of a user's state: lines of text, or rows of symbols
 Test = Literal["admissible", "consistent", "zero_at_goal"]
 Fate = Literal["start", "goal", "new", "again", "seen", "cut", "met"]
 
@@ -30,7 +31,7 @@ class Audit(TypedDict, total=False):
 
     admissible: bool | None  # None where only a sample was clean
     consistent: bool | None
-    zero_at_goal: bool
+    zero_at_goal: bool | None
     exhaustive: bool
     states: int
     fair_states: int  # of a sample, those behind the curve
@@ -96,6 +97,8 @@ class Recording(TypedDict, total=False):
     estimates: list[float]  # along the path
     replay: PackedReplay
     frames: list[Frame]
+    nodes: list[int]  # of its path, in the drawing of a user's whole space
+    drawings: list[Drawing | None]  # of the first states of its path
 
 
 class Judgement(TypedDict, total=False):

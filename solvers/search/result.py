@@ -12,7 +12,8 @@ Status = Literal["solved", "unsolvable", "limit", "error", "wrong"]
 COUNTS = ("expanded", "generated", "peak_frontier", "seconds")
 Json = dict[str, Any]
 MOST_NODES = 2**30 - 1  # of a search that stores its states, as they are numbered in 32 bits
-_OPTIONAL = ("path", "heuristic_calls", "heuristic_seconds", "judgement")
+ENDLESS = 1e30  # stands for infinity, which JSON lacks
+_OPTIONAL = ("max_depth", "path", "action_names", "action_costs", "heuristic_calls", "heuristic_seconds", "judgement")
 _ROUNDING_OF_A_SEARCH = 1e-10  # relative: it sums fractions one by one, and rounds √2
 _MOST_TYPED_DECIMALS = 6
 _SURELY_THE_SAME = 0.006  # two decimals, as the scenarios with the fewest have them
@@ -24,6 +25,7 @@ class Limits:
 
     max_nodes: int | None = None
     seconds: float | None = None
+    gigabytes: float | None = None  # for the states of a user's problem
 
 
 @dataclass
@@ -39,8 +41,11 @@ class Run:
     generated: int = 0
     peak_frontier: int = 0
     seconds: float = 0.0
+    max_depth: int | None = None  # of the states expanded
     moves: str = ""
-    path: list[str] | None = None  # on a graph, in place of the moves
+    path: list[str] | None = None  # the states' names, in place of the moves, where those are no directions
+    action_names: list[str] | None = None  # of a user's problem
+    action_costs: list[float] | None = None
     lower_bound: float = 0  # no solution is cheaper: this run's proof, whether or not it finished
     admissible: bool | None = None  # its heuristic, if it has one and that is known
     message: str = ""  # why it stopped, or what went wrong
@@ -74,6 +79,8 @@ class Run:
 
     @property
     def actions(self) -> list[str]:
+        if self.action_names is not None:
+            return self.action_names
         return self.moves.split() if self.path is None else self.path[1:]
 
     @property
@@ -104,13 +111,13 @@ def _written(value: float, digits: int, commas: str) -> str:
 @functools.lru_cache(maxsize=4096)
 def format_cost(cost: float) -> str:
     """For a reader."""
-    return _written(cost, 4, ",")
+    return "∞" if cost >= ENDLESS else _written(cost, 4, ",")
 
 
 @functools.lru_cache(maxsize=4096)
 def format_cell(value: float) -> str:
     """For a CSV."""
-    return _written(value, 10, "")
+    return "inf" if value >= ENDLESS else _written(value, 10, "")
 
 
 def format_apart(first: float, second: float) -> tuple[str, str]:
@@ -199,7 +206,7 @@ def _withdraw_refuted(runs: list[Run]) -> None:
             "Please report this problem to Pathfolio's authors."
         )
         run.status, run.cost, run.steps, run.lower_bound = "error", None, None, 0
-        run.moves, run.path, run.key = "", run.path and [], ""
+        run.moves, run.path, run.key, run.action_names, run.action_costs = "", run.path and [], "", None, None
         if run.judgement:
             run.judgement.pop("optimum", None)
 

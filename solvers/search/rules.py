@@ -45,7 +45,9 @@ PRESETS = {
     "cs188": {"order": "UDRL", "ties": "oldest", "dfs": "last", "reopen": "no", "count-goal": "no"},
     "cs50": {"order": "UDLR", "ties": "oldest", "dfs": "last", "requeue": "no"},
 }
-_OTHER_ORDERS = {("cs188", "puzzle"): "UDLR", ("cs188", "graph"): "listed", ("cs50", "graph"): "listed"}
+_OTHER_ORDERS = {("cs188", "puzzle"): "UDLR"} | {
+    (name, kind): "listed" for name in PRESETS for kind in ("graph", "custom")
+}
 RULE_OPTIONS = ("rules", "order", *CHOICES)
 GRAPH_ORDERS = {"listed": "in the order in which their edges are listed", "name": "in alphabetical order"}
 _POINTS = str.maketrans("NSWE", "UDLR")
@@ -72,13 +74,20 @@ class SearchRules:
         preset = next((name for name in PRESETS if rules == cls._spelt_out(_preset(name, kind), kind)), "")
         return dataclasses.replace(rules, preset=preset)
 
+    def changed_by(self, options: Mapping[str, str], kind: str) -> "SearchRules":
+        """A preset among the options replaces all of these rules."""
+        kept = {} if "rules" in options else {name: self.value(name) for name in self.changed}
+        return SearchRules.of(kept | dict(options), kind)
+
     @classmethod
     def _spelt_out(cls, given: dict[str, str], kind: str) -> "SearchRules":
         for name, choices in CHOICES.items():
             _check(name, given, choices)
-        if kind == "graph":
+        if kind == "graph" or (kind == "custom" and given.get("order", "listed") in GRAPH_ORDERS):
             _check("order", given, GRAPH_ORDERS)
             order: tuple[str, ...] = ("name",) if given.pop("order", "") == "name" else ()
+        elif kind == "custom":
+            order = _actions(given.pop("order"))
         else:
             order = _moves(given.pop("order", "ULRD"))
         return cls(order, **{name.replace("-", "_"): value for name, value in given.items()})
@@ -139,6 +148,11 @@ def _preset(name: str, kind: str) -> dict[str, str]:
 def _check(name: str, given: Mapping[str, str], choices: Mapping[str, object]) -> None:
     if name in given and given[name] not in choices:
         raise InputError(f"{name}= cannot be {quoted(given[name])}. Choose from {', '.join(choices)}.")
+
+
+def _actions(text: str) -> tuple[str, ...]:
+    """Of a user's problem: names split by commas, or a word of direction letters."""
+    return tuple(text.upper() if re.fullmatch("[udlrnsew]{4}", text) else (name.strip() for name in text.split(",")))
 
 
 def _moves(text: str) -> tuple[str, ...]:

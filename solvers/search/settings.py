@@ -15,6 +15,8 @@ class Settings:
     large_tables: bool = False
     heuristics: tuple[UserHeuristic, ...] = ()
     trace: int | None = None  # expansions; by default a short search is traced whole
+    audits_large_spaces: bool = True  # which may take far longer than one search
+    measures_depth: bool = True
 
     def traced(self, run: Run) -> int:
         """How many of its expansions."""

@@ -1,27 +1,18 @@
 """A heuristic that the user wrote."""
 
-import functools
 import numbers
 import reprlib
-import traceback
+import uuid
 from collections.abc import Callable
-from dataclasses import dataclass
-from pathlib import Path
+from dataclasses import dataclass, field
 from typing import Any
 
-from solvers.runtime.cache import PACKAGE, fingerprint
-from solvers.runtime.errors import HeuristicError
-from solvers.runtime.user_code import Module, UserCode
+from solvers.runtime.cache import fingerprint
+from solvers.runtime.errors import UserCodeError
+from solvers.runtime.user_code import BUSY, Activity, Module, UserCode, loaded, their_traceback
 from solvers.search.catalogue import HEURISTICS
 
 LARGEST_ESTIMATE = 1e30
-IDLE, LOADING, ESTIMATING = range(3)
-
-
-class Activity:
-    """What the user's code is doing. A host process puts this byte where its keeper can time it."""
-
-    flag: Any = bytearray(1)
 
 
 @dataclass(frozen=True, eq=False)
@@ -29,7 +20,7 @@ class Given:
     """A function that came from Python. It may have changed since the last call, so it equals no other."""
 
     function: Callable[[Any, Any], Any]
-    key: str = ""
+    key: str = field(default_factory=lambda: uuid.uuid4().hex)
     modules: tuple[Module, ...] = ()
 
 
@@ -56,7 +47,11 @@ class UserHeuristic:
     def function(self) -> Callable[[Any, Any], Any]:
         if isinstance(self.code, Given):
             return self.code.function
-        return _load(self.code, self.called or self.name)
+        name = self.called or self.name
+        function = getattr(loaded(self.code), name, None)
+        if not callable(function):
+            raise UserCodeError(f"{self.code.main.file} has no function {name}.")
+        return function
 
     def caller(self) -> Callable[[Any, Any], float]:
         """The function with its answers checked."""
@@ -65,39 +60,16 @@ class UserHeuristic:
         def estimate(state: object, goal: object) -> float:
             before = flag[0]  # the function may have been called from another heuristic
             try:
-                flag[0] = ESTIMATING
+                flag[0] = BUSY
                 value = function(state, goal)
             except (Exception, SystemExit) as error:
-                raise HeuristicError(f"{self.name} failed on {state}:\n{_their_traceback(error)}") from None
+                raise UserCodeError(f"{self.name} failed on {state}:\n{their_traceback(error)}") from None
             finally:
                 flag[0] = before
             if not isinstance(value, (int, float, numbers.Real)) or value < 0 or not value < LARGEST_ESTIMATE:
-                raise HeuristicError(
+                raise UserCodeError(
                     f"{self.name} returned {reprlib.repr(value)} for {state}. Return a number from 0 to 1e30."
                 )
             return float(value)
 
         return estimate
-
-
-@functools.cache
-def _load(code: UserCode, name: str) -> Callable[[Any, Any], Any]:
-    file = code.main.file
-    try:
-        Activity.flag[0] = LOADING
-        module = code.run()
-    except (Exception, SystemExit) as error:
-        raise HeuristicError(f"{file} does not load:\n{_their_traceback(error)}") from None
-    finally:
-        Activity.flag[0] = IDLE
-    function = getattr(module, name, None)
-    if not callable(function):
-        raise HeuristicError(f"{file} has no function {name}.")
-    return function
-
-
-def _their_traceback(error: BaseException) -> str:
-    frames = error.__traceback__
-    while frames and Path(frames.tb_frame.f_code.co_filename).is_relative_to(PACKAGE):
-        frames = frames.tb_next
-    return "".join(traceback.format_exception(type(error), error, frames)).rstrip()

@@ -1,7 +1,7 @@
 // Shows in a group's charts only the algorithms that the reader picks, and saves them so.
 "use strict";
 document.querySelectorAll(".group").forEach((group, number) => {
-  const KEY_ROW = 0.22 * 72; // as in solvers/report/charts/chart.py
+  const KEY_ROW = 0.22 * 72; // as in solvers/reports/charts/chart.py
   const boxes = [...group.querySelectorAll(".chosen input")];
   const [option, wordOf] = [`chart${number + 1}`, (box) => box.value.replaceAll(" ", "_")];
   const remembered = Pathfolio.address.get(option)?.split(" ");

@@ -16,6 +16,7 @@ const Pathfolio = {
 
   // As format_cost in solvers/search/result.py writes it.
   number(value) {
+    if (value >= 1e30) return "∞";
     let decimals = 6;
     if (Math.abs(Number(value.toFixed(decimals)) - value) > 1e-14 * Math.abs(value)) {
       decimals = Math.min(20, Math.max(3, 3 - Math.floor(Math.log10(Math.abs(value)))));

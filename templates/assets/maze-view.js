@@ -1,4 +1,4 @@
-// Draws a maze on a canvas whose unit is a cell. The colours are those of solvers/report/palette.py.
+// Draws a maze on a canvas whose unit is a cell. The colours are those of solvers/reports/palette.py.
 "use strict";
 
 Pathfolio.mazeView = {

@@ -5,6 +5,7 @@ Pathfolio.Transport = class {
   // `show(position)` draws a moment. `keys` holds more keys and their actions.
   constructor(root, show, keys = {}) {
     Object.assign(this, { root, show, position: 0, length: 0, perSecond: 1, frame: 0 });
+    this.key = root.dataset.key ?? "step"; // in the address
     const control = (name) => root.querySelector(`[data-act=${name}]`);
     [this.button, this.speed, this.scrub] = ["play", "speed", "scrub"].map(control);
     const changeSpeed = (by) => {
@@ -25,7 +26,7 @@ Pathfolio.Transport = class {
     for (const [name, key] of Object.entries(buttons)) control(name).onclick = actions[key];
     this.scrub.oninput = () => this.jump(Number(this.scrub.value));
     document.addEventListener("keydown", (event) => {
-      if (!actions[event.key] || event.ctrlKey || event.metaKey || event.altKey || !this.hears(event)) return;
+      if (!actions[event.key] || event.defaultPrevented || event.ctrlKey || event.metaKey || event.altKey || !this.hears(event)) return;
       event.preventDefault();
       actions[event.key]();
     });
@@ -42,7 +43,7 @@ Pathfolio.Transport = class {
   load(length, perSecond, usual = 0) {
     Object.assign(this, { length, perSecond, usual });
     this.scrub.max = length;
-    const step = parseInt(Pathfolio.address.get("step"));
+    const step = parseInt(Pathfolio.address.get(this.key));
     this.jump(step >= 0 ? step : usual);
   }
 
@@ -58,7 +59,7 @@ Pathfolio.Transport = class {
   go(position) {
     this.scrub.value = this.position = Math.max(0, Math.min(this.length, position));
     this.scrub.nextElementSibling.value = `${Pathfolio.number(this.position)} / ${Pathfolio.number(this.length)}`;
-    Pathfolio.address.set({ step: this.position === this.usual ? null : this.position });
+    Pathfolio.address.set({ [this.key]: this.position === this.usual ? null : this.position });
     this.show(this.position);
   }
 

@@ -16,7 +16,7 @@ from solvers.batch.marking.saved_list import saved_list
 from solvers.judge.questions import Posed, each_once, numbered, numbered_as_printed
 from solvers.judge.roster import Roster
 from solvers.kinds.reading.reader import Reader
-from solvers.report.recordings import file_name_of
+from solvers.reports.recordings import file_name_of
 from tests.judge.submissions import EXAMPLE
 from tests.support import PUBLIC_DATA, needs_public_data, posix_only, read, wait_until
 

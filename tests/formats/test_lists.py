@@ -62,7 +62,7 @@ def test_ways_to_write_one_puzzle(line):
         ("123456780 expect=..", "must be a number"),
         ("123456780 expect=9..2", "runs backwards"),
         ("123456780 algorithms=astra", "Did you mean astar"),
-        ("123456780 algorithms=ida-octile", "no heuristic"),
+        ("123456780 algorithms=beam-octile", "no heuristic"),
         ("puzzle random size=101x2", "limit of 100×100"),
         ("puzzle random size=1x5", "too small"),
         ("maze random size=5000x5000", "limit of 4096×4096"),
@@ -71,11 +71,11 @@ def test_ways_to_write_one_puzzle(line):
         ("maze random goal=99,0", "outside the grid"),
         ("maze nowhere.csv", "cannot read"),
         ('maze "nowhere.csv', "quote"),
-        ("m.txt", "begins with puzzle, maze, graph or hunt"),
+        ("m.txt", "begins with puzzle, maze, graph, hunt or problem"),
         ("puzzle random 4x4", "size=4x4"),
         ("maze random size=4x4", "at least"),
         ("1 2 3/4 0 5 size=3x2", "the board is 2×3"),
-        ("mazes/office.csv", "begins with puzzle, maze, graph or hunt"),
+        ("mazes/office.csv", "begins with puzzle, maze, graph, hunt or problem"),
     ],
 )
 def test_a_bad_line_names_its_place_and_cause(line, cause):

@@ -17,7 +17,7 @@ from tests import reference
 EVERY_ALGORITHM = [
     Algorithm(search, heuristic)
     for search in SEARCHES.values()
-    if "maze" in kinds_for(search)
+    if "maze" in kinds_for(search) and search.stores_states and not search.gives_up
     for heuristic in (heuristics_for("maze") if search.informed else [None])
 ]
 

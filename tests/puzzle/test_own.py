@@ -7,7 +7,7 @@ from solvers import make_puzzle, solve
 from solvers.kinds.puzzle.listed_boards import list_boards
 from solvers.kinds.puzzle.model import Puzzle, random_puzzle, usual_goal
 from solvers.kinds.puzzle.solve import PuzzleSolver
-from solvers.runtime.errors import HeuristicError
+from solvers.runtime.errors import UserCodeError
 from solvers.runtime.user_code import Module, UserCode
 from solvers.search.settings import Settings
 from solvers.search.user_heuristic import UserHeuristic
@@ -63,7 +63,9 @@ SCRAMBLED_15 = random_puzzle(4, 4, KORF_12.goal, 1, 30)
 def solver(puzzle, name):
     return PuzzleSolver(
         puzzle,
-        Settings(heuristics=(UserHeuristic("puzzle", name, UserCode(Module("", "mine.py", SOURCE), (), "key")),)),
+        Settings(
+            heuristics=(UserHeuristic("puzzle", name, UserCode(Module("", "mine.py", SOURCE), (), "digest", "key")),)
+        ),
     )
 
 
@@ -104,13 +106,13 @@ def test_on_a_large_board_it_runs_in_our_loops_and_proves_nothing(name, slow, se
 
 
 def test_a_failure_inside_a_compiled_search_gives_the_users_traceback_and_the_state():
-    with pytest.raises(HeuristicError, match=r'(?s)\(\(14, 1, 9, 6\), \(4, 8, 12, 0\).*"mine.py", line.*IndexError'):
+    with pytest.raises(UserCodeError, match=r'(?s)\(\(14, 1, 9, 6\), \(4, 8, 12, 0\).*"mine.py", line.*IndexError'):
         solver(KORF_12, "fails_far_away").run("astar-fails_far_away")
 
 
 @pytest.mark.parametrize("name", ["negative", "no_number", "huge"])
 def test_a_result_that_is_no_estimate_is_an_error(name):
-    with pytest.raises(HeuristicError, match="returned"):
+    with pytest.raises(UserCodeError, match="returned"):
         solver(SMALL, name).run(f"astar-{name}")
 
 

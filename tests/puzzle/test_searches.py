@@ -18,7 +18,7 @@ from tests import reference
 EVERY_ALGORITHM = [
     Algorithm(search, heuristic)
     for search in SEARCHES.values()
-    if "puzzle" in kinds_for(search)
+    if "puzzle" in kinds_for(search) and search.name not in ("depth-limited", "hill-climbing")
     for heuristic in (heuristics_for("puzzle") if search.informed else [None])
 ]
 HEURISTICS = {

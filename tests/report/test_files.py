@@ -7,8 +7,8 @@ import numpy as np
 import pytest
 from PIL import Image
 
-from solvers.report.site.comparison import Comparison
-from solvers.report.subject import RUN_ROW, Summary
+from solvers.reports.site.comparison import Comparison
+from solvers.reports.subject import RUN_ROW, Summary
 from solvers.search.result import Verdict
 from tests import reference
 from tests.report.sample import NAME, PUZZLE, folder
@@ -78,7 +78,7 @@ def test_verdicts(sample):
 def test_means_are_geometric_and_over_the_problems_that_the_compared_all_solved():
     def summary(*expanded):
         runs = np.array(
-            [(0 if count else 2, 5 if count else np.nan, 5, 1, count, count, 1, 0.1) for count in expanded], RUN_ROW
+            [(0 if count else 2, 5 if count else np.nan, 5, 1, count, count, 1, 0.1, 5) for count in expanded], RUN_ROW
         )
         return Summary(
             "", "", "puzzle", "4×4", "", Verdict("solved", 5, 5), "", ("bfs", "dfs", "astar-manhattan"), runs

@@ -11,8 +11,8 @@ import pytest
 
 import solvers
 from solvers.kinds.maze.pages.drawing import drawing_of, in_thin_walls
-from solvers.report.problem.trees import _places
-from solvers.report.site.summary_files import escaped
+from solvers.reports.problem.trees import _places
+from solvers.reports.site.summary_files import escaped
 from tests.report.sample import PUZZLE
 from tests.support import Site, problem_of
 
@@ -221,7 +221,7 @@ def test_the_new_columns_are_the_same_from_python(benchmark):
     runs = benchmark.runs.drop(columns="group").query("algorithm.str.startswith('astar')").reset_index(drop=True)
     problems = solvers.parse(BENCHMARK.replace("pond", str(benchmark.folder / "pond")))
     table, new = solvers.compare(problems, "astar", max_nodes=30_000), ["name", "page", "optimum", "bucket"]
-    assert list(table) == list(runs) and list(runs)[-4:] == new
+    assert list(table) == list(runs) and list(runs)[-5:] == [*new, "max_depth"]
     pd.testing.assert_frame_equal(table[new].astype({"bucket": float}), runs[new], check_dtype=False)
     assert {"7", "50%_& 1"} < set(runs["name"]) and all((benchmark.out / page).is_file() for page in runs["page"])
 

@@ -9,11 +9,11 @@ from PIL import Image
 
 import solvers
 from solvers.kinds.puzzle.solve import PuzzleSolver
-from solvers.report.palette import colour_of, colours_among
-from solvers.report.site import index as site_pages
-from solvers.report.site.tables import Row
-from solvers.report.subject import RUN_ROW, Summary
-from solvers.report.words import figures, share_distances
+from solvers.reports.palette import colour_of, colours_among
+from solvers.reports.site import index as site_pages
+from solvers.reports.site.tables import Row
+from solvers.reports.subject import RUN_ROW, Summary
+from solvers.reports.words import figures, share_distances
 from solvers.search.result import Verdict, format_cell, format_cost
 from solvers.search.settings import Settings
 from tests.report.sample import PUZZLE, folder
@@ -148,7 +148,7 @@ def test_a_users_heuristics_never_share_a_colour(count):
 
 def test_groups_that_are_not_compared_are_counted(monkeypatch):
     monkeypatch.setattr(site_pages, "_MOST_GROUPS", 1)
-    runs = np.array([(0, 5, 5, 1, 9, 9, 1, 0.1)], RUN_ROW)
+    runs = np.array([(0, 5, 5, 1, 9, 9, 1, 0.1, 5)], RUN_ROW)
     summaries = [Summary("", "", "maze", "", group, Verdict("solved", 5, 5), "", ("bfs",), runs) for group in "abc"]
     batch = site_pages.Batch(summaries, [Row("", summary, ("bfs",)) for summary in summaries], [], [], 0)
     assert b"2 smaller groups" in site_pages.draw_site(batch)["index.html"]

@@ -8,7 +8,7 @@ from solvers.batch.guard.batch_file import StoredBatch, levels_of, unread_levels
 from solvers.batch.guard.matching import Matching
 from solvers.batch.inputs import Inputs
 from solvers.batch.planning import Task
-from solvers.report.site.levels import UNREAD, Change, ChangeKind, Level, failure_of
+from solvers.reports.site.levels import UNREAD, Change, ChangeKind, Level, failure_of
 from solvers.runtime.errors import InputError
 from solvers.search.result import format_apart, format_cost, same_cost
 

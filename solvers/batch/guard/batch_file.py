@@ -11,8 +11,8 @@ from solvers.batch.migration import migrated_level
 from solvers.batch.planning import Task
 from solvers.batch.store import as_json, read_versioned
 from solvers.formats.entries import Origin
-from solvers.report.site.levels import UNREAD, Level
-from solvers.report.subject import Check, Summary
+from solvers.reports.site.levels import UNREAD, Level
+from solvers.reports.subject import Check, Summary
 from solvers.runtime.errors import InputError
 from solvers.search.algorithm import Algorithm
 from solvers.search.records import FORMAT

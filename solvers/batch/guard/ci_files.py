@@ -11,7 +11,7 @@ from solvers.batch.store import SUBFOLDERS
 from solvers.runtime.errors import InputError
 
 if TYPE_CHECKING:
-    from solvers.report.site.index import Batch
+    from solvers.reports.site.index import Batch
 
 _JUNIT = re.compile(rb"\s*(<\?xml[^>]*>\s*)?<testsuite")
 _MARKDOWN_SUFFIXES = (".md", ".markdown")
@@ -55,7 +55,7 @@ class CiFiles:
             )
 
     def write(self, batch: "Batch") -> None:
-        from solvers.report.site import ci
+        from solvers.reports.site import ci
 
         for file, mode, content in ((self.junit, "wb", ci.junit), (self.summary, "ab", ci.markdown)):
             if file:

@@ -6,7 +6,7 @@ from collections.abc import Callable, Hashable, Iterable, Iterator
 from pathlib import PurePosixPath
 from typing import NamedTuple, TypeVar
 
-from solvers.report.site.levels import UNREAD, Level
+from solvers.reports.site.levels import UNREAD, Level
 
 T = TypeVar("T")
 Pair = tuple[Level, Level]

@@ -8,8 +8,8 @@ from solvers.batch.inputs import Inputs
 from solvers.formats.hints import symbols_in
 from solvers.formats.symbols import as_option
 from solvers.kinds.reading.reader import Reader
-from solvers.report.subject import Check
-from solvers.report.words import counted
+from solvers.reports.subject import Check
+from solvers.reports.words import counted
 
 _SURELY_LEVELS = (".ldtk", ".ldtkl", ".xsb", ".sok", ".lvl", ".level", ".ber")
 _NEVER_LEVELS = (

@@ -10,7 +10,7 @@ from solvers.batch.planning import Options
 from solvers.batch.store import Folder
 from solvers.formats.entries import Entry
 from solvers.judge.questions import Posed, impostors, numbered, numbered_as_printed
-from solvers.report.paper.handout import HANDOUT, SAVED_PROBLEMS
+from solvers.reports.paper.handout import HANDOUT, SAVED_PROBLEMS
 from solvers.runtime.errors import InputError
 from solvers.runtime.notices import announce
 

@@ -18,12 +18,12 @@ from solvers.judge.shrink import Shrunk, shrink
 from solvers.kinds.reading.reader import Reader
 from solvers.kinds.reading.shared_options import parse_shared
 from solvers.kinds.table import checker_of, solver_for, view_of
-from solvers.report.marking.marks import Gradebook, Mark, Question, SmallCase
-from solvers.report.marking.submissions import FEEDBACK, MOST_FINDINGS, faults_of_each_sort_first
-from solvers.report.pages import render
-from solvers.report.recordings import file_name_of
-from solvers.report.subject import Files, Listed, Solved, Summary
-from solvers.report.view import View
+from solvers.reports.marking.marks import Gradebook, Mark, Question, SmallCase
+from solvers.reports.marking.submissions import FEEDBACK, MOST_FINDINGS, faults_of_each_sort_first
+from solvers.reports.pages import render
+from solvers.reports.recordings import file_name_of
+from solvers.reports.subject import Files, Listed, Solved, Summary
+from solvers.reports.view import View
 from solvers.runtime.confinement import USUAL_GIGABYTES, USUAL_SECONDS, Allowance
 from solvers.runtime.notices import announce
 from solvers.search.problem import Problem
@@ -74,8 +74,8 @@ def small_cases(tasks: list[Task], runner: Runner, workers: Workers) -> Cases:
                 kind = None if mark.status == "error" else evidence.problems[mark.question].kind
                 sorts.setdefault((kind, mark.fault), mark)
         for mark in list(sorts.values())[:_MOST_CASES]:
-            if run := evidence.run(mark):
-                problem = evidence.problems[mark.question]
+            problem = evidence.problems[mark.question]
+            if not problem.code and (run := evidence.run(mark)):  # no file could hold a small case of a user's problem
                 calls.append(functools.partial(_shrunk, program, options.submissions.allowance, problem, run))
                 owners.append(program.name)
     if calls:

@@ -5,8 +5,8 @@ import contextlib
 from solvers.batch.guard.batch_file import StoredBatch
 from solvers.batch.store import Folder, as_json, read_versioned
 from solvers.judge.questions import Posed
-from solvers.report.marking.marks import UNKNOWN_OWNER, Gradebook, Mark, Question, SmallCase, marks_of, with_the_lacks
-from solvers.report.paper.handout import HANDOUT
+from solvers.reports.marking.marks import UNKNOWN_OWNER, Gradebook, Mark, Question, SmallCase, marks_of, with_the_lacks
+from solvers.reports.paper.handout import HANDOUT
 from solvers.runtime.errors import InputError
 from solvers.search.records import FORMAT
 from solvers.search.result import Run, Verdict

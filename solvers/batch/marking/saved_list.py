@@ -12,12 +12,11 @@ def saved_list(entries: Iterable[Entry], stem: str, comment: str) -> dict[str, s
     lines, files = [f"# {comment}"], dict[str, str]()
     for entry in entries:
         problem, file = entry.searched, f"{stem}/{len(lines)}.txt"
-        case = problem and checker_of(problem).case()
-        assert problem and case
-        if hasattr(problem, "name"):  # it is named after its file
-            files[file], name, words = case.text, problem.name, [problem.kind, file, case.options]
-        else:
-            name, words = entry.heading, [case.text.strip()]
+        assert problem
+        line, case = checker_of(problem).as_a_line(file)
+        if case:
+            files[file] = case.text
+        name, words = getattr(problem, "name", entry.heading), [line]
         named = {"name": entry.heading if entry.owner else name, "owner": entry.owner}
         words += [problem.search_rules.name, *(f"{key}={in_quotes(text)}" for key, text in named.items() if text)]
         lines.append(" ".join(filter(None, words)))

@@ -11,11 +11,12 @@ from solvers.judge.programs import Program, Reply, read_programs
 from solvers.judge.questions import each_once
 from solvers.judge.roster import Roster
 from solvers.kinds.table import algorithms_named, checker_of
-from solvers.report.marking.marks import Mark
+from solvers.reports.marking.marks import Mark
 from solvers.runtime.confinement import Allowance
 from solvers.runtime.errors import InputError, quoted
 from solvers.runtime.notices import announce
 from solvers.search.algorithm import Algorithm
+from solvers.search.catalogue import OTHER_NAMES
 from solvers.search.problem import Problem
 from solvers.search.user_heuristic import UserHeuristic
 
@@ -126,7 +127,7 @@ def _suffixes(entries: Sequence[Entry]) -> dict[str, str]:
 
 def _is_ours(name: str, own: Sequence[str]) -> bool:
     try:
-        return "," not in name and bool(algorithms_named(name, tuple(own)))
+        return "," not in name and name.lower() not in OTHER_NAMES and bool(algorithms_named(name, tuple(own)))
     except InputError:
         return False
 

@@ -2,4 +2,4 @@
 
 from solvers.search.catalogue import Ability
 
-ABILITIES: frozenset[Ability] = frozenset({"backwards", "deepening", "beam"})
+ABILITIES: frozenset[Ability] = frozenset({"backwards", "beam"})

@@ -1,7 +1,7 @@
 """A graph problem: a network, its ends, its name, and the replay of a solution."""
 
 import math
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import ClassVar
 
@@ -20,14 +20,15 @@ _MOST_DRAWN_NODES, _MOST_DRAWN_EDGES = 100, 800
 _BYTES_PER_NODE, _BYTES_PER_EDGE = 600, 130
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, repr=False)
 class Graph(Problem):
     network: Network
     start: str
     goals: tuple[str, ...]  # reaching any one will do
     name: str = "graph"
     search_rules: SearchRules = USUAL
-    citation: Citation = field(default=UNCITED, compare=False, repr=False)
+    citation: Citation = field(default=UNCITED, compare=False)
+    tuples: Mapping[str, object] = field(default_factory=dict, compare=False)  # by name: the nodes that Python gave so
 
     kind: ClassVar[str] = "graph"
     abilities: ClassVar[frozenset[Ability]] = ABILITIES
@@ -52,6 +53,19 @@ class Graph(Problem):
         )
         for head, cost in zip(heads[order].tolist(), costs[order].tolist()):
             yield network.names[head], network.names[head], cost
+
+    def states_after(self, actions: Sequence[str], first: int = 0) -> list[str]:
+        return [self.start, *actions][first:]
+
+    def for_python(self, state: str) -> object:
+        return self.tuples.get(state, state)
+
+    def for_python_actions(self, run: Run) -> list[object]:
+        return list(map(self.for_python, run.actions))
+
+    @property
+    def summary(self) -> str:
+        return f"of {self.size}, from {self.start} to {' or '.join(self.goals[:8])}"
 
     def total(self, costs: Sequence[float]) -> float:
         """In whole units, so that 0.1 + 0.2 is 0.3."""

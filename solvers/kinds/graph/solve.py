@@ -1,11 +1,12 @@
 """Runs, records and audits algorithms on one graph."""
 
 import functools
-from typing import NamedTuple
+from typing import NamedTuple, cast
 
 import numpy as np
 from scipy.sparse import csgraph, csr_array
 
+from solvers.kinds.graph.frames import FRONTIER_REPLAYED, MOST_FRAMES, frames_of
 from solvers.kinds.graph.landmarks import landmark_estimates
 from solvers.kinds.graph.model import Graph
 from solvers.kinds.graph.space import Nodes, adjacency_of
@@ -15,13 +16,12 @@ from solvers.search.audit import Ground, audit
 from solvers.search.engine.driver import Route, Setup
 from solvers.search.engine.solver import BaseSolver
 from solvers.search.engine.trace import Words
-from solvers.search.records import Audit, Frame, Recording, Trace
+from solvers.search.records import Audit, Recording
 from solvers.search.result import Run, format_cost
 from solvers.search.rules import SearchRules
 from solvers.search.settings import Settings
 
-_MOST_FRAMES, _MOST_NAMED = 500, 200
-_FRONTIER_TRACED, _FRONTIER_REPLAYED = 20, 100
+_MOST_NAMED, _FRONTIER_TRACED = 200, 20
 _ROUNDING = 1e-12  # relative, of a sum of costs that are not whole
 _GIVEN = {"given": lambda graph: graph.network.estimates, "landmarks": landmark_estimates}
 
@@ -55,24 +55,9 @@ class GraphSolver(BaseSolver[Graph]):
         """With the frames of its replay."""
         recording = super().record(run)
         if self.problem.is_drawn:
-            words = self.words._replace(frontier_shown=_FRONTIER_REPLAYED)
-            recording["frames"] = self._frames(self.trace(run, min(run.taken, _MOST_FRAMES), words))
+            trace = self.trace(run, min(run.taken, MOST_FRAMES), FRONTIER_REPLAYED)
+            recording["frames"] = frames_of(trace, self.network.numbers)
         return recording
-
-    def _frames(self, trace: Trace) -> list[Frame]:
-        nodes, frames = trace["nodes"], []
-        numbers = self.problem.numbered([node["state"] for node in nodes]).tolist()
-        for step in trace["steps"]:
-            lineage = [step["node"]]
-            while (parent := nodes[lineage[-1]]["parent"]) is not None:
-                lineage.append(parent)
-            taken, deepens = nodes[step["node"]], "bound" in step
-            path, frontier = (
-                [numbers[n] for n in part] for part in (lineage[::-1], () if deepens else step["frontier"])
-            )
-            restarts = deepens and len(path) == 1
-            frames.append(Frame(path=path, frontier=frontier, restarts=restarts, g=taken["g"], h=taken["h"]))
-        return frames
 
     @property
     def words(self) -> Words:
@@ -120,7 +105,10 @@ class GraphSolver(BaseSolver[Graph]):
     def _estimates_of(self, heuristic: str | None) -> Array:
         if own := self.settings.own("graph").get(heuristic or ""):
             estimate = own.caller()
-            return np.array([min(estimate(name, goal) for goal in self.problem.goals) for name in self.network.names])
+            nodes, goals = (
+                list(map(self.problem.for_python, names)) for names in (self.network.names, self.problem.goals)
+            )
+            return np.array([min(estimate(node, goal) for goal in goals) for node in nodes])
         return _GIVEN[heuristic](self.problem) if heuristic else np.zeros(len(self.network.names))
 
     def _guide_of(self, heuristic: str | None) -> _Guide:
@@ -131,7 +119,7 @@ class GraphSolver(BaseSolver[Graph]):
         return _Guide(h if heuristic else h[:0], bool(rises.min() >= 0), int(rises.max()) if is_whole else None)
 
     def _space(self, algorithm: Algorithm, rules: SearchRules, is_reversed: bool) -> Nodes:
-        both_ways = algorithm.search.loop == "bidirectional"
+        both_ways = algorithm.search.needs == "backwards"
         edges = adjacency_of(self.network, rules.value("order"), is_reversed, both_ways, rules.ties == "name")
         goal_flags = np.zeros(len(self.network.names), np.bool_)
         goal_flags[self.goals] = True
@@ -141,8 +129,7 @@ class GraphSolver(BaseSolver[Graph]):
         algorithm, guide = run.entry, self._guide(run.entry.heuristic)
         return Setup(
             new_space=lambda _, rules, turned: self._space(algorithm, rules, turned),
-            rules=self.problem.search_rules,
-            from_both_ends=algorithm.search.loop == "bidirectional",
+            rules=self.problem.as_searched_by(algorithm).search_rules,
             start=self.start,
             goals=np.array(self.goals, np.int64),
             start_estimate=float(guide.estimates[self.start]) if algorithm.heuristic else 0,
@@ -153,6 +140,7 @@ class GraphSolver(BaseSolver[Graph]):
             max_f_increase=guide.max_f_increase,
             most_successors=self._most_edges_at_a_node,
             move_type=np.uint32,
+            to_the_start=lambda space: cast(Nodes, space)._replace(estimates=np.empty(0)),
         )
 
     @functools.cached_property

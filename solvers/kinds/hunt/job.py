@@ -10,8 +10,8 @@ from solvers.kinds.hunt.model import Contestant, Hunt
 from solvers.kinds.hunt.records import HuntResults, HuntRow
 from solvers.kinds.hunt.sentence import hunt_sentence
 from solvers.kinds.hunt.study import Score, add_up, play_portion, portions
-from solvers.report.subject import HUNT_FIELDS, Files, Listed, Summary
-from solvers.report.words import as_text_cell
+from solvers.reports.subject import HUNT_FIELDS, Files, Listed, Summary
+from solvers.reports.words import as_text_cell
 from solvers.runtime.cache import solver_fingerprint
 from solvers.search.records import FORMAT, RESULTS
 from solvers.search.result import Json, Verdict

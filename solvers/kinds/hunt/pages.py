@@ -9,14 +9,14 @@ from solvers.kinds.hunt.model import FACTORS, FOXES, RABBITS, Hunt
 from solvers.kinds.hunt.records import HuntRow, SampleGame, setting_of
 from solvers.kinds.hunt.sentence import hunt_sentence
 from solvers.kinds.hunt.statistics import EARLY_ROUNDS, wilson_interval
-from solvers.report import palette
-from solvers.report.charts.chart import Axis, Lines, Series, with_light_copies
-from solvers.report.charts.plots import heat_map
-from solvers.report.charts.templated import bar_chart, line_chart
-from solvers.report.images import gif, palette_of, picture, png, thumbnail
-from solvers.report.pages import render
-from solvers.report.recordings import as_script
-from solvers.report.subject import Files, Listed
+from solvers.reports import palette
+from solvers.reports.charts.chart import Axis, Lines, Series, with_light_copies
+from solvers.reports.charts.plots import heat_map
+from solvers.reports.charts.templated import bar_chart, line_chart
+from solvers.reports.images import gif, palette_of, picture, png, thumbnail
+from solvers.reports.pages import render
+from solvers.reports.recordings import as_script
+from solvers.reports.subject import Files, Listed
 
 _GRASS, _BUSH, _FOX, _RABBIT, _SIGHT, _INK = range(6)
 _PALETTE = palette_of([palette.GRASS, palette.BUSH, palette.FOX, palette.RABBIT, palette.SIGHT, palette.INK])

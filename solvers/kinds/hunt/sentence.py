@@ -1,7 +1,7 @@
 """A hunt's outcome in words."""
 
 from solvers.kinds.hunt.records import HuntRow, setting_of
-from solvers.report.words import counted
+from solvers.reports.words import counted
 
 
 def hunt_sentence(rows: list[HuntRow], swept: str) -> str:

@@ -4,9 +4,10 @@ import base64
 import functools
 import hashlib
 import math
+import operator
 import zlib
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import ClassVar
 
 import numpy as np
@@ -112,7 +113,7 @@ def _unpack(packed: bytes, dtype: str) -> np.ndarray:
     return np.frombuffer(zlib.decompress(packed), dtype)
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, repr=False)
 class Maze(Problem):
     terrain: Terrain
     start: Cell
@@ -140,6 +141,19 @@ class Maze(Problem):
                 )
             if not terrain.ground[row, column] & OPEN:
                 raise InputError(f"the {role} {row},{column} is a wall. Name an open cell as row,column, from 0.")
+
+    def between(self, start: Cell, goal: Cell | Sequence[Cell]) -> "Maze":
+        """The same map with other ends. The goal may be a list of cells."""
+        try:
+            ends = [(operator.index(row), operator.index(column)) for row, column in [start, *np.atleast_2d(goal)]]
+        except (TypeError, ValueError):
+            raise InputError("give each end as (row, column), counting from 0.") from None
+        return replace(self, start=ends[0], goals=tuple(sorted(set(ends[1:]))))
+
+    @property
+    def summary(self) -> str:
+        goals = self.label(self.goals[0]) if len(self.goals) == 1 else f"any of {len(self.goals):,} goals"
+        return f"{self.size}, from {self.label(self.start)} to {goals}"
 
     def is_goal(self, state: Cell) -> bool:
         return state in self.goals

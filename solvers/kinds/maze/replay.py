@@ -55,17 +55,19 @@ def pack_values(
     terrain: Terrain,
     g: np.ndarray,
     h: np.ndarray,
-    revisions: np.ndarray,
+    revisions: list[np.ndarray],
     sides: np.ndarray | None,
 ) -> None:
-    """Add g and h, in units well below the digits that a page shows, so that f is not summed from rounded parts."""
-    every = np.concatenate([g, h, revisions["cost"]])
+    """Add g and h, in units well below the digits that a page shows, so that f is not summed from rounded parts.
+
+    `revisions` are the cells whose g was replaced, the moments of that, and the g that they had.
+    """
+    revised, moments, replaced = revisions
+    every = np.concatenate([g, h, replaced])
     unit = 1 if (every % 1 == 0).all() else 10.0 ** (min(0, math.floor(math.log10(terrain.cheapest))) - 6)
     packed["unit"] = unit = max(unit, every.max() / (2**31 - 1))
-    packed["g"], packed["h"], packed["revised_from"] = (
-        pack(np.rint(part / unit)) for part in (g, h, revisions["cost"])
-    )
-    packed["revised"], packed["revised_at"] = pack(revisions["node"]), pack(revisions["moment"])
+    packed["g"], packed["h"], packed["revised_from"] = (pack(np.rint(part / unit)) for part in (g, h, replaced))
+    packed["revised"], packed["revised_at"] = pack(revised), pack(moments)
     if sides is not None:
         packed["sides"] = pack(sides)
 

@@ -11,7 +11,7 @@ from solvers.kinds.maze.floods import distances_in, flood, landmarks_of
 from solvers.kinds.maze.jumps import Jumps
 from solvers.kinds.maze.model import Maze
 from solvers.kinds.maze.nearest import distances_to_the_nearest
-from solvers.kinds.maze.replay import block_side, pack_replay, pack_values
+from solvers.kinds.maze.recording import replay_of
 from solvers.kinds.maze.space import MEASURES, Grid
 from solvers.kinds.maze.user_heuristic import Asker, every_estimate
 from solvers.runtime.compiled import Array, kernel, unsigned
@@ -19,12 +19,12 @@ from solvers.search.algorithm import Algorithm
 from solvers.search.audit import ROUNDING, Ground, audit
 from solvers.search.catalogue import Heuristic, heuristics_for
 from solvers.search.directions import DOWN, NAMES, backwards, cell_offsets, spell, unspell
-from solvers.search.engine.driver import GraphSearch, Route, Setup
+from solvers.search.engine.driver import Route, Setup
 from solvers.search.engine.solver import BaseSolver, Found
 from solvers.search.engine.space import Space
 from solvers.search.engine.trace import Words
 from solvers.search.problem import Survey
-from solvers.search.records import Audit, PackedReplay, Recording
+from solvers.search.records import Audit, Recording
 from solvers.search.result import Limits, Run
 from solvers.search.rules import USUAL, SearchRules
 from solvers.search.settings import Settings
@@ -76,28 +76,9 @@ class MazeSolver(BaseSolver[Maze]):
 
     def record(self, run: Run) -> Recording:
         """With every cell of the search."""
-        return super().record(run) | Recording(replay=self._replay(run, self.setup(run)))
-
-    def _replay(self, run: Run, setup: Setup) -> PackedReplay:
-        """From the same search again, which this time keeps each g that it replaces."""
-        is_by_cell = block_side(self.problem.terrain) == 1
-        as_far = max(run.generated, 1) if run.status == "limit" else self.settings.limits.max_nodes
-        search = GraphSearch(run.entry, setup, as_far, revisions=run.generated * is_by_cell)
-        search.run_to_its_end()
-        tree, taken = search.tree, int(search.tally.counts.expanded)
-        nodes = cells = np.flatnonzero(tree.flags["mark"])
-        if search.states is not search.space:  # a tree search meets a cell many times
-            cells, first = np.unique(search.states_of(nodes), return_index=True)
-            nodes = nodes[first]
-        expanded_at = np.zeros(setup.capacity, np.int32)
-        expanded_at[search.states_of(tree.log.order[taken:0:-1])] = np.arange(taken, 0, -1)  # the first time comes last
-        packed = pack_replay(self.problem.terrain, cells, tree.log.reached_at[nodes], expanded_at[cells])
-        if is_by_cell:
-            h = self._estimates(run.entry.heuristic, cells.astype(np.int64))
-            revisions = tree.log.revisions[1:][: tree.log.revisions[0].node]
-            sides = search.meeting.side_of[cells] if search.meeting else None
-            pack_values(packed, self.problem.terrain, tree.costs[nodes], h, revisions, sides)
-        return packed
+        estimates = functools.partial(self._estimates, run.entry.heuristic)
+        replay = replay_of(self.problem.terrain, run, self.setup(run), self.words, estimates)
+        return super().record(run) | Recording(replay=replay)
 
     def estimates_along(self, heuristic: str, run: Run) -> list[float]:
         cells = self.problem.cells_along(unspell(run.moves)) @ (self.problem.terrain.columns, 1)
@@ -109,7 +90,7 @@ class MazeSolver(BaseSolver[Maze]):
         search = flood(self.problem, np.array([self.problem.start]) @ (grid.columns, 1), "bfs")
         return search.tree.flags["mark"][: len(grid.exits)].reshape(self.problem.terrain.rows, -1) > 0
 
-    def survey(self, best: Run | None, is_unsolvable: bool, wants_reach: bool, wants_chokepoints: bool) -> Survey:
+    def survey(self, best: Run | None, is_unsolvable: bool, wants_reach: bool, is_pictured: bool) -> Survey:
         maze, found = self.problem, Survey()
         if is_unsolvable or wants_reach:
             found.reachable = self.reachable()
@@ -118,7 +99,7 @@ class MazeSolver(BaseSolver[Maze]):
             found.sealed_off = {"cells": int(sealed.sum()), "first": divmod(int(sealed.argmax()), sealed.shape[1])}
         if is_unsolvable:
             found.walls_to_remove = survey.walls_to_remove(maze, self.grid(None))
-        if best and wants_chokepoints:
+        if best and is_pictured:
             cells = maze.cells_along(unspell(best.moves))
             found.chokepoints = cells[survey.chokepoints(self.grid(None), cells @ (maze.terrain.columns, 1))]
         return found
@@ -193,6 +174,12 @@ class MazeSolver(BaseSolver[Maze]):
         declared = self._declared(heuristic)
         return declared is not None and declared.admissible
 
+    def _to_the_start(self, heuristic: str | None) -> Grid:
+        """With this heuristic, unless that would need new tables or a new audit."""
+        maze = self.problem
+        measure = MEASURES[heuristic if heuristic in MEASURES else maze.usual_heuristic]
+        return Grid.new(dataclasses.replace(maze, goals=(maze.start,)))._replace(measure=measure)
+
     def _setup(self, algorithm: Algorithm, asker: Asker | None = None) -> Setup:
         maze, terrain, heuristic = self.problem, self.problem.terrain, algorithm.heuristic
         grid, loop = (
@@ -211,9 +198,8 @@ class MazeSolver(BaseSolver[Maze]):
 
         return Setup(
             new_space=new_space,
-            needs_parents=loop == "jumps",
-            rules=maze.search_rules,
-            from_both_ends=loop == "bidirectional",
+            needs_parents=loop in ("jumps", "meeting"),
+            rules=maze.as_searched_by(algorithm).search_rules,
             start=start,
             goals=maze.goal_numbers,
             start_estimate=asker.at(start) if asker else float(grid.heuristic(start)),
@@ -222,6 +208,7 @@ class MazeSolver(BaseSolver[Maze]):
             node_bytes=24,
             consistent=heuristic is None or (declared is not None and declared.consistent is True and not is_rounded),
             max_f_increase=2 * int(terrain.dearest) if has_small_increases else None,
+            to_the_start=lambda _: self._to_the_start(heuristic),
             dearest_path=len(grid.exits) * terrain.dearest,
             check=asker.check if asker else lambda: None,
         )

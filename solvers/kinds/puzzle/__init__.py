@@ -2,4 +2,4 @@
 
 from solvers.search.catalogue import Ability
 
-ABILITIES: frozenset[Ability] = frozenset({"backwards", "deepening", "in place", "beam", "construction"})
+ABILITIES: frozenset[Ability] = frozenset({"backwards", "in place", "beam", "construction"})

@@ -106,13 +106,10 @@ class BoardDeepening(Deepening):
     ) -> None:
         start, goal = as_array(puzzle.start), as_array(puzzle.goal)
         start_estimate, self.goal_estimate = estimates_of(heuristic, np.stack([start, goal])).tolist()
-        rules, cap = (
-            puzzle.search_rules.limited_to(algorithm.search.follows),
-            math.inf if algorithm.search.informed else 1.0,
-        )
-        super().__init__(rules, budget, min(start_estimate, cap), puzzle.start == puzzle.goal)
+        rules, cap = puzzle.as_searched_by(algorithm).search_rules, math.inf if algorithm.search.informed else 1.0
+        super().__init__(algorithm, rules, budget, min(start_estimate, cap), puzzle.start == puzzle.goal)
         self.heuristic, self.check = heuristic, check
-        self.order = tuple(move for move in rules.moves() if move <= DOWN)
+        self.order = tuple(move for move in self.rules.moves() if move <= DOWN)
         self.layout = layout_of(puzzle.rows, puzzle.columns, self.order)
         self.descent = Descent(self.state, cap, start, goal, np.zeros(256, _LEVEL))
         self.descent.path[0] = (start_estimate, puzzle.start.index(0), 0, NO_MOVE)

@@ -69,7 +69,7 @@ def neighbours(rows: int, columns: int) -> list[dict[int, int]]:
     ]
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, repr=False)
 class Puzzle(Problem):
     rows: int
     columns: int
@@ -158,7 +158,7 @@ class Puzzle(Problem):
         return self.as_rows(state)
 
     def memory(self, algorithms: Sequence[Algorithm], limits: Limits) -> int:
-        storing = [algorithm for algorithm in algorithms if algorithm.search.stores_states]
+        storing = [algorithm for algorithm in algorithms if algorithm.search.loop not in ("deepening", "constructive")]
         nodes = (limits.max_nodes or self.default_budget(storing[0])) if storing else 0
         is_small = self.cells <= 9 and self.search_rules.repeats == "closed"
         return 0 if is_small else _TABLES_MEMORY + nodes * (100 + 3 * self.cells)
@@ -166,6 +166,13 @@ class Puzzle(Problem):
     def states_along(self, run: Run, most: int | None = None) -> list[Rows]:
         boards = (self.start, *(tuple(board) for _, board in self.play(unspell(run.moves)[:most])))
         return [tuple(map(tuple, self.as_rows(board))) for board in boards]
+
+    def for_python(self, state: Sequence[int]) -> Rows:
+        return tuple(map(tuple, self.as_rows(state)))
+
+    @property
+    def summary(self) -> str:
+        return f"{self.size}, from {self.write(self.start)} to {self.write(self.goal)}"
 
     def costs_along(self, run: Run) -> np.ndarray:
         return np.ones(run.steps or 0)
@@ -187,7 +194,7 @@ class Puzzle(Problem):
 
     def default_budget(self, algorithm: Algorithm) -> int:
         """Searches that store their states get fewer on large boards, so that they stay under 1 GB."""
-        if not algorithm.search.stores_states:
+        if algorithm.search.loop in ("deepening", "constructive"):
             is_sure_to_end = algorithm.heuristic == "pdb" and self.cells <= 16  # even on the boards of 80 moves
             return 5_000_000_000 if is_sure_to_end else 200_000_000
         return min(2_000_000, 128_000_000 // self.cells)

@@ -14,13 +14,15 @@ from solvers.kinds.puzzle.heuristics import MEASURES, Distances, Estimator, as_a
 from solvers.kinds.puzzle.listed_boards import ListedBoards, list_boards, with_paths
 from solvers.kinds.puzzle.model import Board, Puzzle, random_puzzle
 from solvers.kinds.puzzle.patterns import pattern_heuristic
-from solvers.kinds.puzzle.space import START, PuzzleSpace
+from solvers.kinds.puzzle.space import START, PuzzleSpace, Towards
 from solvers.kinds.puzzle.user_heuristic import SLOW_BUDGET, Adapter, adapter_for
 from solvers.runtime.compiled import Array
 from solvers.search.audit import Ground, audit
 from solvers.search.catalogue import heuristics_for
 from solvers.search.directions import NAMES, backwards, spell, unspell
+from solvers.search.engine.deepening import Deepening
 from solvers.search.engine.driver import Route, Setup
+from solvers.search.engine.recursive import RecursiveSearch
 from solvers.search.engine.solver import BaseSolver, Found
 from solvers.search.engine.tally import Stopwatch
 from solvers.search.engine.trace import Words
@@ -83,7 +85,9 @@ class PuzzleSolver(BaseSolver[Puzzle]):
             run.message = f"{run.message} {slowly}".strip()
         return found
 
-    def deepening(self, run: Run, budget: int) -> BoardDeepening:
+    def path_search(self, run: Run, setup: Setup, budget: int) -> Deepening | RecursiveSearch:
+        if run.entry.search.loop != "deepening":
+            return super().path_search(run, setup, budget)
         guide = self._guide_of(run)
         return BoardDeepening(self.problem, run.entry, guide.estimator, budget, guide.check)
 
@@ -147,8 +151,7 @@ class PuzzleSolver(BaseSolver[Puzzle]):
             new_space=lambda capacity, rules, turned: PuzzleSpace.new(
                 puzzle, capacity, guide.estimator, ends, rules.moves(turned)
             ),
-            rules=puzzle.search_rules,
-            from_both_ends=run.entry.search.loop == "bidirectional",
+            rules=puzzle.as_searched_by(run.entry).search_rules,
             start=START,
             goals=np.array([puzzle.start != puzzle.goal], np.int64),
             start_estimate=float(ends[0]),
@@ -157,7 +160,15 @@ class PuzzleSolver(BaseSolver[Puzzle]):
             node_bytes=70 + 2 * puzzle.cells,
             consistent=guide.consistent,
             max_f_increase=2 if guide.is_whole else None,
+            to_the_start=lambda space: Towards(cast(PuzzleSpace, space).known.boards, self._to_the_start(run)),
             check=guide.check,
+        )
+
+    def _to_the_start(self, run: Run) -> Estimator:
+        """The run's heuristic, unless that would need new tables or a new audit."""
+        puzzle, heuristic = self.problem, run.entry.heuristic
+        return Distances.new(
+            heuristic if heuristic in MEASURES else "manhattan", puzzle.rows, puzzle.columns, puzzle.start
         )
 
     def _construct(self, run: Run, limits: Limits) -> Found:

@@ -126,10 +126,10 @@ class PuzzleSpace(NamedTuple):
         for move in range(4):  # the successors' slots lie far apart: wait for them all at once
             source = self.layout.beside[state.blank, move]
             prefetch(known.slots, known.slot_of(_hash_after(state, known.boards[node, source], source)))
-        return self.moves_back(node, arrival)
+        return self.compass.onward(self.layout.exits[state.blank], arrival)
 
     def moves_back(self, node: int, arrival: int) -> range:
-        return self.compass.onward(self.layout.exits[self.known.states[node].blank], arrival)
+        return self.moves_from(node, arrival)
 
     def move_at(self, place: int) -> int:
         return self.compass.move_at(place)
@@ -164,3 +164,14 @@ class PuzzleSpace(NamedTuple):
 
     def heuristic(self, node: int) -> float:
         return self.known.states[node].estimate
+
+
+@compiled_class
+class Towards(NamedTuple):
+    """Estimates of a space's boards for another goal than its own."""
+
+    boards: Array
+    estimator: Estimator
+
+    def heuristic(self, node: int) -> float:
+        return self.estimator.of(self.boards[node])

@@ -18,9 +18,10 @@ from solvers.kinds.puzzle.listed_boards import LARGEST_LISTED_BOARD, list_boards
 from solvers.kinds.puzzle.model import Board
 from solvers.runtime.callback import Callback
 from solvers.runtime.compiled import IS_INTERPRETED, Array, call_address, compiled_class, tuple_reader
-from solvers.runtime.errors import HeuristicError
+from solvers.runtime.errors import UserCodeError
 from solvers.runtime.notices import announce
-from solvers.search.user_heuristic import ESTIMATING, IDLE, LARGEST_ESTIMATE, Activity, UserHeuristic
+from solvers.runtime.user_code import BUSY, IDLE, Activity
+from solvers.search.user_heuristic import LARGEST_ESTIMATE, UserHeuristic
 
 SLOW_BUDGET = 200_000
 _LARGEST_COMPILED_BOARD = 100  # Numba takes minutes over longer tuples
@@ -41,7 +42,7 @@ class Outside(NamedTuple):
             return self.table[rank(self.question)]
         if self.failed[0] != self.failed[1]:
             return 0.0
-        self.activity[0] = ESTIMATING
+        self.activity[0] = BUSY
         estimate = call_address(self.address)
         self.activity[0] = IDLE
         if 0 <= estimate < LARGEST_ESTIMATE:
@@ -100,7 +101,7 @@ class Adapter:
             board = self.estimator.failed.copy()
             self.estimator.failed[:] = 0
             self.estimates(board[None])
-            raise HeuristicError(f"{self.heuristic.name} gave no estimate for {self.nested(board.tolist())}.")
+            raise UserCodeError(f"{self.heuristic.name} gave no estimate for {self.nested(board.tolist())}.")
 
 
 @functools.lru_cache(maxsize=32)
@@ -122,7 +123,7 @@ def _adapter_or_failure(heuristic: UserHeuristic, rows: int, columns: int, goal:
             if adapter.slow:
                 adapter.callee = Callback(lambda: adapter.estimates(question[None])[0])
             address = adapter.callee.address
-    except HeuristicError as error:
+    except UserCodeError as error:
         return str(error)
     adapter.estimator = Outside(table, address, question, failed, np.frombuffer(Activity.flag, np.uint8))
     return adapter
@@ -132,7 +133,7 @@ def adapter_for(heuristic: UserHeuristic, rows: int, columns: int, goal: Board) 
     # An adapter has one `question`, so the threads of a cluster's worker must not share it.
     adapter = _adapter_or_failure(heuristic, rows, columns, goal, threading.get_ident())
     if isinstance(adapter, str):
-        raise HeuristicError(adapter)
+        raise UserCodeError(adapter)
     return adapter
 
 
@@ -156,7 +157,7 @@ def _compiled(adapter: Adapter, question: Array, samples: Array, expected: list[
     except Exception:  # Numba has many ways to say no
         return None
     try:
-        Activity.flag[0] = ESTIMATING
+        Activity.flag[0] = BUSY
         for board, value in zip(samples, expected):
             question[:] = board
             if not math.isclose(callback.ctypes(), value):

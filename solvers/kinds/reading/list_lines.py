@@ -7,6 +7,7 @@ from pathlib import Path
 from solvers.formats import options as option
 from solvers.formats.hints import GRID_OPTIONS
 from solvers.formats.options import Options
+from solvers.kinds.custom.reading import OUR_OPTIONS
 from solvers.kinds.graph.reading import arrows
 from solvers.kinds.hunt.line import HUNT_OPTIONS
 from solvers.kinds.puzzle.model import USUAL_GOALS
@@ -29,6 +30,7 @@ ALLOWED = {
     "graph FILE": (*_SHARED, "owner", "start", "format", "edges"),
     "graph random": (*(name for name in _SHARED if name != "goal"), *_RANDOM),
     "hunt": HUNT_OPTIONS,
+    "problem": OUR_OPTIONS,
 }
 _BOARD_CHARACTERS = re.compile(r"[\d\s,;/_xX*.()\[\]>=→-]*|[0-9a-zA-Z]{16,36}(\s+(->\s+)?[0-9a-zA-Z]{16,36})?")
 _NAMED_GOAL = re.compile(rf"(?:->|\s)\s?({'|'.join(USUAL_GOALS)})$", re.IGNORECASE)
@@ -71,7 +73,8 @@ def parse_line(text: str, folder: Path) -> ListLine:
             raise InputError(f"a line cannot begin with {quoted(text.split()[0])}. Did you mean {meant}?")
         if re.search(r"^[^\W\d]{4}|\.[a-zA-Z]{3}", subject) and not _is_board(subject):
             raise InputError(
-                f"{quoted(subject)} is no board. A line holds a board, or begins with puzzle, maze, graph or hunt."
+                f"{quoted(subject)} is no board. "
+                "A line holds a board, or begins with puzzle, maze, graph, hunt or problem."
             )
     option.allow_only(options, ALLOWED[form], form)
     return ListLine(kind, form, subject, options)

@@ -8,6 +8,7 @@ from dataclasses import dataclass
 from solvers.formats.refusals import NoProblem
 from solvers.formats.text import SAMPLED_LINES, Line, uncommented
 from solvers.formats.titles import title_choices, whole_numbers, words_test
+from solvers.kinds.custom.reading import PROBLEM_LINE
 from solvers.kinds.graph.reading.arrows import is_one_line
 from solvers.kinds.puzzle.model import USUAL_GOALS, usual_goal
 from solvers.kinds.puzzle.reading.boards import (
@@ -44,6 +45,8 @@ def misspelt_keyword(text: str) -> str | None:
 
 def is_meant_as_a_problem(line: Line) -> bool:
     text, keyword = line.text[:1000], KEYWORD.match(line.text)
+    if PROBLEM_LINE.match(text):
+        return True
     return bool((keyword and keyword[1].islower()) or misspelt_keyword(text) or holds_a_board(text))
 
 
@@ -124,6 +127,8 @@ def _is_a_bare_board(line: Line, is_usual_goal: bool = False) -> bool:
 
 def _is_surely_a_problem(line: Line) -> bool:
     """Not a title that happens to begin with "Maze", nor a grid's row that happens to hold each tile once."""
+    if named := PROBLEM_LINE.match(line.text):
+        return bool(named[3] or named[1][1:])  # "problem A" may be a title
     if keyword := KEYWORD.match(line.text):
         rest = line.text[keyword.end() :].strip(" \t,;")
         if re.match(r"=\s*(new|np|[\[({])", rest):
@@ -144,7 +149,8 @@ def _titles(lines: list[Line]) -> list[Line]:
 
     def is_title(line: Line) -> bool:
         is_like_a_problem = re.search(r"=|\.[a-z]{3}|\d{7}|\brandom$", line.text[:1000])
-        return has_words(line) and not is_meant_as_a_problem(line) and not is_like_a_problem
+        is_lettered = re.fullmatch(r"problem \w", line.text.strip())
+        return has_words(line) and bool(is_lettered or not is_meant_as_a_problem(line)) and not is_like_a_problem
 
     titles = list(itertools.takewhile(is_title, lines[:_MOST_TITLES]))
     below = lines[len(titles) : SAMPLED_LINES]

@@ -14,8 +14,9 @@ from solvers.formats.expectations import Expectation
 from solvers.formats.hints import READING_OPTIONS, Hints
 from solvers.formats.options import Options
 from solvers.formats.refusals import NoProblem
-from solvers.formats.text import Line, read_bytes
+from solvers.formats.text import Line, read_bytes, text_of
 from solvers.judge.roster import read_roster
+from solvers.kinds.custom.reading import Definitions, ProblemLine
 from solvers.kinds.graph.network import composed
 from solvers.kinds.graph.reading import arrows
 from solvers.kinds.graph.reading.arrows import complete_graph
@@ -42,7 +43,11 @@ _Map = tuple[Path, MazeDraft, Origin]
 
 class Reader:
     def __init__(
-        self, goal: str | None = None, user_heuristics: tuple[str, ...] = (), shared: Options | None = None
+        self,
+        goal: str | None = None,
+        user_heuristics: tuple[str, ...] = (),
+        shared: Options | None = None,
+        definitions: Definitions | None = None,
     ) -> None:
         """`shared` are the options of --with."""
         if goal is not None:
@@ -50,7 +55,7 @@ class Reader:
         self.goal, self.user_heuristics, self.shared = goal, user_heuristics, shared or {}
         self.named_files: set[Path] = set()  # those that a list or a scenario names
         self.unused = set(self.shared)  # options that have applied to no problem so far
-        self.contents = Contents()
+        self.contents, self.definitions = Contents(), definitions or Definitions()
         self._asked = Counter[tuple]()  # by the random lines so far
 
     def read_file(
@@ -63,10 +68,32 @@ class Reader:
         place = Place(shown, Path(), PurePath(shown), PurePath())
 
         def items() -> Iterator[Item]:
-            reading = recognise(read_bytes(stream), self._hints(place), self.contents.beside(place.folder))
-            return self._content(reading, place)
+            data = read_bytes(stream)
+            if self.definitions.recipes and not data.strip():
+                return iter(())
+            return self._content(recognise(data, self._hints(place), self.contents.beside(place.folder)), place)
 
         return _guarded(place, 1, items)
+
+    def unnamed_problems(self) -> Iterator[Item]:
+        """Those of --problem that no line has named."""
+        for file, line in self.definitions.unused():
+            place = Place(file, Path(), PurePath(file), PurePath())
+            yield from _guarded(place, 1, partial(self._problem_line, line, place.at(1), place))
+
+    def _problem_line(self, line: ProblemLine, source: str, place: Place) -> Iterator[Item]:
+        def text_in(name: str) -> str:
+            data = self.contents.beside(place.folder)(name)
+            if data is None:
+                raise InputError(f"cannot read {place.folder / name}: there is no such file. Check the path.")
+            self.named_files.add((place.folder / name).resolve())
+            return "\n".join(text_of(data).splitlines()) + "\n"
+
+        options = self._options("problem", place.options | line.options)
+        for problem in self.definitions.problems(line._replace(options=options), text_in):
+            note = f"Made by {line.name} in {problem.code and problem.code.main.file}."
+            entry = self._with(options, Entry(source, problem, problem.name, (note,), origin=place.origin))
+            yield replace(entry, origin=entry.origin._replace(name=entry.origin.name or problem.name))
 
     def _hints(self, place: Place) -> Hints:
         shared = applying_to(f"{place.kind} FILE", self.shared, place.options) if place.kind else self.shared
@@ -205,7 +232,11 @@ class Reader:
         return entry.set_for(options["owner"], options.get("name", "")) if "owner" in options else entry
 
     def _line(self, numbered: Line, place: Place, listing: Listing, assumed: Callable[[], str]) -> Iterator[Item]:
-        line, source = parse_line(numbered.text, place.folder), place.at(numbered.number)
+        source = place.at(numbered.number)
+        if place.kind is None and (problem_line := ProblemLine.parse(numbered.text)):
+            yield from self._problem_line(problem_line, source, place)
+            return
+        line = parse_line(numbered.text, place.folder)
         if place.kind not in (None, line.kind):
             raise InputError(f"this is a {line.kind}, but {place.named_at} names the list as one of {place.kind}s.")
         options = {key: value for key, value in place.options.items() if key != "format"} | line.options

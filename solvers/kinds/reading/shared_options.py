@@ -42,7 +42,7 @@ def _applies(name: str, form: str, options: Options) -> bool:
     conditions = {
         "moves": value in ("4", "8") if is_maze else "cost" not in options,
         "count": "names" not in options,
-        "order": (value.lower() in GRAPH_ORDERS) == is_graph,
+        "order": (value.lower() in GRAPH_ORDERS) == (is_graph or form == "problem"),
         "corners": options.get("moves") != "4",
         "loops": generator not in ("scatter", "terrain"),
         "density": generator == "scatter",

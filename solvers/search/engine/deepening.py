@@ -1,4 +1,4 @@
-"""IDA* and iterative deepening: depth-first searches under a rising bound, which follow one path at a time."""
+"""IDA*, iterative deepening and depth-limited search: depth first under a bound, one path at a time."""
 
 import abc
 import math
@@ -6,31 +6,45 @@ from typing import NamedTuple
 
 import numpy as np
 
-from solvers.runtime.compiled import Array, Record, enlarged, kernel, record, record_type, specialised, unsigned
+from solvers.runtime.compiled import (
+    Array,
+    Record,
+    compiled_class,
+    enlarged,
+    kernel,
+    record,
+    record_type,
+    specialised,
+    unsigned,
+)
 from solvers.search.algorithm import Algorithm
 from solvers.search.directions import NO_MOVE
 from solvers.search.engine.driver import Route, Setup
-from solvers.search.engine.iterations import Glance, Iterations
+from solvers.search.engine.iterations import Glance, Iterations, trace_deepening
 from solvers.search.engine.space import NOWHERE, Space
-from solvers.search.engine.tally import EXHAUSTED, FOUND, OUT_OF_NODES, PAUSED, Tally
+from solvers.search.engine.tally import CUT_OFF, EXHAUSTED, FOUND, OUT_OF_NODES, PAUSED, Tally
 from solvers.search.engine.trace import Words
+from solvers.search.records import Trace
+from solvers.search.result import Run
 from solvers.search.rules import SearchRules
 
 _LEVEL = record_type(cost=np.float64, node=np.uint32, arrival=np.uint32, tried=np.uint32)
+_VISIT = record_type(cost=np.float64, moment=np.int64)
 
 
 class Deepening(abc.ABC):
     """One search in progress. It raises the bound; a subclass searches within it."""
 
     waiting = 0
+    unit = 1  # what the bound counts for a cost of 1
 
     def __init__(
-        self, rules: SearchRules, budget: int | None, first_bound: float, is_solved: bool, unit: int = 1
+        self, algorithm: Algorithm, rules: SearchRules, budget: int | None, start_estimate: float, is_solved: bool
     ) -> None:
-        """`unit` is what the bound counts for 1."""
-        self.rules, self._is_solved, self._unit = rules, is_solved, unit
+        self.rules, self._is_solved = rules.limited_to(algorithm.search.follows), is_solved
+        self._is_limited = algorithm.search.parameter is not None  # then its first iteration is its last
         self.state = record(depth=np.int64, bound=np.float64, next_bound=np.float64)  # the lowest f that passed it
-        self.state.next_bound = first_bound
+        self.state.next_bound = algorithm.setting if self._is_limited else start_estimate
         self.tally, self.iterations = Tally.new(budget), Iterations()
         self.route: Route | None = None
 
@@ -52,16 +66,18 @@ class Deepening(abc.ABC):
     def begin_iteration(self) -> None:
         self.state.bound, self.state.next_bound = self.state.next_bound, math.inf
         self.restart()
-        self.iterations.begin(float(self.state.bound) / self._unit, self.tally)
+        self.iterations.begin(float(self.state.bound) / self.unit, self.tally)
 
     def advance(self, nodes: int) -> int:
         if self._is_solved:
             return FOUND
         outcome = self.descend(nodes)
-        if outcome == EXHAUSTED and self.state.next_bound < math.inf:
-            self.begin_iteration()
-            return PAUSED
-        return outcome
+        if outcome != EXHAUSTED or self.state.next_bound == math.inf:
+            return outcome
+        if self._is_limited:
+            return CUT_OFF
+        self.begin_iteration()
+        return PAUSED
 
     def finish(self, outcome: int) -> bool:
         if outcome == FOUND:
@@ -72,11 +88,39 @@ class Deepening(abc.ABC):
     def depth(self) -> int:
         return int(self.state.depth)
 
+    @property
+    def bound(self) -> float:
+        return self.iterations.bound
+
+    def fill_in(self, run: Run) -> None:
+        self.iterations.fill_in(run)
+
+    def trace(self, run: Run, expansions: int) -> Trace:
+        return trace_deepening(run, self, expansions)
+
+
+@compiled_class
+class Visits(NamedTuple):
+    """When each state was first expanded, and at what cost. Empty unless a replay wants them."""
+
+    firsts: Array
+
+    @classmethod
+    def of(cls, states: int, start: int) -> "Visits":
+        visits = cls(np.zeros(states, _VISIT))
+        visits.note(start, 0.0, 1)
+        return visits
+
+    def note(self, node: int, cost: float, now: int) -> None:
+        if len(self.firsts) and not self.firsts[node].moment:
+            self.firsts[node].moment, self.firsts[node].cost = now, cost
+
 
 class Descent(NamedTuple):
     state: Record  # see Deepening
     path: Array  # [depth] -> the node there, its cost, the move that led to it, and how many of its own are tried
     is_on_path: Array
+    visits: Visits
     counts_moves: bool  # plain iterative deepening bounds the depth, not f
 
 
@@ -113,6 +157,7 @@ def depth_first_within_bound(space: Space, descent: Descent, tally: Tally) -> in
         state.depth += 1
         counts.expanded += 1
         tally.note_frontier(state.depth + 1)
+        descent.visits.note(child, below.cost, counts.expanded)
         if space.is_goal(child):
             return FOUND
     return PAUSED
@@ -121,15 +166,16 @@ def depth_first_within_bound(space: Space, descent: Descent, tally: Tally) -> in
 class SpaceDeepening(Deepening):
     """Over any space."""
 
-    def __init__(self, algorithm: Algorithm, setup: Setup, words: Words, budget: int | None) -> None:
-        rules, is_informed = setup.rules.limited_to(algorithm.search.follows), algorithm.search.informed
-        super().__init__(
-            rules, budget, setup.start_estimate, setup.start in setup.goals, words.unit if is_informed else 1
-        )
-        self.setup, self.words, self.space = setup, words, setup.new_space(setup.capacity, rules, False)
+    def __init__(
+        self, algorithm: Algorithm, setup: Setup, words: Words, budget: int | None, logs: bool = False
+    ) -> None:
+        super().__init__(algorithm, setup.rules, budget, setup.start_estimate, setup.start in setup.goals)
+        self.setup, self.words, self.space = setup, words, setup.new_space(setup.capacity, self.rules, False)
+        self.unit = words.unit if algorithm.search.informed else 1
+        self.visits = Visits.of(setup.capacity if logs else 0, setup.start)
         path, is_on_path = np.zeros(setup.capacity + 1, _LEVEL), np.zeros(setup.capacity, np.bool_)
         path[0].node, path[0].arrival, is_on_path[setup.start] = setup.start, NO_MOVE, True
-        self.descent = Descent(self.state, path, is_on_path, not is_informed)
+        self.descent = Descent(self.state, path, is_on_path, self.visits, not algorithm.search.informed)
         self.begin_iteration()
         self._search = specialised(depth_first_within_bound, self.space, self.descent, self.tally)
 
@@ -138,7 +184,7 @@ class SpaceDeepening(Deepening):
 
     def descend(self, nodes: int) -> int:
         counts, descent = self.tally.counts, self.descent
-        counts.pause_generated = counts.generated + nodes
+        counts.pause_generated = counts.generated + min(nodes, self.setup.largest_slice)
         needed = int(counts.pause_generated) + len(self.setup.goals) + 2
         if self.setup.grows and needed > len(descent.is_on_path):  # each generated node may be a new state
             self.space = self.space.with_capacity(2 * needed)

@@ -12,7 +12,7 @@ from solvers.runtime.errors import BrokenAssumption
 from solvers.runtime.machine import require_memory
 from solvers.search.algorithm import Algorithm
 from solvers.search.directions import NO_MOVE, backwards
-from solvers.search.engine.frontiers import Beam, Buckets, Empty, Frontier, Heap, Queue, Stack, TieHeap
+from solvers.search.engine.frontiers import Beam, Buckets, Climb, Empty, Frontier, Heap, Queue, Stack, TieHeap
 from solvers.search.engine.loops import (
     FROM_GOAL,
     FROM_START,
@@ -21,11 +21,12 @@ from solvers.search.engine.loops import (
     bidirectional_search,
     follow_parents,
     graph_search,
+    measure_depths,
 )
 from solvers.search.engine.paths import ROOT, Paths
-from solvers.search.engine.space import NOWHERE, Space, Spares, Tree
-from solvers.search.engine.tally import FOUND, PAUSED, Tally, run_in_slices
-from solvers.search.result import MOST_NODES, Limits, Run
+from solvers.search.engine.space import NOWHERE, Guide, Space, Spares, Tree
+from solvers.search.engine.tally import FOUND, PAUSED, UNLIMITED, Tally
+from solvers.search.result import MOST_NODES
 from solvers.search.rules import SearchRules
 
 TREE_SEARCH_BUDGET = 2_000_000  # where there would be none: a small problem has endlessly many paths
@@ -39,11 +40,8 @@ _LARGEST_BUCKET_SPREAD = 256  # past this, stepping over empty buckets costs mor
 class Setup:
     """What a kind of problem tells the driver."""
 
-    new_space: Callable[
-        [int, SearchRules, bool], Space
-    ]  # from its capacity, the rules, and whether to turn their order round
+    new_space: Callable[[int, SearchRules, bool], Space]  # from its capacity, the rules, and whether to reverse them
     rules: SearchRules
-    from_both_ends: bool = False
     start: int
     goals: Array
     start_estimate: float
@@ -56,7 +54,10 @@ class Setup:
     most_successors: int = 8
     needs_parents: bool = True
     move_type: type = np.uint8
-    check: Callable[[], None] = lambda: None  # raises if a user's heuristic has failed
+    to_the_start: Callable[[Space], Guide] | None = None  # the heuristic of a search from the goal
+    check: Callable[[], None] = lambda: None  # raises if a user's code has failed
+    other_limit: Callable[[], str] = str  # a message, once the search must stop
+    largest_slice: int = UNLIMITED  # in nodes, where their time cannot be foreseen
 
 
 class Route(NamedTuple):
@@ -78,6 +79,8 @@ class Route(NamedTuple):
 class GraphSearch:
     """One search in progress."""
 
+    nodes_per_state = 1
+
     def __init__(
         self,
         algorithm: Algorithm,
@@ -93,15 +96,11 @@ class GraphSearch:
         self._check_memory()
         # A stack gives back the last first, so the first move is pushed last.
         self.is_reversed = search.frontier == "stack" and rules.dfs == "first"
-        self.space, start = setup.new_space(self.capacity, rules, self.is_reversed), setup.start
+        self.space, self.root = self._rooted(setup.new_space(self.capacity, rules, self.is_reversed))
         if rules.repeats == "path":
-            self.space, start, budget = (
-                Paths.starting_at(self.space, start, self.capacity),
-                ROOT,
-                budget or TREE_SEARCH_BUDGET,
-            )
+            budget = budget or TREE_SEARCH_BUDGET
         has_fixed_capacity = not setup.grows and rules.repeats != "path"
-        self._spares = spares.for_capacity(self.capacity) if spares and has_fixed_capacity else None
+        self._spares = spares.for_capacity(self._nodes) if spares and has_fixed_capacity else None
         self.tree = self._new_tree(revisions)
         self.tally = Tally.new(min(budget or MOST_NODES, MOST_NODES))
         self.route: Route | None = None
@@ -113,26 +112,43 @@ class GraphSearch:
             rules.goal_test == "generated",
             self.is_reversed,
         )
-        self.meeting = Meeting.empty(self.capacity) if setup.from_both_ends else None
+        self.meeting = Meeting.empty(self.capacity) if search.loop == "bidirectional" else None
         self.frontiers = [self._new_frontier() for _ in range(2 if self.meeting else 1)]
         if self._has_small_whole_costs:
-            self.tree = self.tree._replace(costs=self.tree.costs.view(np.uint32)[: self.capacity])
-        self.tree.attach(start, NOWHERE, NO_MOVE, 0.0, 0)
-        self.frontiers[FROM_START].push(start, self.policy.h_weight * setup.start_estimate)
-        if self.meeting and start not in setup.goals:
+            self.tree = self.tree._replace(costs=self.tree.costs.view(np.uint32)[: self._nodes])
+        self._plant()
+        self.tally.counts.peak = self.waiting
+        self._arguments, self._free = self._gathered(), 0
+        self._loop = specialised(self._kernel, *self._arguments)
+        if self._loop not in _followers:
+            path: tuple[Array, Array] = np.empty(0, np.int32), np.empty(0, setup.move_type)
+            _followers[self._loop] = specialised(follow_parents, self.space, self.tree, self.root, *path)
+        self._follow = _followers[self._loop]
+        self.way_to(self.root)  # so that this code too is at hand before the clock starts
+
+    def _rooted(self, space: Space) -> tuple[Space, int]:
+        """The space that the loop sees, and the start's node in it."""
+        if self.rules.repeats == "path":
+            return Paths.starting_at(space, self.setup.start, self.capacity), ROOT
+        return space, self.setup.start
+
+    def _plant(self) -> None:
+        setup = self.setup
+        self.tree.attach(self.root, NOWHERE, NO_MOVE, 0.0, 0)
+        self.frontiers[FROM_START].push(self.root, self.policy.h_weight * setup.start_estimate)
+        if self.meeting and setup.start not in setup.goals:
             self.add_roots(setup.goals, FROM_GOAL)
             self.meeting.side_of[setup.goals] = FROM_GOAL
         elif self.meeting:
             self.meeting.turn.left = 1
-        self.tally.counts.peak = self.waiting
-        loop = bidirectional_search if self.meeting else graph_search
-        self._arguments, self._free = self._gathered(), 0
-        self._loop = specialised(loop, *self._arguments)
-        if self._loop not in _followers:
-            path: tuple[Array, Array] = np.empty(0, np.int32), np.empty(0, setup.move_type)
-            _followers[self._loop] = specialised(follow_parents, self.space, self.tree, start, *path)
-        self._follow = _followers[self._loop]
-        self.way_to(start)  # so that this code too is at hand before the clock starts
+
+    @property
+    def _kernel(self) -> Callable[..., int]:
+        return bidirectional_search if self.meeting else graph_search
+
+    @property
+    def _nodes(self) -> int:
+        return self.nodes_per_state * self.capacity
 
     def _gathered(self) -> tuple:
         if self.meeting:
@@ -143,12 +159,13 @@ class GraphSearch:
         setup, spares = self.setup, self._spares
         shape = setup.move_type, setup.most_successors
         if spares and spares.tree and shape == (spares.tree.flags.dtype["arrival"], len(spares.tree.successors)):
-            spares.tree = spares.tree.wiped(setup.needs_parents)
-            return spares.tree if setup.needs_parents else spares.tree._replace(parents=spares.tree.parents[:0])
-        tree = Tree.empty(self.capacity, *shape, setup.needs_parents, revisions)
+            tree = spares.tree
+            tree.wipe()
+        else:
+            tree = Tree.empty(self._nodes, *shape, revisions)
         if spares:
             spares.tree = tree
-        return tree
+        return tree if setup.needs_parents or revisions is not None else tree._replace(parents=tree.parents[:0])
 
     @property
     def _has_small_whole_costs(self) -> bool:
@@ -163,7 +180,7 @@ class GraphSearch:
     def _check_memory(self) -> None:
         """An error now is better than the system killing the worker later."""
         if self.capacity > _CAPACITY_WORTH_CHECKING:
-            require_memory(self.capacity * self.setup.node_bytes, "this search")
+            require_memory(self._nodes * self.setup.node_bytes, "this search")
 
     def _new_frontier(self) -> Frontier:
         makers: dict[str, Callable[[], Frontier]] = {
@@ -171,6 +188,7 @@ class GraphSearch:
             "stack": lambda: Stack.empty(self.capacity, self.rules.requeue == "yes"),
             "priority": lambda: self._buckets() or self._heap(),
             "beam": lambda: Beam.empty(self._heap(), int(self.algorithm.setting)),
+            "climb": Climb.empty,
         }
         return makers[self.algorithm.search.frontier]()
 
@@ -188,7 +206,8 @@ class GraphSearch:
 
     def _buckets(self) -> Buckets | None:
         setup, rise = self.setup, self.setup.max_f_increase
-        f_never_falls = self.algorithm.search.promise == "cheapest" and setup.consistent
+        search = self.algorithm.search
+        f_never_falls = search.promise == "cheapest" and setup.consistent and search.loop != "meeting"
         if f_never_falls and rise and rise <= _LARGEST_BUCKET_SPREAD and self.rules.ties == "newest":
             return Buckets.empty(self.capacity, setup.start_estimate, rise, self._empty)
         return None
@@ -203,7 +222,7 @@ class GraphSearch:
         counts = self.tally.counts
         if nodes >= self._free:
             self._free = self._free_capacity()
-        nodes = min(nodes, self._free)
+        nodes = min(nodes, self._free, self.setup.largest_slice)
         self._free -= nodes + self.setup.most_successors
         counts.pause_generated = counts.generated + nodes
         outcome = self._loop(*self._arguments)
@@ -233,12 +252,10 @@ class GraphSearch:
         self.capacity = min(capacity, self._max_capacity)
         self._check_memory()
         if self.setup.grows or self.rules.repeats == "path":
-            self.space, self.tree = self.space.with_capacity(self.capacity), self.tree.with_capacity(self.capacity)
+            self.space, self.tree = self.space.with_capacity(self.capacity), self.tree.with_capacity(self._nodes)
             self.meeting = self.meeting and self.meeting.with_capacity(self.capacity)
         elif len(self.tree.log.order):
-            self.tree = self.tree._replace(
-                log=self.tree.log._replace(order=enlarged(self.tree.log.order, self.capacity))
-            )
+            self.tree = self.tree._replace(log=self.tree.log._replace(order=enlarged(self.tree.log.order, self._nodes)))
         self.frontiers = [frontier.with_capacity(self.capacity, self.space) for frontier in self.frontiers]
         self._arguments = self._gathered()
 
@@ -268,6 +285,10 @@ class GraphSearch:
     def states_of(self, nodes: Array) -> Array:
         return self.space.paths["end"][nodes].astype(np.int32) if isinstance(self.space, Paths) else nodes
 
+    def sides_of(self, nodes: Array) -> Array | None:
+        """In a search from both ends, FROM_START or FROM_GOAL for each."""
+        return self.meeting.side_of[nodes] if self.meeting else None
+
     def way_to(self, node: int) -> tuple[Array, Array]:
         """The states from the root to this node, and the moves between them."""
         most = self.tally.counts.expanded + 2
@@ -275,22 +296,15 @@ class GraphSearch:
         first = self._follow(self.space, self.tree, node, nodes, moves)
         return self.states_of(nodes[first:]), moves[first + 1 :]
 
+    def max_depth(self) -> int:
+        """Of the states expanded. This spoils the tree, so it comes last."""
+        return int(specialised(measure_depths, self.space, self.tree)(self.space, self.tree))
+
     def cheapest_possible(self) -> float:
         """The f last taken: if the search keeps its promise, no solution costs less."""
         if self.meeting or self.tally.counts.expanded == 0:
             return self.setup.start_estimate
         return float(self.tree.costs[self.current] + self.space.heuristic(self.current))
-
-
-def run_graph_search(run: Run, setup: Setup, limits: Limits) -> tuple[float, Route | None]:
-    """Fill in the run's counts. Give the least that a solution costs if the search keeps its promise, and its route."""
-    with Spares.borrowed() as spares:
-        search = GraphSearch(run.entry, setup, limits.max_nodes, spares=spares)
-        run_in_slices(run, search, limits.seconds)
-        bound = search.cheapest_possible()
-    if run.status == "limit" and run.generated == MOST_NODES:
-        run.message += " No search that stores its states can number more."
-    return bound, search.route
 
 
 @kernel

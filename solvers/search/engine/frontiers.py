@@ -337,3 +337,35 @@ class Beam(NamedTuple):
 
     def waiting(self) -> Iterator[int]:
         return itertools.chain(self.layer.waiting(), self.successors.waiting())
+
+
+@compiled_class
+class Climb(NamedTuple):
+    """Holds one state: the first with the lowest priority so far. It refuses any that is no better."""
+
+    counts: Record
+    best: Record
+
+    @classmethod
+    def empty(cls) -> "Climb":
+        best = record(priority=np.float64, node=np.uint32)
+        best.priority = np.inf
+        return cls(_counts(), best)
+
+    def with_capacity(self, capacity: int, space: Space) -> "Climb":
+        return self
+
+    def push(self, node: int, priority: float) -> None:
+        self.counts.pushed += 1
+        if priority < self.best.priority:
+            self.best.node, self.best.priority, self.counts.length = node, priority, 1
+
+    def pop(self) -> int:
+        self.counts.length = 0
+        return self.best.node
+
+    def prefers(self, new_cost: float, old_cost: float) -> bool:
+        return True
+
+    def waiting(self) -> Iterator[int]:
+        return iter([int(self.best.node)][: self.counts.length])

@@ -8,7 +8,7 @@ from solvers.search.engine.trace import TraceWriter
 from solvers.search.records import Fate, State, Trace
 from solvers.search.result import Run, format_cost
 
-_PATH_SHOWN, _MARGIN = 8, 1.1
+PATH_SHOWN, _MARGIN = 8, 1.1
 
 
 class Iterations:
@@ -79,7 +79,7 @@ def trace_deepening(run: Run, search: Deepener, expansions: int) -> Trace:
 
     def expand() -> None:
         path[search.depth :] = [node := add(search.depth, "new" if search.depth else "start")]
-        step = writer.add_step(node, successors.setdefault(node, []), path[: -_PATH_SHOWN - 1 : -1], len(path))
+        step = writer.add_step(node, successors.setdefault(node, []), path[: -PATH_SHOWN - 1 : -1], len(path))
         step["bound"] = search.iterations.bound
 
     expand()

@@ -16,7 +16,7 @@ from solvers.runtime.compiled import (
     unsigned,
 )
 from solvers.search.engine.frontiers import Frontier, Queue
-from solvers.search.engine.space import NOWHERE, Space, Tree
+from solvers.search.engine.space import BLOCK_BITS, MEASURED, NOWHERE, Space, Tree
 from solvers.search.engine.tally import EXHAUSTED, FOUND, OUT_OF_NODES, PAUSED, Tally
 
 FROM_START, FROM_GOAL = 0, 1
@@ -142,3 +142,25 @@ def follow_parents(space: Space, tree: Tree, node: int, lineage: Array, moves: A
         lineage[unsigned(place)], moves[unsigned(place)] = child, arrival
         child = space.parent_of(unsigned(child), arrival, tree.parents)
     return place
+
+
+@kernel
+def measure_depths(space: Space, tree: Tree) -> int:
+    """The most moves from a root to an expanded state. Each state's depth takes the place of its cost.
+
+    Counting them in the search itself would slow it by a fifth.
+    """
+    deepest, flags = 0, tree.flags
+    for block in range(len(tree.is_touched)):
+        for node in range(block << BLOCK_BITS, (block + int(tree.is_touched[block])) << BLOCK_BITS):
+            if not tree.is_expanded(node):
+                continue
+            steps, above = 0, node
+            while above != NOWHERE and flags[above].mark != MEASURED:
+                steps, above = steps + 1, space.parent_of(unsigned(above), flags[above].arrival, tree.parents)
+            depth = steps - 1 if above == NOWHERE else steps + int(tree.costs[above])
+            deepest, above = max(deepest, depth), node
+            for step in range(steps):
+                tree.costs[above], flags[above].mark = depth - step, MEASURED
+                above = space.parent_of(unsigned(above), flags[above].arrival, tree.parents)
+    return deepest

@@ -4,13 +4,15 @@ import abc
 from typing import Generic, NamedTuple, TypeVar
 
 from solvers.search.engine.deepening import Deepening, SpaceDeepening
-from solvers.search.engine.driver import Route, Setup, run_graph_search
-from solvers.search.engine.iterations import trace_deepening
+from solvers.search.engine.driver import GraphSearch, Route, Setup
+from solvers.search.engine.middle import MiddleSearch
+from solvers.search.engine.recursive import RecursiveSearch
+from solvers.search.engine.space import Spares
 from solvers.search.engine.tally import run_in_slices
 from solvers.search.engine.trace import Words, trace_graph_search, traced_budget
 from solvers.search.problem import Problem, Survey
 from solvers.search.records import Recording, Trace
-from solvers.search.result import Limits, Run
+from solvers.search.result import MOST_NODES, Limits, Run
 from solvers.search.settings import Settings
 
 P = TypeVar("P", bound=Problem)
@@ -21,6 +23,14 @@ class Found(NamedTuple):
     route: Route | None
     bound: float  # no solution costs less, if the search keeps its promise
     start_estimate: float  # the same, if only its heuristic is admissible
+
+
+def graph_search_for(run: Run) -> type[GraphSearch]:
+    return MiddleSearch if run.entry.search.loop == "meeting" else GraphSearch
+
+
+def path_search_for(run: Run) -> type[SpaceDeepening | RecursiveSearch]:
+    return RecursiveSearch if run.entry.search.loop == "recursive" else SpaceDeepening
 
 
 class BaseSolver(abc.ABC, Generic[P]):
@@ -53,8 +63,8 @@ class BaseSolver(abc.ABC, Generic[P]):
     def run(self, algorithm: str) -> Run:
         run = self.problem.new_run(algorithm)
         found, search, heuristic = self.search(run, self.settings.limits), run.entry.search, run.entry.heuristic
-        keeps_promise = search.finds_the_cheapest(self.problem.even_steps)
-        if keeps_promise and self.problem.search_rules.forbid_reopening(search):
+        keeps_promise = search.finds_the_cheapest(self.has_even_steps(run))
+        if keeps_promise and self.problem.as_searched_by(run.entry).search_rules.forbid_reopening(search):
             keeps_promise = self.is_consistent(run)
         bound = found.bound if keeps_promise else found.start_estimate
         if found.route:
@@ -65,43 +75,59 @@ class BaseSolver(abc.ABC, Generic[P]):
             run.lower_bound = self.proven(run, bound)
         return run
 
+    def has_even_steps(self, run: Run) -> bool:
+        """As far as the finished run's proof needs that."""
+        return self.problem.even_steps
+
     def proven(self, run: Run, bound: float) -> float:
         """The bound, which rests on an admissible heuristic."""
         return bound if run.may_prove else 0
 
     def search(self, run: Run, limits: Limits) -> Found:
         """Fill in the run's counts and status."""
-        if run.entry.search.loop != "deepening":
-            return self.search_with(run, self.setup(run), limits)
-        search = self.deepening(run, limits.max_nodes or DEEPENING_BUDGET)
-        first_bound = search.iterations.bound
-        run_in_slices(run, search, limits.seconds)
-        search.iterations.fill_in(run)
-        if run.entry.heuristic:
-            return Found(search.route, search.iterations.bound, first_bound)
-        # The bound counts steps. Where they differ in cost, `run` throws it away.
-        _, _, step_cost = next(self.problem.successors(self.problem.start), ("", None, 0))
-        return Found(search.route, search.iterations.bound * step_cost, 0.0)
+        return self.search_with(run, self.setup(run), limits)
 
     def search_with(self, run: Run, setup: Setup, limits: Limits) -> Found:
-        bound, route = run_graph_search(run, setup, limits)
-        unit = self.words.unit
-        return Found(route, bound / unit, setup.start_estimate / unit)
+        start_estimate = setup.start_estimate / self.words.unit if run.entry.heuristic else 0
+        if not run.entry.search.stores_states:
+            return Found(*self._follow_paths(run, setup, limits), start_estimate)
+        with Spares.borrowed() as spares:
+            search = graph_search_for(run)(run.entry, setup, limits.max_nodes, spares=spares)
+            run_in_slices(run, search, limits.seconds, setup.other_limit)
+            bound = search.cheapest_possible() / self.words.unit
+            run.max_depth = search.max_depth() if self.settings.measures_depth else None
+        if run.status == "limit" and run.generated == MOST_NODES:
+            run.message += " No search that stores its states can number more."
+        return Found(search.route, bound, start_estimate)
 
-    def deepening(self, run: Run, budget: int) -> Deepening:
-        return SpaceDeepening(run.entry, self.setup(run), self.words, budget)
+    def _follow_paths(self, run: Run, setup: Setup, limits: Limits) -> tuple[Route | None, float]:
+        search = self.path_search(run, setup, limits.max_nodes or DEEPENING_BUDGET)
+        run_in_slices(run, search, limits.seconds, setup.other_limit)
+        search.fill_in(run)
+        run.max_depth = run.peak_frontier - 1
+        if run.entry.search.informed:
+            return search.route, search.bound
+        # The bound counts moves. Where they differ in cost, `run` throws it away.
+        _, _, step_cost = next(self.problem.successors(self.problem.start), ("", None, 0))
+        return search.route, search.bound * step_cost
+
+    def path_search(self, run: Run, setup: Setup, budget: int) -> Deepening | RecursiveSearch:
+        return path_search_for(run)(run.entry, setup, self.words, budget)
 
     def record(self, run: Run) -> Recording:
         """The trace of the run's first expansions, and its heuristic along its path."""
-        recording = Recording(trace=self.trace(run, self.settings.traced(run), self.words))
+        recording = Recording(trace=self.trace(run, self.settings.traced(run)))
         if run.entry.heuristic and run.status == "solved":
             recording["estimates"] = self.estimates_along(run.entry.heuristic, run)
         return recording
 
-    def trace(self, run: Run, expansions: int, words: Words) -> Trace:
-        if run.entry.search.loop == "deepening":
-            return trace_deepening(run, self.deepening(run, traced_budget(run)), expansions)
-        return trace_graph_search(run, self.setup(run), words, expansions)
+    def trace(self, run: Run, expansions: int, frontier_shown: int = 0) -> Trace:
+        setup, budget = self.setup(run), traced_budget(run, expansions)
+        if not run.entry.search.stores_states:
+            return self.path_search(run, setup, budget).trace(run, expansions)
+        search = graph_search_for(run)(run.entry, setup, budget, revisions=0)
+        words = self.words._replace(frontier_shown=frontier_shown or self.words.frontier_shown)
+        return trace_graph_search(run, search, words, expansions)
 
-    def survey(self, best: Run | None, is_unsolvable: bool, wants_reach: bool, wants_chokepoints: bool) -> Survey:
+    def survey(self, best: Run | None, is_unsolvable: bool, wants_reach: bool, is_pictured: bool) -> Survey:
         return Survey()

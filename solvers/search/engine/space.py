@@ -8,12 +8,16 @@ import numpy as np
 
 from solvers.runtime.compiled import Array, Record, compiled_class, enlarged, record_type, unsigned
 
-UNSEEN, WAITING, EXPANDED = 0, 1, 2
+UNSEEN, WAITING, EXPANDED, MEASURED = range(4)
 NOWHERE = -1
-_BLOCK_BITS = 8
+BLOCK_BITS = 8
 _MOST_KEPT_CAPACITY = 6_000_000
 _REVISION = record_type(cost=np.float64, node=np.int32, moment=np.int32)
 _SUCCESSOR = record_type(move=np.int32, node=np.int32)
+
+
+class Guide(Protocol):
+    def heuristic(self, node: int) -> float: ...
 
 
 class Space(Protocol):
@@ -98,31 +102,28 @@ class Tree(NamedTuple):
     log: Log
 
     @classmethod
-    def empty(
-        cls, capacity: int, move_type: type, most_successors: int, has_parents: bool, revisions: int | None
-    ) -> "Tree":
+    def empty(cls, capacity: int, move_type: type, most_successors: int, revisions: int | None) -> "Tree":
         """With a log, unless `revisions` is None."""
-        blocks, logged = (capacity >> _BLOCK_BITS) + 1, 0 if revisions is None else capacity
+        blocks, logged = (capacity >> BLOCK_BITS) + 1, 0 if revisions is None else capacity
         return cls(
-            np.zeros(blocks << _BLOCK_BITS, record_type(mark=np.uint8, arrival=move_type)),
+            np.zeros(blocks << BLOCK_BITS, record_type(mark=np.uint8, arrival=move_type)),
             np.empty(capacity),
-            np.empty(capacity if has_parents or logged else 0, np.int32),
+            np.empty(capacity, np.int32),
             np.zeros(blocks, np.bool_),
             np.empty(most_successors, _SUCCESSOR),
             Log(np.empty(logged, np.uint32), np.empty(logged, np.int32), np.zeros(1 + (revisions or 0), _REVISION)),
         )
 
-    def wiped(self, has_parents: bool) -> "Tree":
+    def wipe(self) -> None:
         self.flags.view(np.uint8).reshape(len(self.is_touched), -1)[self.is_touched.nonzero()] = 0
         self.is_touched[:] = False
-        return self._replace(parents=np.empty(len(self.costs), np.int32)) if has_parents > len(self.parents) else self
 
     def with_capacity(self, capacity: int) -> "Tree":
         def grown(array: Array) -> Array:
             return enlarged(array, capacity) if len(array) else array
 
-        blocks = (capacity >> _BLOCK_BITS) + 1
-        flags, is_touched = enlarged(self.flags, blocks << _BLOCK_BITS, True), enlarged(self.is_touched, blocks, True)
+        blocks = (capacity >> BLOCK_BITS) + 1
+        flags, is_touched = enlarged(self.flags, blocks << BLOCK_BITS, True), enlarged(self.is_touched, blocks, True)
         log = Log(grown(self.log.order), grown(self.log.reached_at), self.log.revisions)
         return Tree(flags, grown(self.costs), grown(self.parents), is_touched, self.successors, log)
 
@@ -145,7 +146,7 @@ class Tree(NamedTuple):
             self.parents[child] = parent
         flags = self.flags[child]
         self.costs[child], flags.mark, flags.arrival = cost, WAITING, move
-        self.is_touched[unsigned(child >> _BLOCK_BITS)] = True
+        self.is_touched[unsigned(child >> BLOCK_BITS)] = True
 
     def note_attachment(self, child: int, now: int) -> None:
         revisions = self.log.revisions

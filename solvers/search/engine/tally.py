@@ -5,6 +5,7 @@ called again. In between, Python makes room, checks the time and notices Ctrl-C.
 """
 
 import time
+from collections.abc import Callable
 from typing import NamedTuple, Protocol
 
 import numpy as np
@@ -13,7 +14,7 @@ from solvers.runtime.compiled import Array, Record, compiled_class, record
 from solvers.search.result import Run
 from solvers.search.rules import SearchRules
 
-PAUSED, FOUND, EXHAUSTED, OUT_OF_NODES, OUT_OF_TIME = range(5)
+PAUSED, FOUND, EXHAUSTED, OUT_OF_NODES, CUT_OFF = range(5)
 UNLIMITED = 1 << 62
 _MOST_SAMPLES = 1024  # samples lie 1/16 further apart each time, so this outlasts any 64-bit count
 _COUNTS = dict.fromkeys(
@@ -117,14 +118,14 @@ class Sliced(Protocol):
         """Read off the path, if there is one. Return whether the goal is among the states expanded."""
 
 
-def run_in_slices(run: Run, search: Sliced, seconds: float | None) -> None:
-    """Fill in the run's counts, time and status."""
+def run_in_slices(run: Run, search: Sliced, seconds: float | None, other_limit: Callable[[], str] = str) -> None:
+    """Fill in the run's counts, time and status. `other_limit` gives a message when the search must stop."""
     search.advance(0)  # does nothing, but has the code at hand before the clock starts
     watch = Stopwatch(seconds)
     outcome = search.advance(_FIRST_SLICE)
     while outcome == PAUSED:
-        if watch.expired:
-            outcome = OUT_OF_TIME
+        run.message = watch.out_of_time if watch.expired else other_limit()
+        if run.message:
             break
         outcome = search.advance(watch.next_slice())
     took_the_goal = search.finish(outcome)
@@ -137,11 +138,11 @@ def run_in_slices(run: Run, search: Sliced, seconds: float | None) -> None:
     run.frontier_sizes = samples[:: -(len(samples) // _KEPT_SAMPLES + 1)][::-1]
     if outcome == FOUND:
         run.status = "solved"
-    elif outcome == EXHAUSTED and run.entry.search.complete:
+    elif outcome == EXHAUSTED and not run.entry.search.gives_up:
         run.status = "unsolvable"
     elif outcome == EXHAUSTED:
-        run.message = "Gave up: every state that the beam kept was a dead end."
-    elif outcome == OUT_OF_TIME:
-        run.message = watch.out_of_time
-    else:
+        run.message = run.entry.search.gives_up
+    elif outcome == CUT_OFF:
+        run.message = f"Cut off: no solution lies within a depth of {run.entry.setting:,.0f}."
+    elif outcome == OUT_OF_NODES:
         run.message = f"Stopped at the budget of {counts.budget:,} generated nodes."

@@ -7,7 +7,7 @@ from typing import NamedTuple
 import numpy as np
 
 from solvers.search.algorithm import Algorithm
-from solvers.search.engine.driver import GraphSearch, Setup
+from solvers.search.engine.driver import GraphSearch
 from solvers.search.engine.loops import FROM_GOAL, FROM_START
 from solvers.search.engine.space import EXPANDED, Space
 from solvers.search.engine.tally import PAUSED
@@ -18,9 +18,9 @@ _MOST_SUCCESSORS = 100_000
 _MOST_ROOTS = 8  # more goals than these enter the trace only when their turn comes
 
 
-def traced_budget(run: Run) -> int:
+def traced_budget(run: Run, expansions: int) -> int:
     """A trace ends early where a graph's nodes have very many edges."""
-    return min(max(run.generated, 1), _MOST_SUCCESSORS)
+    return min(max(run.generated, 1), max(_MOST_SUCCESSORS, 10 * expansions))
 
 
 class Words(NamedTuple):
@@ -51,21 +51,20 @@ class TraceWriter:
         return self.trace["steps"][-1]
 
 
-def trace_graph_search(run: Run, setup: Setup, words: Words, expansions: int) -> Trace:
-    return _Tracer(run, setup, words).trace(min(expansions, run.taken))
+def trace_graph_search(run: Run, search: GraphSearch, words: Words, expansions: int) -> Trace:
+    """The search is new, and keeps a log."""
+    return _Tracer(run, search, words).trace(min(expansions, run.taken))
 
 
 class _Tracer:
-    def __init__(self, run: Run, setup: Setup, words: Words) -> None:
-        self.words, self.writer = words, TraceWriter(run.entry)
-        self.search = GraphSearch(run.entry, setup, traced_budget(run), revisions=0)
-        self.is_cut_short = traced_budget(run) < run.generated
-        self.latest: dict[int, int] = {}  # a state's newest node in the trace
-        self.waiting = self.search.waiting  # states, each once
+    def __init__(self, run: Run, search: GraphSearch, words: Words) -> None:
+        self.search, self.words, self.writer = search, words, TraceWriter(run.entry)
+        self.is_cut_short = search.tally.counts.budget < run.generated
+        self.latest = {search.root: self._add(search.root, None, "", 0, "start")}  # a state's newest node in the trace
+        self.waiting = search.waiting  # states, each once
         self.in_frontier: set[int] = set()  # but for the roots, to which no better way is found
-        for side, frontier in enumerate(self.search.frontiers):
-            for root in itertools.islice(frontier.waiting(), _MOST_ROOTS):
-                self.latest[root] = self._add(root, None, "", 0, "goal" if side == FROM_GOAL else "start")
+        for root in itertools.islice(search.frontiers[-1].waiting(), _MOST_ROOTS):
+            self._in_trace(root)
 
     def trace(self, expansions: int) -> Trace:
         search, counts = self.search, self.search.tally.counts
@@ -85,7 +84,7 @@ class _Tracer:
         return self.writer.add_node(state, parent, move, cost / unit, float(search.space.heuristic(node)) / unit, fate)
 
     def _in_trace(self, node: int) -> int:
-        if node not in self.latest:  # one of very many goals
+        if node not in self.latest:  # a goal
             self.latest[node] = self._add(node, None, "", 0, "goal")
         return self.latest[node]
 
@@ -109,8 +108,8 @@ class _Tracer:
             else:
                 has_met = meeting is not None and meeting.side_of[child] != meeting.turn.side
                 children.append(self._add(child, parent, label, cost, "met" if has_met else "seen"))
-        is_beam = search.algorithm.search.frontier == "beam"  # it drops states unseen, and holds none twice
-        waiting = int(search.frontiers[0].counts.length) if is_beam else self.waiting
+        drops_states = bool(search.algorithm.search.gives_up)  # and holds none twice
+        waiting = int(search.frontiers[0].counts.length) if drops_states else self.waiting
         shown = itertools.islice(self._in_leaving_order(), self.words.frontier_shown)
         self.writer.add_step(parent, children, list(map(self._in_trace, shown)), waiting)
 

@@ -3,17 +3,14 @@
 The lines and words are drawn once, smoothly, as shades of ink. A frame only chooses the colours under them.
 """
 
-import functools
 from collections.abc import Sequence
-from pathlib import Path
 
-import matplotlib
 import numpy as np
-from PIL import Image, ImageDraw, ImageFont
+from PIL import Image, ImageDraw
 
 from solvers.kinds.graph.pages.scene import HALF_HEIGHT, Scene, Spot
-from solvers.report import palette
-from solvers.report.images import THUMBNAIL_SIDE, Animation, blend, font, gif, palette_of, picture, png
+from solvers.reports import palette
+from solvers.reports.images import THUMBNAIL_SIDE, Animation, blend, font, gif, named_font, palette_of, picture, png
 from solvers.search.records import Frame
 
 _PAPER, _FRONTIER, _VISITED, _PATH, _START, _GOAL = range(6)
@@ -32,12 +29,6 @@ _PALETTE = palette_of(
 _WIDEST, _MOST_FRAMES = 900, 40
 
 
-@functools.cache
-def _font(size: int) -> ImageFont.FreeTypeFont:
-    """It has more alphabets than Pillow's own."""
-    return ImageFont.truetype(Path(matplotlib.get_data_path(), "fonts", "ttf", "DejaVuSans.ttf"), size)
-
-
 def _box(draw: ImageDraw.ImageDraw, spot: Spot, scale: float, grown: float = 0, **style: object) -> None:
     (x, y), across, up = spot.at, spot.half_width + grown, HALF_HEIGHT + grown
     corners = [round(scale * value) for value in (x - across, y - up, x + across, y + up)]
@@ -53,7 +44,7 @@ class GraphPainter:
         draw = ImageDraw.Draw(ink)
 
         def write(text: str, at: tuple[float, float], size: int, shade: int, halo: int = 0) -> None:
-            text, letters = " ".join(text.split()), _font(round(size * scale))
+            text, letters = " ".join(text.split()), named_font("DejaVuSans", round(size * scale))
             draw.text((at[0] * scale, at[1] * scale), text, shade, letters, "mm", stroke_width=halo, stroke_fill=0)
 
         for link in scene.links:

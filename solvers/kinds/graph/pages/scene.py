@@ -49,7 +49,7 @@ class Scene:
         return [e for e in self.links if (e.tail, e.head) in steps or (not e.arrow and (e.head, e.tail) in steps)]
 
 
-def scene_of(graph: Graph) -> Scene:
+def scene_of(graph: Graph, shows_costs: bool = True) -> Scene:
     network = graph.network
     labels = [name if len(name) <= _LONGEST_LABEL else name[: _LONGEST_LABEL - 1] + "…" for name in network.names]
     halves = np.array([(max(HALF_HEIGHT, 8 + _half_width(label)), HALF_HEIGHT) for label in labels])
@@ -89,7 +89,11 @@ def scene_of(graph: Graph) -> Scene:
     links = []
     for (tail, head, cost, both), curve, middle in zip(edges, curves, cost_places):
         points, arrow = map(point, [*curve[:-1:5], curve[-1]]), map(point, [] if both else _arrow(curve))
-        links.append(Link(int(tail), int(head), list(points), list(arrow), format_cost(cost), point(middle)))
+        links.append(
+            Link(
+                int(tail), int(head), list(points), list(arrow), format_cost(cost) if shows_costs else "", point(middle)
+            )
+        )
     width, height = point(all_drawn.max(axis=0) + margin)
     return Scene(int(width), int(height), spots, links)
 
@@ -109,7 +113,7 @@ def _laid_out(graph: Graph) -> np.ndarray:
     apart = 1 + max(max(row.values()) for row in hops.values())  # for parts that no edge joins
     places = nx.kamada_kawai_layout(plain, {a: {b: hops[a].get(b, apart) for b in nodes} for a in nodes})
     points = np.array([complex(*places[node]) for node in nodes])
-    start, goal = points[graph.numbered([graph.start, graph.goals[0]])]
+    start, goal = points[graph.numbered([graph.start, (*graph.goals, graph.network.names[-1])[0]])]
     turned = points * np.exp(-1j * np.angle(goal - start))
     return np.column_stack([turned.real, turned.imag]).round(2)
 

@@ -7,14 +7,23 @@ import numpy as np
 from solvers.kinds.graph.model import Graph
 from solvers.kinds.graph.pages.pictures import GraphPainter, count_thumbnail
 from solvers.kinds.graph.pages.scene import Scene, scene_of
-from solvers.report.images import png, thumbnail
-from solvers.report.pages import as_bytes, render
-from solvers.report.problem.steps import as_texts, in_parts
-from solvers.report.subject import Files, Solved
-from solvers.report.view import MOST_STEP_ROWS, MOST_TREE_MOVES, Shown, StepColumns, panel_facts
-from solvers.report.words import as_text_cell
+from solvers.reports.images import png, thumbnail
+from solvers.reports.pages import render
+from solvers.reports.problem.steps import as_cells, as_texts, in_parts
+from solvers.reports.subject import Files, Solved
+from solvers.reports.view import MOST_STEP_ROWS, MOST_TREE_MOVES, Shown, StepColumns, panel_facts
 from solvers.search.records import Counterexample, Frame, Judgement, Trace
 from solvers.search.result import Json, Run, format_cost
+
+
+def panel_of(solved: Solved, run: Run, frames: list[Frame], path: list[int]) -> Json:
+    """For assets/graph-player.js."""
+    facts = {"status": run.status, "cost": run.cost, "taken": run.taken, "expanded": run.expanded}
+    return (
+        {"name": run.algorithm, "title": run.entry.title, "frames": frames, "path": path}
+        | facts
+        | panel_facts(solved, run)
+    )
 
 
 class GraphView:
@@ -43,9 +52,7 @@ class GraphView:
             one.gif, one.still, path = f"{one.stem}.gif", f"{one.stem}.png", self._nodes(run)
             self.files[one.gif], self.files[one.still], one.caption = painter.animation(frames, run.taken, path)
             one.caption = "Its path, an edge at a time." if run.entry.who else one.caption
-            facts = {"status": run.status, "cost": run.cost, "taken": run.taken, "expanded": run.expanded}
-            facts |= panel_facts(self.solved, run)
-            played.append({"name": run.algorithm, "title": run.entry.title, "frames": frames, "path": path, **facts})
+            played.append(panel_of(self.solved, run, frames, path))
         player = {"names": self.graph.network.names, "runs": played} if played else None
         return {"scene": self.scene, "best_nodes": best, "player": player}
 
@@ -84,8 +91,7 @@ class GraphView:
 
     def step_columns(self, run: Run, shown: Sequence[int]) -> StepColumns:
         names, costs = self.graph.states_along(run), np.append(0, self.graph.costs_along(run))
-        cells = [as_bytes('"' + as_text_cell(name).replace('"', '""') + '"') for name in names]
-        parts = ({"node": np.array(cells[part]), "cost": as_texts(costs[part])} for part in in_parts(len(names)))
+        parts = ({"node": as_cells(names[part]), "cost": as_texts(costs[part])} for part in in_parts(len(names)))
         moves = {step: format_cost(costs[step]) if step else "" for step in shown}
         return StepColumns(moves, {step: names[step] for step in shown}, parts)
 

@@ -4,12 +4,15 @@ from collections.abc import Iterable, Mapping, Set
 from numbers import Real
 from typing import Any
 
-from solvers.kinds.graph.network import NetworkBuilder
+from solvers.kinds.graph.network import NetworkBuilder, composed
 from solvers.kinds.graph.reading.drafts import GraphDraft, draft_of
 from solvers.runtime.errors import InputError, quoted
 
 
-def read_python_graph(graph: Any, h: Mapping[Any, float] | None, at: Mapping[Any, Any] | None) -> GraphDraft:
+def read_python_graph(
+    graph: Any, h: Mapping[Any, float] | None, at: Mapping[Any, Any] | None
+) -> tuple[GraphDraft, dict[str, object]]:
+    """With those of its nodes that are tuples, by name."""
     adjacency, builder, named = getattr(graph, "adj", graph), NetworkBuilder(), dict[str, object]()
     if not isinstance(adjacency, Mapping):
         raise InputError('give a networkx graph, or a dict of dicts such as {"S": {"A": 3}}.')
@@ -38,7 +41,7 @@ def read_python_graph(graph: Any, h: Mapping[Any, float] | None, at: Mapping[Any
         builder.estimate(str(node), estimate)
     for node, place in (at if at is not None else _attribute(nodes, "pos")).items():
         builder.place(str(node), *place[:2])
-    return draft_of(builder, "")
+    return draft_of(builder, ""), {composed(name): node for name, node in named.items() if isinstance(node, tuple)}
 
 
 def _parallel(edge: Any) -> Iterable[Any]:

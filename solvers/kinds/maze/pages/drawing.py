@@ -7,8 +7,8 @@ import numpy as np
 
 from solvers.kinds.maze.model import FENCE_BELOW, FENCE_RIGHT, WATER, Maze
 from solvers.kinds.maze.pages.pictures import turns_of
-from solvers.report import palette
-from solvers.report.images import blend
+from solvers.reports import palette
+from solvers.reports.images import blend
 from solvers.search.directions import COLUMN_STEP, NAMES, ROW_STEP
 from solvers.search.result import format_cost
 

@@ -6,9 +6,9 @@ import numpy as np
 
 from solvers.kinds.maze.model import Maze, Terrain
 from solvers.kinds.maze.pages.pictures import MazePainter
-from solvers.report.images import png
-from solvers.report.site.changes import PICTURE_PREFIX, Drawn, Edit, Side
-from solvers.report.subject import Files
+from solvers.reports.images import png
+from solvers.reports.site.changes import PICTURE_PREFIX, Drawn, Edit, Side
+from solvers.reports.subject import Files
 from solvers.search.directions import unspell
 
 

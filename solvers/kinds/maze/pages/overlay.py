@@ -6,8 +6,8 @@ from PIL import Image, ImageDraw
 from solvers.formats.entries import Backdrop
 from solvers.formats.pictures.pixels import decoded, straightened
 from solvers.kinds.maze.model import Maze
-from solvers.report import palette
-from solvers.report.images import png
+from solvers.reports import palette
+from solvers.reports.images import png
 
 _SHORTEST, _LONGEST = 700, 1400  # pixels along the longer side
 

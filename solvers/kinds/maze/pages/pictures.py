@@ -7,8 +7,8 @@ from PIL import Image, ImageDraw
 
 from solvers.kinds.maze.model import FENCE_BELOW, FENCE_RIGHT, WATER, Maze
 from solvers.kinds.maze.replay import NEVER, Replay, block_side
-from solvers.report import palette
-from solvers.report.images import Animation, blend, font, gif, palette_of, picture, png
+from solvers.reports import palette
+from solvers.reports.images import Animation, blend, font, gif, palette_of, picture, png
 
 # A cell's look is its shade, plus SHADES when visited and twice that when waiting. The first shades are of cost.
 SHADES, _SOME_WALL, _MUCH_WALL = 10, 8, 9

@@ -7,8 +7,9 @@ import numpy as np
 from solvers.kinds.maze.model import FENCE_BELOW, FENCE_RIGHT, OPEN, Maze
 from solvers.kinds.maze.pages.pictures import ground_looks
 from solvers.kinds.maze.replay import block_side, pack
-from solvers.report.subject import Solved
-from solvers.report.view import LARGEST_EDITED_SIDE, panel_facts
+from solvers.reports.subject import Solved
+from solvers.reports.view import LARGEST_EDITED_SIDE, panel_facts
+from solvers.search.algorithm import Algorithm
 from solvers.search.directions import unspell
 from solvers.search.result import Json, Run
 
@@ -41,7 +42,7 @@ def maze_player(solved: Solved[Maze], runs: list[Run]) -> Json:
                 "cost": run.cost,
                 "expanded": run.steps if run.entry.who else run.taken,
                 **panel_facts(solved, run),
-                "revisits": maze.search_rules.limited_to(run.entry.search.follows).repeats == "path",
+                "revisits": _revisits(maze, run.entry),
                 "counted": run.expanded,
                 "weights": [run.entry.g_weight, run.entry.h_weight],
                 "path": None if run.cost is None else pack(numbered(maze.cells_along(unspell(run.moves)))),
@@ -49,6 +50,11 @@ def maze_player(solved: Solved[Maze], runs: list[Run]) -> Json:
             for run in runs
         ],
     }
+
+
+def _revisits(maze: Maze, algorithm: Algorithm) -> bool:
+    rules = maze.as_searched_by(algorithm).search_rules.limited_to(algorithm.search.follows)
+    return rules.repeats == "path" or not algorithm.search.stores_states
 
 
 def editor_fragment(maze: Maze) -> str | None:

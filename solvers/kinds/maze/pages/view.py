@@ -21,12 +21,12 @@ from solvers.kinds.maze.pages.pictures import (
 )
 from solvers.kinds.maze.pages.shared_maps import sketch_of
 from solvers.kinds.maze.replay import Replay
-from solvers.report.images import THUMBNAIL_SIDE, as_address, png, thumbnail
-from solvers.report.pages import render
-from solvers.report.problem.steps import as_texts, in_parts, move_texts
-from solvers.report.recordings import as_script
-from solvers.report.subject import Files, Solved
-from solvers.report.view import MOST_STEP_ROWS, Shown, StepColumns
+from solvers.reports.images import THUMBNAIL_SIDE, as_address, png, thumbnail
+from solvers.reports.pages import render
+from solvers.reports.problem.steps import as_texts, in_parts, move_texts
+from solvers.reports.recordings import as_script
+from solvers.reports.subject import Files, Solved
+from solvers.reports.view import MOST_STEP_ROWS, Shown, StepColumns
 from solvers.search.directions import unspell
 from solvers.search.records import Counterexample, Judgement, Trace
 from solvers.search.result import Json, Run

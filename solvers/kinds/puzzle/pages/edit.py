@@ -3,8 +3,8 @@
 import numpy as np
 
 from solvers.kinds.puzzle.pages.view import LARGEST_DRAWN_BOARD
-from solvers.report.site.changes import Drawn, Edit, Side
-from solvers.report.subject import Files
+from solvers.reports.site.changes import Drawn, Edit, Side
+from solvers.reports.subject import Files
 
 _MOST_MOVES = 200
 

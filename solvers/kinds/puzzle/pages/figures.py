@@ -5,8 +5,8 @@ import textwrap
 from collections.abc import Sequence
 
 from solvers.kinds.puzzle.model import Puzzle
-from solvers.report.pages import render
-from solvers.report.problem.boards import board_shapes
+from solvers.reports.pages import render
+from solvers.reports.problem.boards import board_shapes
 
 _WIDEST, _CAPTION, _LINE, _MARGIN = 760, 20, 17, 8
 

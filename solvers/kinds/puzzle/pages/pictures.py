@@ -8,8 +8,8 @@ import numpy as np
 from PIL import Image, ImageDraw
 
 from solvers.kinds.puzzle.model import Puzzle
-from solvers.report import palette
-from solvers.report.images import THUMBNAIL_SIDE, Animation, blend, font, gif, palette_of, picture, png
+from solvers.reports import palette
+from solvers.reports.images import THUMBNAIL_SIDE, Animation, blend, font, gif, palette_of, picture, png
 
 _SLID_MOVES, _SLID_OF_MANY, _LAPSE_FRAMES = 64, 16, 24
 _SLIDE = (0.35, 0.75)  # how far the tile is along, in the frames between two boards

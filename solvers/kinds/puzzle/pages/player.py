@@ -1,7 +1,7 @@
 """The data that a puzzle's player needs."""
 
 from solvers.kinds.puzzle.model import Puzzle
-from solvers.report.subject import Solved
+from solvers.reports.subject import Solved
 from solvers.search.result import Json, Run
 
 LARGEST_PLAYED_BOARD = 900

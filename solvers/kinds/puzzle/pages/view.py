@@ -11,10 +11,10 @@ from solvers.kinds.puzzle.model import Puzzle
 from solvers.kinds.puzzle.pages.figures import boards_svg
 from solvers.kinds.puzzle.pages.pictures import board_png, puzzle_animation, puzzle_thumbnail
 from solvers.kinds.puzzle.pages.player import puzzle_player
-from solvers.report.problem.steps import in_parts, move_texts
-from solvers.report.subject import Files, Solved
-from solvers.report.view import MOST_STEP_ROWS, MOST_TREE_MOVES, Shown, StepColumns
-from solvers.report.words import counted
+from solvers.reports.problem.steps import in_parts, move_texts
+from solvers.reports.subject import Files, Solved
+from solvers.reports.view import MOST_STEP_ROWS, MOST_TREE_MOVES, Shown, StepColumns
+from solvers.reports.words import counted
 from solvers.search.directions import NAMES, backwards, unspell
 from solvers.search.records import Counterexample, Judgement, Trace
 from solvers.search.result import Json, Run

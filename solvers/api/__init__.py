@@ -1,0 +1,1 @@
+"""The Python interface. `import solvers` offers its names."""

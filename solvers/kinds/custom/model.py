@@ -1,0 +1,254 @@
+"""A user's problem: where its object comes from, and what is known of it without running their code."""
+
+import ast
+import functools
+import inspect
+import uuid
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field, replace
+from typing import Any, ClassVar, NamedTuple, Self
+
+import numpy as np
+
+from solvers.kinds.custom import ABILITIES
+from solvers.kinds.custom.faults import HASHABLE, is_hashable, told, users_code
+from solvers.kinds.custom.spellings import Face, Successors, face_of, is_a_problem
+from solvers.kinds.custom.wording import action_names, drawing_of, name_order, one_line, plain_text
+from solvers.runtime.cache import fingerprint, slug_of
+from solvers.runtime.errors import InputError
+from solvers.runtime.user_code import UserCode, loaded
+from solvers.search.algorithm import Algorithm
+from solvers.search.catalogue import Ability
+from solvers.search.problem import UNCITED, Citation, Identity, Problem
+from solvers.search.records import Drawing, State
+from solvers.search.result import Limits, Run
+from solvers.search.rules import USUAL, SearchRules
+
+BUDGET = 2_000_000  # generated nodes, for any search and for the listing of all states
+_BYTES_PER_NODE = 150  # in our own arrays
+_LONGEST_DESCRIPTION = 1500
+_PLAIN = int | float | str | tuple | list | dict | frozenset
+
+
+class Recipe(NamedTuple):
+    """How to make the object from a file. Only a host process follows one."""
+
+    code: UserCode
+    name: str
+    arguments: tuple[tuple[str, str], ...] = ()  # each as a Python literal
+    place: int | None = None  # where that gives a list
+
+
+@dataclass(frozen=True, eq=False)
+class Live:
+    """An object that came from Python. It may have changed since the last call, so it equals no other."""
+
+    thing: object
+    key: str = field(default_factory=lambda: uuid.uuid4().hex)
+
+
+class About(NamedTuple):
+    """What the pages and the plan need."""
+
+    start: str
+    drawing: Drawing | None
+    heuristics: tuple[str, ...]
+    description: str
+
+
+@functools.lru_cache(maxsize=1)
+def made_by(recipe: Recipe) -> Any:
+    thing = getattr(loaded(recipe.code), recipe.name, None)
+    if thing is None:
+        raise InputError(f"{recipe.code.main.file} has no {recipe.name}.")
+    if callable(thing) and not is_a_problem(thing):
+        arguments = {name: ast.literal_eval(value) for name, value in recipe.arguments}
+        try:
+            inspect.signature(thing).bind(**arguments)
+        except TypeError as error:
+            raise InputError(
+                f"{recipe.name}{inspect.signature(thing)} cannot be called: {error}. "
+                f"Give its values on a line, as in: problem {recipe.name} NAME=VALUE"
+            ) from None
+        with users_code(lambda: f"{recipe.name} could not be made"):
+            thing = thing(**arguments)
+            return list(thing) if inspect.isgenerator(thing) else thing
+    if recipe.arguments:
+        raise InputError(f"{recipe.name} is made already, so it takes no {recipe.arguments[0][0]}=. Leave that out.")
+    return thing
+
+
+@dataclass(frozen=True, repr=False)
+class Custom(Problem):
+    source: Recipe | Live
+    name: str
+    known: About | None = field(default=None, compare=False)  # of a recipe's object, from a host
+    moved_start: tuple[State, ...] = ()  # empty, or the state that stands in for the object's own start
+    search_rules: SearchRules = USUAL
+    citation: Citation = field(default=UNCITED, compare=False)
+
+    kind: ClassVar[str] = "custom"
+    abilities: ClassVar[frozenset[Ability]] = ABILITIES
+
+    def __getstate__(self) -> dict[str, object]:
+        return {name: getattr(self, name) for name in self.__annotations__ if name in vars(self)}
+
+    # These run the user's code.
+
+    @functools.cached_property
+    def face(self) -> Face:
+        source = self.source
+        thing: Any = source.thing if isinstance(source, Live) else made_by(source._replace(place=None))
+        with users_code(lambda: f"{self.name} could not be made"):
+            face = face_of(thing if isinstance(source, Live) or source.place is None else thing[source.place])
+        if not is_hashable(face.start):
+            raise InputError(f"the start, {told(face.start)}, is a {type(face.start).__name__}. {HASHABLE}")
+        return face._replace(successors=self._in_order(face.successors)) if self.search_rules.order else face
+
+    def _in_order(self, successors: Successors) -> Successors:
+        """By the names of their states, or as the rules list their actions."""
+        order = [name.casefold() for name in self.search_rules.order]
+
+        def rank(successor: tuple[Any, State, float]) -> Any:
+            if order == ["name"]:
+                return name_order(successor[1], self.as_json(successor[1]))
+            name = action_names(successor[:1])[0].casefold()
+            return order.index(name) if name in order else len(order)
+
+        return lambda state: sorted(successors(state), key=rank)
+
+    @property
+    def start(self) -> State:
+        return self.moved_start[0] if self.moved_start else self.face.start
+
+    def is_goal(self, state: State) -> bool:
+        with users_code(lambda: f"The goal test failed on {told(state)}"):
+            return bool(self.face.is_goal(state))
+
+    def successors(self, state: State) -> Iterator[tuple[str, State, float]]:
+        with users_code(lambda: f"The problem failed at the state {told(state)}"):
+            found = list(self.face.successors(state))
+            names = action_names(action for action, _, _ in found)
+            return iter([(name, after, float(cost)) for name, (_, after, cost) in zip(names, found)])
+
+    def as_json(self, state: State) -> str:
+        return self.labels([state])[0]
+
+    def labels(self, states: Sequence[State]) -> list[str]:
+        label, labels = getattr(self.face.thing, "label", None), list[str]()
+        with users_code(lambda: f"The label of {told(states[len(labels)])} could not be made"):
+            for state in states:
+                labels.append(one_line(str(label(state)) if callable(label) else plain_text(state)))
+        return labels
+
+    def drawing(self, state: State) -> Drawing | None:
+        """A state that prints itself on several lines needs no `draw`."""
+        draw = getattr(self.face.thing, "draw", None)
+        with users_code(lambda: f"The state {told(state)} could not be drawn"):
+            drawn = draw(state) if callable(draw) and inspect.signature(draw).parameters else None
+            if drawn is None and "\n" in (text := plain_text(state)).strip():
+                drawn = text
+            return None if drawn is None else drawing_of(drawn) or None
+
+    def for_python_actions(self, run: Run) -> list[Any]:
+        """The user's own objects."""
+        actions = []
+        for state, name in zip(self.states_after(run.actions), run.actions):
+            theirs = [action for action, _, _ in self.face.successors(state)]
+            actions.append(theirs[action_names(theirs).index(name)])
+        return actions
+
+    @functools.cached_property
+    def about(self) -> About:
+        if self.known:
+            return self.known
+        thing = self.face.thing
+        description = "" if type(thing).__module__ == "types" else inspect.cleandoc(type(thing).__doc__ or "")
+        start = self.as_json(self.start), self.drawing(self.start)
+        return About(
+            *start, tuple(self.face.heuristics), description.partition(">>>")[0].strip()[:_LONGEST_DESCRIPTION]
+        )
+
+    # These do not, once `about` is known.
+
+    @property
+    def code(self) -> UserCode | None:
+        return self.source.code if isinstance(self.source, Recipe) else None
+
+    @property
+    def version(self) -> str:
+        return self.source.code.key if isinstance(self.source, Recipe) else self.source.key
+
+    @functools.cached_property
+    def identity(self) -> Identity:
+        source = self.source
+        if isinstance(source, Recipe):
+            call, code = fingerprint(ascii(source[1:])), source.code.digest
+        else:
+            values = getattr(source.thing, "__dict__", {}).items()
+            plain = [(name, value) for name, value in values if isinstance(value, _PLAIN) and name[:1] != "_"]
+            call, code = fingerprint(ascii(plain)), type(source.thing).__name__
+        content = fingerprint(code, call, ascii(self.about.start))[:12]
+        return Identity(content, content, self.about.start, call)
+
+    @property
+    def directory(self) -> str:
+        return f"{slug_of(self.name, 'problem')}-{self.identity.content}{self.search_rules.suffix}"
+
+    @property
+    def group(self) -> str:
+        return self.source.name if isinstance(self.source, Recipe) else type(self.source.thing).__name__
+
+    @property
+    def ends(self) -> tuple[str, tuple]:
+        return self.about.start, ()
+
+    @property
+    def summary(self) -> str:
+        return f"{self.name}, from {self.about.start}"
+
+    @property
+    def successor_order(self) -> str:
+        if self.search_rules.order == ("name",):
+            return "Successors are tried in the order of their names."
+        if self.search_rules.order:
+            return f"Actions are tried in the order {', '.join(self.search_rules.order)}, and then any others."
+        return super().successor_order
+
+    @property
+    def heuristics(self) -> tuple[str, ...]:
+        return self.known.heuristics if self.known else tuple(self.face.heuristics)
+
+    @property
+    def usual_heuristic(self) -> str:
+        return next(iter(self.heuristics), "")
+
+    def traced_as_json(self, state: str) -> str:
+        return state
+
+    def memory(self, algorithms: Sequence[Algorithm], limits: Limits) -> int:
+        return _BYTES_PER_NODE * (limits.max_nodes or BUDGET)
+
+    def starting_at(self, state: State) -> Self:
+        return replace(self, moved_start=(state,))
+
+    def new_run(self, algorithm: str, actions: Sequence[str] | None = None) -> Run:
+        """A run holds all that its pages show of its path."""
+        if actions is None:
+            return Run(algorithm, path=[])
+        steps = list(self._steps(actions))
+        path, costs = self.labels([self.start, *(state for state, _ in steps)]), [cost for _, cost in steps]
+        return Run(algorithm, path=path, action_names=list(actions), action_costs=costs)
+
+    def states_along(self, run: Run, most: int | None = None) -> list[str]:
+        return (run.path or [])[: None if most is None else most + 1]
+
+    def costs_along(self, run: Run) -> np.ndarray:
+        return np.array(run.action_costs or [], float)
+
+
+def described(recipe: Recipe) -> list[tuple[int | None, About]]:
+    """For a host: each problem that the recipe gives, with its place if they come as a list."""
+    thing = made_by(recipe)
+    places = range(len(thing)) if isinstance(thing, list | tuple) and not is_a_problem(thing) else [None]
+    return [(place, Custom(recipe._replace(place=place), recipe.name).about) for place in places]

@@ -1,0 +1,1 @@
+"""A user's problem on the pages."""

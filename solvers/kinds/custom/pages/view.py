@@ -1,0 +1,149 @@
+"""A user's problem on the pages. All that they show was recorded, so none of the user's code runs here."""
+
+import itertools
+import sys
+from collections.abc import Iterator, Sequence
+
+import numpy as np
+
+from solvers.kinds.custom.model import Custom
+from solvers.kinds.custom.pages.pictures import Colours, Shown, StatePainter, solution_animation
+from solvers.kinds.graph.model import Graph
+from solvers.kinds.graph.network import DEAREST_EDGE, NetworkBuilder, composed
+from solvers.kinds.graph.pages.pictures import GraphPainter
+from solvers.kinds.graph.pages.scene import Scene, scene_of
+from solvers.kinds.graph.pages.view import panel_of
+from solvers.reports import view
+from solvers.reports.images import as_address, png, thumbnail
+from solvers.reports.pages import render
+from solvers.reports.problem.steps import as_cells, in_parts
+from solvers.reports.subject import Files, Solved
+from solvers.reports.view import MOST_STEP_ROWS, MOST_TREE_MOVES, StepColumns
+from solvers.search.problem import WholeSpace
+from solvers.search.records import Counterexample, Judgement, Trace
+from solvers.search.result import Json, Run
+
+_MOST_PLAYED, _MOST_PRINTED_STATES, _LONGEST_NAME = 2000, 40, 150
+
+
+def _as_a_graph(space: WholeSpace) -> Graph:
+    """A move from a state to itself is left out."""
+    builder, names = NetworkBuilder(), list[str]()
+    for label in space.labels:
+        label = composed(label[:_LONGEST_NAME])
+        numbered = (f"{label} ({number})" for number in itertools.count(2))
+        names.append(next(name for name in itertools.chain([label], numbered) if name not in builder.numbers))
+        builder.node(names[-1])
+    for tail, head, cost in [edge for edge in space.edges if edge[0] != edge[1]] or space.edges:
+        builder.edge(names[tail], names[head], cost)
+    for name, estimate in zip(names, space.estimates):
+        builder.estimate(name, estimate if estimate <= DEAREST_EDGE else DEAREST_EDGE)
+    return Graph(builder.build(), names[0], tuple(names[goal] for goal in space.goals))
+
+
+class CustomView:
+    most_step_rows, tile_columns = MOST_STEP_ROWS, 0
+
+    def __init__(self, solved: Solved[Custom]) -> None:
+        self.solved, self.problem, self.files = solved, solved.problem, Files()
+        self.space, self.start = solved.survey.space, Shown(self.problem.about.start, self.problem.about.drawing)
+        self.graph = _as_a_graph(self.space) if self.space else None
+        self.scene = scene_of(self.graph, shows_costs=not self.graph.cost_is_moves) if self.graph else None
+        self.states = len(self.space.labels) if self.space else sys.maxsize
+        self.is_searched_by_hand = self.states <= _MOST_PRINTED_STATES
+        self.colours = Colours([self.start, *(state for run in solved.runs for state in self._along(run))])
+
+    def _along(self, run: Run) -> list[Shown]:
+        """The first states of its path."""
+        drawings = self.solved.recordings.get(run.algorithm, {}).get("drawings", ())
+        labels = (run.path or [])[: _MOST_PLAYED + 1]
+        return list(itertools.starmap(Shown, itertools.zip_longest(labels, drawings[: len(labels)])))
+
+    def draw(self, shown: list[view.Shown]) -> Json:
+        files, best = self.files, self.solved.best
+        files["thumbnail.png"] = thumbnail(StatePainter([self.start], self.colours).image(self.start))
+        if self.scene and self.space:
+            files["graph.png"] = png(GraphPainter(self.scene).image(self.space.path))
+        by_path: dict[tuple[str, ...], view.Shown] = {}
+        for one in (one for one in shown if one.run.status == "solved"):
+            first = by_path.setdefault(tuple(one.run.actions), one)
+            one.gif, one.still, one.caption = f"{first.stem}.gif", f"{first.stem}.png", first.caption
+            if first is one:
+                files[one.gif], files[one.still], one.caption = solution_animation(
+                    self._along(one.run), one.run.actions, self.colours
+                )
+        end = self._along(best)[-1] if best and (best.steps or 0) <= _MOST_PLAYED else None
+        return {
+            "start": self.start,
+            "end": end or (best and Shown((best.path or [""])[-1], None)),
+            "colours": self.colours.by_symbol,
+            "scene": self.scene,
+            "player": self._searches([one.run for one in shown]),
+            "solutions": self._solutions([one.run for one in shown if one.gif]),
+        }
+
+    def _searches(self, runs: list[Run]) -> Json | None:
+        recorded = ((run, self.solved.recordings.get(run.algorithm, {})) for run in runs)
+        panels = [panel_of(self.solved, run, one["frames"], one["nodes"]) for run, one in recorded if "frames" in one]
+        return {"names": self.graph.network.names, "runs": panels} if self.graph and panels else None
+
+    def _solutions(self, runs: list[Run]) -> Json | None:
+        """For assets/state-player.js. Each state is written once."""
+        states: dict[str, tuple[int, Shown]] = {}
+        played = [
+            {
+                "name": run.algorithm,
+                "title": run.entry.title,
+                "steps": run.steps,
+                "states": [states.setdefault(repr(state), (len(states), state))[0] for state in self._along(run)],
+                "actions": run.actions[:_MOST_PLAYED],
+                "g": [0, *np.cumsum(self.problem.costs_along(run)[:_MOST_PLAYED]).tolist()],
+            }
+            for run in sorted(runs, key=lambda run: run.cost or 0)
+        ]
+        every = [state for _, state in states.values()]
+        return {"states": every, "runs": played, "colours": self.colours.by_symbol} if played else None
+
+    def figures(self) -> Files:
+        if not self.space:
+            return {}
+        paths = {"problem.svg": list[int]()} | ({"solved.svg": self.space.path} if self.space.path else {})
+        return {name: render("figure.html", scene=self.scene, nodes=nodes) for name, nodes in paths.items()}
+
+    def picture_of(self, state: Shown) -> str:
+        return as_address(png(StatePainter([state], self.colours).image(state)))
+
+    def on_paper(self, solution: Run | None, is_traced: bool) -> Json:
+        scene: Scene | None = self.scene if self.is_searched_by_hand else None
+        labels = self.space.labels if self.space and scene else []
+        is_unique = len(set(labels)) == len(labels)
+        nodes = [labels.index(label) for label in solution.path or ()] if solution and scene and is_unique else []
+        return {"scene": scene, "nodes": nodes, "start": self.picture_of(self.start)}
+
+    def step_columns(self, run: Run, shown: Sequence[int]) -> StepColumns:
+        labels, actions = run.path or [], ["", *run.actions]
+
+        def parts() -> Iterator[dict[str, np.ndarray]]:
+            for part in in_parts(len(labels)):
+                yield {"action": as_cells(actions[part]), "state": as_cells(labels[part])}
+
+        return StepColumns({step: actions[step] for step in shown}, {step: labels[step] for step in shown}, parts())
+
+    def labels(self, trace: Trace) -> list[str]:
+        return [node["state"] for node in trace["nodes"]]
+
+    def tree(self, trace: Trace, run: Run) -> Json:
+        spent = np.cumsum(self.problem.costs_along(run)[:MOST_TREE_MOVES]).tolist()
+        steps = zip((run.path or [])[1:], run.actions, spent)
+        return {**trace, "moves": [{"state": label, "move": action, "g": g} for label, action, g in steps]}
+
+    def counterexample(self, example: Counterexample) -> tuple[Scene | None, list[int]]:
+        """The state or the move at fault, where the whole space is drawn."""
+        labels = self.space.labels if self.space else []
+        at_fault = [example["state"], *([example["next"]] if "next" in example else [])]
+        if any(labels.count(label) != 1 for label in at_fault):
+            return None, []
+        return self.scene, list(map(labels.index, at_fault))
+
+    def evidence(self, judgement: Judgement) -> list[str]:
+        return judgement["states"]

@@ -1,0 +1,120 @@
+"""--problem, and the lines of a list that make problems of what it names. Their code runs in a host process."""
+
+import ast
+import os
+import re
+import warnings
+from collections.abc import Callable, Iterator, Sequence
+from typing import NamedTuple
+
+from solvers.formats import options as option
+from solvers.formats.entries import MOST_PROBLEMS
+from solvers.formats.options import Options
+from solvers.judge.heuristics import check_that_it_loads, read_code
+from solvers.judge.host import close_hosts, in_a_host
+from solvers.kinds.custom.model import Custom, Recipe, described
+from solvers.runtime.confinement import Allowance
+from solvers.runtime.errors import InputError, UserCodeError, quoted
+from solvers.runtime.user_code import UserCode
+from solvers.search.rules import RULE_OPTIONS
+
+OUR_OPTIONS = ("name", "expect", "algorithms", "owner", *RULE_OPTIONS)
+PROBLEM_LINE = re.compile(r"\s*problem\s+([^\W\d]\w*)(?:\[(\d{1,9})])?(?=\s*$|\s+#|(\s+[^\W\d][\w-]*\s*=))")
+_LONGEST_TITLE = 80
+
+
+class ProblemLine(NamedTuple):
+    name: str
+    place: int | None  # in a list of problems
+    arguments: Options  # as they were typed
+    options: Options  # ours
+
+    @classmethod
+    def parse(cls, text: str) -> "ProblemLine | None":
+        if not (found := PROBLEM_LINE.match(text)):
+            return None
+        _, given = option.split_options(text[found.end() :], as_typed=True)
+        ours = {name: option.unquoted(value) for name, value in given.items() if name in OUR_OPTIONS}
+        theirs = {name: value for name, value in given.items() if name not in ours}
+        return cls(found[1], int(found[2]) if found[2] else None, theirs, ours)
+
+    def title(self, place: int | None) -> str:
+        name = self.name if place is None else f"{self.name}[{place}]"
+        title = " ".join([name, *map("=".join, self.arguments.items())])
+        return title[: _LONGEST_TITLE - 1] + "…" if title[_LONGEST_TITLE:] else title
+
+
+class Definitions:
+    """All that --problem names."""
+
+    def __init__(self, given: Sequence[str] = (), allowance: Allowance | None = None) -> None:
+        self.allowance = allowance or Allowance()
+        self.recipes: dict[str, Recipe] = {}
+        self._used: set[str] = set()
+        codes: dict[str, UserCode] = {}
+        for text in given:
+            file, _, name = text.rpartition(":")
+            if not file or not name.isidentifier():
+                raise InputError(f"--problem {text} is not FILE.py:NAME. Write it like jugs.py:Jugs.")
+            file = os.path.normpath(file)
+            codes[file] = codes.get(file) or read_code(file)
+            check_that_it_loads(codes[file], name, "class or problem")
+            if self.recipes.setdefault(name, Recipe(codes[file], name)).code.main.file != file:
+                raise InputError(f"two files give a problem named {name}. Rename one.")
+
+    @property
+    def files(self) -> list[str]:
+        return [module.file for recipe in self.recipes.values() for module in recipe.code.modules]
+
+    @property
+    def heuristics(self) -> list[str]:
+        """The names that their text holds, so that a choice of algorithms can be checked before any code runs."""
+        sources = (module.source for recipe in self.recipes.values() for module in recipe.code.modules)
+        return sorted({name for source in sources for name in re.findall(r"\bheuristic_(\w+)", source)})
+
+    def unused(self) -> list[tuple[str, ProblemLine]]:
+        """For each that no line has named: its file, and the line that it stands for."""
+        names = (name for name in self.recipes if name not in self._used)
+        return [(self.recipes[name].code.main.file, ProblemLine(name, None, {}, {})) for name in names]
+
+    def problems(self, line: ProblemLine, text_of: Callable[[str], str]) -> Iterator[Custom]:
+        if line.name not in self.recipes:
+            known = f" These are loaded: {', '.join(self.recipes)}." if self.recipes else ""
+            raise InputError(f"{line.name} is not loaded. Add --problem FILE.py:{line.name} to the command.{known}")
+        self._used.add(line.name)
+        recipe = self.recipes[line.name]._replace(arguments=_literals(line.arguments, text_of))
+        try:
+            found = in_a_host(recipe.code, self.allowance, line.name, described, recipe)
+        except UserCodeError as error:
+            raise InputError(str(error)) from None
+        found = [(place, about) for place, about in found if line.place in (None, place)]
+        if not 0 < len(found) <= MOST_PROBLEMS:
+            raise InputError(f"{line.title(line.place)} gives {len(found):,} problems. Give 1 to {MOST_PROBLEMS:,}.")
+        for place, about in found:
+            yield Custom(recipe._replace(place=place), line.options.get("name", line.title(place)), about)
+
+    def close(self) -> None:
+        close_hosts()
+
+
+def _literals(arguments: Options, text_of: Callable[[str], str]) -> tuple[tuple[str, str], ...]:
+    if "file" in arguments and "text" in arguments:
+        raise InputError("file= gives the text, and so does text=. Keep one.")
+    literals = {name: _literal(value) for name, value in arguments.items() if name != "file"}
+    for name in literals:
+        if not name.isidentifier():
+            raise InputError(f"{quoted(name)} is no option of a problem's line, and no name in Python.")
+    if "file" in arguments:
+        literals["text"] = repr(text_of(option.unquoted(arguments["file"])))
+    return tuple(sorted(literals.items()))
+
+
+def _literal(typed: str) -> str:
+    """What is no literal is text."""
+    try:
+        with warnings.catch_warnings():
+            warnings.simplefilter("ignore")
+            ast.literal_eval(typed)
+    except (ValueError, SyntaxError, TypeError, MemoryError, RecursionError):
+        return repr(typed)
+    return typed

@@ -1,0 +1,296 @@
+"""Runs, records and audits algorithms on a user's problem."""
+
+import dataclasses
+import math
+import time
+from collections.abc import Callable, Sequence
+from typing import NamedTuple, TypeVar
+
+import numpy as np
+import psutil
+
+from solvers.kinds.custom.faults import changed, estimate_of, estimates_of, told, users_code
+from solvers.kinds.custom.model import BUDGET, Custom
+from solvers.kinds.custom.space import GOAL, START, Explored, Outgrown
+from solvers.kinds.custom.spellings import Estimate, of_one_state
+from solvers.kinds.custom.wording import action_names
+from solvers.kinds.graph.frames import FRONTIER_REPLAYED, MOST_FRAMES, frames_of
+from solvers.runtime.compiled import Array
+from solvers.runtime.confinement import USUAL_GIGABYTES
+from solvers.runtime.errors import UserCodeError
+from solvers.search.algorithm import Algorithm
+from solvers.search.audit import audit
+from solvers.search.engine.driver import GraphSearch, Route, Setup
+from solvers.search.engine.solver import BaseSolver, Found
+from solvers.search.engine.tally import run_in_slices
+from solvers.search.engine.trace import Words
+from solvers.search.listing import Listing
+from solvers.search.problem import Survey, WholeSpace
+from solvers.search.records import Audit, Recording, State, Trace
+from solvers.search.result import Limits, Run
+from solvers.search.rules import USUAL
+from solvers.search.settings import Settings
+
+T = TypeVar("T")
+_QUICK_BUDGET = 2000  # nodes, for a listing that nobody asked for
+_MOST_DRAWN_STATES, _MOST_DRAWN_EDGES, _MOST_DRAWINGS = 100, 800, 2000
+_LARGEST_SLICE, _FRONTIER_TRACED, _ESTIMATED_AT_ONCE = 8192, 12, 500
+_OUR_MEMORY, _LEAST_ROOM = 400_000_000, 64_000_000
+
+
+class _Listed(NamedTuple):
+    listing: Listing
+    states: list[State]
+
+
+class CustomSolver(BaseSolver[Custom]):
+    def __init__(self, problem: Custom, settings: Settings) -> None:
+        super().__init__(problem, settings)
+        self._heuristics: dict[str, Estimate] = problem.face.heuristics | {
+            name: of_one_state(own.function, problem.face.thing) for name, own in settings.own("custom").items()
+        }
+        self._explored: Explored | None = None
+        self._listed: _Listed | None = None
+        self._audited: dict[str, Array] = {}
+        self._audits: dict[str, Audit] = {}
+        self._process, self._gigabytes = psutil.Process(), settings.limits.gigabytes or USUAL_GIGABYTES
+        used = self._process.memory_info().rss
+        self._most_memory = (min(used, _OUR_MEMORY) if problem.code else used) + self._gigabytes * 1e9
+
+    def __del__(self) -> None:
+        if explored := getattr(self, "_explored", None):
+            explored.release()
+
+    # Searching.
+
+    def _explore(self, problem: Custom) -> Explored:
+        """What earlier searches found is kept, unless it has grown too large or lies in another order."""
+        known, budget = self._explored, self.settings.limits.max_nodes or BUDGET
+        if known:
+            is_in_order = known.problem.search_rules.order == problem.search_rules.order
+            if is_in_order and not known.is_spent and len(known.states) <= budget:
+                return known
+            known.release()
+        self._explored = known = None
+        self._most_memory = max(self._most_memory, self._process.memory_info().rss + _LEAST_ROOM)
+        self._explored = Explored(problem)
+        return self._explored
+
+    @property
+    def explored(self) -> Explored:
+        assert self._explored
+        return self._explored
+
+    def _memory_limit(self) -> str:
+        if self._process.memory_info().rss <= self._most_memory:
+            return ""
+        self.explored.is_spent = True
+        return f"Stopped at the memory limit of {self._gigabytes:g} GB."
+
+    def setup(self, run: Run) -> Setup:
+        explored, name = self.explored, run.entry.heuristic or ""
+        heuristic = self._heuristics.get(name)
+        space = explored.space(name, heuristic)
+        is_weighted = run.entry.search.may_reopen and run.entry.h_weight != 1
+        return Setup(
+            new_space=lambda capacity, rules, is_reversed: space._replace(is_reversed=is_reversed),
+            rules=self.problem.as_searched_by(run.entry).search_rules,
+            start=START,
+            goals=np.array([START] if self.problem.is_goal(self.problem.start) else [], np.int64),
+            start_estimate=estimate_of(name, heuristic, self.problem.start) if heuristic else 0,
+            capacity=explored.capacity,
+            grows=False,
+            node_bytes=24,
+            consistent=not heuristic or (is_weighted and self.is_consistent(run)),  # plain A* loses nothing by doubt
+            max_f_increase=None,
+            most_successors=explored.most_successors,
+            move_type=np.uint32,
+            check=explored.check,
+            other_limit=self._memory_limit,
+            largest_slice=_LARGEST_SLICE,
+        )
+
+    def _with_room(self, algorithm: Algorithm, attempt: Callable[[], T]) -> T:
+        """Beginning again is quick, as nothing that is known is asked for again."""
+        if algorithm.heuristic and algorithm.search.may_reopen and algorithm.h_weight != 1:
+            self.prepare(algorithm.heuristic)  # now, as the listing is a search too
+        self._explore(self.problem.as_searched_by(algorithm))
+        while True:
+            try:
+                return attempt()
+            except Outgrown:
+                pass
+
+    def search(self, run: Run, limits: Limits) -> Found:
+        """Its time includes any attempts that outgrew their arrays."""
+        began: list[float] = []
+
+        def attempt() -> Found:
+            setup = self.setup(run)
+
+            def check() -> None:
+                began[:] = began or [time.perf_counter()]  # the first check follows the compiling
+                setup.check()
+
+            def other_limit() -> str:
+                is_late = limits.seconds is not None and time.perf_counter() - began[0] >= limits.seconds
+                return f"Stopped at the time limit of {limits.seconds:g} s." if is_late else setup.other_limit()
+
+            attempted = time.perf_counter() - began[0] if began else 0
+            found = self.search_with(
+                run, dataclasses.replace(setup, check=check, other_limit=other_limit), Limits(budget)
+            )
+            run.seconds += attempted
+            return found
+
+        budget = limits.max_nodes or BUDGET
+        return self._with_room(run.entry, attempt)
+
+    def has_even_steps(self, run: Run) -> bool:
+        """A search by layers has seen every move of the layers before its goal, unless it tests for that early."""
+        rules = self.problem.as_searched_by(run.entry).search_rules.limited_to(run.entry.search.follows)
+        costs = self.explored.edges.costs[: len(self.explored.actions)]
+        return run.entry.search.promise == "fewest moves" and rules.goal_test == "taken" and (costs == costs[:1]).all()
+
+    def enter_path(self, run: Run, route: Route) -> float:
+        """The user's own code is asked for each step again. Its states may equal ours, and yet be written otherwise."""
+        explored, face = self.explored, self.explored.problem.face
+        states, names, costs = [self.problem.start], list[str](), explored.edges.costs[route.moves].tolist()
+        with users_code(lambda: f"The problem failed at the state {told(states[-1])}"):
+            for node, cost in zip(route.states[1:].tolist(), costs):
+                found, wanted = list(face.successors(states[-1])), explored.states[node]
+                for place, (_, after, paid) in enumerate(found):
+                    if after == wanted and float(paid) == cost:
+                        names.append(action_names([action for action, _, _ in found])[place])
+                        states.append(after)
+                        break
+                else:
+                    raise changed(face, states[-1], [wanted])
+            if not face.is_goal(states[-1]):
+                raise UserCodeError(f"The state {told(states[-1])} was a goal, and on a second call is none.")
+        run.path, run.action_names, run.action_costs, run.steps = self.problem.labels(states), names, costs, len(names)
+        return self.problem.total(costs)
+
+    # Recording.
+
+    @property
+    def words(self) -> Words:
+        explored = self.explored
+        return Words(
+            lambda _, node: explored.states[node],
+            lambda _, edge: action_names([explored.actions[edge]])[0],
+            _FRONTIER_TRACED,
+        )
+
+    def trace(self, run: Run, expansions: int, frontier_shown: int = 0) -> Trace:
+        trace = super().trace
+        return self._with_room(run.entry, lambda: trace(run, expansions, frontier_shown))
+
+    def record(self, run: Run) -> Recording:
+        recording = super().record(run)
+        nodes = recording["trace"]["nodes"]
+        for node, label in zip(nodes, self.problem.labels([node["state"] for node in nodes])):
+            node["state"] = label
+        if run.status == "solved" and self.problem.about.drawing:
+            recording["drawings"] = list(map(self.problem.drawing, self._states_of(run, _MOST_DRAWINGS)))
+        if self._is_drawn:
+            numbers = {state: number for number, state in enumerate(self._list().states)}
+            recording["frames"] = frames_of(self.trace(run, min(run.taken, MOST_FRAMES), FRONTIER_REPLAYED), numbers)
+            recording["nodes"] = [numbers[state] for state in self._states_of(run)] if run.status == "solved" else []
+        return recording
+
+    def _states_of(self, run: Run, most: int | None = None) -> list[State]:
+        return self.problem.as_searched_by(run.entry).states_after(run.actions[:most])
+
+    def estimates_along(self, heuristic: str, run: Run) -> list[float]:
+        return estimates_of(heuristic, self._heuristics[heuristic], self._states_of(run))
+
+    # All its states.
+
+    def _list(self) -> _Listed:
+        if self._listed is None:
+            self._listed = self._with_room(Algorithm.named("bfs"), self._list_once)
+        return self._listed
+
+    def _list_once(self) -> _Listed:
+        explored, limits, run = self.explored, self.settings.limits, Run("bfs")
+        setup = dataclasses.replace(self.setup(run), rules=USUAL)
+        space = setup.new_space(0, USUAL, False)._replace(stops_at_goals=False)  # type: ignore[attr-defined]
+        budget = (limits.max_nodes or BUDGET) if self.settings.audits_large_spaces else _QUICK_BUDGET
+        search = GraphSearch(run.entry, dataclasses.replace(setup, new_space=lambda *_: space), budget)
+        run_in_slices(run, search, limits.seconds and limits.seconds / 2, setup.other_limit)
+        queue = search.frontiers[0]
+        nodes = queue.nodes[: queue.counts.pushed]  # type: ignore[attr-defined]
+        expanded = run.taken - (run.generated == budget and run.status == "limit")  # the last may be half done
+        number_of = np.empty(explored.capacity, np.int32)
+        number_of[nodes] = np.arange(len(nodes))
+        firsts, lasts = (ends[nodes[:expanded]].astype(np.int64) for ends in explored.edges[1:3])
+        tails = np.repeat(np.arange(expanded, dtype=np.int32), lasts - firsts)
+        edges = np.arange(len(tails)) + (lasts - np.cumsum(lasts - firsts))[tails]
+        goals = np.flatnonzero(explored.edges.marks[nodes[:expanded]] == GOAL)
+        heads, costs = number_of[explored.edges.heads[edges]], explored.edges.costs[edges]
+        listing, states = Listing(len(nodes), expanded, goals, tails, heads, costs), explored.states
+        if listing.is_whole:
+            return _Listed(listing, [states[node] for node in nodes.tolist()])
+        kept: list[State] = [None] * len(nodes)  # the rest may take much memory
+        for number in listing.audited.tolist() if self.settings.audits_large_spaces else ():
+            kept[number] = states[nodes[number]]
+        return _Listed(listing, kept)
+
+    @property
+    def _is_drawn(self) -> bool:
+        listing = self._list().listing
+        return listing.is_whole and listing.count <= _MOST_DRAWN_STATES and 0 < len(listing.costs) <= _MOST_DRAWN_EDGES
+
+    def survey(self, best: Run | None, is_unsolvable: bool, wants_reach: bool, is_pictured: bool) -> Survey:
+        if not is_pictured:
+            return Survey()
+        listing, states = self._list()
+        found = Survey(states=listing.count, is_whole=listing.is_whole)
+        if self._is_drawn:
+            usual = self.problem.usual_heuristic
+            estimates = self.audited_estimates(usual).tolist() if usual else []
+            edges = list(zip(listing.tails.tolist(), listing.heads.tolist(), listing.costs.tolist()))
+            path = list(map(states.index, self._states_of(best))) if best else []
+            found.space = WholeSpace(self.problem.labels(states), edges, listing.goals.tolist(), estimates, path)
+        return found
+
+    # Auditing.
+
+    def prepare(self, heuristic: str) -> None:
+        if heuristic not in self._audits:
+            is_audited = self._list().listing.is_whole or self.settings.audits_large_spaces
+            unknown = Audit(admissible=None, consistent=None)
+            self._audits[heuristic] = self.audit((heuristic,))[heuristic] if is_audited else unknown
+
+    def is_admissible(self, heuristic: str) -> bool | None:
+        self.prepare(heuristic)
+        return self._audits[heuristic]["admissible"]
+
+    def is_consistent(self, run: Run) -> bool:
+        if not run.entry.heuristic:
+            return True
+        self.prepare(run.entry.heuristic)
+        return bool(self._audits[run.entry.heuristic]["consistent"])
+
+    def audited_estimates(self, heuristic: str) -> Array:
+        if heuristic not in self._audited:
+            (listing, states), seconds = self._list(), self.settings.limits.seconds
+            estimates, function = np.full(listing.count, np.nan), self._heuristics[heuristic]
+            deadline = time.perf_counter() + (seconds or math.inf) / 2
+            for numbers in np.array_split(listing.audited, len(listing.audited) // _ESTIMATED_AT_ONCE + 1):
+                estimates[numbers] = estimates_of(heuristic, function, [states[number] for number in numbers.tolist()])
+                if time.perf_counter() > deadline:
+                    break
+            self._audited[heuristic] = estimates
+        return self._audited[heuristic]
+
+    def audit(self, heuristics: Sequence[str]) -> dict[str, Audit]:
+        listing, states = self._list()
+
+        def action(state: int, after: int) -> str:
+            ways = [(cost, name) for name, one, cost in self.problem.successors(states[state]) if one == states[after]]
+            return min(ways)[1] if ways else "…"
+
+        ground = listing.ground(lambda state: self.problem.as_json(states[state]), action, " → ")
+        return audit(ground, {name: self.audited_estimates(name) for name in heuristics})

@@ -1,0 +1,143 @@
+"""What the pages are drawn from."""
+
+from collections.abc import Sized
+from dataclasses import dataclass, field
+from typing import Generic, NamedTuple, TypeVar
+
+import numpy as np
+
+from solvers.formats.entries import Entry, Played
+from solvers.reports.marking.marks import Mark
+from solvers.search.problem import Problem, Survey
+from solvers.search.records import Audit, Recording
+from solvers.search.result import Json, Published, Run, Verdict
+
+Files = dict[str, bytes]
+_MOST_SUBMISSIONS_APART = 4
+P = TypeVar("P", bound=Problem)
+
+STATUSES = ("solved", "unsolvable", "limit", "error", "wrong")
+HUNT_FIELDS = (
+    *("size", "bushes", "distance", "fox", "rabbit", "games", "rabbit_wins", "median_rounds"),
+    *("rounds", "seed", "weights", "name"),
+)
+RUN_ROW = np.dtype([
+    ("status", np.uint8),  # its place in STATUSES
+    ("cost", np.float64),  # NaN unless solved
+    ("steps", np.float64),
+    ("optimal", np.int8),  # -1 where unknown
+    ("expanded", np.int64),  # from here on, -1 where an outside solver did not tell
+    ("generated", np.int64),
+    ("peak_frontier", np.int64),
+    ("seconds", np.float64),
+    ("max_depth", np.float64),  # NaN where it is not known
+])  # fmt: skip
+
+
+def is_a_crowd(submissions: Sized) -> bool:
+    """Too many for a line or a panel each."""
+    return len(submissions) > _MOST_SUBMISSIONS_APART
+
+
+class Link(NamedTuple):
+    directory: str
+    title: str
+
+
+@dataclass(frozen=True)
+class Listed:
+    """A problem's place in the batch: the lines that give it, and its neighbours."""
+
+    entries: tuple[Entry, ...]
+    algorithms: tuple[str, ...]  # those that this batch asks for; the folder may hold more
+    previous: Link | None = None
+    next: Link | None = None
+    shared_map: str = ""  # the file that it is drawn over, unless it has pictures or no path
+
+    @property
+    def problem(self) -> Problem | Played:
+        return self.entries[0].problem
+
+    @property
+    def searched(self) -> Problem | None:
+        return self.entries[0].searched
+
+    @property
+    def title(self) -> str:
+        return self.entries[0].title
+
+    @property
+    def published(self) -> Published | None:
+        return next((entry.expect.published for entry in self.entries if entry.expect and entry.expect.published), None)
+
+    @property
+    def must_reach_all(self) -> bool:
+        return any(entry.must_reach_all for entry in self.entries)
+
+
+@dataclass
+class Solved(Generic[P]):
+    """All that a searched problem's pages show."""
+
+    problem: P
+    listed: Listed
+    runs: list[Run]
+    pictured: bool
+    audits: dict[str, Audit] = field(default_factory=dict)
+    recordings: dict[str, Recording] = field(default_factory=dict)  # by algorithm
+    estimates: dict[str, list[float]] = field(default_factory=dict)  # by heuristic, along `best`, if that is optimal
+    survey: Survey = field(default_factory=Survey)
+
+    @property
+    def verdict(self) -> Verdict:
+        return Verdict.of(self.runs, self.listed.published)
+
+    @property
+    def crowd(self) -> list[Run]:
+        """The submissions' runs, if they are too many to show apart."""
+        judged = [run for run in self.runs if run.judgement]
+        return judged if is_a_crowd({run.judgement["who"] for run in judged if run.judgement}) else []
+
+    @property
+    def best(self) -> Run | None:
+        return min((run for run in self.runs if run.cost is not None), key=lambda run: run.cost or 0, default=None)
+
+
+@dataclass(slots=True)
+class Summary:
+    """The little that the parent keeps of a finished problem, for the index and the CSVs."""
+
+    directory: str
+    title: str
+    kind: str
+    size: str
+    group: str  # problems of one group are summed up together
+    verdict: Verdict
+    sentence: str
+    algorithms: tuple[str, ...] = ()
+    runs: np.ndarray = field(default_factory=lambda: np.empty(0, RUN_ROW))
+    hunt_rows: tuple[Json, ...] = ()
+    has_page: bool = True
+    sketch: tuple | None = None  # in place of a thumbnail; see shared_maps.py
+    cost_is_moves: bool = False
+    bucket: int | None = None
+    versus: tuple[str, ...] = ()  # the two algorithms of --versus, as they are called here
+    judged: tuple[str, ...] = ()  # the algorithms that are submissions'
+    marks: tuple[Mark, ...] = ()
+
+    @property
+    def status(self) -> str:
+        if self.hunt_rows:
+            return "played"
+        return self.verdict.status if self.algorithms or not self.has_page else "skipped"
+
+
+class Check(NamedTuple):
+    source: str
+    directory: str
+    title: str
+    name: str
+    failure: str  # empty unless it failed
+    is_error: bool = False
+    stopped: str = ""  # why it has neither passed nor failed
+    is_of_a_line: bool = False  # expect= or reach=

@@ -1,0 +1,76 @@
+"""States that were listed from a start, with the moves between them, and their true distances to a goal."""
+
+import functools
+from collections.abc import Callable
+from dataclasses import dataclass
+
+import numpy as np
+
+from solvers.search.audit import Ground
+from solvers.search.records import State
+
+_MOST_SAMPLED = 50_000  # of the first states, and of those whose distance is known
+_MOST_NAMED = 200  # moves of a way home
+_ROUNDING = 1e-12  # relative, of a sum of costs that are not whole
+
+
+@dataclass(frozen=True)
+class Listing:
+    """The states are numbered from the start outwards, breadth first. No move leaves a goal."""
+
+    count: int
+    expanded: int  # the first so many have all their moves here
+    goals: np.ndarray
+    tails: np.ndarray
+    heads: np.ndarray
+    costs: np.ndarray
+
+    @property
+    def is_whole(self) -> bool:
+        return self.expanded == self.count
+
+    def _distances_to(self, targets: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+        """With the next state on each one's way."""
+        from scipy.sparse import csgraph, csr_array
+
+        if not len(targets):
+            return np.full(self.count, np.inf), np.full(self.count, -1)
+        tails, heads, costs = self.tails, self.heads, self.costs
+        reverse = csr_array((costs, (heads, tails)), shape=(self.count, self.count))
+        if reverse.nnz < len(costs):  # it has summed parallel moves, of which only the cheapest counts
+            by_cost = np.argsort(costs, kind="stable")
+            kept = by_cost[np.unique((heads.astype(np.int64) * self.count + tails)[by_cost], return_index=True)[1]]
+            reverse = csr_array((costs[kept], (heads[kept], tails[kept])), shape=reverse.shape)
+        return csgraph.dijkstra(reverse, indices=targets, min_only=True, return_predecessors=True)[:2]
+
+    @functools.cached_property
+    def to_the_goal(self) -> tuple[np.ndarray, np.ndarray]:
+        """Each state's distance, and its next state. It is infinite where no way is known to be the best."""
+        distance, onward = self._distances_to(self.goals)
+        if not self.is_whole:  # a way through what was not listed may be shorter
+            distance[distance > self._distances_to(np.arange(self.expanded, self.count))[0]] = np.inf
+        return distance, onward
+
+    @functools.cached_property
+    def audited(self) -> np.ndarray:
+        """The states on which a heuristic is tried."""
+        if self.is_whole:
+            return np.arange(self.count)
+        distance = self.to_the_goal[0]
+        known = np.flatnonzero(np.isfinite(distance))
+        nearest = known[np.argsort(distance[known], kind="stable")[:_MOST_SAMPLED]]
+        return np.union1d(np.arange(min(self.count, _MOST_SAMPLED)), nearest)
+
+    def ground(self, describe: Callable[[int], State], action: Callable[[int, int], str], separator: str) -> Ground:
+        """`action` names the move between two states."""
+        distance, onward = self.to_the_goal
+
+        def way_home(state: int) -> str:
+            actions: list[str] = []
+            while np.isfinite(distance[state]) and onward[state] >= 0 and len(actions) < _MOST_NAMED:
+                actions.append(action(state, int(onward[state])))
+                state = int(onward[state])
+            return separator.join(actions)
+
+        edges = [(self.tails, self.heads, self.costs)]
+        return Ground(distance, lambda: edges, self.is_whole, describe, way_home, _ROUNDING)
