@@ -1,6 +1,7 @@
 """A site, from Python."""
 
 import os
+import uuid
 import warnings
 from collections import Counter
 from collections.abc import Iterable, Iterator
@@ -12,6 +13,7 @@ from solvers.batch.command import IN_THIS_PROCESS, Command
 from solvers.batch.inputs import Inputs
 from solvers.batch.planning import Options
 from solvers.formats.entries import Entry, Origin, Rejection
+from solvers.kinds.custom.model import Custom, Live
 from solvers.kinds.puzzle.model import Puzzle
 from solvers.kinds.puzzle.reading.goals import board_title
 from solvers.runtime.errors import InputError
@@ -56,10 +58,11 @@ def _entries(problems: list[Problem]) -> Iterator[Entry]:
         title = name or (
             board_title(problem) if isinstance(problem, Puzzle) else getattr(problem, "name", problem.kind)
         )
-        if problem.version:  # two objects may look alike and yet differ, so each gets a folder of its own
+        # Two objects may look alike and yet differ, and one may have changed since it was last reported.
+        if isinstance(problem, Custom) and isinstance(problem.source, Live):
             names[title] += 1
             title += f" {names[title]}" if names[title] > 1 else ""
-            problem = replace(problem, name=title)  # type: ignore[type-var]
+            problem = replace(problem, name=title, source=replace(problem.source, key=uuid.uuid4().hex))
         if problem.search_rules.changed:
             title += f" ({problem.search_rules.name})"
         notes = ("Given from Python.",)

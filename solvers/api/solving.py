@@ -43,7 +43,7 @@ def solve(
     settings = Settings(_limits(max_nodes, time_limit), heuristics=own, audits_large_spaces=False, measures_depth=False)
     runs = _runs(problem, wanted, settings)
     if not runs:
-        raise InputError(f"{algorithm} does not apply to this {problem.kind}.")
+        raise InputError(f"{algorithm} does not apply to this {'problem' if problem.version else problem.kind}.")
     columns = {column: getattr(runs[0], column) for column in (*_COLUMNS, "message")}
     return Result(problem, _run=runs[0], _settings=settings, **columns)
 

@@ -17,7 +17,7 @@ from solvers.judge.referee import Referee
 from solvers.kinds.table import checker_of, solver_for, view_of
 from solvers.reports.recordings import RECORDING_SUFFIX, as_script, from_script, stem_of
 from solvers.reports.subject import Files, Listed, Solved
-from solvers.runtime.errors import BrokenAssumption, UserCodeError
+from solvers.runtime.errors import BrokenAssumption, UnsteadyProblem, UserCodeError
 from solvers.search.algorithm import Algorithm
 from solvers.search.catalogue import heuristics_for
 from solvers.search.problem import Problem, Solver
@@ -104,7 +104,10 @@ class SearchJob:
     def finish(self, parts: list[Reply | Trial]) -> Files:
         from solvers.reports.problem.folder import draw_problem
 
-        solved = self._failed_result() if self.failure else self._result(parts)
+        try:
+            solved = self._failed_result() if self.failure else self._result(parts)
+        except UnsteadyProblem as error:
+            solved = self.failed(str(error))._failed_result()
         files = {RESULTS: as_json(self._results(solved), ["runs"])}
         for name, recording in solved.recordings.items():
             files[stem_of(name) + RECORDING_SUFFIX] = as_script(name, recording)
@@ -136,7 +139,7 @@ class SearchJob:
         )
 
     def _failed_result(self) -> Solved:
-        """The fault is ours, so a submission keeps the run that it has."""
+        """The fault is not its own, so a submission keeps the run that it has."""
         standing = {run.algorithm for run in self.stored_runs if run.judgement or self._can_repeat(run)}
         names = [*self.to_run, *self.submissions.algorithms]
         failed = [Run(name, "error", message=self.failure) for name in names if name not in standing]
@@ -186,6 +189,8 @@ class SearchJob:
                 run.key, run.seconds = str(run_key(self.problem, name, self.settings)), round(run.seconds, 6)
                 if self.pictured and run.taken:
                     trial.recordings[name] = solver.record(run)
+            except UnsteadyProblem:
+                raise
             except Exception as error:
                 run = self._failed_run(name, error)
             trial.runs.append(run)
@@ -213,6 +218,8 @@ class SearchJob:
         is_unsolvable = solved.verdict.status == "unsolvable"
         try:
             solved.survey = solver.survey(best, is_unsolvable, self.listed.must_reach_all, self.pictured)
+        except UnsteadyProblem:
+            raise
         except UserCodeError as error:
             solved.survey.failure = str(error)
         if self.pictured and best and best.optimal and 0 < (best.steps or 0) <= _MOST_ESTIMATED_MOVES:
@@ -238,6 +245,8 @@ class SearchJob:
             if name not in built_in or built_in[name].needs_tables:  # the others cannot fail
                 try:
                     audits |= solver.audit((name,))
+                except UnsteadyProblem:
+                    raise
                 except _EXPECTED_FAILURES as error:
                     audits[name] = Audit(admissible=None, consistent=None, error=_explained(error))
         sound = [name for name in heuristics if "error" not in audits.get(name, {})]

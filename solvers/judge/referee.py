@@ -9,7 +9,7 @@ import numpy as np
 
 from solvers.judge.checker import BY_ROOMS, Checker, Steps, Unreadable, Walk
 from solvers.judge.programs import Reply
-from solvers.runtime.errors import Fault
+from solvers.runtime.errors import Fault, UserCodeError
 from solvers.search.algorithm import Algorithm
 from solvers.search.problem import Problem, Solver
 from solvers.search.records import Judgement, State
@@ -64,6 +64,15 @@ class Referee:
         return self.checker.steps_of(min(solved, key=lambda run: (run.cost, run.entry.search.name != "astar")))
 
     def judge(self, reply: Reply) -> Run:
+        try:
+            return self._judged(reply)
+        except UserCodeError as error:  # at a state that only this answer reaches
+            run = self.checker.as_run(Algorithm.outside(reply.run_name or reply.who).name, None)
+            run.judgement = Judgement(who=reply.who, by=reply.by, measured=[])
+            run.message = f"The answer could not be judged, as the problem's own code failed on it. {error}"
+            return run
+
+    def _judged(self, reply: Reply) -> Run:
         name = Algorithm.outside(reply.run_name or reply.who).name
         measured = [*reply.counts, *(["seconds"] if reply.seconds is not None else [])]
         judgement = Judgement(who=reply.who, by=reply.by, measured=measured)

@@ -17,6 +17,10 @@ class UserCodeError(Exception):
     """A user's heuristic or problem raised, or gave something that cannot be used."""
 
 
+class UnsteadyProblem(UserCodeError):
+    """A user's problem gave two answers to one question, so nothing that any search learnt of it holds."""
+
+
 class BrokenAssumption(Exception):
     """A search met what one of its speed tricks rules out. The fault is ours, and the search has no result."""
 

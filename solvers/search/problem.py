@@ -260,6 +260,7 @@ class WholeSpace(NamedTuple):
     """Every state of a small problem, by number. The first is the start."""
 
     labels: list[str]
+    actions: list[str]  # each name once
     edges: list[tuple[int, int, float]]
     goals: list[int]
     estimates: list[float]  # none if it has no heuristic

@@ -113,9 +113,11 @@ def test_a_handout_is_printed_marked_and_held_against_a_baseline(site):
     site.write("jugs.py", source)
     given = "--problem", "jugs.py:Jugs", "--pictures", "none"
     site.run(f"{line} name=Five", *given, "--algorithms", "bfs", "--handout")
-    assert "Two jugs have no marks" in site.page("handout.html") and "fill big" not in site.page("handout.html")
+    assert "Two jugs have no marks" in site.page("handout.html") and "empty small; fill big" in site.page(
+        "handout.html"
+    )
     best = "fill big, pour into small, empty small, pour into small, fill big, pour into small"
-    assert best in site.page("key.html")
+    assert best in site.page("key.html") and best not in site.page("handout.html")
     answers = {
         "ann": best.upper().replace(",", ""),
         "bo": f"fill small, empty small, {best}",
@@ -130,6 +132,47 @@ def test_a_handout_is_printed_marked_and_held_against_a_baseline(site):
     site.run(line, *given, "--out", "before")
     site.write("jugs.py", source.replace("(self.big, small), 1", "(self.big, small), 2"))
     assert "rose from 6 to 8" in site.run(line, *given, "--out", "after", "--baseline", "before", status=1)
+
+
+PARTIAL = """
+class Partial:
+    start = 0
+    def is_goal(self, state):
+        return state == 1
+    def successors(self, state):
+        return {0: [("win", 1, 1), ("stray", 2, 5)], 2: [("on", 3, 1)]}[state]
+    def label(self, state):
+        return f"a state with a long name, number {state}"
+
+class Forgetful(Partial):
+    seen = set()
+    def successors(self, state):
+        new = [one for one in [("win", 1, 1)] if one not in self.seen]
+        self.seen.update(new)
+        return new
+
+class Whole(Partial):
+    def successors(self, state):
+        return [("win", 1, 1)]
+"""
+
+
+def test_an_answer_that_leaves_the_users_code_behind_costs_only_its_author(site):
+    site.write("p.py", PARTIAL)
+    site.write("answers.csv", "who,problem,moves\nann,P,win\nbo,P,win win\ncy,P,stray on on\ndi,P,fly")
+    options = "--problem", "p.py:Partial", "--answers", "answers.csv", "--algorithms", "dijkstra"
+    said = site.run("problem Partial name=P", *options, status=1)
+    statuses = {row["algorithm"]: row["status"] for row in site.rows()}
+    assert statuses == {"dijkstra": "solved", "ann": "solved", "bo": "wrong", "cy": "limit", "di": "wrong"}
+    assert "comes after the goal" in said and "The actions there are win, stray" in said
+
+
+def test_a_problem_that_contradicts_itself_gets_no_verdict_and_long_labels_get_a_legend(site):
+    site.write("p.py", PARTIAL)
+    said = site.run("", "--problem", "p.py:Forgetful", "--problem", "p.py:Whole", status=1)
+    statuses = {(row["name"], row["status"]) for row in site.rows()}
+    assert statuses == {("Forgetful", "error"), ("Whole", "solved")} and "the successors changed" in said
+    assert "<li>a state with a long name, number 1</li>" in site.page(site.rows()[-1]["page"])
 
 
 def test_a_title_that_begins_with_problem_is_still_a_title(site):

@@ -284,3 +284,30 @@ def test_a_fault_gets_the_users_line_and_the_state(start, successors, words):
 def test_an_estimate_that_is_none_is_named(value):
     with pytest.raises(UserCodeError, match=f"returned {value!r} for 3"):
         solve(line(onwards, lambda state: value if state == 3 else 0))
+
+
+def test_a_path_cost_that_is_no_sum_is_refused():
+    class Bottleneck:
+        initial = 0
+        actions, result = lambda self, state: [2, 3], lambda self, state, action: state + action
+        goal_test, path_cost = lambda self, state: state >= 6, lambda self, c, state, action, after: max(c, action)
+
+    with pytest.raises(UserCodeError, match="path_cost does not add"):
+        solve(Bottleneck(), "ucs")
+
+
+def test_a_goal_test_that_gives_no_answer_is_named():
+    def yields(state):
+        yield state == 1
+
+    assert "gave None" in solve(make_problem(0, lambda state: [], lambda state: None), "bfs").message
+    with pytest.raises(InputError, match="goal test yields"):
+        solve(make_problem(0, lambda state: [], yields), "bfs")
+
+
+def test_a_second_report_sees_what_has_changed(tmp_path):
+    costs = [1]
+    problem = make_problem(0, lambda state: [("on", state + 1, costs[0])], lambda state: state == 2)
+    for costs[0] in (1, 5):
+        index = solvers.report(problem, tmp_path, ["dijkstra"])
+        assert f"cost of {2 * costs[0]}," in index.read_text("utf-8")

@@ -14,7 +14,7 @@ from solvers.reports.paper.handout import HANDOUT, SAVED_PROBLEMS
 from solvers.runtime.errors import InputError
 from solvers.runtime.notices import announce
 
-_CAUSE = "Was a --with option left out, or was the list or the roster changed?"
+_CAUSE = "Was a --with option left out, or was the list, the roster or a problem's file changed?"
 
 
 def with_the_class(inputs: Inputs, options: Options, answers: Sequence[Path]) -> Options:

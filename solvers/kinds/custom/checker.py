@@ -2,10 +2,13 @@
 
 import ast
 import re
+import textwrap
 
 from solvers.judge.checker import Case, Checker
 from solvers.kinds.custom.model import Custom, Recipe
+from solvers.search.records import State
 
+_MOST_LETTERS_OF_ACTIONS = 200
 _SEPARATOR = re.compile(r"(?:[\s,;'\"]|-+>|→)*")
 
 
@@ -32,6 +35,13 @@ class CustomChecker(Checker[Custom]):
             place, name, state = max(ways, key=lambda way: (way[0], text.startswith(way[1], place)))
             actions.append(name)
         return actions
+
+    def obstacle(self, state: State, action: str) -> str:
+        if self.problem.is_goal(state):
+            return "comes after the goal, where the path must end"
+        allowed = [name for name, _, _ in self.problem.successors(state)]
+        listed = textwrap.shorten(", ".join(allowed), _MOST_LETTERS_OF_ACTIONS, placeholder=" …")
+        return f"is not allowed. The actions there are {listed}" if allowed else "is not allowed, as nothing is"
 
     def case(self) -> None:
         """No file holds it, so no smaller case can be handed on."""

@@ -11,7 +11,7 @@ from typing import Any
 
 from solvers.kinds.custom.spellings import Estimate, Face
 from solvers.kinds.custom.wording import one_line, plain_text
-from solvers.runtime.errors import InputError, UserCodeError
+from solvers.runtime.errors import InputError, UnsteadyProblem, UserCodeError
 from solvers.runtime.user_code import BUSY, Activity, their_traceback
 from solvers.search.records import State
 from solvers.search.result import ENDLESS
@@ -58,12 +58,16 @@ def _place(function: Callable[..., Any], running: object = None) -> str:
 def verify(face: Face, state: State, text_before: str, earlier: Sequence[tuple] | None) -> None:
     """Ask for the successors again, slowly. Raise if they are unusable, or are not the earlier ones."""
 
+    def explained(what: str, function: Callable[..., Any] = face.makes_states) -> str:
+        return f"At the state {one_line(text_before)}, {what}{_place(function, given)}"
+
     def fault(what: str, function: Callable[..., Any] = face.makes_states) -> UserCodeError:
-        return UserCodeError(f"At the state {one_line(text_before)}, {what}{_place(function, given)}")
+        return UserCodeError(explained(what, function))
 
     def check_the_state() -> None:
         if plain_text(state) != text_before:
-            raise fault(f"the state itself was changed to {told(state)}. Make each successor from a copy.")
+            what = f"the state itself was changed to {told(state)}. Make each successor from a copy."
+            raise UnsteadyProblem(explained(what))
 
     given, found = None, list[tuple]()
     check_the_state()
@@ -87,12 +91,12 @@ def verify(face: Face, state: State, text_before: str, earlier: Sequence[tuple] 
         raise changed(face, state, [after for after, _ in found])
 
 
-def changed(face: Face, state: State, successors: Sequence[State]) -> UserCodeError:
+def changed(face: Face, state: State, successors: Sequence[State]) -> UnsteadyProblem:
     mend = "They must depend on the state alone."
     if unequal := next((type(after) for after in successors if type(after).__eq__ is object.__eq__), None):
         mend = f"No two of {unequal.__name__} are equal: define its __eq__ and __hash__."
     what = f"At the state {told(state)}, the successors changed from one call to the next."
-    return UserCodeError(f"{what} {mend}{_place(face.makes_states)}")
+    return UnsteadyProblem(f"{what} {mend}{_place(face.makes_states)}")
 
 
 def is_hashable(state: State) -> bool:

@@ -126,6 +126,8 @@ class Custom(Problem):
             return bool(self.face.is_goal(state))
 
     def successors(self, state: State) -> Iterator[tuple[str, State, float]]:
+        if self.is_goal(state):  # a search ends here, so the user's code need not know what follows
+            return iter(())
         with users_code(lambda: f"The problem failed at the state {told(state)}"):
             found = list(self.face.successors(state))
             names = action_names(action for action, _, _ in found)

@@ -1,5 +1,6 @@
 """Runs, records and audits algorithms on a user's problem."""
 
+import contextlib
 import dataclasses
 import math
 import time
@@ -17,7 +18,7 @@ from solvers.kinds.custom.wording import action_names
 from solvers.kinds.graph.frames import FRONTIER_REPLAYED, MOST_FRAMES, frames_of
 from solvers.runtime.compiled import Array
 from solvers.runtime.confinement import USUAL_GIGABYTES
-from solvers.runtime.errors import UserCodeError
+from solvers.runtime.errors import UnsteadyProblem, UserCodeError
 from solvers.search.algorithm import Algorithm
 from solvers.search.audit import audit
 from solvers.search.engine.driver import GraphSearch, Route, Setup
@@ -116,10 +117,8 @@ class CustomSolver(BaseSolver[Custom]):
             self.prepare(algorithm.heuristic)  # now, as the listing is a search too
         self._explore(self.problem.as_searched_by(algorithm))
         while True:
-            try:
+            with contextlib.suppress(Outgrown):
                 return attempt()
-            except Outgrown:
-                pass
 
     def search(self, run: Run, limits: Limits) -> Found:
         """Its time includes any attempts that outgrew their arrays."""
@@ -144,7 +143,10 @@ class CustomSolver(BaseSolver[Custom]):
             return found
 
         budget = limits.max_nodes or BUDGET
-        return self._with_room(run.entry, attempt)
+        found = self._with_room(run.entry, attempt)
+        if run.status == "unsolvable" and self.problem.face.is_goal(self.problem.start) is None:
+            run.message = "The goal test gave None, and never True. Check that it returns its answer."
+        return found
 
     def has_even_steps(self, run: Run) -> bool:
         """A search by layers has seen every move of the layers before its goal, unless it tests for that early."""
@@ -167,7 +169,7 @@ class CustomSolver(BaseSolver[Custom]):
                 else:
                     raise changed(face, states[-1], [wanted])
             if not face.is_goal(states[-1]):
-                raise UserCodeError(f"The state {told(states[-1])} was a goal, and on a second call is none.")
+                raise UnsteadyProblem(f"The state {told(states[-1])} was a goal, and on a second call is none.")
         run.path, run.action_names, run.action_costs, run.steps = self.problem.labels(states), names, costs, len(names)
         return self.problem.total(costs)
 
@@ -239,7 +241,12 @@ class CustomSolver(BaseSolver[Custom]):
 
     @property
     def _is_drawn(self) -> bool:
-        listing = self._list().listing
+        try:
+            listing = self._list().listing
+        except UnsteadyProblem:
+            raise
+        except UserCodeError:  # at a state that no search needed; the survey tells of it
+            return False
         return listing.is_whole and listing.count <= _MOST_DRAWN_STATES and 0 < len(listing.costs) <= _MOST_DRAWN_EDGES
 
     def survey(self, best: Run | None, is_unsolvable: bool, wants_reach: bool, is_pictured: bool) -> Survey:
@@ -252,7 +259,9 @@ class CustomSolver(BaseSolver[Custom]):
             estimates = self.audited_estimates(usual).tolist() if usual else []
             edges = list(zip(listing.tails.tolist(), listing.heads.tolist(), listing.costs.tolist()))
             path = list(map(states.index, self._states_of(best))) if best else []
-            found.space = WholeSpace(self.problem.labels(states), edges, listing.goals.tolist(), estimates, path)
+            actions = sorted({name for state in states for name, _, _ in self.problem.successors(state)})
+            labels = self.problem.labels(states)
+            found.space = WholeSpace(labels, actions, edges, listing.goals.tolist(), estimates, path)
         return found
 
     # Auditing.

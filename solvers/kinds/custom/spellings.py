@@ -1,10 +1,13 @@
 """Takes a user's object in our spelling, in AIMA's or in Berkeley's, and gives its functions one shape."""
 
 import inspect
+import itertools
+import math
+import numbers
 from collections.abc import Callable, Iterable, Iterator
 from typing import Any, NamedTuple
 
-from solvers.runtime.errors import InputError
+from solvers.runtime.errors import InputError, UserCodeError
 from solvers.search.records import State
 
 Successors = Callable[[State], Iterable[tuple[Any, State, float]]]
@@ -40,10 +43,20 @@ def face_of(thing: Any) -> Face:
     if isinstance(thing, type):
         raise InputError(f"{thing.__name__} is a class. Make a problem of it, as in {thing.__name__}().")
     if hasattr(thing, "getSuccessors"):
-        return _berkeley(thing)
-    if hasattr(thing, "actions") and hasattr(thing, "result") and hasattr(thing, "initial"):
-        return _aima(thing)
+        face = _berkeley(thing)
+    elif all(hasattr(thing, name) for name in ("actions", "result", "initial")):
+        face = _aima(thing)
+    else:
+        face = _ours(thing)
+    if inspect.isgeneratorfunction(face.is_goal):
+        raise InputError("the goal test yields, so every state would count as a goal. Make it return its answer.")
+    return face
+
+
+def _ours(thing: Any) -> Face:
     start, is_goal, successors = (_part(thing, name) for name in ("start", "is_goal", "successors"))
+    if inspect.ismethod(start):
+        raise InputError(f"the start of {type(thing).__name__} is a method. Make it a state, as in self.start = 0.")
     return Face(thing, start, is_goal, successors, _heuristics(thing), successors, successors)
 
 
@@ -60,20 +73,35 @@ def _berkeley(thing: Any) -> Face:
 def _aima(thing: Any) -> Face:
     actions, result = thing.actions, thing.result
     action_cost, path_cost = getattr(thing, "action_cost", None), getattr(thing, "path_cost", None)
+    step_cost = action_cost or (path_cost and _as_step_costs(path_cost))
 
     def successors(state: State) -> Iterator[tuple[Any, State, float]]:
         for action in actions(state):
             after = result(state, action)
-            if action_cost:
-                yield action, after, action_cost(state, action, after)
-            else:
-                yield action, after, path_cost(0, state, action, after) if path_cost else 1
+            yield action, after, step_cost(state, action, after) if step_cost else 1
 
     heuristics = _heuristics(thing)
     if callable(h := getattr(thing, "h", None)):
         heuristics = {GIVEN: lambda state: h(Node(state))} | heuristics
     is_goal = _part(thing, "goal_test", "is_goal")
     return Face(thing, thing.initial, is_goal, successors, heuristics, result, action_cost or path_cost or result)
+
+
+def _as_step_costs(path_cost: Callable[..., Any]) -> Callable[[State, Any, State], float]:
+    """`path_cost` may do anything with the cost so far. Our searches hold only if it adds to that."""
+    costs_so_far = itertools.cycle((1, 7, 1009))
+
+    def step_cost(state: State, action: Any, after: State) -> float:
+        step, so_far = path_cost(0, state, action, after), next(costs_so_far)
+        total = path_cost(so_far, state, action, after)
+        if isinstance(step, numbers.Real) and total != so_far + step and not math.isclose(total, so_far + float(step)):
+            raise UserCodeError(
+                f"path_cost does not add a step's cost to the cost so far: it gives {step} after 0, and {total} after "
+                f"{so_far}. Pathfolio needs a sum. If a step's cost depends on the way so far, put that in the state."
+            )
+        return step
+
+    return step_cost
 
 
 def _part(thing: object, *names: str) -> Any:

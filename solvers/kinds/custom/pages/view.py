@@ -11,7 +11,7 @@ from solvers.kinds.custom.pages.pictures import Colours, Shown, StatePainter, so
 from solvers.kinds.graph.model import Graph
 from solvers.kinds.graph.network import DEAREST_EDGE, NetworkBuilder, composed
 from solvers.kinds.graph.pages.pictures import GraphPainter
-from solvers.kinds.graph.pages.scene import Scene, scene_of
+from solvers.kinds.graph.pages.scene import LONGEST_LABEL, Scene, scene_of
 from solvers.kinds.graph.pages.view import panel_of
 from solvers.reports import view
 from solvers.reports.images import as_address, png, thumbnail
@@ -23,14 +23,19 @@ from solvers.search.problem import WholeSpace
 from solvers.search.records import Counterexample, Judgement, Trace
 from solvers.search.result import Json, Run
 
-_MOST_PLAYED, _MOST_PRINTED_STATES, _LONGEST_NAME = 2000, 40, 150
+_MOST_PLAYED, _MOST_PRINTED_STATES, _MOST_PRINTED_ACTIONS = 2000, 40, 40
+
+
+def _legend(space: WholeSpace) -> list[str]:
+    """The labels, if any is too long to be drawn. Then the states are drawn as numbers."""
+    return space.labels if max(map(len, space.labels)) > LONGEST_LABEL else []
 
 
 def _as_a_graph(space: WholeSpace) -> Graph:
     """A move from a state to itself is left out."""
     builder, names = NetworkBuilder(), list[str]()
-    for label in space.labels:
-        label = composed(label[:_LONGEST_NAME])
+    labels = map(str, range(1, len(space.labels) + 1)) if _legend(space) else map(composed, space.labels)
+    for label in labels:
         numbered = (f"{label} ({number})" for number in itertools.count(2))
         names.append(next(name for name in itertools.chain([label], numbered) if name not in builder.numbers))
         builder.node(names[-1])
@@ -78,6 +83,7 @@ class CustomView:
             "end": end or (best and Shown((best.path or [""])[-1], None)),
             "colours": self.colours.by_symbol,
             "scene": self.scene,
+            "legend": _legend(self.space) if self.space else [],
             "player": self._searches([one.run for one in shown]),
             "solutions": self._solutions([one.run for one in shown if one.gif]),
         }
@@ -118,7 +124,14 @@ class CustomView:
         labels = self.space.labels if self.space and scene else []
         is_unique = len(set(labels)) == len(labels)
         nodes = [labels.index(label) for label in solution.path or ()] if solution and scene and is_unique else []
-        return {"scene": scene, "nodes": nodes, "start": self.picture_of(self.start)}
+        actions = self.space.actions if self.space else []
+        return {
+            "scene": scene,
+            "nodes": nodes,
+            "start": self.picture_of(self.start),
+            "legend": _legend(self.space) if self.space and scene else [],
+            "actions": actions if len(actions) <= _MOST_PRINTED_ACTIONS else [],
+        }
 
     def step_columns(self, run: Run, shown: Sequence[int]) -> StepColumns:
         labels, actions = run.path or [], ["", *run.actions]

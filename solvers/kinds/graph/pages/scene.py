@@ -12,7 +12,7 @@ from solvers.search.result import format_cost
 
 HALF_HEIGHT = 17
 _LEAST_WIDTH, _MOST_SIDE, _GAP, _BEND = 440, 1700, 32, 22
-_LONGEST_LABEL, _LETTER = 22, 4.7  # half a letter's width
+LONGEST_LABEL, _LETTER = 22, 4.7  # half a letter's width
 _ALONG = np.linspace(0, 1, 61)[:, None]
 _AROUND = np.array([(0, -1), (0, 1), (1, 0), (-1, 0), (0.8, -0.8), (-0.8, -0.8), (0.8, 0.8), (-0.8, 0.8)])
 Point = tuple[float, float]
@@ -51,7 +51,7 @@ class Scene:
 
 def scene_of(graph: Graph, shows_costs: bool = True) -> Scene:
     network = graph.network
-    labels = [name if len(name) <= _LONGEST_LABEL else name[: _LONGEST_LABEL - 1] + "…" for name in network.names]
+    labels = [name if len(name) <= LONGEST_LABEL else name[: LONGEST_LABEL - 1] + "…" for name in network.names]
     halves = np.array([(max(HALF_HEIGHT, 8 + _half_width(label)), HALF_HEIGHT) for label in labels])
     centres = _scaled((_laid_out(graph) if network.places is None else network.places) * (1, -1), halves)
     pairs = set(zip(network.tails.tolist(), network.heads.tolist()))
