@@ -7,7 +7,7 @@ import tempfile
 from importlib.metadata import version
 from pathlib import Path
 
-from benchmarks import batches, graphs, grids, hunts, judging, overheads, own_problems, scenarios, searches
+from benchmarks import batches, graphs, grids, hunts, judging, levels, overheads, own_problems, scenarios, searches
 
 parser = argparse.ArgumentParser(prog="python -m benchmarks", description=__doc__)
 parser.add_argument("--peers", required=True, metavar="PYTHON", help="an interpreter with benchmarks/requirements.txt")
@@ -31,6 +31,7 @@ for row in itertools.chain(
     scenarios.scenario_rows(files, arguments.warthog),
     graphs.graph_rows(),
     own_problems.own_problem_rows(arguments.peers),
+    levels.level_rows(),
     hunts.hunt_rows(),
     batches.batch_rows(),
     overheads.overhead_rows(files[0]),

@@ -1,4 +1,4 @@
-"""Pathfolio's solvers for sliding puzzles, mazes, graphs and problems of your own. See docs/python.md."""
+"""Pathfolio's solvers for sliding puzzles, mazes, levels, graphs and problems of your own. See docs/python.md."""
 
 import importlib
 from typing import TYPE_CHECKING
@@ -9,6 +9,7 @@ if TYPE_CHECKING:
     from solvers.api.site import report
     from solvers.api.solving import compare, solve
     from solvers.kinds.graph.model import Graph
+    from solvers.kinds.level.model import Level
     from solvers.kinds.maze.model import Maze
     from solvers.kinds.puzzle.model import Puzzle
     from solvers.runtime.errors import InputError, UserCodeError
@@ -19,13 +20,14 @@ _HOMES = {
     "api.site": ("report",),
     "api.solving": ("compare", "solve"),
     "kinds.graph.model": ("Graph",),
+    "kinds.level.model": ("Level",),
     "kinds.maze.model": ("Maze",),
     "kinds.puzzle.model": ("Puzzle",),
     "runtime.errors": ("InputError", "UserCodeError"),
 }
 __all__ = [
-    "Graph", "InputError", "Maze", "Puzzle", "Result", "UserCodeError", "compare", "make_graph", "make_maze",
-    "make_problem", "make_puzzle", "parse", "read", "report", "solve",
+    "Graph", "InputError", "Level", "Maze", "Puzzle", "Result", "UserCodeError", "compare", "make_graph",
+    "make_maze", "make_problem", "make_puzzle", "parse", "read", "report", "solve",
 ]  # fmt: skip
 
 

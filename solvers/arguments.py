@@ -176,7 +176,7 @@ def parser() -> argparse.ArgumentParser:
         action="append",
         default=[],
         metavar="FILE.py:FUNCTION",
-        help="a maze heuristic f(cell, goal)",
+        help="a maze heuristic f(cell, goal); on a level, f(cell, left)",
     )
     add(
         "--require",
@@ -199,6 +199,11 @@ def parser() -> argparse.ArgumentParser:
     add("--force", action="store_true", help="solve again what is stored")
     add("--prune", action="store_true", help="remove the reports of earlier batches")
     add("--baseline", type=Path, metavar="DIR", help="compare with an earlier site, and exit 1 if a problem got worse")
+    add(
+        "--worse",
+        choices=("longer", "shorter", "either"),
+        help="which change of cost fails --baseline (default: longer)",
+    )
     add("--junit", type=Path, metavar="FILE", help="write the checks as JUnit XML")
     add("--summary", type=Path, metavar="FILE", help="append a summary in Markdown")
     return parser

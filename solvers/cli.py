@@ -62,6 +62,8 @@ def _run(arguments: argparse.Namespace) -> int:
     from solvers.runtime import notices
     from solvers.runtime.confinement import USUAL_GIGABYTES, USUAL_SECONDS, Allowance
 
+    if arguments.worse and not arguments.baseline:
+        raise InputError("--worse says what fails a baseline. Add --baseline DIR.")
     console = Console(arguments.verbose)
     notices.listeners[:] = [console.notice]
     allowance = Allowance(arguments.time_limit or USUAL_SECONDS, arguments.memory_limit or USUAL_GIGABYTES)
@@ -145,6 +147,7 @@ def _options(arguments: argparse.Namespace, allowance: "Allowance", of_problems:
         arguments.figures == "pdf",
         arguments.per_sheet or int(arguments.handout),
         arguments.prune,
+        arguments.worse or "longer",
     )
 
 

@@ -19,6 +19,8 @@ from tests import reference
 from tests.support import PROJECT, rejection_of
 
 SAMPLES = {
+    "level": "# maze collect=C push=$:o\n#######\n#SC$o.#\n#..E..#\n#######",
+    "tour": "graph S -- A 1; S -- B 2; start S; goal A B visit=all",
     "puzzle": "152483760",
     "maze": "maze random size=9x9 generator=scatter moves=8 seed=2",
     "graph": "graph random",

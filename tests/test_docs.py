@@ -115,6 +115,14 @@ def test_the_problems_page(site):
 
 
 @posix_only
+def test_the_levels_page(site):
+    page, run = (DOCS / "levels.md").read_text("utf-8"), shell_in(site)
+    site.write(*re.search(r"<!-- file (\S+) -->\n```\n(.*?)```", page, re.DOTALL).groups())
+    commands = re.findall(r"^\$ (.*)\n(.*)", page, re.MULTILINE)
+    assert [said in run(f"{command} 2>&1").stdout for command, said in commands] == [True, True]
+
+
+@posix_only
 def test_the_readmes_three_ways_in(site):
     ways, run = (PROJECT / "README.md").read_text("utf-8").partition("## Three ways in")[2], shell_in(site)
     roster = site.write("roster.txt", "Bo\nCy")

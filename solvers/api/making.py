@@ -15,11 +15,16 @@ from solvers.formats.arrays import table_of_array
 from solvers.formats.entries import Rejection
 from solvers.formats.grid import Cell
 from solvers.formats.hints import Hints
+from solvers.formats.mechanics import MECHANICS
+from solvers.formats.options import allow_only
 from solvers.formats.table import Table
 from solvers.kinds.custom.model import Custom, Live
 from solvers.kinds.graph.model import Graph
 from solvers.kinds.graph.network import composed
 from solvers.kinds.graph.reading.python_graphs import read_python_graph
+from solvers.kinds.level.model import Level
+from solvers.kinds.level.reading.collections import Collection
+from solvers.kinds.level.reading.levels import visits_all, with_mechanics
 from solvers.kinds.maze.model import Maze
 from solvers.kinds.maze.reading.drafts import MazeDraft
 from solvers.kinds.maze.reading.ends import complete_maze, placed_ends, reading_for
@@ -30,6 +35,7 @@ from solvers.kinds.puzzle.reading.goals import complete_puzzle
 from solvers.kinds.reading.reader import Item, Reader
 from solvers.kinds.reading.recognise import recognise
 from solvers.kinds.reading.shared_options import parse_shared
+from solvers.kinds.tour.model import Tour
 from solvers.runtime.errors import InputError
 from solvers.search.problem import Citation, Problem
 from solvers.search.records import State
@@ -59,19 +65,28 @@ def make_maze(
     *,
     moves: int = 4,
     costs: bool = False,
-) -> Maze:
-    """The grid is text in any maze format, or rows of numbers: 1 for a wall, or with `costs` the cost of each cell."""
+    **mechanics: str,
+) -> Maze | Level:
+    """The grid is text in any maze format, or rows of numbers: 1 for a wall, or with `costs` the cost of each cell.
+
+    `mechanics` are a level's options, as in keys="a:A" or one_way="arrows".
+    """
+    rules = {name.replace("_", "-"): str(value) for name, value in mechanics.items()}
+    allow_only(rules, ("visit", *MECHANICS), "make_maze")
     ends = {name: _as_option(cell) for name, cell in (("start", start), ("goal", goal)) if cell is not None}
-    options = {"moves": str(moves), **ends} | ({"cells": "costs"} if costs else {})
+    options = {"moves": str(moves), **ends, **rules} | ({"cells": "costs"} if costs else {})
     hints = Hints.of(options, "maze")
     if isinstance(grid, str) or _is_lines(grid):
         draft = recognise((grid if isinstance(grid, str) else "\n".join(map(str, grid))).encode(), hints).content
     else:
         table = _table(grid)
         draft = maze_of(table, replace(hints, cells=hints.cells or (None if table.words else "walls")), "", False)
+    if isinstance(draft, Collection) and len(draft.members) == 1:
+        draft = draft.members[0].read()
     if not isinstance(draft, MazeDraft):
-        raise InputError("this is no maze. Read a problem list with parse().")
-    return complete_maze(reading_for(draft, *placed_ends(options)), options, "maze").maze
+        raise InputError("this is no single maze. Read a problem list, or several levels, with parse().")
+    draft = reading_for(draft, *placed_ends(options))
+    return with_mechanics(complete_maze(draft, options, "maze").maze, options, draft)
 
 
 def make_graph(
@@ -81,14 +96,16 @@ def make_graph(
     *,
     h: Mapping[Any, float] | None = None,
     at: Mapping[Any, Any] | None = None,
-) -> Graph:
+    visit: str = "any",
+) -> Graph | Tour:
     """The graph is a dict of dicts of costs, or networkx's. The goal may be a list or a set of several."""
     goals = goal if isinstance(goal, list) else sorted(goal, key=str) if isinstance(goal, Set) else [goal]
     if not goals:
         raise InputError("the graph has no goal. Name one.")
     names = tuple(dict.fromkeys(composed(str(goal)) for goal in goals))
     draft, tuples = read_python_graph(graph, h, at)
-    return Graph(draft.network, composed(str(start)), names, tuples=tuples)
+    made = Graph(draft.network, composed(str(start)), names, tuples=tuples)
+    return Tour.of(made) if visits_all({"visit": visit}) else made
 
 
 def make_problem(

@@ -10,7 +10,7 @@ from solvers.kinds.table import solver_for, view_of
 from solvers.reports.images import as_address
 from solvers.reports.pages import render
 from solvers.reports.subject import Listed, Solved
-from solvers.search.problem import Problem
+from solvers.search.problem import Problem, Wanted
 from solvers.search.result import Run
 from solvers.search.settings import Settings
 
@@ -24,7 +24,7 @@ def problem_html(problem: Problem) -> str:
 def result_html(sentence: str, problem: Problem, run: Run | None) -> str:
     run = run if run and run.status == "solved" else None
     solved: Solved = Solved(problem, Listed((Entry("", problem, ""),), ()), [run] if run else [], pictured=False)
-    pictures = _of_a_users_problem(solved) if isinstance(problem, Custom) else _figure(solved)
+    pictures = _of_a_users_problem(solved) if problem.kind == Custom.kind else _figure(solved)
     actions = run.actions[: _MOST_SHOWN_MOVES + 1] if run else []
     return render(
         "notebook.html", sentence=sentence, pictures=pictures, actions=actions, most=_MOST_SHOWN_MOVES
@@ -45,7 +45,7 @@ def _figure(solved: Solved) -> list[tuple[str, str]]:
 def _of_a_users_problem(solved: Solved[Custom]) -> list[tuple[str, str]]:
     problem, run = solved.problem, solved.best
     if problem.about.drawing is None:
-        solved.survey = solver_for(problem, Settings(audits_large_spaces=False)).survey(run, False, False, True)
+        solved.survey = solver_for(problem, Settings(audits_large_spaces=False)).survey(Wanted(run, pictures=True))
         return _figure(solved) if solved.survey.space else []
     actions = run.actions[:_MOST_SHOWN_MOVES] if run else []
     states = problem.as_searched_by(run.entry).states_after(actions) if run else [problem.start]

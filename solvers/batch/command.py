@@ -149,7 +149,7 @@ def _check_heuristics(tasks: list[Task], options: Options) -> None:
     """A requirement that judges nothing would pass everyone."""
     kinds = {task.listed.problem.kind for task in tasks}
     for heuristic in options.settings.heuristics:
-        if heuristic.kind not in kinds:
+        if not any(heuristic.name in options.settings.own(kind) for kind in kinds):
             option = "--maze-heuristic" if heuristic.kind == "puzzle" else "--heuristic"
             message = f"{heuristic.name} is given for {heuristic.kind}s, but the batch has none. Did you mean {option}?"
             if options.require:

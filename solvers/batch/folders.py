@@ -10,7 +10,10 @@ from solvers.batch.store import MANIFEST, Folder
 from solvers.formats.entries import Origin
 from solvers.runtime.errors import InputError
 
-SUFFIXES = (".txt", ".csv", ".tsv", ".map", ".scen", ".lay", ".maze", ".gr", ".png", ".bmp", ".gif", ".tmx", ".tmj")
+SUFFIXES = (
+    *(".txt", ".csv", ".tsv", ".map", ".scen", ".lay", ".maze", ".gr", ".png", ".bmp", ".gif"),
+    *(".tmx", ".tmj", ".ldtk", ".xsb", ".sok"),
+)
 # Files of these kinds are as likely to hold something else, and are then left out with no error.
 GENERAL_SUFFIXES = (".json", ".npy", ".xlsx", ".jpg", ".jpeg", ".pgm", ".pbm", ".ppm", ".webp", ".tif", ".tiff")
 _SET_ASIDE = re.compile(r".*-edited-[0-9a-f]{8}\..*|\.pathfolio\.lock|.*\.pathfolio-part")

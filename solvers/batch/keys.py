@@ -26,7 +26,7 @@ class Key(NamedTuple):
 
 
 def solvers_key(problem: Problem) -> str:
-    ours = solver_fingerprint(problem.kind)
+    ours = solver_fingerprint()
     return fingerprint(ours, problem.version) if problem.version else ours
 
 

@@ -53,6 +53,7 @@ class Options:
     as_pdf: bool = False  # the index's charts too
     per_sheet: int = 0  # problems, in the handout; 0 for no handout
     prune: bool = False
+    worse: Literal["longer", "shorter", "either"] = "longer"  # which change of cost fails a baseline
     inputs: frozenset[Path] = frozenset()  # the files that were read, resolved; none is ever written over
 
     @property
@@ -139,7 +140,7 @@ class Task:
     def drawn_from(self) -> str:
         """Changes with all that the pages show, besides the results."""
         lines = [
-            (e.source, e.title, e.notes, e.choices, e.assumptions, e.doubts, e.expect, e.must_reach_all, e.backdrop)
+            (e.source, e.title, e.notes, e.choices, e.assumptions, e.doubts, e.expect, e.surveyed, e.backdrop)
             for e in self.listed.entries
         ]
         checked = any(entry.expect for entry in self.listed.entries) and self.algorithms
@@ -187,7 +188,7 @@ def _shared_maps(unpictured: dict[str, list[Entry]]) -> dict[str, str]:
     files = {
         directory: maps.map_file(entries[0].problem)
         for directory, entries in unpictured.items()
-        if (maps := part_of(entries[0].problem.kind, "maps")) and not any(entry.must_reach_all for entry in entries)
+        if (maps := part_of(entries[0].problem.kind, "maps")) and not any(entry.surveyed for entry in entries)
     }
     uses = Counter(files.values())
     return {directory: file for directory, file in files.items() if file and uses[file] >= _FEWEST_SHARING}

@@ -63,7 +63,7 @@ def publish(
     levels = [level for task in done for level in runner.levels[task.directory]]
     levels += unread_levels(inputs)
     if earlier is not None and not batch.unfinished:
-        batch.changes = baseline.compare(earlier.levels, levels)
+        batch.changes = baseline.compare(earlier.levels, levels, options.worse)
         batch.checks += _checks(batch.changes)
         batch.edits, batch.edit_pictures = _edits(batch.changes, earlier, done, options)
     top, prunes = Folder(options.out, options.inputs), options.prune and batch.is_whole

@@ -19,8 +19,8 @@ from solvers.reports.recordings import RECORDING_SUFFIX, as_script, from_script,
 from solvers.reports.subject import Files, Listed, Solved
 from solvers.runtime.errors import BrokenAssumption, UnsteadyProblem, UserCodeError
 from solvers.search.algorithm import Algorithm
-from solvers.search.catalogue import heuristics_for
-from solvers.search.problem import Problem, Solver
+from solvers.search.catalogue import SEARCHES, heuristics_for
+from solvers.search.problem import Problem, Solver, Wanted
 from solvers.search.records import FORMAT, RESULTS, Audit, Judgement, Recording, Results
 from solvers.search.result import Json, Run, mark_optimal
 from solvers.search.settings import Settings
@@ -33,6 +33,7 @@ def heuristics_in_play(problem: Problem, algorithms: Iterable[str], settings: Se
     """The built-in heuristics, less those with tables that no run needs, and the user's."""
     used = {Algorithm.named(name).heuristic for name in algorithms}
     built_in = [name for name, entry in heuristics_for(problem.kind).items() if name in used or not entry.needs_tables]
+    built_in = [name for name in built_in if problem.supports(Algorithm(SEARCHES["astar"], name))]
     return list(dict.fromkeys([*built_in, *problem.heuristics, *settings.own(problem.kind)]))
 
 
@@ -216,8 +217,9 @@ class SearchJob:
                     solved.recordings[run.algorithm] = solver.record(run)
         best = solved.best
         is_unsolvable = solved.verdict.status == "unsolvable"
+        checks = "reach" in self.listed.surveyed, "softlocks" in self.listed.surveyed
         try:
-            solved.survey = solver.survey(best, is_unsolvable, self.listed.must_reach_all, self.pictured)
+            solved.survey = solver.survey(Wanted(best, is_unsolvable, *checks, self.pictured))
         except UnsteadyProblem:
             raise
         except UserCodeError as error:
@@ -275,4 +277,6 @@ class SearchJob:
             results["search_rules"] = problem.search_rules.name
         if solved.survey.sealed_off:
             results["sealed_off"] = solved.survey.sealed_off
+        if solved.survey.soft_locks:
+            results["soft_locks"] = solved.survey.soft_locks
         return results

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 import numpy as np
 
 from solvers.batch.planning import Options, Task, algorithms_of, rivals_on
-from solvers.formats.entries import Entry, Played
+from solvers.formats.entries import SURVEY_CHECKS, Entry, Played
 from solvers.judge.questions import each_once
 from solvers.kinds.table import part_of
 from solvers.reports import words
@@ -64,9 +64,14 @@ def summarise(task: Task, results: Json, options: Options, has_thumbnail: bool) 
 
 def _checks_of_the_lines(task: Task, verdict: Verdict, results: Json) -> list[Check]:
     sealed_off, entries = results.get("sealed_off", {}), task.listed.entries
-    unreached = words.reach_failure(sealed_off.get("cells"), sealed_off.get("first", ()))
+    failures = {
+        "reach": words.reach_failure(sealed_off.get("cells"), sealed_off.get("first", ())),
+        "softlocks": words.soft_lock_failure(results.get("soft_locks")),
+    }
     outcomes = [(entry, entry.expect.name, entry.expect.failure(verdict)) for entry in entries if entry.expect]
-    outcomes += [(entry, "reach=all", unreached) for entry in entries if entry.must_reach_all]
+    outcomes += [
+        (entry, f"{name}={SURVEY_CHECKS[name]}", failures[name]) for entry in entries for name in entry.surveyed
+    ]
     return [
         Check(entry.source, task.directory, entry.title, name, failure_of(entry.doubts, failure), is_of_a_line=True)
         for entry, name, failure in outcomes

@@ -10,6 +10,7 @@ from solvers.search.algorithm import Algorithm
 from solvers.search.problem import Problem
 
 MOST_PROBLEMS = 200_000
+SURVEY_CHECKS = {"reach": "all", "softlocks": "none"}  # each option, and its one value
 
 
 class BatchTooLarge(InputError):
@@ -40,6 +41,7 @@ class Origin(NamedTuple):
     path: str = ""  # of its file
     depth: int = 1  # how many parts of that path lie within the folder or list that was given
     is_query: bool = False  # its file serves many problems, and its line gave the ends
+    part: str = ""  # tells it from the other levels of its file
 
 
 @dataclass(frozen=True)
@@ -71,7 +73,7 @@ class Entry:
     doubts: tuple[str, ...] = ()  # what the reading did not understand, each with its mend. They fail a check
     marked_ends: tuple[str, ...] = ()  # of start and goal, those of a maze that were neither guessed nor assumed
     backdrop: Backdrop | None = None
-    must_reach_all: bool = False
+    surveyed: tuple[str, ...] = ()  # of SURVEY_CHECKS, those that it must pass
     owner: str = ""  # the student whom it is set for
     label: str = ""  # that, or the id beside a board
     heading: str = ""  # for a handout: a name that the user gave it, and never one that we made up

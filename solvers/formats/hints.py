@@ -1,23 +1,22 @@
 """What the user's options say about how to read a file."""
 
-import re
 from dataclasses import dataclass
 
 from solvers.formats import options as option
 from solvers.formats.grid import DEAREST_CELL
+from solvers.formats.mechanics import MECHANICS, NO_MECHANICS, Mechanics
 from solvers.formats.options import Options
-from solvers.formats.symbols import Symbol, shown, symbol_of
+from solvers.formats.symbols import Symbol, items_in, shown, symbol_in, symbols_in
 from solvers.runtime.errors import InputError, quoted
 
 LEGEND_OPTIONS = ("wall", "open", "costs", "ignore")
-GRID_OPTIONS = (*LEGEND_OPTIONS, "cells", "layer", "cell")
+GRID_OPTIONS = (*LEGEND_OPTIONS, *MECHANICS, "cells", "layer", "cell", "level")
 READING_OPTIONS = (*GRID_OPTIONS, "edges")
 FORMAT_NAMES = (
-    *("picture", "npy", "workbook", "tiled", "map", "scenario", "pyamaze"),
+    *("picture", "npy", "workbook", "tiled", "ldtk", "sokoban", "level", "map", "scenario", "pyamaze"),
     *("graph", "edges", "neighbours", "matrix", "dimacs", "dot", "graphml", "gml"),
     *("list", "fences", "literal", "symbols", "numbers", "board"),
 )
-_ITEM = re.compile(r"""((?:"[^"]*"|'[^']*'|[^,])+),?""")
 
 
 @dataclass(frozen=True)
@@ -39,18 +38,19 @@ class Hints:
     both_ways: bool = False
     ignore: tuple[Symbol, ...] = ()
     size: tuple[int, int] | None = None  # of a board
+    mechanics: Mechanics = NO_MECHANICS
 
     @classmethod
     def of(cls, options: Options, kind: str | None = None) -> "Hints":
         ends = {name: options[name] for name in ("start", "goal") if name in options and kind in (None, "maze")}
-        symbols = {name: _symbol(text) for name, text in ends.items() if not option.is_place(text)}
+        symbols = {name: symbol_in(text) for name, text in ends.items() if not option.is_place(text)}
         hints = cls(
             kind,
             option.choice(options, "format", FORMAT_NAMES),
             option.choice(options, "cells", ("tiles", "walls", "costs")),
             symbols_in(options.get("wall", "")),
             symbols_in(options.get("open", "")),
-            tuple(map(_cost, _items(options.get("costs", "")))),
+            tuple(map(_cost, items_in(options.get("costs", "")))),
             symbols.get("start"),
             symbols.get("goal"),
             "start" in ends.keys() - symbols.keys(),
@@ -60,9 +60,17 @@ class Hints:
             option.choice(options, "edges", ("one-way", "both-ways")) == "both-ways",
             symbols_in(options.get("ignore", "")),
             option.shape(options["size"]) if "size" in options else None,
+            Mechanics.of(options),
         )
         for symbol in hints.wall:
-            if symbol in (*hints.open, *dict(hints.costs), *hints.ignored, hints.start, hints.goal):
+            if symbol in (
+                *hints.open,
+                *dict(hints.costs),
+                *hints.ignored,
+                hints.start,
+                hints.goal,
+                *hints.mechanics.named,
+            ):
                 raise InputError(f"{shown(symbol)} is named in wall= and in another option. Give it one meaning.")
         return hints
 
@@ -85,22 +93,8 @@ class Hints:
         return self.start_is_placed or self.goal_is_placed
 
 
-def symbols_in(text: str) -> tuple[Symbol, ...]:
-    return tuple(map(_symbol, _items(text)))
-
-
-def _items(text: str) -> list[str]:
-    return [text] if text == "," else _ITEM.findall(text)
-
-
-def _symbol(text: str) -> Symbol:
-    text = text.strip()
-    text = text[1:-1] if len(text) > 1 and text[0] == text[-1] and text[0] in "\"'" else text
-    return "" if text.lower() == "space" else symbol_of(text)
-
-
 def _cost(text: str) -> tuple[Symbol, float]:
     symbol, _, cost = text.rpartition(":")
     if not symbol:
         raise InputError(f"costs= is SYMBOL:COST, such as ~:3,^:5, not {quoted(text)}.")
-    return _symbol(symbol), option.number("a cost in costs=", cost.strip(), 1 / DEAREST_CELL, DEAREST_CELL)
+    return symbol_in(symbol), option.number("a cost in costs=", cost.strip(), 1 / DEAREST_CELL, DEAREST_CELL)

@@ -23,6 +23,7 @@ START_MARKS = ("S", "A", "P", "@", "START")
 GOAL_MARKS = ("E", "G", "B")  # a maze may have several of these
 SINGLE_GOAL_MARKS = ("F", "T", ">", "$", "GOAL", "END", "EXIT")
 _MOST_NAMED = 12
+_ITEM = re.compile(r"""((?:"[^"]*"|'[^']*'|[^,])+),?""")
 
 
 def symbol_of(text: str) -> Symbol:
@@ -30,6 +31,21 @@ def symbol_of(text: str) -> Symbol:
         return float(text.replace(",", "."))
     lower = text.lower()
     return SPELT_NUMBERS.get(lower, lower if COLOUR.fullmatch(lower) or lower == "wall" else text.strip())
+
+
+def symbols_in(text: str) -> tuple[Symbol, ...]:
+    """Of an option's value."""
+    return tuple(map(symbol_in, items_in(text)))
+
+
+def items_in(text: str) -> list[str]:
+    return [text] if text == "," else _ITEM.findall(text)
+
+
+def symbol_in(item: str) -> Symbol:
+    text = item.strip()
+    text = text[1:-1] if len(text) > 1 and text[0] == text[-1] and text[0] in "\"'" else text
+    return "" if text.lower() == "space" else symbol_of(text)
 
 
 def spelt(symbol: Symbol) -> str:

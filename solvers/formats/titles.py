@@ -30,8 +30,11 @@ _STATED_WALL = re.compile(
 _WHOLE_NUMBERS = re.compile(r"[\s,;\"()]*(?:[0-9]{1,7}(?:[\s,;\"()]+|\s?[x×]\s?|$)){1,6}")
 
 
-def words_test(lines: Sequence[Line]) -> Callable[[Line], bool]:
-    """Tells this file's lines of words from its rows. Letters that its rows are made of form no words."""
+def words_test(lines: Sequence[Line], symbols: Sequence[Symbol] = ()) -> Callable[[Line], bool]:
+    """Tells this file's lines of words from its rows. Letters that its rows are made of form no words.
+
+    Nor do `symbols`, which the user has said are cells.
+    """
     sample = [line.text[:_EXAMINED].lower().strip(FILLER) for line in lines[:SAMPLED_LINES] if not line.is_empty]
     lengths = Counter(map(len, sample))
     usual_length = max(lengths, key=lengths.__getitem__, default=0)
@@ -40,6 +43,7 @@ def words_test(lines: Sequence[Line]) -> Callable[[Line], bool]:
     letters = _USUAL_CELL_LETTERS | (
         shared if len(shared) <= _MOST_CELL_LETTERS and lengths[usual_length] > 2 else set()
     )
+    letters |= {symbol.lower() for symbol in symbols if isinstance(symbol, str)}
     rows_repeating = Counter(run for text in sample for run, n in Counter(_LETTERS.findall(text)).items() if n > 1)
     cell_words = {*SPELT_NUMBERS, "nan", *(run for run, rows in rows_repeating.items() if rows > 1)}
 

@@ -13,7 +13,7 @@ from solvers.runtime.errors import InputError, UserCodeError
 from solvers.runtime.user_code import UserCode
 from solvers.search.algorithm import Algorithm
 from solvers.search.audit import dominates
-from solvers.search.problem import Problem, Solver, Survey
+from solvers.search.problem import Problem, Solver, Survey, Wanted
 from solvers.search.records import Audit, Recording
 from solvers.search.result import Run
 from solvers.search.settings import Settings
@@ -84,8 +84,8 @@ class _HostedProblem:
     def estimates_along(self, heuristic: str, run: Run) -> list[float]:
         return self._call(heuristic, "estimates_along", heuristic, run)
 
-    def survey(self, best: Run | None, is_unsolvable: bool, wants_reach: bool, is_pictured: bool) -> Survey:
-        return self._call(None, "survey", best, is_unsolvable, wants_reach, is_pictured)
+    def survey(self, wanted: Wanted) -> Survey:
+        return self._call(None, "survey", wanted)
 
 
 class _WithHostedHeuristics:
@@ -166,5 +166,5 @@ class _WithHostedHeuristics:
     def estimates_along(self, heuristic: str, run: Run) -> list[float]:
         return self._call([heuristic], "estimates_along", heuristic, run)
 
-    def survey(self, best: Run | None, is_unsolvable: bool, wants_reach: bool, is_pictured: bool) -> Survey:
-        return self._here.survey(best, is_unsolvable, wants_reach, is_pictured)
+    def survey(self, wanted: Wanted) -> Survey:
+        return self._here.survey(wanted)

@@ -7,7 +7,7 @@ import functools
 import pkgutil
 from typing import TYPE_CHECKING, Any, NamedTuple
 
-from solvers.kinds import custom, graph, maze, puzzle
+from solvers.kinds import custom, graph, level, maze, puzzle, tour
 from solvers.search.algorithm import Algorithm
 from solvers.search.catalogue import Ability, Search
 
@@ -47,6 +47,13 @@ KINDS = {
         edit="solvers.kinds.maze.pages.edit:draw_edit",
         maps="solvers.kinds.maze.pages.shared_maps",
     ),
+    "level": Kind(
+        level.ABILITIES,
+        solver="solvers.kinds.level.solve:LevelSolver",
+        view="solvers.kinds.level.pages.view:LevelView",
+        checker="solvers.kinds.level.checker:LevelChecker",
+        edit="solvers.kinds.maze.pages.edit:draw_edit",
+    ),
     "graph": Kind(
         graph.ABILITIES,
         solver="solvers.kinds.graph.solve:GraphSolver",
@@ -58,6 +65,12 @@ KINDS = {
         solver="solvers.kinds.custom.solve:CustomSolver",
         view="solvers.kinds.custom.pages.view:CustomView",
         checker="solvers.kinds.custom.checker:CustomChecker",
+    ),
+    "tour": Kind(
+        tour.ABILITIES,
+        solver="solvers.kinds.tour.solve:TourSolver",
+        view="solvers.kinds.tour.pages:TourView",
+        checker="solvers.kinds.tour.checker:TourChecker",
     ),
     "hunt": Kind(job="solvers.kinds.hunt.job:HuntJob"),
 }

@@ -101,6 +101,7 @@ def _environment() -> jinja2.Environment:
         figure=words.figure,
         percent=lambda share: f"{share:.1%}",
         counted=words.counted,
+        soft_lock_sentence=words.soft_lock_sentence,
         calls=words.calls_sentence,
         stem=stem_of,
         printable=printable,

@@ -71,8 +71,8 @@ class Listed:
         return next((entry.expect.published for entry in self.entries if entry.expect and entry.expect.published), None)
 
     @property
-    def must_reach_all(self) -> bool:
-        return any(entry.must_reach_all for entry in self.entries)
+    def surveyed(self) -> set[str]:
+        return {name for entry in self.entries for name in entry.surveyed}
 
 
 @dataclass
@@ -140,4 +140,4 @@ class Check(NamedTuple):
     failure: str  # empty unless it failed
     is_error: bool = False
     stopped: str = ""  # why it has neither passed nor failed
-    is_of_a_line: bool = False  # expect= or reach=
+    is_of_a_line: bool = False  # expect=, reach= or softlocks=

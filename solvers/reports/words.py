@@ -1,10 +1,11 @@
 """Results as sentences."""
 
 import math
+import textwrap
 from collections.abc import Sequence
 
 from solvers.search.problem import Problem
-from solvers.search.records import Audit, Counterexample, Test
+from solvers.search.records import Audit, Counterexample, SoftLocks, Test
 from solvers.search.result import Published, Run, Verdict, format_cost, same_cost
 
 
@@ -45,7 +46,8 @@ def verdict_sentence(problem: Problem, runs: list[Run], published: Published | N
         optimum = "published optimum" if verdict.refereed is None else "optimum"
         return f"{solved}. The {optimum} is {format_cost(verdict.known_optimum)}."
     if verdict.status == "unsolvable":
-        return "Unsolvable: no path leads to the goal."
+        reason = next((run.reason for run in runs if run.reason), "no path leads to the goal")
+        return f"Unsolvable: {reason}."
     if verdict.status == "error":
         if any(run.status == "wrong" for run in runs):
             return "No result: every run was wrong or had an error."
@@ -69,6 +71,31 @@ def reach_failure(sealed_off: int | None, first: Sequence[int] = ()) -> str:
         f"the start cannot reach {counted(sealed_off, 'open cell')}, such as {first[0]},{first[1]}"
         if sealed_off
         else ""
+    )
+
+
+def soft_lock_sentence(found: SoftLocks) -> str:
+    states, dead = counted(found["states"], "state"), found["dead"]
+    if not found["is_whole"]:
+        told = f"At least {dead:,} of them can no longer win." if dead else "None of them is known to be a soft lock."
+        return f"Only {states} could be listed within the limits. {told}"
+    if not dead:
+        return f"No soft lock: the goal can be reached from each of the {states} that the start reaches."
+    return f"Of the {states} that the start reaches, {dead:,} can no longer win."
+
+
+def soft_lock_failure(found: SoftLocks | None) -> str:
+    """Why softlocks=none fails, or nothing."""
+    if found is None:
+        return "its states could not be listed, so soft locks are not ruled out"
+    if found["dead"]:
+        count = f"{'' if found['is_whole'] else 'at least '}{found['dead']:,} of {counted(found['states'], 'state')}"
+        way = f"after {textwrap.shorten(' '.join(found['actions']), 200, placeholder=' …')}" if found["actions"] else ""
+        return f"it has a soft lock: {count} can no longer win, such as {found['state']}, {way or 'the start'}"
+    if found["is_whole"]:
+        return ""
+    return (
+        f"only {counted(found['states'], 'state')} could be listed, so soft locks are not ruled out. Raise --max-nodes"
     )
 
 

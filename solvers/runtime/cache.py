@@ -47,11 +47,8 @@ def fingerprint_files(files: Iterable[Path]) -> str:
 
 
 @functools.cache
-def solver_fingerprint(kind: str) -> str:
-    """Changes with any source file that can change a result of this kind of problem."""
-    return fingerprint_files([*engine_files(), *(PACKAGE / "kinds" / kind).glob("*.py")])
-
-
-def engine_files() -> list[Path]:
-    """The source that all kinds' searches share."""
-    return [*(PACKAGE / "search").rglob("*.py"), *(PACKAGE / "runtime").glob("*.py")]
+def solver_fingerprint() -> str:
+    """Changes with any source file that can change a result. A kind keeps those at the top of its package."""
+    shared = [*(PACKAGE / "search").rglob("*.py"), *(PACKAGE / "runtime").glob("*.py")]
+    of_kinds = [file for model in PACKAGE.glob("kinds/*/model.py") for file in model.parent.glob("*.py")]
+    return fingerprint_files([*shared, *of_kinds])

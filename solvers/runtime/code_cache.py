@@ -8,20 +8,15 @@ import time
 import zlib
 from pathlib import Path
 
-from solvers.runtime.cache import PACKAGE, cache_folder, engine_files, fingerprint_files
+from solvers.runtime.cache import cache_folder, solver_fingerprint
 
 _KEPT_UNUSED_SECONDS = 24 * 3600  # another version may be in use beside this one
-
-
-def _kinds_files() -> list[Path]:
-    """A kind keeps its compiled code at the top of its package, beside its model."""
-    return [file for model in PACKAGE.glob("kinds/*/model.py") for file in model.parent.glob("*.py")]
 
 
 @functools.cache
 def code_folder() -> Path:
     """Numba notices a change only in a kernel's own file, so the folder is named after all the compiled sources."""
-    folder = cache_folder() / f"code-{fingerprint_files([*engine_files(), *_kinds_files()])}"
+    folder = cache_folder() / f"code-{solver_fingerprint()}"
     with contextlib.suppress(OSError):
         folder.mkdir(exist_ok=True)
         os.utime(folder)

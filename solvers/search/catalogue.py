@@ -13,6 +13,7 @@ Ability = Literal[
     "beam",
     "construction",
     "jumps",
+    "things",  # its states tell how many things are left to take
 ]
 
 
@@ -34,7 +35,7 @@ class Search:
     takes: str  # which state is taken next
     loop: Loop = "best-first"
     needs: Ability | None = None
-    frontier: Literal["queue", "stack", "priority", "beam", "climb", "path"]
+    frontier: Literal["queue", "stack", "priority", "beam", "climb", "stages", "path"]
     promise: Literal["cheapest", "fewest moves", "none"]
     follows: frozenset[str]  # the rules that it can follow; see rules.py
     g_weight: float = 1
@@ -129,6 +130,10 @@ SEARCHES = {search.name: search for search in (
            takes="The first successor with the lowest h is taken, if that is lower than the present h.",
            frontier="climb", promise="none", follows=_ANY_LOOP, g_weight=0, h_weight=1,
            gives_up="Stuck: no successor has a lower h.", is_standard=False),
+    Search(name="nearest-first", title="Nearest first",
+           description="Walks to the nearest thing that is left, again and again. It backs up only if it gets stuck.",
+           takes="The lowest g is taken, among the states that follow the last thing taken. h counts the things left.",
+           needs="things", frontier="stages", promise="none", follows=_ANY_LOOP | {"ties"}),
     Search(name="astar", title="A*", description="Extends the path whose cost so far plus estimate to go is lowest.",
            takes="The lowest f = g + h is taken.",
            frontier="priority", promise="cheapest", follows=_A_STAR, h_weight=1),
@@ -172,6 +177,9 @@ OUTSIDE = Search(name="outside", title="", description="", takes="", frontier="p
                  follows=frozenset())  # fmt: skip
 
 _LANDMARKS = "The most that exact distances from a few far places prove, by the triangle inequality."
+_SPANNING_TREE = (
+    "The way to the nearest thing left, the shortest tree that joins all those, and the way on to any exit."
+)
 HEURISTICS = (
     Heuristic(name="misplaced", kind="puzzle", title="misplaced tiles", admissible=True, consistent=True, is_whole=True,
               description="The number of tiles that are not at home."),
@@ -198,12 +206,23 @@ HEURISTICS = (
               description="The value that the graph gives for each node."),
     Heuristic(name="landmarks", kind="graph", title="landmarks",
               admissible=True, consistent=True, is_whole=True, needs_tables=True, description=_LANDMARKS),
+    Heuristic(name="spanning-tree", kind="level", title="spanning tree",
+              admissible=True, consistent=True, is_whole=True, description=_SPANNING_TREE),
+    Heuristic(name="pushes", kind="level", title="pushes", admissible=True, consistent=True, is_whole=True,
+              description="The pushes that bring each box to its nearest target, as if it were the only one."),
+    Heuristic(name="spanning-tree", kind="tour", title="spanning tree",
+              admissible=True, consistent=True, is_whole=True, description=_SPANNING_TREE),
 )  # fmt: skip
 
 # The standard set is every standard search once, with the problem's usual heuristic, but for these.
 STANDARD_HEURISTICS: dict[tuple[str, str], tuple[str, ...]] = {
     ("maze", "iddfs"): (),  # open ground has too many paths to follow one at a time
     ("maze", "ida"): (),
+    ("level", "iddfs"): (),
+    ("level", "ida"): (),
+    ("level", "astar"): ("spanning-tree", "pushes"),
+    ("tour", "iddfs"): (),
+    ("tour", "ida"): (),
     ("puzzle", "astar"): ("misplaced", "manhattan", "linear-conflict"),
     ("puzzle", "ida"): ("manhattan", "pdb"),
 }

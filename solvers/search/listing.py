@@ -3,11 +3,12 @@
 import functools
 from collections.abc import Callable
 from dataclasses import dataclass
+from itertools import pairwise, starmap
 
 import numpy as np
 
 from solvers.search.audit import Ground
-from solvers.search.records import State
+from solvers.search.records import SoftLocks, State
 
 _MOST_SAMPLED = 50_000  # of the first states, and of those whose distance is known
 _MOST_NAMED = 200  # moves of a way home
@@ -24,6 +25,21 @@ class Listing:
     tails: np.ndarray
     heads: np.ndarray
     costs: np.ndarray
+
+    @classmethod
+    def of_edges(
+        cls, start: int, is_goal: np.ndarray, tails: np.ndarray, heads: np.ndarray
+    ) -> tuple["Listing", np.ndarray]:
+        """Of a graph that is known whole, with every move at 1. Give each listed state's node too."""
+        from scipy.sparse import csgraph, csr_array
+
+        tails, heads = tails[~is_goal[tails]], heads[~is_goal[tails]]
+        edges = csr_array((np.ones(len(tails), np.bool_), (tails, heads)), shape=(len(is_goal),) * 2)
+        nodes, numbers = csgraph.breadth_first_order(edges, start, return_predecessors=False), np.full(len(is_goal), -1)
+        numbers[nodes] = np.arange(len(nodes))
+        kept = numbers[tails] >= 0
+        moves = numbers[tails[kept]], numbers[heads[kept]], np.ones(kept.sum())
+        return cls(len(nodes), len(nodes), np.flatnonzero(is_goal[nodes]), *moves), nodes
 
     @property
     def is_whole(self) -> bool:
@@ -60,6 +76,33 @@ class Listing:
         known = np.flatnonzero(np.isfinite(distance))
         nearest = known[np.argsort(distance[known], kind="stable")[:_MOST_SAMPLED]]
         return np.union1d(np.arange(min(self.count, _MOST_SAMPLED)), nearest)
+
+    @functools.cached_property
+    def is_dead(self) -> np.ndarray:
+        """A state is surely dead if it leads neither to a goal nor out of what was listed."""
+        hopes = np.concatenate([self.goals, np.arange(self.expanded, self.count)])
+        return np.isinf(self.to_the_goal[0] if self.is_whole else self._distances_to(hopes)[0])
+
+    @property
+    def way_into_a_soft_lock(self) -> list[int]:
+        """The states from the start to the nearest dead one. None if no state is dead."""
+        if not self.is_dead.any():
+            return []
+        parents, way = np.full(self.count, self.count), [int(self.is_dead.argmax())]
+        np.minimum.at(parents, self.heads, self.tails)  # the lowest number is the nearest to the start
+        while way[-1]:
+            way.append(int(parents[way[-1]]))
+        return way[::-1]
+
+    def soft_locks(self, describe: Callable[[int], str], action: Callable[[int, int], str]) -> SoftLocks:
+        way = self.way_into_a_soft_lock
+        return SoftLocks(
+            states=self.count,
+            is_whole=self.is_whole,
+            dead=int(self.is_dead.sum()),
+            actions=list(starmap(action, pairwise(way))),
+            state=describe(way[-1]) if way else "",
+        )
 
     def ground(self, describe: Callable[[int], State], action: Callable[[int, int], str], separator: str) -> Ground:
         """`action` names the move between two states."""

@@ -16,7 +16,7 @@ from solvers.runtime.errors import InputError
 from solvers.runtime.user_code import UserCode
 from solvers.search.algorithm import Algorithm
 from solvers.search.catalogue import SEARCHES, STANDARD_HEURISTICS, Ability, heuristics_for
-from solvers.search.records import Audit, Recording, SealedOff, State
+from solvers.search.records import Audit, Recording, SealedOff, SoftLocks, State
 from solvers.search.result import Json, Limits, Run
 from solvers.search.rules import USUAL, SearchRules
 
@@ -267,12 +267,23 @@ class WholeSpace(NamedTuple):
     path: list[int]  # the best one found
 
 
+class Wanted(NamedTuple):
+    """What the runs found, and what else is to be looked for."""
+
+    best: Run | None = None
+    is_unsolvable: bool = False
+    reach: bool = False
+    soft_locks: bool = False
+    pictures: bool = False
+
+
 @dataclass
 class Survey:
     """What is known of a problem besides its paths. Each part is None unless it was looked for."""
 
     reachable: np.ndarray | None = None
     sealed_off: SealedOff | None = None
+    soft_locks: SoftLocks | None = None
     walls_to_remove: list[Obstacle] | None = None
     chokepoints: np.ndarray | None = None  # their rows and columns, along the path
     states: int | None = None  # that were listed from the start
@@ -292,7 +303,7 @@ class Solver(Protocol):
         """For each state of the audit; NaN where it was not asked for."""
 
     def estimates_along(self, heuristic: str, run: Run) -> list[float]: ...
-    def survey(self, best: Run | None, is_unsolvable: bool, wants_reach: bool, is_pictured: bool) -> Survey: ...
+    def survey(self, wanted: Wanted) -> Survey: ...
 
 
 def plan(problem: Problem, wanted: Sequence[Algorithm] | None, user_heuristics: Iterable[str] = ()) -> list[str]:

@@ -98,6 +98,7 @@ class Recording(TypedDict, total=False):
     replay: PackedReplay
     frames: list[Frame]
     nodes: list[int]  # of its path, in the drawing of a user's whole space
+    expansions: list[list[int]]  # of a level: each cell that was expanded, and how often
     drawings: list[Drawing | None]  # of the first states of its path
 
 
@@ -124,6 +125,16 @@ class SealedOff(TypedDict):
     first: State
 
 
+class SoftLocks(TypedDict):
+    """Of the states that the start reaches, those from which no goal can be reached."""
+
+    states: int
+    is_whole: bool  # whether those are all. If not, more of them may be dead than are counted
+    dead: int
+    actions: list[str]  # the fewest that lead into a dead state
+    state: str  # that one's label
+
+
 class Results(TypedDict):
     """results.json, for a problem that is searched."""
 
@@ -135,5 +146,6 @@ class Results(TypedDict):
     rules: NotRequired[str]
     search_rules: NotRequired[str]
     sealed_off: NotRequired[SealedOff]
+    soft_locks: NotRequired[SoftLocks]
     runs: list[dict[str, Any]]  # see Run
     audits: dict[str, Audit]

@@ -13,7 +13,10 @@ COUNTS = ("expanded", "generated", "peak_frontier", "seconds")
 Json = dict[str, Any]
 MOST_NODES = 2**30 - 1  # of a search that stores its states, as they are numbered in 32 bits
 ENDLESS = 1e30  # stands for infinity, which JSON lacks
-_OPTIONAL = ("max_depth", "path", "action_names", "action_costs", "heuristic_calls", "heuristic_seconds", "judgement")
+_OPTIONAL = (
+    *("max_depth", "path", "action_names", "action_costs", "reason"),
+    *("heuristic_calls", "heuristic_seconds", "judgement"),
+)
 _ROUNDING_OF_A_SEARCH = 1e-10  # relative: it sums fractions one by one, and rounds √2
 _MOST_TYPED_DECIMALS = 6
 _SURELY_THE_SAME = 0.006  # two decimals, as the scenarios with the fewest have them
@@ -49,6 +52,7 @@ class Run:
     lower_bound: float = 0  # no solution is cheaper: this run's proof, whether or not it finished
     admissible: bool | None = None  # its heuristic, if it has one and that is known
     message: str = ""  # why it stopped, or what went wrong
+    reason: str | None = None  # why there is no path, where that is plain
     frontier_sizes: list[list[int]] = field(default_factory=list)  # [expanded, waiting]
     iterations: list[list[float]] = field(default_factory=list)  # [bound, expanded, generated]
     taken: int = 0  # states expanded with the goal, whether or not the rules count it

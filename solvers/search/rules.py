@@ -46,7 +46,7 @@ PRESETS = {
     "cs50": {"order": "UDLR", "ties": "oldest", "dfs": "last", "requeue": "no"},
 }
 _OTHER_ORDERS = {("cs188", "puzzle"): "UDLR"} | {
-    (name, kind): "listed" for name in PRESETS for kind in ("graph", "custom")
+    (name, kind): "listed" for name in PRESETS for kind in ("graph", "tour", "custom")
 }
 RULE_OPTIONS = ("rules", "order", *CHOICES)
 GRAPH_ORDERS = {"listed": "in the order in which their edges are listed", "name": "in alphabetical order"}
@@ -83,7 +83,7 @@ class SearchRules:
     def _spelt_out(cls, given: dict[str, str], kind: str) -> "SearchRules":
         for name, choices in CHOICES.items():
             _check(name, given, choices)
-        if kind == "graph" or (kind == "custom" and given.get("order", "listed") in GRAPH_ORDERS):
+        if kind in ("graph", "tour") or (kind == "custom" and given.get("order", "listed") in GRAPH_ORDERS):
             _check("order", given, GRAPH_ORDERS)
             order: tuple[str, ...] = ("name",) if given.pop("order", "") == "name" else ()
         elif kind == "custom":

@@ -31,4 +31,6 @@ class Settings:
         return {code: replace(self, heuristics=tuple(own)) for code, own in files.items()}
 
     def own(self, kind: str) -> dict[str, UserHeuristic]:
-        return {heuristic.name: heuristic for heuristic in self.heuristics if heuristic.kind == kind}
+        """A level is a maze to the command line."""
+        kinds = (kind, "maze") if kind == "level" else (kind,)
+        return {heuristic.name: heuristic for heuristic in self.heuristics if heuristic.kind in kinds}

@@ -53,15 +53,15 @@ class UserHeuristic:
             raise UserCodeError(f"{self.code.main.file} has no function {name}.")
         return function
 
-    def caller(self) -> Callable[[Any, Any], float]:
-        """The function with its answers checked."""
+    def caller(self, *more: object) -> Callable[[Any, Any], float]:
+        """The function with its answers checked. It gets `more` after its two arguments."""
         function, flag = self.function, Activity.flag
 
         def estimate(state: object, goal: object) -> float:
             before = flag[0]  # the function may have been called from another heuristic
             try:
                 flag[0] = BUSY
-                value = function(state, goal)
+                value = function(state, goal, *more)
             except (Exception, SystemExit) as error:
                 raise UserCodeError(f"{self.name} failed on {state}:\n{their_traceback(error)}") from None
             finally:

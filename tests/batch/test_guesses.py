@@ -30,8 +30,8 @@ def test_a_check_that_reached_nothing_fails(site):
     assert "applies to no problem" in site.run("1203", "--with", "reach=all", *QUICK, status=1)
     site.write("levels/intro.txt", "S.E\n...")
     site.write("levels/README.md", "Our levels")
-    site.write("levels/world/one.ldtk", "{}")
+    site.write("levels/world/one.lvl", "{}")
     site.run("", "levels", *QUICK)
     said = site.run("", "levels", "--with", "expect=solvable", *QUICK, status=1)
-    assert "1 of 2 checks passed" in said and "ignore=.ldtk" in said
-    site.run("", "levels", "--with", "expect=solvable ignore=.ldtk", *QUICK)
+    assert "1 of 2 checks passed" in said and "ignore=.lvl" in said
+    site.run("", "levels", "--with", "expect=solvable ignore=.lvl", *QUICK)

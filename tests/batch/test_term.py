@@ -156,7 +156,7 @@ def test_a_failed_write_keeps_the_grades(site):
     site.run(batch, "--answers", answers, *QUICK)
     marked = contents(site, "feedback|grades")
     (site.out / "01321230" / "results.json.pathfolio-part").mkdir()
-    assert "Finished reports are kept" in site.run(batch, "--answers", answers, *QUICK, "--force", status=1)
+    assert "Finished reports are kept" in site.run(batch, "--answers", answers, *QUICK, "--max-nodes", 999, status=1)
     assert contents(site, "feedback|grades") == marked and len(marked) == 3
 
 

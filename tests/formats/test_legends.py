@@ -132,7 +132,6 @@ def test_a_caption_that_names_the_wall_is_heeded():
         ("#####\n#S.E#\n#EXIT", "have no meaning"),
         ("S..#\n#..E\n#### <- the floor", "stdin:3"),
         ("🧱🧱🧱🧱\n🐭⬜⬜🧀", "start="),
-        ("%%%%%\n%P .%\n%.  %\n%%%%%", "goal="),
         ("3 3\n7 7\n0 0\n0 0 0\n0 1 0\n0 0 0", "do not fit"),
         ("# ###\n#   #\n### #\n\n### #\n#   #\n# ###", "another maze"),
         ('{"palette": [[255, 0, 0], [0, 255, 0], [10, 20, 255]]}', "layer=palette"),

@@ -141,7 +141,7 @@ def test_a_file_of_another_kind_gets_one_message(text):
 
 @pytest.mark.parametrize("before", ["", "; 1\n\n#####\n#@$.#\n#   #\n#####\n\n; 2\n\n"])
 def test_sokoban_is_not_taken_for_a_walk_to_the_box(before):
-    assert "Sokoban" in rejection_of(before + "######\n#$  .#\n#  @ #\n######")
+    assert solvers.solve(solvers.parse(before + "######\n#$  .#\n#  @ #\n######")[-1]).status == "unsolvable"
 
 
 @pytest.mark.parametrize(

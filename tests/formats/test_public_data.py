@@ -28,6 +28,8 @@ def test_every_file_of_a_list_of_readings_gives_its_answer(tmp_path, table):
     for folder in PUBLIC_DATA.iterdir():
         (tmp_path / folder.name).symlink_to(folder)
     site = Site(tmp_path)
+    newer = dict(line.split("\t")[:2] for line in (PUBLIC_DATA / "levels.tsv").read_text("utf-8").splitlines())
+    cases = [(given, newer.get(given, answers)) for given, answers in cases]
     files = [site.write(f"line-{number}.txt", given).name for number, (given, _) in enumerate(cases)]
     files = [given if (tmp_path / given).is_file() else file for file, (given, _) in zip(files, cases)]
     printed = site.run("", *files, "--pictures", "none", "--algorithms", "astar", status=2).splitlines()

@@ -9,6 +9,7 @@ import numpy as np
 import solvers
 from solvers.kinds.maze.model import FENCE_BELOW, FENCE_RIGHT, Maze, Terrain
 from solvers.kinds.maze.solve import MazeSolver
+from solvers.search.problem import Wanted
 from solvers.search.settings import Settings
 
 
@@ -43,7 +44,7 @@ def test_no_fewer_walls_would_open_a_way():
     for maze in (maze for maze in mazes(0.65) if solvers.solve(maze).cost is None):
         ground, found = (
             maze.terrain.ground,
-            MazeSolver(maze, Settings()).survey(None, True, False, False).walls_to_remove,
+            MazeSolver(maze, Settings()).survey(Wanted(is_unsolvable=True)).walls_to_remove,
         )
         chosen = [(min(a, b), FENCE_RIGHT if a[0] == b[0] else FENCE_BELOW) if b else (a, 1) for a, b in found]
         assert is_solvable(maze, without(ground, chosen))
@@ -65,7 +66,7 @@ def test_chokepoints_are_the_cells_that_no_path_avoids():
     total = 0
     for maze in (maze for maze in mazes(0.3) if solvers.solve(maze).cost and maze.cuts_corners == maze.diagonal):
         solver, ground = MazeSolver(maze, Settings()), maze.terrain.ground
-        found = solver.survey(solver.run("dfs"), False, False, True).chokepoints
+        found = solver.survey(Wanted(solver.run("dfs"), pictures=True)).chokepoints
         cells = [cell for cell in np.ndindex(4, 5) if ground[cell] & 1 and cell not in (maze.start, *maze.goals)]
         assert sorted(map(tuple, found.tolist())) == [
             c for c in cells if not is_solvable(maze, without(ground, [(c, 1)]))

@@ -11,6 +11,7 @@ FILES = {
     "shut.txt": "S.#E\n..#.\n",
     "fences.txt": "+--+--+\n|S |G |\n+  +  +\n|     |\n+--+--+\n",
     "roads.txt": f'start S\ngoal G\nS -- A 1\nS -> "{NAME}" 1\nA -> G 5\n"{NAME}" -> G 2\nh A 7\nh S 1\n',
+    "cellar.txt": "########\n#aS$.o.#\n#.#A####\n#v#..E.#\n########\n",
     "mine.py": "def _Doubled(state, goal):\n    return 2 * (state != goal)\n",
 }
 BATCH = f"""
@@ -27,6 +28,8 @@ maze random size=601x601 algorithms=astar
 graph roads.txt algorithms=bfs,dijkstra,astar,iddfs
 maze random size=15x15 seed=2 generator=prim loops=0.3 name="Small maze"
 321504867 123405678 algorithms=ida-pdb,greedy,iddfs,constructive
+maze cellar.txt keys=a:A push=$:o one-way=arrows algorithms=bfs,astar
+graph roads.txt goal=A,G visit=all name=Tour algorithms=astar
 hunt games=40 bushes=40,60 rabbit=random,five-factor
 maze "<b>missing</b>"
 """

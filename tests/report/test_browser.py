@@ -55,7 +55,7 @@ def test_the_tree(visit):
 def test_the_index_sorts_and_filters(visit):
     page = visit("index.html")
     titles = page.locator("#problems .title")
-    expect(titles).to_have_count(15)
+    expect(titles).to_have_count(17)
     page.fill("#filter", "maze unsolvable")
     expect(titles).to_have_text(["shut"])
     page.fill("#filter", "onerror")

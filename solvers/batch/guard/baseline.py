@@ -2,15 +2,18 @@
 
 from collections.abc import Iterator, Sequence
 from pathlib import Path
-from typing import get_args
+from typing import Literal, get_args
 
 from solvers.batch.guard.batch_file import StoredBatch, levels_of, unread_levels
-from solvers.batch.guard.matching import Matching
+from solvers.batch.guard.matching import Matching, sort_of
 from solvers.batch.inputs import Inputs
 from solvers.batch.planning import Task
 from solvers.reports.site.levels import UNREAD, Change, ChangeKind, Level, failure_of
 from solvers.runtime.errors import InputError
 from solvers.search.result import format_apart, format_cost, same_cost
+
+Worse = Literal["longer", "shorter", "either"]  # which change of cost fails
+_UNPROVEN = "it was edited, and no run proved that it has not become shorter. Run astar with a larger --max-nodes"
 
 
 def read_baseline(folder: Path, out: Path, tasks: list[Task], inputs: Inputs) -> StoredBatch:
@@ -30,14 +33,16 @@ def read_baseline(folder: Path, out: Path, tasks: list[Task], inputs: Inputs) ->
     return stored
 
 
-def compare(before: list[Level], after: list[Level]) -> list[Change]:
+def compare(before: list[Level], after: list[Level], worse: Worse = "longer") -> list[Change]:
     matching, changes = Matching(before, after), []
     gone = matching.gone
-    losses = {matching.file(level): level for level in sorted(gone, key=lambda level: -(level.cost or 0))}
+    losses: dict[object, list[Level]] = {}
+    for level in sorted(gone, key=lambda level: level.cost or 0):
+        losses.setdefault(matching.file(level), []).append(level)
     for level in (level for level in after if level.status != UNREAD):
         earlier = matching.earlier.get(level)
         if earlier and earlier.status != UNREAD:
-            verdicts = [_judged(earlier, level), *_of_submissions(earlier, level)]
+            verdicts = [_judged(earlier, level, worse), *_of_submissions(earlier, level)]
             faults = _guesses(earlier.marked_ends, level) or _newly_failed(earlier.failed_checks, level)
             verdicts += [("worse", fault) for fault in faults]
             kind = min((kind for kind, _ in verdicts), key=get_args(ChangeKind).index)
@@ -46,8 +51,8 @@ def compare(before: list[Level], after: list[Level]) -> list[Change]:
             changes.append(Change("worse", None, level, fault))
         elif earlier:
             changes.append(Change("better", earlier, level, "it can now be read"))
-        elif not level.name and (cheapest_lost := losses.get(matching.file(level))):
-            changes.append(_unmatched(cheapest_lost, level))
+        elif not level.name and (lost := losses.get(matching.file(level))):
+            changes.append(_unmatched(lost, level, worse))
         else:
             changes.append(Change("new", None, level))
     changes += [
@@ -57,14 +62,18 @@ def compare(before: list[Level], after: list[Level]) -> list[Change]:
     return changes + [Change("gone", level, None) for level in gone]
 
 
-def _unmatched(lost: Level, level: Level) -> Change:
+def _unmatched(losses: list[Level], level: Level, worse: Worse) -> Change:
     """Lines of one file were added and removed at once, so any new one may be an edit of any that is gone."""
-    is_alike = (lost.kind, lost.rules) == (level.kind, level.rules) and not level.is_query
-    if not is_alike or lost.cost is None or level.cost is None or level.cost <= lost.cost:
-        return Change("unmatched", None, level)
-    rise = " to ".join(format_apart(lost.cost, level.cost))
-    reason = f"it may be an edit of {lost.title}, whose cost then rose from {rise}. If it is new, give it a name="
-    return Change("worse", None, level, reason)
+    for lost in (losses[0], losses[-1]):  # the cheapest and the dearest
+        is_alike = sort_of(lost) == sort_of(level) and not level.is_query and not (lost.part and level.part)
+        if not is_alike or lost.cost is None or level.cost is None or same_cost(level.cost, lost.cost):
+            continue
+        has_risen = level.cost > lost.cost
+        if worse != ("shorter" if has_risen else "longer"):
+            change = f"{'rose' if has_risen else 'fell'} from {' to '.join(format_apart(lost.cost, level.cost))}"
+            reason = f"it may be an edit of {lost.title}, whose cost then {change}. If it is new, give it a name="
+            return Change("worse", None, level, reason)
+    return Change("unmatched", None, level)
 
 
 def _guesses(marked_before: Sequence[str], level: Level) -> list[str]:
@@ -88,7 +97,7 @@ def _fault_of_a_new(level: Level) -> str:
     return "" if is_known_to_be_solvable else "it is new, and no run solved it"
 
 
-def _judged(before: Level, after: Level) -> tuple[ChangeKind, str]:
+def _judged(before: Level, after: Level, worse: Worse) -> tuple[ChangeKind, str]:
     old, new = before.cost, after.cost
     is_edited, is_rerun = before.content != after.content, before.expanded.keys() <= after.expanded.keys()
     if old is not None and new is None and (is_edited or is_rerun):
@@ -100,7 +109,7 @@ def _judged(before: Level, after: Level) -> tuple[ChangeKind, str]:
     if old is not None and new is not None:
         if not is_edited and not is_rerun and not same_cost(old, new):
             return "changed", f"it is unedited, and other algorithms ran: they found {format_cost(new)}"
-        if verdict := _by_cost(before, after, old, new, is_edited):
+        if verdict := _by_cost(before, after, old, new, is_edited, worse):
             return verdict
     if before.status != after.status:
         return "changed", f"it was {before.status}"
@@ -127,12 +136,20 @@ def _of_submissions(before: Level, after: Level) -> Iterator[tuple[ChangeKind, s
             )
 
 
-def _by_cost(before: Level, after: Level, old: float, new: float, is_edited: bool) -> tuple[ChangeKind, str] | None:
+def _by_cost(
+    before: Level, after: Level, old: float, new: float, is_edited: bool, worse: Worse
+) -> tuple[ChangeKind, str] | None:
     def is_proven(level: Level, cost: float) -> bool:
         return level.lower_bound >= cost or same_cost(level.lower_bound, cost)
 
     was, now = format_apart(old, new)
     what = "the cheapest cost" if is_proven(before, old) and is_proven(after, new) else "the best cost found"
+    if new > old and not same_cost(old, new) and worse == "shorter":
+        return ("better", f"{what} rose from {was} to {now}") if after.lower_bound >= old else ("worse", _UNPROVEN)
+    if new < old and not same_cost(old, new) and worse != "longer":
+        return "worse", f"{what} fell from {was} to {now}"
+    if is_edited and worse != "longer" and new <= old and not is_proven(after, new):
+        return "worse", _UNPROVEN
     if new > old and not same_cost(old, new):
         mend = (
             ""

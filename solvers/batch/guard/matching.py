@@ -54,15 +54,14 @@ class Matching:
         return [level for level in self.after if level not in self.earlier and level.status != UNREAD]
 
     def _match(self, key: Callable[[Level], Hashable], is_named: bool) -> None:
-        for old, new in _buckets(
-            self.gone, self.new, lambda level: key(level) and (key(level), level.kind, level.rules)
-        ):
+        for old, new in _buckets(self.gone, self.new, lambda level: key(level) and (key(level), sort_of(level))):
             self.earlier |= {after: before for before, after in self._pairs_among(old, new, is_named)}
 
     def _pairs_among(self, old: list[Level], new: list[Level], is_named: bool) -> Iterator[Pair]:
         """Problems of one name or file. A query must keep its ends, or one of them if its map was edited."""
         is_alone = is_named and len(old) == len(new) == 1
         keys: list[tuple[Callable[[Level], Hashable], bool]] = [  # with whether it holds only for an edited map
+            (lambda level: level.part, False),
             (lambda level: level.content, False),
             (lambda level: level.start and (level.start, level.goal), False),
             (lambda level: level.kind != "puzzle" and level.goal, True),
@@ -84,6 +83,11 @@ class Matching:
             self.faults |= {level: _nearest_line(level, faults) for level in gone}
         for faults, new in _buckets((level for level in self.before if level.status == UNREAD), self.new, key):
             self.earlier |= dict(zip(new, faults))
+
+
+def sort_of(level: Level) -> tuple[str, str]:
+    """What must agree for costs to be compared. A maze that gains or loses its last key is still the same level."""
+    return {"level": "maze", "tour": "graph"}.get(level.kind, level.kind), level.rules
 
 
 def _buckets(old: Iterable[T], new: Iterable[T], key: Callable[[T], Hashable]) -> Iterator[tuple[list[T], list[T]]]:

@@ -5,13 +5,13 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from solvers.batch.inputs import Inputs
-from solvers.formats.hints import symbols_in
-from solvers.formats.symbols import as_option
+from solvers.formats.entries import SURVEY_CHECKS
+from solvers.formats.symbols import as_option, symbols_in
 from solvers.kinds.reading.reader import Reader
 from solvers.reports.subject import Check
 from solvers.reports.words import counted
 
-_SURELY_LEVELS = (".ldtk", ".ldtkl", ".xsb", ".sok", ".lvl", ".level", ".ber")
+_SURELY_LEVELS = (".ldtkl", ".lvl", ".level", ".ber")
 _NEVER_LEVELS = (
     *("", ".md", ".rst", ".pdf", ".html", ".css", ".py", ".pyc", ".js", ".sh", ".toml", ".lock", ".meta", ".import"),
     *(".tsx", ".tsj", ".tx", ".tj", ".tiled-project", ".tiled-session", ".world"),
@@ -20,10 +20,10 @@ _NEVER_LEVELS = (
 
 
 def unchecked(inputs: Inputs, reader: Reader, has_a_baseline: bool) -> Iterator[Check]:
-    for name in sorted(reader.unused & {"expect", "reach"}):
+    for name in sorted(reader.unused & {"expect", *SURVEY_CHECKS}):
         check = f"{name}={reader.shared[name]}"
         yield Check("--with", "", check, "applies to a problem", "it applies to no problem here. Leave it out")
-    is_checked = any(entry.must_reach_all or (entry.expect and not entry.expect.published) for entry in inputs.entries)
+    is_checked = any(entry.surveyed or (entry.expect and not entry.expect.published) for entry in inputs.entries)
     if is_checked or has_a_baseline:
         yield from _levels_left_out(inputs, {str(name) for name in symbols_in(reader.shared.get("ignore", ""))})
 

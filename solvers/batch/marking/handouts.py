@@ -19,7 +19,7 @@ from solvers.runtime.errors import InputError, UserCodeError
 from solvers.runtime.notices import announce
 from solvers.search.algorithm import Algorithm
 from solvers.search.catalogue import heuristics_for
-from solvers.search.problem import Problem
+from solvers.search.problem import Problem, Wanted
 from solvers.search.result import Run
 
 _MOST_EXERCISES = 2000
@@ -76,7 +76,7 @@ def _exercise(entry: Entry, runs: list[Run], is_chosen: bool, options: Options) 
     whole = dataclasses.replace(settings, trace=max(settings.trace or 0, MOST_KEYED_EXPANSIONS))
     if problem.code:  # then this is its host
         solver = solver_for(problem, dataclasses.replace(whole, audits_large_spaces=False))
-        solved.survey = solver.survey(solved.best, False, False, True)
+        solved.survey = solver.survey(Wanted(solved.best, pictures=True))
     else:
         solver = hosted_solver(solver_for, problem, whole, options.submissions.allowance)
     view = view_of(solved)

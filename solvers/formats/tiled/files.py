@@ -45,8 +45,8 @@ def _data(element: Any) -> list[int] | str:
 
 
 def _object(element: Any) -> dict:
-    item = dict(element.attrib)
-    for part in element:
+    item = _with_properties(element)
+    for part in (part for part in element if part.tag != "properties"):
         points = [dict(zip("xy", pair.split(","))) for pair in part.get("points", "").split()]
         item[part.tag] = points or True
     return item

@@ -47,7 +47,7 @@ class Layer:
     def tiles(self) -> np.ndarray:
         """The tile numbers; 0 where it has none."""
         tiles = np.zeros(self.shape, np.uint32)
-        with _unless_damaged(f"the layer {quoted(self.name)} is damaged, or not of the size it states. Save it again."):
+        with unless_damaged(f"the layer {quoted(self.name)} is damaged, or not of the size it states. Save it again."):
             for chunk in _chunks(self.stored):
                 top, left, height, width = _span(chunk)
                 numbers = _unpacked(chunk["data"], self.stored, height * width).reshape(height, width) & TILE_BITS
@@ -65,7 +65,7 @@ class TiledMap:
     tilesets: Tilesets
 
     def tile(self, number: int) -> Tile:
-        with _unless_damaged(_DAMAGED):
+        with unless_damaged(_DAMAGED):
             return self.tilesets.tile(number)
 
 
@@ -76,15 +76,15 @@ def is_tiled(text: str) -> bool:
 
 
 def read_tiled(text: str, opener: Opener) -> TiledMap:
-    with _unless_damaged(_DAMAGED):
+    with unless_damaged(_DAMAGED):
         root = parsed(text)
         if (orientation := root.get("orientation", "orthogonal")) != "orthogonal":
             raise InputError(f"the map is {quoted(str(orientation))}, and only an orthogonal map has square cells.")
-        return _map(root, Tilesets(root, opener))
+        return map_of(root, opener)
 
 
 @contextlib.contextmanager
-def _unless_damaged(message: str) -> Iterator[None]:
+def unless_damaged(message: str) -> Iterator[None]:
     try:
         yield
     except InputError:
@@ -114,7 +114,9 @@ def _span(chunk: dict) -> tuple[int, int, int, int]:
     return int(chunk["y"]), int(chunk["x"]), int(chunk["height"]), int(chunk["width"])
 
 
-def _map(root: dict, tilesets: Tilesets) -> TiledMap:
+def map_of(root: dict, opener: Opener) -> TiledMap:
+    """From the shape of Tiled's JSON."""
+    tilesets = Tilesets(root, opener)
     width, height = cell = float(root["tilewidth"]), float(root["tileheight"])
     stored = list(_flattened(root))
     with_tiles = [layer for layer in stored if layer["type"] == "tilelayer"]

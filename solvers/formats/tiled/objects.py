@@ -1,13 +1,15 @@
 """An object of a Tiled map, as an outline on the map's cells."""
 
+import itertools
 import math
+from collections.abc import Iterator
 from dataclasses import dataclass
 
 import numpy as np
 
 from solvers.formats.grid import Cell
 from solvers.formats.table import cells_where
-from solvers.formats.tiled.tilesets import Tile
+from solvers.formats.tiled.tilesets import Tile, properties_of
 from solvers.runtime.errors import quoted
 
 _CORNERS = np.array([(0, 0), (1, 0), (1, 1), (0, 1)])
@@ -22,6 +24,7 @@ class Shape:
     number: str  # its id
     outline: np.ndarray  # corners as row and column, measured in cells
     is_a_line: bool
+    tags: tuple[str, ...]  # its properties' values that are words, and the names of those that are true
 
     @classmethod
     def of(cls, item: dict, tile: Tile | None, origin: tuple[float, float], cell: tuple[float, float]) -> "Shape":
@@ -41,7 +44,13 @@ class Shape:
             raise ValueError
         kind = item.get("type") or item.get("class") or (tile.kind if tile else "")
         names = str(item.get("name", "")), str(kind), str(item.get("id", ""))
-        return cls(*names, outline[:, ::-1].round(6), bool(item.get("polyline")))
+        return cls(*names, outline[:, ::-1].round(6), bool(item.get("polyline")), tuple(_tags(item)))
+
+    @property
+    def names(self) -> tuple[str, ...]:
+        """All that an option may call it, such as Door and Door.silver."""
+        plain = self.name, self.kind
+        return *plain, *(f"{name}.{tag}" for name in plain if name for tag in self.tags)
 
     @property
     def title(self) -> str:
@@ -64,6 +73,14 @@ class Shape:
         first, last = (np.ceil(edge - 0.5).clip(0, shape) for edge in (self.outline.min(0), self.outline.max(0)))
         return slice(int(first[0]), int(last[0])), slice(int(first[1]), int(last[1]))
 
+    def footprint(self, shape: tuple[int, int]) -> list[Cell]:
+        """The cells within its bounds. Where it is thinner than a cell, those under its middle line."""
+        rows, columns = (
+            range(side.start, side.stop) or range(max(middle, 0), min(middle + 1, most))
+            for side, middle, most in zip(self.box(shape), self.centre, shape)
+        )
+        return list(itertools.product(rows, columns))
+
     def cells(self, shape: tuple[int, int]) -> list[Cell]:
         """Those whose middle it covers: a ray from there crosses its outline an odd number of times."""
         rows, columns = self.box(shape)
@@ -73,6 +90,13 @@ class Shape:
             if y0 != y1:
                 inside ^= ((y0 > ys) != (y1 > ys)) & (xs < x0 + (ys - y0) * (x1 - x0) / (y1 - y0))
         return [(rows.start + row, columns.start + column) for row, column in cells_where(inside)]
+
+
+def _tags(item: dict) -> Iterator[str]:
+    for name, value in properties_of(item).items():
+        for one in value if isinstance(value, list) else [value]:
+            if isinstance(one, str | bool) and str(one).lower() not in ("", "false"):
+                yield name if str(one).lower() == "true" else str(one)
 
 
 def _anchor(alignment: str) -> tuple[float, float]:

@@ -27,7 +27,7 @@ class Tile(NamedTuple):
     absent: str  # its tileset's file, if that is not there
 
 
-def _properties(thing: dict) -> dict:
+def properties_of(thing: dict) -> dict:
     properties = thing.get("properties") or {}
     if isinstance(properties, list):  # before Tiled 1.2, JSON had them by name
         return {one.get("name", ""): one.get("value", "") for one in properties}
@@ -36,7 +36,7 @@ def _properties(thing: dict) -> dict:
 
 def _class_of(tile: dict) -> str:
     """Older maps give it as a property."""
-    places = (tile, {name.lower(): value for name, value in _properties(tile).items()})
+    places = (tile, {name.lower(): value for name, value in properties_of(tile).items()})
     return str(
         next(filter(None, (place.get(key) for place in places for key in ("type", "class", "kind", "name"))), "")
     )
@@ -44,7 +44,7 @@ def _class_of(tile: dict) -> str:
 
 def says_it_blocks(thing: dict) -> bool:
     """Whether a tile or a layer has a property such as collides=true or walkable=false."""
-    for name, value in _properties(thing).items():
+    for name, value in properties_of(thing).items():
         is_false = str(value).lower() in ("false", "0", "no")
         if (not is_false and _BLOCKS.search(name)) or (
             is_false and _LETS_THROUGH.search(name) and not _BLOCKS.search(name)
@@ -113,4 +113,4 @@ class Tilesets:
             tile = self._tile(int(base["gid"]), [template["tileset"]], posixpath.dirname(item["template"]))
         if any(shape in item for shape in _SHAPES):
             base = {name: value for name, value in base.items() if name not in _SHAPES}
-        return base | item, tile
+        return base | item | {"properties": properties_of(base) | properties_of(item)}, tile

@@ -91,7 +91,7 @@ class Custom(Problem):
     abilities: ClassVar[frozenset[Ability]] = ABILITIES
 
     def __getstate__(self) -> dict[str, object]:
-        return {name: getattr(self, name) for name in self.__annotations__ if name in vars(self)}
+        return {name: getattr(self, name) for name in self.__dataclass_fields__ if name in vars(self)}
 
     # These run the user's code.
 

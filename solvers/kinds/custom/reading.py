@@ -18,7 +18,7 @@ from solvers.runtime.errors import InputError, UserCodeError, quoted
 from solvers.runtime.user_code import UserCode
 from solvers.search.rules import RULE_OPTIONS
 
-OUR_OPTIONS = ("name", "expect", "algorithms", "owner", *RULE_OPTIONS)
+OUR_OPTIONS = ("name", "expect", "algorithms", "owner", "softlocks", *RULE_OPTIONS)
 PROBLEM_LINE = re.compile(r"\s*problem\s+([^\W\d]\w*)(?:\[(\d{1,9})])?(?=\s*$|\s+#|(\s+[^\W\d][\w-]*\s*=))")
 _LONGEST_TITLE = 80
 

@@ -2,9 +2,8 @@
 
 import contextlib
 import dataclasses
-import math
 import time
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from typing import NamedTuple, TypeVar
 
 import numpy as np
@@ -20,14 +19,14 @@ from solvers.runtime.compiled import Array
 from solvers.runtime.confinement import USUAL_GIGABYTES
 from solvers.runtime.errors import UnsteadyProblem, UserCodeError
 from solvers.search.algorithm import Algorithm
-from solvers.search.audit import audit
 from solvers.search.engine.driver import GraphSearch, Route, Setup
-from solvers.search.engine.solver import BaseSolver, Found
+from solvers.search.engine.listed import ListingSolver
+from solvers.search.engine.solver import Found
 from solvers.search.engine.tally import run_in_slices
 from solvers.search.engine.trace import Words
 from solvers.search.listing import Listing
-from solvers.search.problem import Survey, WholeSpace
-from solvers.search.records import Audit, Recording, State, Trace
+from solvers.search.problem import Survey, Wanted, WholeSpace
+from solvers.search.records import Recording, State, Trace
 from solvers.search.result import Limits, Run
 from solvers.search.rules import USUAL
 from solvers.search.settings import Settings
@@ -35,7 +34,7 @@ from solvers.search.settings import Settings
 T = TypeVar("T")
 _QUICK_BUDGET = 2000  # nodes, for a listing that nobody asked for
 _MOST_DRAWN_STATES, _MOST_DRAWN_EDGES, _MOST_DRAWINGS = 100, 800, 2000
-_LARGEST_SLICE, _FRONTIER_TRACED, _ESTIMATED_AT_ONCE = 8192, 12, 500
+_LARGEST_SLICE, _FRONTIER_TRACED = 8192, 12
 _OUR_MEMORY, _LEAST_ROOM = 400_000_000, 64_000_000
 
 
@@ -44,16 +43,16 @@ class _Listed(NamedTuple):
     states: list[State]
 
 
-class CustomSolver(BaseSolver[Custom]):
+class CustomSolver(ListingSolver[Custom]):
+    separator = " → "
+
     def __init__(self, problem: Custom, settings: Settings) -> None:
         super().__init__(problem, settings)
-        self._heuristics: dict[str, Estimate] = problem.face.heuristics | {
-            name: of_one_state(own.function, problem.face.thing) for name, own in settings.own("custom").items()
+        self.heuristics: dict[str, Estimate] = problem.face.heuristics | {
+            name: of_one_state(own.function, problem.face.thing) for name, own in settings.own(problem.kind).items()
         }
         self._explored: Explored | None = None
         self._listed: _Listed | None = None
-        self._audited: dict[str, Array] = {}
-        self._audits: dict[str, Audit] = {}
         self._process, self._gigabytes = psutil.Process(), settings.limits.gigabytes or USUAL_GIGABYTES
         used = self._process.memory_info().rss
         self._most_memory = (min(used, _OUR_MEMORY) if problem.code else used) + self._gigabytes * 1e9
@@ -88,9 +87,13 @@ class CustomSolver(BaseSolver[Custom]):
         self.explored.is_spent = True
         return f"Stopped at the memory limit of {self._gigabytes:g} GB."
 
+    def guide_of(self, run: Run) -> str:
+        """The name of the heuristic that its space gives."""
+        return run.entry.heuristic or ""
+
     def setup(self, run: Run) -> Setup:
-        explored, name = self.explored, run.entry.heuristic or ""
-        heuristic = self._heuristics.get(name)
+        explored, name = self.explored, self.guide_of(run)
+        heuristic = self.heuristics.get(name)
         space = explored.space(name, heuristic)
         is_weighted = run.entry.search.may_reopen and run.entry.h_weight != 1
         return Setup(
@@ -205,9 +208,20 @@ class CustomSolver(BaseSolver[Custom]):
         return self.problem.as_searched_by(run.entry).states_after(run.actions[:most])
 
     def estimates_along(self, heuristic: str, run: Run) -> list[float]:
-        return estimates_of(heuristic, self._heuristics[heuristic], self._states_of(run))
+        return estimates_of(heuristic, self.heuristics[heuristic], self._states_of(run))
 
     # All its states.
+
+    @property
+    def listing(self) -> Listing:
+        return self._list().listing
+
+    def listed_state(self, number: int) -> State:
+        return self._list().states[number]
+
+    def listed_estimates(self, heuristic: str, numbers: Array) -> list[float]:
+        states = self._list().states
+        return estimates_of(heuristic, self.heuristics[heuristic], [states[number] for number in numbers.tolist()])
 
     def _list(self) -> _Listed:
         if self._listed is None:
@@ -235,7 +249,9 @@ class CustomSolver(BaseSolver[Custom]):
         if listing.is_whole:
             return _Listed(listing, [states[node] for node in nodes.tolist()])
         kept: list[State] = [None] * len(nodes)  # the rest may take much memory
-        for number in listing.audited.tolist() if self.settings.audits_large_spaces else ():
+        for number in (
+            {*listing.audited.tolist(), *listing.way_into_a_soft_lock} if self.settings.audits_large_spaces else ()
+        ):
             kept[number] = states[nodes[number]]
         return _Listed(listing, kept)
 
@@ -249,12 +265,13 @@ class CustomSolver(BaseSolver[Custom]):
             return False
         return listing.is_whole and listing.count <= _MOST_DRAWN_STATES and 0 < len(listing.costs) <= _MOST_DRAWN_EDGES
 
-    def survey(self, best: Run | None, is_unsolvable: bool, wants_reach: bool, is_pictured: bool) -> Survey:
-        if not is_pictured:
+    def survey(self, wanted: Wanted) -> Survey:
+        if not wanted.pictures and not wanted.soft_locks:
             return Survey()
-        listing, states = self._list()
+        (listing, states), best = self._list(), wanted.best
         found = Survey(states=listing.count, is_whole=listing.is_whole)
-        if self._is_drawn:
+        found.soft_locks = self.soft_locks() if wanted.soft_locks else None
+        if wanted.pictures and self._is_drawn:
             usual = self.problem.usual_heuristic
             estimates = self.audited_estimates(usual).tolist() if usual else []
             edges = list(zip(listing.tails.tolist(), listing.heads.tolist(), listing.costs.tolist()))
@@ -263,43 +280,3 @@ class CustomSolver(BaseSolver[Custom]):
             labels = self.problem.labels(states)
             found.space = WholeSpace(labels, actions, edges, listing.goals.tolist(), estimates, path)
         return found
-
-    # Auditing.
-
-    def prepare(self, heuristic: str) -> None:
-        if heuristic not in self._audits:
-            is_audited = self._list().listing.is_whole or self.settings.audits_large_spaces
-            unknown = Audit(admissible=None, consistent=None)
-            self._audits[heuristic] = self.audit((heuristic,))[heuristic] if is_audited else unknown
-
-    def is_admissible(self, heuristic: str) -> bool | None:
-        self.prepare(heuristic)
-        return self._audits[heuristic]["admissible"]
-
-    def is_consistent(self, run: Run) -> bool:
-        if not run.entry.heuristic:
-            return True
-        self.prepare(run.entry.heuristic)
-        return bool(self._audits[run.entry.heuristic]["consistent"])
-
-    def audited_estimates(self, heuristic: str) -> Array:
-        if heuristic not in self._audited:
-            (listing, states), seconds = self._list(), self.settings.limits.seconds
-            estimates, function = np.full(listing.count, np.nan), self._heuristics[heuristic]
-            deadline = time.perf_counter() + (seconds or math.inf) / 2
-            for numbers in np.array_split(listing.audited, len(listing.audited) // _ESTIMATED_AT_ONCE + 1):
-                estimates[numbers] = estimates_of(heuristic, function, [states[number] for number in numbers.tolist()])
-                if time.perf_counter() > deadline:
-                    break
-            self._audited[heuristic] = estimates
-        return self._audited[heuristic]
-
-    def audit(self, heuristics: Sequence[str]) -> dict[str, Audit]:
-        listing, states = self._list()
-
-        def action(state: int, after: int) -> str:
-            ways = [(cost, name) for name, one, cost in self.problem.successors(states[state]) if one == states[after]]
-            return min(ways)[1] if ways else "…"
-
-        ground = listing.ground(lambda state: self.problem.as_json(states[state]), action, " → ")
-        return audit(ground, {name: self.audited_estimates(name) for name in heuristics})

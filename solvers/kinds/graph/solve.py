@@ -16,6 +16,8 @@ from solvers.search.audit import Ground, audit
 from solvers.search.engine.driver import Route, Setup
 from solvers.search.engine.solver import BaseSolver
 from solvers.search.engine.trace import Words
+from solvers.search.listing import Listing
+from solvers.search.problem import Survey, Wanted
 from solvers.search.records import Audit, Recording
 from solvers.search.result import Run, format_cost
 from solvers.search.rules import SearchRules
@@ -85,6 +87,17 @@ class GraphSolver(BaseSolver[Graph]):
         edges = [(network.tails, network.heads, network.costs)]
         ground = Ground(distance / network.unit, lambda: edges, True, network.names.__getitem__, way_home, _ROUNDING)
         return audit(ground, {name: self._estimates(name) for name in heuristics})
+
+    def survey(self, wanted: Wanted) -> Survey:
+        if not wanted.soft_locks:
+            return Survey()
+        network, is_goal = self.network, np.isin(np.arange(len(self.network.names)), self.goals)
+        listing, nodes = Listing.of_edges(self.start, is_goal, network.tails, network.heads)
+
+        def name(number: int) -> str:
+            return network.names[nodes[number]]
+
+        return Survey(soft_locks=listing.soft_locks(name, lambda _, entered: name(entered)))
 
     def audited_estimates(self, heuristic: str) -> Array:
         return self._estimates(heuristic)

@@ -27,7 +27,7 @@ class HuntJob:
     @classmethod
     def of(cls, hunt: Hunt, listed: Listed, pictured: bool, stored: Json | None) -> "HuntJob":
         """It plays again unless the stored results are current."""
-        is_current = stored and stored["key"] == solver_fingerprint("hunt")
+        is_current = stored and stored["key"] == solver_fingerprint()
         return cls(hunt, listed, pictured, cast(HuntResults, stored) if is_current else None)
 
     @staticmethod
@@ -69,7 +69,7 @@ class HuntJob:
         return {
             "format": FORMAT,
             "kind": "hunt",
-            "key": solver_fingerprint("hunt"),
+            "key": solver_fingerprint(),
             "seed": hunt.seed,
             "swept": hunt.swept,
             "weights": hunt.weights._asdict(),

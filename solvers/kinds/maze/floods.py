@@ -9,20 +9,25 @@ from solvers.kinds.maze.space import DIAGONAL, Grid
 from solvers.runtime.compiled import Array, kernel
 from solvers.runtime.notices import announce
 from solvers.search.algorithm import Algorithm
+from solvers.search.directions import spell
 from solvers.search.engine.compass import has
 from solvers.search.engine.driver import GraphSearch, Setup
 from solvers.search.engine.landmarks import Landmarks
 from solvers.search.engine.loops import FROM_START
+from solvers.search.engine.space import UNSEEN
+from solvers.search.records import SoftLocks
 from solvers.search.rules import USUAL
 
 _WORTH_ANNOUNCING = 1_000_000  # cells
 
 
-def flood(maze: Maze, roots: Array, algorithm: str, backwards: bool = False) -> GraphSearch:
+def flood(maze: Maze, roots: Array, algorithm: str, backwards: bool = False, passes_goals: bool = True) -> GraphSearch:
     """From all these cells at once, under the usual rules."""
     grid, terrain = Grid.new(maze), maze.terrain
     grid = grid._replace(goal_flags=np.zeros_like(grid.goal_flags), backwards=backwards)
     grid = grid._replace(exits=grid.entrances) if backwards else grid
+    if not passes_goals:
+        grid = grid._replace(exits=grid.exits * ~maze.goal_area.ravel())
     setup = Setup(
         new_space=lambda *_: grid,
         rules=USUAL,
@@ -47,6 +52,18 @@ def distances_in(search: GraphSearch) -> Array:
     """Of each cell, after a flood by Dijkstra's algorithm."""
     cells = search.setup.capacity
     return np.where(search.tree.flags["mark"][:cells], search.tree.costs[:cells], np.inf)
+
+
+def soft_locks_of(maze: Maze) -> SoftLocks:
+    """Only water, or the lack of any path, can trap a walker."""
+    columns, cells = maze.terrain.columns, maze.terrain.open.size
+    outward = flood(maze, np.array([maze.start]) @ (columns, 1), "bfs", passes_goals=False)
+    homeward = flood(maze, maze.goal_numbers, "bfs", backwards=True)
+    reached = outward.frontiers[FROM_START].nodes[: outward.tally.counts.expanded]  # type: ignore[attr-defined]
+    dead = reached[homeward.tree.flags["mark"][:cells][reached] == UNSEEN].tolist()
+    actions = spell(outward.way_to(dead[0])[1].tobytes()).split() if dead else []
+    state = maze.label(divmod(dead[0], columns)) if dead else ""
+    return SoftLocks(states=len(reached), is_whole=True, dead=len(dead), actions=actions, state=state)
 
 
 @kernel

@@ -162,11 +162,11 @@ class Maze(Problem):
         costs = self.terrain.costs
         for move in self.search_rules.moves():
             entered, is_diagonal = (state[0] + ROW_STEP[move], state[1] + COLUMN_STEP[move]), move > DOWN
-            if (self.diagonal or not is_diagonal) and self._may_step(state, entered):
+            if (self.diagonal or not is_diagonal) and self.may_step(state, entered):
                 cost = 1 if costs is None else costs.item(entered)
                 yield NAMES[move], entered, cost * math.sqrt(2) if is_diagonal else cost
 
-    def _may_step(self, here: Cell, there: Cell) -> bool:
+    def may_step(self, here: Cell, there: Cell) -> bool:
         ground = self.terrain.ground
 
         def may_enter(cell: Cell) -> bool:
@@ -202,7 +202,7 @@ class Maze(Problem):
 
     @property
     def goal_cells(self) -> np.ndarray:
-        return np.array(self.goals, np.int64)
+        return np.array(self.goals, np.int64).reshape(-1, 2)
 
     @property
     def marked_goals(self) -> Sequence[Cell]:

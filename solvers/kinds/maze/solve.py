@@ -7,7 +7,7 @@ from collections.abc import Iterator
 import numpy as np
 
 from solvers.kinds.maze import survey
-from solvers.kinds.maze.floods import distances_in, flood, landmarks_of
+from solvers.kinds.maze.floods import distances_in, flood, landmarks_of, soft_locks_of
 from solvers.kinds.maze.jumps import Jumps
 from solvers.kinds.maze.model import Maze
 from solvers.kinds.maze.nearest import distances_to_the_nearest
@@ -23,7 +23,7 @@ from solvers.search.engine.driver import Route, Setup
 from solvers.search.engine.solver import BaseSolver, Found
 from solvers.search.engine.space import Space
 from solvers.search.engine.trace import Words
-from solvers.search.problem import Survey
+from solvers.search.problem import Survey, Wanted
 from solvers.search.records import Audit, Recording
 from solvers.search.result import Limits, Run
 from solvers.search.rules import USUAL, SearchRules
@@ -90,16 +90,17 @@ class MazeSolver(BaseSolver[Maze]):
         search = flood(self.problem, np.array([self.problem.start]) @ (grid.columns, 1), "bfs")
         return search.tree.flags["mark"][: len(grid.exits)].reshape(self.problem.terrain.rows, -1) > 0
 
-    def survey(self, best: Run | None, is_unsolvable: bool, wants_reach: bool, is_pictured: bool) -> Survey:
-        maze, found = self.problem, Survey()
-        if is_unsolvable or wants_reach:
+    def survey(self, wanted: Wanted) -> Survey:
+        maze, best, found = self.problem, wanted.best, Survey()
+        if wanted.soft_locks:
+            found.soft_locks = soft_locks_of(maze)
+        if wanted.is_unsolvable or wanted.reach:
             found.reachable = self.reachable()
-        if wants_reach and found.reachable is not None:
-            sealed = maze.terrain.open & ~found.reachable
-            found.sealed_off = {"cells": int(sealed.sum()), "first": divmod(int(sealed.argmax()), sealed.shape[1])}
-        if is_unsolvable:
+        if wanted.reach and found.reachable is not None:
+            found.sealed_off = survey.sealed_off(maze.terrain.open & ~found.reachable)
+        if wanted.is_unsolvable:
             found.walls_to_remove = survey.walls_to_remove(maze, self.grid(None))
-        if best and is_pictured:
+        if best and wanted.pictures:
             cells = maze.cells_along(unspell(best.moves))
             found.chokepoints = cells[survey.chokepoints(self.grid(None), cells @ (maze.terrain.columns, 1))]
         return found

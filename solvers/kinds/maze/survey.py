@@ -8,10 +8,16 @@ from solvers.runtime.compiled import Array, helper, kernel, signed
 from solvers.search.directions import COLUMN_STEP, DOWN, LEFT, RIGHT, ROW_STEP
 from solvers.search.engine.compass import has
 from solvers.search.problem import Obstacle
+from solvers.search.records import SealedOff
 
 _UNREACHED = np.iinfo(np.int32).max
 _OFF_THE_PATH, _FLOODED = -1, -2
 _BARRED = -1
+
+
+def sealed_off(cells: Array) -> SealedOff:
+    """From a truth for each cell."""
+    return SealedOff(cells=int(cells.sum()), first=divmod(int(cells.argmax()), cells.shape[1]))
 
 
 def walls_to_remove(maze: Maze, grid: Grid) -> list[Obstacle] | None:

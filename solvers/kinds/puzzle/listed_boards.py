@@ -62,9 +62,9 @@ def _rank_all(boards: Array, ranks: Array) -> None:
 def _spread(space: PuzzleSpace, beside: Array, lineage: Array) -> None:
     """Number the boards breadth-first, while there is room. `lineage` gets distance, parent and move."""
     node = 0
-    while node < space.known.counts.boards <= len(beside) - 5:
+    while node < space.known.counts.rows <= len(beside) - 5:
         for place in space.moves_back(node, NO_MOVE):
-            move, count = space.move_at(place), space.known.counts.boards
+            move, count = space.move_at(place), space.known.counts.rows
             child = beside[node, move] = space.result(unsigned(node), move)
             if child == count:
                 lineage[child, 0], lineage[child, 1], lineage[child, 2] = lineage[node, 0] + 1, node, move
@@ -77,8 +77,8 @@ def nearest_boards(rows: int, columns: int, goal: Board, most: int) -> tuple[Arr
     space = PuzzleSpace.new(Puzzle(rows, columns, goal, goal), capacity, blind, np.zeros(2), USUAL.moves())
     beside, lineage = np.full((capacity, 4), -1, np.int32), np.zeros((capacity, 3), np.int32)
     _spread(space, beside, lineage)
-    count = int(space.known.counts.boards)
-    return space.known.boards[:count], lineage[:count], beside
+    count = int(space.known.counts.rows)
+    return space.known.rows[:count], lineage[:count], beside
 
 
 @functools.lru_cache(maxsize=4)

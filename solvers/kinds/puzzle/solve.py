@@ -33,9 +33,7 @@ from solvers.search.settings import Settings
 _FIRST_CAPACITY = 4096
 _FAIR_BUDGET = 6_000_000  # nodes times the side, as a node costs more on a larger board
 _TILES_AT_ONCE = 1 << 20
-_WORDS = Words(
-    lambda space, node: traced_board(cast(PuzzleSpace, space).known.boards[node]), lambda _, move: NAMES[move]
-)
+_WORDS = Words(lambda space, node: traced_board(cast(PuzzleSpace, space).known.rows[node]), lambda _, move: NAMES[move])
 _ESTIMATORS: dict[str | None, Callable[[int, int, Board, Settings], Estimator]] = {
     **{name: lambda rows, columns, goal, _, name=name: Distances.new(name, rows, columns, goal) for name in MEASURES},
     "pdb": lambda rows, columns, goal, settings: pattern_heuristic(rows, columns, goal, settings.large_tables),
@@ -160,7 +158,7 @@ class PuzzleSolver(BaseSolver[Puzzle]):
             node_bytes=70 + 2 * puzzle.cells,
             consistent=guide.consistent,
             max_f_increase=2 if guide.is_whole else None,
-            to_the_start=lambda space: Towards(cast(PuzzleSpace, space).known.boards, self._to_the_start(run)),
+            to_the_start=lambda space: Towards(cast(PuzzleSpace, space).known.rows, self._to_the_start(run)),
             check=guide.check,
         )
 

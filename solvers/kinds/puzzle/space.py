@@ -11,16 +11,15 @@ from solvers.runtime.compiled import (
     Array,
     Record,
     compiled_class,
-    enlarged,
     helper,
     kernel,
     prefetch,
-    record,
     record_type,
     signed,
     unsigned,
 )
 from solvers.search.engine.compass import Compass
+from solvers.search.engine.numbering import Numbering
 
 START = 0
 _STATE = record_type(hash=np.uint64, estimate=np.float64, blank=np.uint16)
@@ -37,62 +36,16 @@ def _hash_after(state: Record, tile: int, source: int) -> np.uint64:
     return state.hash ^ _tile_hash(tile, source) ^ _tile_hash(tile, state.blank)
 
 
-@compiled_class
-class Numbering(NamedTuple):
-    counts: Record  # boards: how many are numbered so far; goal: the goal's number
-    boards: Array  # [node] -> its tiles; the row after the last is where a successor is put together
-    states: Array
-    slots: Array  # open addressing: a node plus one, or 0 where empty
-
-    @classmethod
-    def new(cls, puzzle: Puzzle, capacity: int) -> "Numbering":
-        counts = record(boards=np.int64, goal=np.int64)
-        boards = np.empty((capacity, puzzle.cells), np.uint16)
-        boards[START], boards[1] = as_array(puzzle.start), as_array(puzzle.goal)
-        counts.goal = int(puzzle.start != puzzle.goal)
-        counts.boards = counts.goal + 1
-        return cls(counts, boards, np.zeros(capacity, _STATE), np.empty(0, np.uint32)).indexed(0)
-
-    def indexed(self, hashed: int) -> "Numbering":
-        """With a new hash table, at most half full. The first `hashed` boards know their hash already."""
-        numbering = self._replace(slots=np.zeros(1 << (2 * len(self.boards) - 1).bit_length(), np.uint32))
-        _fill_slots(numbering, hashed)
-        return numbering
-
-    def slot_of(self, board_hash: np.uint64) -> np.uint64:
-        return board_hash & np.uint64(len(self.slots) - 1)  # their count is a power of two
-
-    def number(self) -> int:
-        """The number of the board in the spare row. If it is new, that row becomes its own."""
-        spare = unsigned(self.counts.boards)
-        board_hash = self.states[spare].hash
-        slot = self.slot_of(board_hash)
-        while self.slots[slot]:
-            node = unsigned(self.slots[slot] - 1)
-            if self.states[node].hash == board_hash:
-                differences = 0
-                for cell in range(self.boards.shape[1]):
-                    differences |= self.boards[node, cell] ^ self.boards[spare, cell]
-                if not differences:
-                    return node
-            slot = self.slot_of(slot + np.uint64(1))
-        self.slots[slot] = spare + 1
-        self.counts.boards += 1
-        return spare
-
-
 @kernel
-def _fill_slots(numbering: Numbering, hashed: int) -> None:
-    count, numbering.counts.boards = numbering.counts.boards, 0
-    for node in range(count):
-        if node >= hashed:
-            state = numbering.states[node]
-            for cell in range(numbering.boards.shape[1]):
-                if numbering.boards[node, cell]:
-                    state.hash ^= _tile_hash(numbering.boards[node, cell], cell)
-                else:
-                    state.blank = cell
-        numbering.number()
+def _number_board(known: Numbering, board: Array) -> int:
+    spare = known.spare()
+    for cell in range(len(board)):
+        known.rows[spare, cell] = board[cell]
+        if board[cell]:
+            known.facts[spare].hash ^= _tile_hash(board[cell], cell)
+        else:
+            known.facts[spare].blank = cell
+    return known.number()
 
 
 @compiled_class
@@ -101,31 +54,31 @@ class PuzzleSpace(NamedTuple):
     known: Numbering
     estimator: Estimator
     compass: Compass
+    goal: int
 
     @classmethod
     def new(
         cls, puzzle: Puzzle, capacity: int, heuristic: Estimator, ends: Array, order: tuple[int, ...]
     ) -> "PuzzleSpace":
         """`ends` holds the estimates of the start and the goal."""
-        known = Numbering.new(puzzle, capacity)
-        known.states["estimate"][: known.counts.boards] = ends[: known.counts.boards]
-        return cls(layout_of(puzzle.rows, puzzle.columns), known, heuristic, Compass.in_order(order))
+        known = Numbering.empty(capacity, puzzle.cells, np.uint16, _STATE)
+        for board, estimate in zip((puzzle.start, puzzle.goal), ends):
+            node = _number_board(known, as_array(board))
+            known.facts["estimate"][node] = estimate
+        return cls(layout_of(puzzle.rows, puzzle.columns), known, heuristic, Compass.in_order(order), int(node))
 
     def with_capacity(self, capacity: int) -> "PuzzleSpace":
-        known = self.known._replace(
-            boards=enlarged(self.known.boards, capacity), states=enlarged(self.known.states, capacity)
-        )
-        return self._replace(known=known.indexed(int(known.counts.boards)))
+        return self._replace(known=self.known.with_capacity(capacity))
 
     def is_goal(self, node: int) -> bool:
-        return node == self.known.counts.goal
+        return node == self.goal
 
     def moves_from(self, node: int, arrival: int) -> range:
-        known, state = self.known, self.known.states[node]
-        self.estimator.focus(known.boards[node])
+        known, state = self.known, self.known.facts[node]
+        self.estimator.focus(known.rows[node])
         for move in range(4):  # the successors' slots lie far apart: wait for them all at once
             source = self.layout.beside[state.blank, move]
-            prefetch(known.slots, known.slot_of(_hash_after(state, known.boards[node, source], source)))
+            prefetch(known.slots, known.slot_of(_hash_after(state, known.rows[node, source], source)))
         return self.compass.onward(self.layout.exits[state.blank], arrival)
 
     def moves_back(self, node: int, arrival: int) -> range:
@@ -135,8 +88,8 @@ class PuzzleSpace(NamedTuple):
         return self.compass.move_at(place)
 
     def result(self, node: int, move: int) -> int:
-        boards, spare = self.known.boards, unsigned(self.known.counts.boards)
-        parent, child = self.known.states[node], self.known.states[spare]
+        boards, spare = self.known.rows, self.known.spare()
+        parent, child = self.known.facts[node], self.known.facts[spare]
         source, target = self.layout.beside[parent.blank, move], parent.blank
         tile = boards[node, source]
         for cell in range(unsigned(boards.shape[1])):
@@ -157,13 +110,10 @@ class PuzzleSpace(NamedTuple):
 
     def name_precedes(self, node: int, other: int) -> bool:
         """By their tiles, in reading order."""
-        boards, cell = self.known.boards, 0
-        while cell < boards.shape[1] - 1 and boards[node, cell] == boards[other, cell]:
-            cell += 1
-        return boards[node, cell] < boards[other, cell]
+        return self.known.precedes(node, other)
 
     def heuristic(self, node: int) -> float:
-        return self.known.states[node].estimate
+        return self.known.facts[node].estimate
 
 
 @compiled_class

@@ -1,7 +1,7 @@
 """Reads each file once, and keeps track of where text came from."""
 
 import os
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from pathlib import Path, PurePath
 
 from solvers.formats.entries import Origin
@@ -70,6 +70,8 @@ class Contents:
     def of(self, file: Path, hints: Hints) -> Reading:
         if not os.path.exists(file):  # noqa: PTH110 (Path.exists raises on a name that is too long)
             raise Unreadable(f"cannot read {file}: there is no such file. Check the path.")
+        if file.suffix.lower() in (".xsb", ".sok"):  # a broken first level must not pass for a maze
+            hints = replace(hints, format=hints.format or "sokoban")
         key = file.resolve(), hints
         if key not in self._known:
             try:

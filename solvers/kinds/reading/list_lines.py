@@ -18,7 +18,8 @@ from solvers.runtime.errors import InputError, quoted
 from solvers.search.rules import RULE_OPTIONS
 
 _SHARED = ("name", "expect", "algorithms", "goal", *RULE_OPTIONS)
-_MAZE_RULES = (*_SHARED, "start", "moves", "corners", "reach")
+_MAZE_RULES = (*_SHARED, "start", "moves", "corners", "visit", "reach", "softlocks")
+_GRAPH_RULES = (*_SHARED, "start", "visit", "softlocks")
 _RANDOM = ("size", "seed", "count", *DIFFICULTY_OPTIONS)
 ALLOWED = {
     "a board": (*_SHARED, "owner", "size"),
@@ -26,9 +27,9 @@ ALLOWED = {
     "puzzle random": (*_SHARED, *_RANDOM, "moves"),
     "maze FILE": (*_MAZE_RULES, "owner", "format", *GRID_OPTIONS),
     "maze random": (*_MAZE_RULES, *_RANDOM, "generator", "loops", "density"),
-    "a graph": (*_SHARED, "owner", "start"),
-    "graph FILE": (*_SHARED, "owner", "start", "format", "edges"),
-    "graph random": (*(name for name in _SHARED if name != "goal"), *_RANDOM),
+    "a graph": (*_GRAPH_RULES, "owner"),
+    "graph FILE": (*_GRAPH_RULES, "owner", "format", "edges"),
+    "graph random": (*(name for name in _SHARED if name != "goal"), *_RANDOM, "softlocks"),
     "hunt": HUNT_OPTIONS,
     "problem": OUR_OPTIONS,
 }

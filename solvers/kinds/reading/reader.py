@@ -17,11 +17,16 @@ from solvers.formats.refusals import NoProblem
 from solvers.formats.text import Line, read_bytes, text_of
 from solvers.judge.roster import read_roster
 from solvers.kinds.custom.reading import Definitions, ProblemLine
+from solvers.kinds.graph.model import Graph
 from solvers.kinds.graph.network import composed
 from solvers.kinds.graph.reading import arrows
 from solvers.kinds.graph.reading.arrows import complete_graph
 from solvers.kinds.graph.reading.drafts import GraphDraft
 from solvers.kinds.hunt.line import read_hunt
+from solvers.kinds.level.model import Level
+from solvers.kinds.level.reading.collections import Collection, Member
+from solvers.kinds.level.reading.levels import visits_all, with_mechanics
+from solvers.kinds.maze.model import Maze
 from solvers.kinds.maze.reading import movingai
 from solvers.kinds.maze.reading.drafts import MazeDraft
 from solvers.kinds.maze.reading.ends import complete_maze, placed_ends, reading_for
@@ -32,9 +37,10 @@ from solvers.kinds.reading.list_lines import parse_line
 from solvers.kinds.reading.listing import Listing, boards_without_goals
 from solvers.kinds.reading.random_lines import random_entries
 from solvers.kinds.reading.recognise import MazeWithOptions, Reading, Scenario, recognise
-from solvers.kinds.reading.shared_options import applying_to
+from solvers.kinds.reading.shared_options import applying_to, survey_checks
 from solvers.kinds.table import algorithms_named
-from solvers.runtime.errors import InputError
+from solvers.kinds.tour.model import Tour
+from solvers.runtime.errors import InputError, quoted
 from solvers.search.rules import RULE_OPTIONS
 
 Item = Entry | Rejection
@@ -140,7 +146,7 @@ class Reader:
             for line in content.lines:
                 yield from _guarded(place, line.number, partial(self._line, line, place, content, assumed))
             return
-        kind = "maze" if isinstance(content, Scenario) else content.kind
+        kind = "maze" if isinstance(content, Scenario | Level) else content.kind
         if place.kind not in (None, kind):
             raise InputError(f"{place.shown} holds a {kind}. Begin the line with {kind}.")
         meaningless = tuple(name for name in READING_OPTIONS if name not in form.options)
@@ -158,11 +164,33 @@ class Reader:
         if isinstance(content, GraphDraft):
             meaningless += _ends_for_others(content, self.shared)
         place = replace(place, options=self._options(f"{kind} FILE", place.options, meaningless))
-        if place.named_at:
+        if isinstance(content, Collection):
+            for member in content.chosen(place.options.get("level")):
+                yield from self._member(member, place, is_alone=len(content.members) == 1)
+        elif isinstance(content, Level):
+            name = place.options.get("name") or place.level.stem
+            entry = Entry(place.named_at or place.at(1), replace(content, name=name), name, origin=place.origin)
+            yield self._with(place.options, entry)
+        elif place.named_at:
             yield self._draft(content, place.named_at, place)
         else:
             source = place.at(content.line)
             yield from _guarded(place, content.line, lambda: iter([self._draft(content, source, place)]))
+
+    def _member(self, member: Member, place: Place, is_alone: bool) -> Iterator[Item]:
+        """A name= is its own only where no other level of the file could bear it."""
+        given, source = place.options.get("name", ""), place.at(member.line)
+        stem = given or (place.level.stem if place.within else "level")
+        is_chosen = place.options.get("level", "").casefold() == member.title.casefold()
+        name = stem if is_alone or (given and is_chosen) else f"{stem} {member.title}"
+        origin = place.origin._replace(name=given if name == given else "", part=member.key)
+        try:
+            entry = self._completed(member.read(), source, replace(place, options=place.options | {"name": name}))
+        except InputError as error:
+            where = "" if is_alone else f"in the level {quoted(member.title)}, "
+            yield Rejection(place.at(error.line or member.line), f"{where}{error}", origin=origin)
+        else:
+            yield replace(entry, origin=origin)
 
     def _maze_with_options(self, maze: MazeWithOptions, place: Place) -> Iterator[Item]:
         """The file's options yield to those of the line that names it, and then count as that line's."""
@@ -190,7 +218,8 @@ class Reader:
         draft = reading_for(draft, start, goals)
         maze, assumptions, doubts, marked_ends = complete_maze(draft, options, name)
         origin = place.origin._replace(is_query=bool(start or goals))
-        entry = Entry(source, maze, name, draft.notes + notes, assumptions, origin=origin, backdrop=draft.backdrop)
+        problem = with_mechanics(maze, options, draft)
+        entry = Entry(source, problem, name, draft.notes + notes, assumptions, origin=origin, backdrop=draft.backdrop)
         return self._with(options, replace(entry, choices=draft.choices, doubts=doubts, marked_ends=marked_ends))
 
     def _puzzle(
@@ -215,6 +244,10 @@ class Reader:
     def _with(self, options: Options, entry: Entry) -> Entry:
         """Applies the options that every kind of problem takes."""
         names, problem, title = options.get("algorithms"), entry.searched, entry.title
+        if isinstance(problem, Graph) and visits_all(options):
+            problem = Tour.of(problem)
+        elif isinstance(problem, Maze):  # one that was made at random, or by a scenario
+            problem = with_mechanics(problem, options)
         if problem and options.keys() & RULE_OPTIONS:
             problem = problem.under(options)
             if problem.search_rules.changed:
@@ -227,7 +260,7 @@ class Reader:
             algorithms=algorithms_named(names, self.user_heuristics) if names else None,
             origin=entry.origin._replace(name=options.get("name", "")),
             heading=options.get("name", entry.heading),
-            must_reach_all=bool(option.choice(options, "reach", ("all",))),
+            surveyed=survey_checks(options),
         )
         return entry.set_for(options["owner"], options.get("name", "")) if "owner" in options else entry
 

@@ -6,8 +6,9 @@ from dataclasses import dataclass, replace
 from functools import cache, partial
 from typing import NamedTuple
 
-from solvers.formats import arrays, drawings
+from solvers.formats import arrays, drawings, ldtk, sokoban
 from solvers.formats.hints import LEGEND_OPTIONS, Hints
+from solvers.formats.mechanics import MECHANICS
 from solvers.formats.options import Options, allow_only, choice, split_options
 from solvers.formats.pictures.pixels import is_picture
 from solvers.formats.refusals import NoProblem, needs_option, no_form
@@ -20,6 +21,9 @@ from solvers.formats.titles import Captions
 from solvers.formats.workbooks import workbook
 from solvers.kinds.graph.reading import arrows, dimacs, exchange, neighbours
 from solvers.kinds.graph.reading.drafts import GraphDraft
+from solvers.kinds.level.as_text import is_level_text, read_level_text
+from solvers.kinds.level.model import Level
+from solvers.kinds.level.reading.collections import Collection, read_ldtk, read_sokoban
 from solvers.kinds.maze.reading import movingai, pyamaze
 from solvers.kinds.maze.reading.drafts import MazeDraft
 from solvers.kinds.maze.reading.mazes import maze_of
@@ -63,7 +67,7 @@ class MazeWithOptions:
     read: Callable[[Hints], "Reading"]
 
 
-Content = PuzzleDraft | MazeDraft | GraphDraft | Listing | Scenario | MazeWithOptions
+Content = PuzzleDraft | MazeDraft | GraphDraft | Listing | Scenario | MazeWithOptions | Collection | Level
 
 
 class Format(NamedTuple):
@@ -82,15 +86,18 @@ class Reading(NamedTuple):
 def _grid(source: Source) -> Content:
     hints = source.hints
     try:
-        return problem_of(lay_out(source.lines, hints.cells), hints, source.container)
+        return problem_of(lay_out(source.lines, hints.cells, hints.mechanics.symbols), hints, source.container)
     except InputError as error:
         if hints.format or strangers.resembles_a_grid(source.lines):
             raise
         raise no_form("It is no grid, as its lines are too unlike each other.", error.line) from None
 
 
-def _sokoban(_: Source) -> Content:
-    raise InputError("this is a Sokoban level, and Pathfolio's mazes have no boxes to push. Leave it out.")
+def _is_sokoban(source: Source) -> bool:
+    """Unless the options give its symbols other meanings."""
+    hints = source.hints
+    others = {*hints.named, *hints.mechanics.named} - {*hints.mechanics.boxes, *hints.mechanics.targets}
+    return not others.intersection("@+$*._-") and sokoban.is_sokoban(source.lines)
 
 
 def _array(source: Source) -> Content:
@@ -129,7 +136,7 @@ def _workbook(source: Source) -> Content:
     if sheet.unread and isinstance(content, MazeDraft) and not hints.ignores_all and "formatting" not in hints.ignore:
         doubt = f"The sheet has {sheet.unread}, which were not read. If they show no walls, add"
         content = content.doubting(f"{doubt} ignore={as_option(*hints.ignored, 'formatting')}.")
-    if len(sheets) == 1 or isinstance(content, Scenario | MazeWithOptions):
+    if len(sheets) == 1 or isinstance(content, Scenario | MazeWithOptions | Collection | Level):
         return content
     return replace(content, choices=(f"The sheet {quoted(chosen[0])} was read.", *content.choices))
 
@@ -157,7 +164,8 @@ def _words(source: Source) -> Content:
     return found
 
 
-_OF_GRIDS = (*LEGEND_OPTIONS, "cells")
+_OF_MAPS = (*LEGEND_OPTIONS, *MECHANICS, "layer")
+_OF_GRIDS = (*LEGEND_OPTIONS, *MECHANICS, "cells")
 _LIST = Format("list", "a problem list", _is_list, _list)
 _GRID = Format("symbols", "a grid of text", lambda _: True, _grid, _OF_GRIDS)
 _MATRIX = Format("matrix", "an adjacency matrix", is_matrix, read_matrix, ("edges", "layer"))
@@ -168,7 +176,11 @@ FORMATS = (
     Format("npy", "a NumPy array", lambda s: arrays.is_npy(s.data), _array, _OF_GRIDS),
     Format("workbook", "a workbook", lambda s: workbook.is_workbook(s.data), _workbook, (*_OF_GRIDS, "layer", "edges")),
     Format("tiled", "a Tiled map", lambda s: tiled.is_tiled(s.text),
-           lambda s: maze_of_map(tiled.read_tiled(s.text, s.opener), s.hints), (*LEGEND_OPTIONS, "layer")),
+           lambda s: maze_of_map(tiled.read_tiled(s.text, s.opener), s.hints), _OF_MAPS),
+    Format("ldtk", "an LDtk project", lambda s: ldtk.is_ldtk(s.text), lambda s: read_ldtk(s.text, s.hints, s.opener),
+           (*_OF_MAPS, "level")),
+    Format("level", "a level's text", lambda s: s.text.startswith("level ") and is_level_text(s.lines),
+           lambda s: read_level_text(s.lines)),
     Format("dot", "a graph in DOT", lambda s: exchange.is_dot(s.text), lambda s: exchange.read_dot(s.text)),
     Format("graphml", "a graph in GraphML", lambda s: exchange.is_graphml(s.text),
            lambda s: exchange.read_graphml(s.text)),
@@ -192,9 +204,9 @@ FORMATS = (
     _LIST._replace(matches=lambda s: bool(s.sheet) or listing.has_a_problem_line(s.lines)),
     Format("literal", "an array", lambda s: literals.is_literal(s.text) and not literals.is_boards_alone(s.lines),
            _literal, (*_OF_GRIDS, "layer")),
-    Format("", "a Sokoban level", lambda s: not s.hints.named and strangers.is_sokoban(s.lines), _sokoban),
+    Format("sokoban", "a Sokoban level", _is_sokoban, lambda s: read_sokoban(s.lines), ("push", "level")),
     Format("fences", "a drawing of walls between cells", lambda s: drawings.is_drawing(s.lines),
-           lambda s: problem_of_drawing(drawings.read_drawing(s.lines), s.hints), ("ignore",)),
+           lambda s: problem_of_drawing(drawings.read_drawing(s.lines), s.hints), ("ignore", *MECHANICS)),
     _LIST,
     _LIST._replace(matches=lambda s: s.hints.kind != "maze" and listing.is_all_words(s.lines), read=_words),
     _GRID,
@@ -208,7 +220,9 @@ def recognise(data: bytes, hints: Hints, opener: Opener = no_file) -> Reading:
     begins_with_a_comment = data[:6].lstrip(b"\xef\xbb\xbf\xff\xfe\0").startswith(b"#")  # past a byte-order mark
     if begins_with_a_comment and hints.format != "map" and (first_line := _OPTIONS_LINE.match(source.text)):
         options = split_options(first_line[1])[1]
-        allow_only(options, (*_OF_GRIDS, "start", "goal", "moves", "corners", *RULE_OPTIONS), "a maze's first line")
+        allow_only(
+            options, (*_OF_GRIDS, "start", "goal", "moves", "corners", "visit", *RULE_OPTIONS), "a maze's first line"
+        )
         choice(options, "moves", ("4", "8"))
         rest = source.text[first_line.end() :].encode()
         return Reading(_GRID, MazeWithOptions(options, cache(partial(_below_options, rest))))

@@ -1,9 +1,11 @@
 """The options of --with, and which problems each of them applies to."""
 
 from solvers.formats import options as option
+from solvers.formats.entries import SURVEY_CHECKS
 from solvers.formats.expectations import Expectation
 from solvers.formats.hints import Hints
 from solvers.formats.options import Options
+from solvers.kinds.level.reading.levels import visits_all
 from solvers.kinds.puzzle.reading.goals import is_board_goal
 from solvers.kinds.reading.list_lines import ALLOWED
 from solvers.runtime.errors import InputError, quoted
@@ -19,11 +21,16 @@ def parse_shared(text: str, given_as: str = "--with") -> Options:
         option.allow_only(options, dict.fromkeys(name for names in ALLOWED.values() for name in names), "it")
         Hints.of(options)
         Expectation.typed(options.get("expect", "solvable"))
-        option.choice(options, "reach", ("all",))
+        survey_checks(options)
+        visits_all(options)
         SearchRules.of(options, "graph" if options.get("order", "").lower() in GRAPH_ORDERS else "maze")
     except InputError as error:
         raise InputError(f"{given_as}: {error}") from None
     return options
+
+
+def survey_checks(options: Options) -> tuple[str, ...]:
+    return tuple(name for name, value in SURVEY_CHECKS.items() if option.choice(options, name, (value,)))
 
 
 def applying_to(form: str, shared: Options, own: Options) -> Options:

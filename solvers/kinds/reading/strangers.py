@@ -8,20 +8,11 @@ from solvers.formats.symbols import NUMBER
 from solvers.formats.text import SAMPLED_LINES, Line, delimiter_of, split_cells
 from solvers.formats.titles import words_test
 
-_SOKOBAN_ROW = re.compile(r"[ _-]*#[#@+$*. _-]*#[ _-]*")
 _WALLED_ROW = re.compile(r"\s*([#█%*+|Xx]|1(?![\s,;])).{2,}\1\s*")
 _TWO_RECORDS = re.compile(r"\).*\(")
 _MOST_TITLES = 4
 _EXAMINED = 100_000  # characters of a row
 _WIDE = 10  # cells; such a row may be cut off anywhere
-
-
-def is_sokoban(lines: list[Line]) -> bool:
-    """By its first level, which has one player, and a target for each box."""
-    runs = itertools.groupby(lines[:SAMPLED_LINES], lambda line: bool(_SOKOBAN_ROW.fullmatch(line.text[:500])))
-    level = Counter(next(("".join(line.text for line in run) for is_drawn, run in runs if is_drawn), ""))
-    has_floor, boxes = any(level[floor] for floor in " _-"), level["$"] + level["*"]
-    return has_floor and level["@"] + level["+"] == 1 and 0 < boxes == level["."] + level["*"] + level["+"]
 
 
 def resembles_a_grid(lines: list[Line]) -> bool:

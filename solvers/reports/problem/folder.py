@@ -11,6 +11,7 @@ from solvers.reports.problem.course import Order, partings, rule_sentences, unfo
 from solvers.reports.problem.steps import step_table, trace_csv
 from solvers.reports.problem.trees import tree_svg
 from solvers.reports.recordings import stem_of
+from solvers.reports.site.levels import failure_of
 from solvers.reports.subject import Files, Solved
 from solvers.reports.view import MOST_WRITTEN_MOVES, Shown, View
 from solvers.search.catalogue import heuristics_for
@@ -57,7 +58,9 @@ def _draw_problem(solved: Solved, view: View) -> Files:
         sentence=words.verdict_sentence(problem, solved.runs, listed.published),
         proof=words.proof_sentence(solved.runs),
         contrast=words.contrast_sentence(problem, solved.runs),
-        checks=[(entry, entry.expect.failure(asked)) for entry in listed.entries if entry.expect],
+        checks=[
+            (entry, failure_of(entry.doubts, entry.expect.failure(asked))) for entry in listed.entries if entry.expect
+        ],
     )
     return files
 

@@ -24,6 +24,7 @@ class Level:
     goal: str = ""
     layout: str = ""  # a fingerprint of what stays when only the ends move
     is_query: bool = False  # its file serves many problems, and its line gave the ends
+    part: str = ""  # tells it from the other levels of its file
     cost: float | None = None
     lower_bound: float = 0
     expanded: dict[str, int] = field(default_factory=dict)

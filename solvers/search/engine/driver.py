@@ -12,7 +12,7 @@ from solvers.runtime.errors import BrokenAssumption
 from solvers.runtime.machine import require_memory
 from solvers.search.algorithm import Algorithm
 from solvers.search.directions import NO_MOVE, backwards
-from solvers.search.engine.frontiers import Beam, Buckets, Climb, Empty, Frontier, Heap, Queue, Stack, TieHeap
+from solvers.search.engine.frontiers import Beam, Buckets, Climb, Empty, Frontier, Heap, Queue, Stack, Stages, TieHeap
 from solvers.search.engine.loops import (
     FROM_GOAL,
     FROM_START,
@@ -189,6 +189,7 @@ class GraphSearch:
             "priority": lambda: self._buckets() or self._heap(),
             "beam": lambda: Beam.empty(self._heap(), int(self.algorithm.setting)),
             "climb": Climb.empty,
+            "stages": lambda: Stages.empty(self._heap(), self.space, self.setup.dearest_path),
         }
         return makers[self.algorithm.search.frontier]()
 

@@ -369,3 +369,37 @@ class Climb(NamedTuple):
 
     def waiting(self) -> Iterator[int]:
         return iter([int(self.best.node)][: self.counts.length])
+
+
+@compiled_class
+class Stages(NamedTuple):
+    """Cheapest first, but all that follows a state with fewer things left comes before all that waited until then.
+
+    The space's heuristic counts the things left.
+    """
+
+    counts: Record
+    heap: Heap | TieHeap
+    space: Space
+    span: float  # more than any path costs
+
+    @classmethod
+    def empty(cls, heap: Heap | TieHeap, space: Space, span: float) -> "Stages":
+        return cls(heap.counts, heap, space, span)
+
+    def with_capacity(self, capacity: int, space: Space) -> "Stages":
+        return self._replace(heap=self.heap.with_capacity(capacity, space), space=space)
+
+    def push(self, node: int, priority: float) -> None:
+        self.heap.push(node, self.counts.front * self.span + priority)
+
+    def pop(self) -> int:
+        node = self.heap.pop()
+        self.counts.front = self.space.heuristic(node)
+        return node
+
+    def prefers(self, new_cost: float, old_cost: float) -> bool:
+        return new_cost < old_cost
+
+    def waiting(self) -> Iterator[int]:
+        return self.heap.waiting()

@@ -10,7 +10,7 @@ from solvers.search.engine.recursive import RecursiveSearch
 from solvers.search.engine.space import Spares
 from solvers.search.engine.tally import run_in_slices
 from solvers.search.engine.trace import Words, trace_graph_search, traced_budget
-from solvers.search.problem import Problem, Survey
+from solvers.search.problem import Problem, Survey, Wanted
 from solvers.search.records import Recording, Trace
 from solvers.search.result import MOST_NODES, Limits, Run
 from solvers.search.settings import Settings
@@ -129,5 +129,5 @@ class BaseSolver(abc.ABC, Generic[P]):
         words = self.words._replace(frontier_shown=frontier_shown or self.words.frontier_shown)
         return trace_graph_search(run, search, words, expansions)
 
-    def survey(self, best: Run | None, is_unsolvable: bool, wants_reach: bool, is_pictured: bool) -> Survey:
+    def survey(self, wanted: Wanted) -> Survey:
         return Survey()

@@ -26,6 +26,11 @@ def panel_of(solved: Solved, run: Run, frames: list[Frame], path: list[int]) -> 
     )
 
 
+def frames_along(nodes: list[int], costs: np.ndarray) -> list[Frame]:
+    spent = np.append(0, np.cumsum(costs)).tolist()[:MOST_TREE_MOVES]
+    return [Frame(path=nodes[: step + 1], frontier=[], restarts=False, g=g, h=0) for step, g in enumerate(spent)]
+
+
 class GraphView:
     most_step_rows, tile_columns = MOST_STEP_ROWS, 0
     is_searched_by_hand = True
@@ -48,7 +53,10 @@ class GraphView:
         self.files |= {"graph.png": png(image), "thumbnail.png": thumbnail(image)}
         for one in shown:
             run = one.run
-            frames = self._walk(run) if run.entry.who else self.solved.recordings[run.algorithm]["frames"]
+            if run.entry.who:  # of an outside solver we know only the path
+                frames = frames_along(self._nodes(run), self.graph.costs_along(run))
+            else:
+                frames = self.solved.recordings[run.algorithm]["frames"]
             one.gif, one.still, path = f"{one.stem}.gif", f"{one.stem}.png", self._nodes(run)
             self.files[one.gif], self.files[one.still], one.caption = painter.animation(frames, run.taken, path)
             one.caption = "Its path, an edge at a time." if run.entry.who else one.caption
@@ -81,13 +89,6 @@ class GraphView:
             for tail, heads in successors.items()
         )
         return f"The edges as they are listed. {'; '.join(lists)}."
-
-    def _walk(self, run: Run) -> list[Frame]:
-        """Of an outside solver we know only the path."""
-        nodes, costs = self._nodes(run)[:MOST_TREE_MOVES], np.append(0, np.cumsum(self.graph.costs_along(run))).tolist()
-        return [
-            Frame(path=nodes[: step + 1], frontier=[], restarts=False, g=costs[step], h=0) for step in range(len(nodes))
-        ]
 
     def step_columns(self, run: Run, shown: Sequence[int]) -> StepColumns:
         names, costs = self.graph.states_along(run), np.append(0, self.graph.costs_along(run))

@@ -14,14 +14,12 @@ from solvers.reports.images import Animation, blend, font, gif, palette_of, pict
 SHADES, _SOME_WALL, _MUCH_WALL = 10, 8, 9
 WATER_LOOK, WALL_LOOK = 3 * SHADES, 3 * SHADES + 1
 _PATH, _START, _GOAL, _WHITE, _ATTENTION = range(WALL_LOOK + 1, WALL_LOOK + 6)
-_PALETTE = palette_of(
-    [
-        blend(colour, palette.MUD, shade / 10) if shade < _SOME_WALL else blend(colour, palette.WALL, (shade - 5) / 7)
-        for colour in (palette.OPEN, palette.VISITED, palette.FRONTIER)
-        for shade in range(SHADES)
-    ]
-    + [palette.WATER, palette.WALL, palette.PATH, palette.START, palette.GOAL, palette.OPEN, palette.ATTENTION]
-)
+COLOURS = [
+    blend(colour, palette.MUD, shade / 10) if shade < _SOME_WALL else blend(colour, palette.WALL, (shade - 5) / 7)
+    for colour in (palette.OPEN, palette.VISITED, palette.FRONTIER)
+    for shade in range(SHADES)
+] + [palette.WATER, palette.WALL, palette.PATH, palette.START, palette.GOAL, palette.OPEN, palette.ATTENTION]
+_PALETTE = palette_of(COLOURS)
 _SEARCH_FRAMES, _PATH_FRAMES = 36, 8
 _LARGEST_FENCED = 1500  # to be drawn whole, at three pixels a cell
 

@@ -1,13 +1,14 @@
 """A maze as it was read, before its line's options are applied."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from typing import ClassVar
 
 import numpy as np
 
 from solvers.formats.entries import Backdrop
 from solvers.formats.grid import Cell
+from solvers.formats.mechanics import NO_MECHANICS, Mechanics, Pieces
 from solvers.kinds.maze.cells import cells_of, ends_of
 from solvers.kinds.maze.model import Terrain
 
@@ -30,6 +31,9 @@ class MazeDraft:
     corner: Cell = (0, 0)  # where its first cell lay before it was cropped
     how_to_mark: str = "Mark S and E in the grid"
     backdrop: Backdrop | None = None
+    mechanics: Mechanics = NO_MECHANICS
+    pieces: Pieces = field(default_factory=dict)  # of the mechanics' symbols that it has
+    visits_all: bool = False  # unless its line says otherwise
     otherwise: "MazeDraft | None" = None  # the reading to take if the user's ends are not open in this one
 
     kind: ClassVar[str] = "maze"
@@ -59,6 +63,7 @@ class MazeDraft:
             start=self.start and moved(self.start)[0],
             goals=cells_of(np.array(self.goals, int).reshape(-1, 2) - (top, left)),
             doors=moved(*self.doors),
+            pieces={symbol: [moved(*piece) for piece in some] for symbol, some in self.pieces.items()},
             corner=(top, left),
             centre=self.centre and moved(self.centre)[0],
             backdrop=self.backdrop and self.backdrop.from_cell(top, left),

@@ -45,6 +45,12 @@ class CompleteMaze(NamedTuple):
     marked_ends: tuple[str, ...]
 
 
+def has_no_exit(draft: MazeDraft, options: Options) -> bool:
+    """Whether it is a level that is won by its boxes alone."""
+    has_boxes = bool(draft.mechanics.targets) and any(box in draft.pieces for box in draft.mechanics.boxes)
+    return has_boxes and not draft.goals and not placed_ends(options)[1]
+
+
 def complete_maze(draft: MazeDraft, options: Options, name: str, generated: bool = False) -> CompleteMaze:
     moves, corners = option.choice(options, "moves", ("4", "8")), option.choice(options, "corners", ("cut", "keep"))
     diagonal = moves == "8" if moves else draft.diagonal
@@ -52,6 +58,10 @@ def complete_maze(draft: MazeDraft, options: Options, name: str, generated: bool
         raise InputError("corners=cut is about diagonal moves. Add moves=8.")
     placed = placed_ends(options)
     start, goals = placed[0] or draft.start, placed[1] or draft.goals
+    if has_no_exit(draft, options):
+        if start is None:
+            raise needs_option("the level has no start. Mark it, or add start=ROW,COLUMN.")
+        return CompleteMaze(Maze(draft.terrain, start, (), diagonal, name=name), (), draft.doubts, ("start",))
     lacking = [end for end, cells in (("start", start), ("goal", goals)) if not cells]
     assumptions, doubts = [], list(draft.doubts)
     if start is None or not goals:

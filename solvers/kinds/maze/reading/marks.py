@@ -25,6 +25,7 @@ class Marks:
     goals: Sequence[Cell] = ()
     choice: str = ""
     guesses: Mapping[str, str] = field(default_factory=dict)  # by end: why it is in doubt
+    visits_all: bool = False  # as Pacman eats every dot
 
     @functools.cached_property
     def ends(self) -> Sequence[Cell]:
@@ -47,7 +48,13 @@ def find_marks(table: Table, hints: Hints) -> Marks:
 
     has_start, has_goal = bool(starts) or hints.start_is_placed, bool(goals) or hints.goal_is_placed
     guesses = {}
-    if has_start != has_goal and (starts or goals) and (other := _the_other_mark(table, free, marks, has_start)):
+    is_won_by_boxes = bool(hints.mechanics.targets) and any(map(table.count, hints.mechanics.boxes))
+    if (
+        has_start != has_goal
+        and not (has_start and is_won_by_boxes)
+        and (starts or goals)
+        and (other := _the_other_mark(table, free, marks, has_start))
+    ):
         (goals if has_start else starts).append(other)
         marks += (other,)
         end = "goal" if has_start else "start"
@@ -64,7 +71,8 @@ def find_marks(table: Table, hints: Hints) -> Marks:
     is_plain = all(str(mark).upper() in ("S", "A", *usual.GOAL_MARKS) or mark in (2, 3) for mark in marks)
     told = [f"{shown(found[0])} is the {end}" for end, found in (("start", starts), ("goal", goals)) if found]
     choice = "" if is_plain or (start and goal) else " and ".join(told) + "."
-    return Marks(marks, next(iter(places), None), cells_of(np.argwhere(table.mask(*goals))), choice, guesses)
+    eats_all = _is_pacman(starts, free) and goals == ["."] and table.count(".") > 1 and not hints.goal_is_placed
+    return Marks(marks, next(iter(places), None), cells_of(np.argwhere(table.mask(*goals))), choice, guesses, eats_all)
 
 
 def _guess(end: str, symbol: Symbol) -> str:
@@ -94,18 +102,15 @@ def _by_letter(table: Table, words: list[str], hints: Hints) -> tuple[list[Symbo
     letters = "BEG" if starts and str(starts[0]).upper() == "A" else "EGB"
     goals = first_single(*letters)
     ground = [word for word in words if not usual.is_mark(word) and word not in usual.WALLS]
-    is_pacman = starts == ["P"] and "." in words and ("" in words or "-" in words)
-    if is_pacman:
-        if table.count(".") > 1 and not hints.goal_is_placed:
-            raise needs_option(
-                f"there are {table.count('.')} dots, and Pacman must eat them all, but a search here ends at the first "
-                "goal. Name one with goal=ROW,COLUMN, or add goal=. for the nearest.",
-                table.line_of("."),
-            )
+    if _is_pacman(starts, words):
         return starts, ["."]
     if not goals and (ground or len(table.numbers) or hints.open):  # else the letter is the ground itself
         goals = next((spellings[letter] for letter in letters if count(letter)), [])
     return starts, goals or first_single(*usual.SINGLE_GOAL_MARKS, "red")
+
+
+def _is_pacman(starts: list[Symbol], words: list[str]) -> bool:
+    return starts == ["P"] and "." in words and ("" in words or "-" in words)
 
 
 def _the_other_mark(table: Table, words: list[str], marks: tuple[Symbol, ...], is_goal: bool) -> str | None:

@@ -13,6 +13,7 @@ from solvers.kinds.maze.model import Terrain
 from solvers.kinds.maze.reading.drafts import MazeDraft
 from solvers.kinds.maze.reading.legend import legend_of
 from solvers.kinds.maze.reading.marks import find_marks
+from solvers.kinds.maze.reading.pieces import as_ground, pieces_in
 from solvers.runtime.errors import InputError
 
 _AS_GROUND = "An end lies beyond the outer wall, so the margin is open ground."
@@ -20,12 +21,14 @@ _AS_PAPER = "The margin around the outer wall is no part of the maze."
 
 
 def maze_of(table: Table, hints: Hints, note: str, has_paper: bool = True) -> MazeDraft:
+    hints = as_ground(table, hints)
     marks = find_marks(table, hints)
     legend = legend_of(table, hints, marks)
     is_even = np.isin(legend.costs, (0, 1)).all()
     costs = (legend.costs > 0 if is_even else legend.costs)[table.ids]
     choices = tuple(filter(None, (legend.choice, marks.choice)))
     draft = MazeDraft(Terrain.of(costs), (note,), marks.start, marks.goals, table.lines[0], choices=choices)
+    draft = replace(draft, mechanics=hints.mechanics, pieces=pieces_in(table, hints), visits_all=marks.visits_all)
     draft = replace(draft, guessed_ends=tuple(marks.guesses)).doubting(*marks.guesses.values(), *legend.doubts(hints))
     if legend.may_be_turned and hints.has_placed_end:
         turned = ("-1 is the wall, as the ends lie on the other cells.",)
@@ -51,6 +54,8 @@ def without_paper(draft: MazeDraft, has_placed_end: bool, margin_is_blank: bool 
 def within(draft: MazeDraft, inside: np.ndarray, has_placed_end: bool, margin_is_blank: bool = False) -> MazeDraft:
     ground = replace(draft, choices=(*draft.choices, _AS_GROUND))
     doors = rim_of(inside) & draft.terrain.open
+    if not all(inside[piece[0]] for some in draft.pieces.values() for piece in some):
+        return ground
     if beyond := [end for end in draft.ends if not inside[end]]:
         if len(beyond) < 2 or len(beyond) < len(draft.ends) or not all(_is_at(doors, end) for end in beyond):
             return ground

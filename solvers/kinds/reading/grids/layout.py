@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from solvers.formats import grid as any_grid
 from solvers.formats.refusals import no_form
-from solvers.formats.symbols import NUMBER, WALLS, is_mark
+from solvers.formats.symbols import NUMBER, WALLS, Symbol, is_mark
 from solvers.formats.table import Cells, Table
 from solvers.formats.text import CELL_ERROR, SAMPLED_LINES, Line, single_spaced
 from solvers.formats.titles import Captions, read_captions, states_an_end, words_test
@@ -25,9 +25,9 @@ class Layout(NamedTuple):
     choices: tuple[str, ...] = ()
 
 
-def lay_out(lines: list[Line], cells: str | None = None) -> Layout:
+def lay_out(lines: list[Line], cells: str | None = None, symbols: Sequence[Symbol] = ()) -> Layout:
     lines = _without_comments([_unbracketed(line) for line in single_spaced(lines)])
-    has_words = words_test(lines)
+    has_words = words_test(lines, symbols)
     filled = [line for line in lines if not line.is_empty]
     if len(filled) > any_grid.LARGEST_SIDE + SAMPLED_LINES:
         any_grid.check_shape(len(filled), len(splitter_of(filled[-1:], "walls")(filled[-1])))

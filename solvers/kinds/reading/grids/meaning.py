@@ -12,6 +12,7 @@ from solvers.kinds.maze.reading.fences import fenced_maze
 from solvers.kinds.maze.reading.marks import find_marks
 from solvers.kinds.maze.reading.mazes import maze_of, with_stated_ends
 from solvers.kinds.maze.reading.numbers import without_flips, without_labels
+from solvers.kinds.maze.reading.pieces import as_ground, pieces_in
 from solvers.kinds.puzzle.reading import tiles
 from solvers.kinds.puzzle.reading.boards import PuzzleDraft
 from solvers.kinds.reading.grids.layout import Layout
@@ -26,6 +27,7 @@ def problem_of(layout: Layout, hints: Hints, container: str) -> PuzzleDraft | Ma
     first, labels = without_labels(without_flips(layout.tables[0], hints), hints.cells)
     tables, choices = [first, *layout.tables[1:]], (*captions.choices, *layout.choices, *labels)
 
+    hints = as_ground(first, hints) if hints.kind != "puzzle" and not tiles.is_mostly_distinct(first) else hints
     is_maze = hints.cells in ("walls", "costs") or hints.format == "symbols"
     is_maze = is_maze or (hints.kind == "maze" and bool(hints.named or first.holds_only(0, 1, 2, 3)))
     is_sized = captions.has_size and hints.kind != "maze" and tiles.is_mostly_distinct(first)
@@ -63,9 +65,10 @@ def problem_of_drawing(drawing: Drawing, hints: Hints) -> MazeDraft | PuzzleDraf
     contents, captions = drawing.contents, drawing.captions
     if tiles.is_board(contents):
         return replace(tiles.puzzle_of([contents]), choices=captions.choices)
+    hints, pieces = as_ground(contents, hints), pieces_in(contents, hints)
     marks = find_marks(contents, replace(hints, cells="costs"))
     for symbol in (*contents.numbers.tolist(), *contents.words):
-        if symbol not in ("", *marks.symbols, *hints.ignored) and not hints.ignores_all:
+        if symbol not in ("", *marks.symbols, *hints.ignored, *pieces) and not hints.ignores_all:
             if isinstance(symbol, str) and len(symbol) > _LONGEST_MARK:
                 raise no_form("It looks like a table of words.", contents.line_of(symbol))
             raise InputError(
@@ -78,4 +81,5 @@ def problem_of_drawing(drawing: Drawing, hints: Hints) -> MazeDraft | PuzzleDraf
     )
     draft = replace(draft, start=marks.start, goals=marks.goals, line=contents.lines[0] - 1)
     draft = replace(draft, doubts=tuple(marks.guesses.values()), guessed_ends=tuple(marks.guesses))
+    draft = replace(draft, mechanics=hints.mechanics, pieces=pieces)
     return with_stated_ends(draft, captions).choosing(*filter(None, [marks.choice]), *captions.choices)

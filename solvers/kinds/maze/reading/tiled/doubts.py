@@ -38,7 +38,7 @@ def _unexplained(
     for item in layer.objects:
         if item in ends:
             continue
-        names = (item.name, item.kind) if item.name or item.kind else (NAMELESS,)
+        names = item.names if item.name or item.kind else (NAMELESS,)
         if not is_among((*hints.ignored, *hints.wall), *names):
             yield ("the objects that are", NAMELESS) if names == (NAMELESS,) else ("the object", item.kind or item.name)
     numbers = np.unique(layer.tiles[is_open]).tolist() if layer.has_tiles else []

@@ -29,7 +29,7 @@ class End(NamedTuple):
             raise needs_option(f"{count} objects or tiles are named as the start. Keep one, or add start=ROW,COLUMN.")
         for item in self.objects:
             covered = [] if item.is_upright_rectangle else item.cells((is_open.shape[0], is_open.shape[1]))
-            return covered[0] if covered and item.centre not in covered else _open_centre(item, is_open)
+            return covered[0] if covered and item.centre not in covered else open_centre(item, is_open)
         return next(iter(self.cells), None)
 
     def all_cells(self, is_open: np.ndarray) -> tuple[Cell, ...]:
@@ -39,11 +39,11 @@ class End(NamedTuple):
             if item.is_a_line:
                 raise InputError(f"{item.title} is a line, which covers no cell. Draw a goal as a point or an area.")
             covered = item.cells((is_open.shape[0], is_open.shape[1]))
-            cells.update([cell for cell in covered if is_open[cell]] or covered or [_open_centre(item, is_open)])
+            cells.update([cell for cell in covered if is_open[cell]] or covered or [open_centre(item, is_open)])
         return tuple(sorted(cells))
 
 
-def _open_centre(item: Shape, is_open: np.ndarray) -> Cell:
+def open_centre(item: Shape, is_open: np.ndarray) -> Cell:
     """A centre on the very edge of a wall belongs to the open cell beside it."""
     middle = (item.outline.min(axis=0) + item.outline.max(axis=0)) / 2
     rows, columns = ({math.floor(at), math.ceil(at) - 1} & set(range(most)) for at, most in zip(middle, is_open.shape))
@@ -55,8 +55,8 @@ def find_end(end: str, level: TiledMap, hints: Hints) -> End:
     given, is_placed = (hints.start, hints.start_is_placed) if end == "start" else (hints.goal, hints.goal_is_placed)
     objects = [item for layer in level.layers for item in layer.objects]
     if given is not None:
-        return _given(end, given, level, [item for item in objects if is_among([given], item.name, item.kind)])
-    objects = [item for item in objects if not is_among(hints.ignored, item.name, item.kind)]
+        return _given(end, given, level, [item for item in objects if is_among([given], *item.names)])
+    objects = [item for item in objects if not is_among((*hints.ignored, *hints.mechanics.named), *item.names)]
     for tier in ENDS[end]:
         hinted = [item for item in objects if mentions(tier, item.name, item.kind)]
         if found := [item for item in hinted if says_only(tier, item.kind or item.name)]:

@@ -9,7 +9,8 @@ COLLISIONS = {"collision", "collisions", "collide", "collides", "collidable", "c
 WALLS = {"wall", "walls", "obstacle", "obstacles", "solid", "solids", "blocked", "blocking"}
 SCENERY = {"ground", "floor", "floors", "background", "bg", "decor", "decoration", "decorations", "shadow", "shadows"}
 ENDS = {"start": ({"start"}, {"entrance", "player"}, {"spawn"}), "goal": ({"exit", "goal"}, {"finish", "end"})}
-_FILLERS = {"player", "hero", "level", "map", "point", "position", "pos", "marker", "area", "zone", "tile", "layer"}
+_FILLERS = {"player", "hero", "spawn", "level", "map", "point", "position", "pos", "marker", "area", "zone"}
+_FILLERS |= {"tile", "layer"}
 
 
 def words_of(*names: str) -> set[str]:

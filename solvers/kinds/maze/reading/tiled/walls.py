@@ -7,10 +7,11 @@ from dataclasses import replace
 import numpy as np
 
 from solvers.formats.grid import Cell
-from solvers.formats.hints import Hints, symbols_in
+from solvers.formats.hints import Hints
+from solvers.formats.mechanics import Pieces
 from solvers.formats.outline import box_of
 from solvers.formats.refusals import needs_option
-from solvers.formats.symbols import as_option, listed, shown
+from solvers.formats.symbols import Symbol, as_option, listed, shown, symbols_in
 from solvers.formats.table import Table
 from solvers.formats.tiled.maps import Layer, TiledMap
 from solvers.formats.tiled.objects import Shape
@@ -22,22 +23,28 @@ from solvers.kinds.maze.reading.marks import Marks
 from solvers.kinds.maze.reading.tiled.doubts import doubts_of
 from solvers.kinds.maze.reading.tiled.ends import find_end
 from solvers.kinds.maze.reading.tiled.names import COLLISIONS, WALLS, is_among, mentions
+from solvers.kinds.maze.reading.tiled.pieces import Named
 from solvers.runtime.errors import InputError, quoted
 
 _MOST_TILES = 10_000
-_NOTE = "Read as a Tiled map."
 _HOW_TO_MARK = "Add objects named start and exit, or name other objects or tiles with start= and goal="
 
 
-def maze_of_map(level: TiledMap, hints: Hints) -> MazeDraft:
+def maze_of_map(level: TiledMap, hints: Hints, editor: str = "a Tiled map") -> MazeDraft:
     start, goal = (find_end(end, level, hints) for end in ("start", "goal"))
-    ends = start.objects + goal.objects
+    layers = [layer for layer in level.layers if not is_among((*hints.ignored, *_words(hints.open)), *layer.names)]
+    named = Named.among(level, layers, hints.mechanics)
+    ends, layers = start.objects + goal.objects + named.all_objects, [_without(named, layer) for layer in layers]
     if marks := start.tiles + goal.tiles:  # they are ground, in whichever layer they lie
         hints = replace(hints, costs=(*hints.costs, *((float(tile), 1.0) for tile in marks)))
-    layers = [layer for layer in level.layers if not is_among(hints.ignored, *layer.names)]
     chosen = _chosen(level, layers, hints)
     by_number = _by_number(level, chosen or layers, hints, marks)
-    whole = [layer for layer in chosen or _named_for_walls(layers, ends) if layer not in by_number]
+    called_walls = [layer for layer in layers if is_among(_words(hints.wall), *layer.names)]
+    whole = [
+        one
+        for one in dict.fromkeys([*(chosen or _named_for_walls(layers, ends)), *called_walls])
+        if one not in by_number
+    ]
 
     costs, doubts = _costs_by_number(level, by_number, hints)
     walls = np.logical_or.reduce([_named_walls(level, layers, hints), *(_covered(one, ends, marks) for one in whole)])
@@ -48,8 +55,9 @@ def maze_of_map(level: TiledMap, hints: Hints) -> MazeDraft:
         )
     costs = costs * ~walls
     first, goals = None if hints.start_is_placed else start.one_cell(costs > 0), goal.all_cells(costs > 0)
+    pieces = named.pieces(costs > 0)
     if level.is_infinite:
-        inside = _painted_part(level, whole + by_number, ends_of(first, goals))
+        inside = _painted_part(level, whole + by_number, ends_of(first, goals), pieces)
         costs = costs * inside
     doubts += doubts_of(level, [one for one in layers if one not in whole + by_number], ends, costs > 0, hints)
     if level.is_infinite:
@@ -57,14 +65,29 @@ def maze_of_map(level: TiledMap, hints: Hints) -> MazeDraft:
     told = (("The tiles are those of the layer", by_number), ("The walls are all that is in the layer", whole))
     return MazeDraft(
         Terrain.of(costs),
-        (_NOTE,),
+        (f"Read as {editor}.",),
         first,
         goals,
         choices=tuple(f"{words} {_names(some)}." for words, some in told if some),
         doubts=(*filter(None, [start.doubt, goal.doubt]), *doubts),
         guessed_ends=tuple(end for end, found in (("start", start), ("goal", goal)) if found.doubt),
         how_to_mark=_HOW_TO_MARK,
+        mechanics=hints.mechanics,
+        pieces=pieces,
     )
+
+
+def _words(symbols: Sequence[Symbol]) -> list[str]:
+    return [symbol for symbol in symbols if isinstance(symbol, str) and symbol]
+
+
+def _without(named: Named, layer: Layer) -> Layer:
+    """The tiles that have a mechanic are neither walls nor strangers."""
+    if not (numbers := named.tiles_in(layer)):
+        return layer
+    rest = replace(layer)
+    vars(rest)["tiles"] = np.where(np.isin(layer.tiles, numbers), 0, layer.tiles)
+    return rest
 
 
 def _names(layers: Sequence[Layer]) -> str:
@@ -135,9 +158,9 @@ def _costs_by_number(level: TiledMap, layers: list[Layer], hints: Hints) -> tupl
 
 def _named_walls(level: TiledMap, layers: list[Layer], hints: Hints) -> np.ndarray:
     """Under the objects and the tiles that wall= names by name or by class."""
-    walls, names = np.zeros(level.shape, np.bool_), [name for name in hints.wall if isinstance(name, str) and name]
+    walls, names = np.zeros(level.shape, np.bool_), _words(hints.wall)
     for layer in layers if names else ():
-        for item in (item for item in layer.objects if is_among(names, item.name, item.kind)):
+        for item in (item for item in layer.objects if is_among(names, *item.names)):
             _cover(walls, item, layer)
         if layer.has_tiles:
             numbers = [n for n in np.unique(layer.tiles).tolist() if n and is_among(names, level.tile(n).kind)]
@@ -170,9 +193,11 @@ def _cover(walls: np.ndarray, item: Shape, layer: Layer) -> None:
     walls[box] = True
 
 
-def _painted_part(level: TiledMap, walls: list[Layer], ends: Sequence[Cell]) -> np.ndarray:
+def _painted_part(level: TiledMap, walls: list[Layer], ends: Sequence[Cell], pieces: Pieces) -> np.ndarray:
     """An infinite map is stored in chunks, whose padding is no part of it."""
     painted = np.logical_or.reduce([layer.tiles > 0 for layer in level.layers if layer.has_tiles])
+    for cell in (cell for some in pieces.values() for piece in some for cell in piece):
+        painted[cell] = True
     ends = [end for end in ends if 0 <= end[0] < level.shape[0] and 0 <= end[1] < level.shape[1]]
     has_ground = any(layer.has_tiles and layer.tiles.any() for layer in level.layers if layer not in walls)
     if has_ground and all(painted[end] for end in ends):

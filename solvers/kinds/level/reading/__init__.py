@@ -1,0 +1,1 @@
+"""Levels from mazes with mechanics, and from the files that hold several."""

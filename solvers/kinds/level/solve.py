@@ -1,0 +1,212 @@
+"""Runs, records and audits algorithms on one level."""
+
+import functools
+import inspect
+from collections.abc import Callable, Sequence
+from typing import cast
+
+import numpy as np
+
+from solvers.formats.grid import Cell
+from solvers.kinds.level.contents import MOST_BOXES
+from solvers.kinds.level.distances import Distances
+from solvers.kinds.level.heuristics import ASKED, BLIND, PUSHES, SPANNING_TREE, THINGS_LEFT, Estimator
+from solvers.kinds.level.listing import Listed, list_states
+from solvers.kinds.level.model import BUDGET, PROVING_BUDGET, Level, LevelState
+from solvers.kinds.level.reasons import plain_reason
+from solvers.kinds.level.space import START, LevelSpace, Map, row_of, state_of
+from solvers.kinds.maze.survey import sealed_off
+from solvers.runtime.callback import Callback
+from solvers.runtime.compiled import Array, kernel, record_type
+from solvers.runtime.errors import BrokenAssumption
+from solvers.search.directions import NAMES, spell
+from solvers.search.engine.driver import Route, Setup
+from solvers.search.engine.listed import ListingSolver
+from solvers.search.engine.solver import Found
+from solvers.search.engine.space import Space
+from solvers.search.engine.tally import UNLIMITED
+from solvers.search.engine.trace import Words
+from solvers.search.listing import Listing
+from solvers.search.problem import Survey, Wanted
+from solvers.search.records import Recording
+from solvers.search.result import ENDLESS, Limits, Run
+from solvers.search.rules import USUAL, SearchRules
+from solvers.search.settings import Settings
+
+_ESTIMATORS = {None: BLIND, "spanning-tree": SPANNING_TREE, "pushes": PUSHES}
+_FIRST_CAPACITY, _SLICE_WITH_CALLS = 1024, 8192
+_QUICK_BUDGET = 100_000  # nodes, for a listing that nobody asked for, or a search that is known to be in vain
+_AUDIT_WORK = 500_000_000  # states times the square of the things to visit
+_ESTIMATE = record_type(estimate=np.float64, tree=np.float64)
+
+
+class LevelSolver(ListingSolver[Level]):
+    def __init__(self, level: Level, settings: Settings) -> None:
+        super().__init__(level, settings)
+        self._distances, self._own = Distances(level), settings.own("level")
+        self._askers: dict[str, Callable[[LevelState], float]] = {}
+        self._expansions: dict[str, Array] = {}  # by algorithm, and then by cell
+        self._listed: Listed | None = None
+
+    # Heuristics.
+
+    def _estimator(self, heuristic: str | None) -> Estimator:
+        return Estimator.new(_ESTIMATORS.get(heuristic, ASKED), self._distances)
+
+    def _asker(self, heuristic: str) -> Callable[[LevelState], float]:
+        """A user's function gets the cell and what is left, and the level too if it takes that."""
+        if heuristic not in self._askers:
+            level, own = self.problem, self._own[heuristic]
+            more = (level,) if _takes_three(own.function) else ()
+            estimate: Callable[[Cell, tuple[Cell, ...]], float] = functools.cache(own.caller(*more))
+            self._askers[heuristic] = lambda state: estimate(state.cell, level.left(state))
+        return self._askers[heuristic]
+
+    def _estimates_of(self, estimator: Estimator, rows: Array) -> Array:
+        estimates = np.empty(len(rows), _ESTIMATE)
+        _estimate_rows(estimator, rows, estimates)
+        return estimates["estimate"]
+
+    def estimates_along(self, heuristic: str, run: Run) -> list[float]:
+        states = self.problem.states_after(run.actions)
+        if heuristic in self._own:
+            return list(map(self._asker(heuristic), states))
+        rows = np.array([row_of(self.problem, state) for state in states])
+        return self._estimates_of(self._estimator(heuristic), rows).tolist()
+
+    # Searching.
+
+    @functools.cached_property
+    def _map(self) -> Map:
+        return Map.new(self._distances, avoids_dead_squares=True)
+
+    @functools.cached_property
+    def _reason(self) -> str:
+        return plain_reason(self.problem, self._distances)
+
+    def setup(self, run: Run) -> Setup:
+        level, heuristic, terrain = self.problem, run.entry.heuristic, self.problem.terrain
+        is_staged, is_asked = run.entry.search.frontier == "stages", heuristic in self._own
+        estimator = Estimator.new(THINGS_LEFT, self._distances) if is_staged else self._estimator(heuristic)
+        question, expansions = row_of(level, level.start), np.zeros(self._distances.count, np.uint32)
+        callback = Callback(lambda: self._asker(heuristic or "")(state_of(level, question)))
+        self._expansions.setdefault(run.algorithm, expansions)
+
+        def new_space(capacity: int, rules: SearchRules, is_reversed: bool) -> Space:
+            space = LevelSpace.new(level, self._map, estimator, capacity, rules.moves(is_reversed))
+            return space._replace(expansions=expansions, question=question, asker=callback.address)
+
+        start_estimate = self.estimates_along(heuristic, level.new_run(run.algorithm))[0] if heuristic else 0
+        return Setup(
+            new_space=new_space,
+            rules=level.as_searched_by(run.entry).search_rules,
+            start=START,
+            goals=np.array([START] if level.is_goal(level.start) else [], np.int64),
+            start_estimate=start_estimate,
+            capacity=_FIRST_CAPACITY,
+            grows=True,
+            node_bytes=level.node_bytes,
+            consistent=not is_asked,
+            max_f_increase=self._max_f_increase(heuristic) if start_estimate < ENDLESS else None,
+            dearest_path=float(self._distances.count * terrain.dearest * (1 + len(level.contents.things) + MOST_BOXES)),
+            most_successors=4,
+            check=callback.check,
+            largest_slice=_SLICE_WITH_CALLS if is_asked else UNLIMITED,
+        )
+
+    def _max_f_increase(self, heuristic: str | None) -> int | None:
+        terrain, pushes = self.problem.terrain, self._distances.pushes
+        if not terrain.whole_costs or heuristic not in (None, "pushes"):
+            return None
+        return int(terrain.dearest + (terrain.cheapest * pushes[np.isfinite(pushes)].max() if heuristic else 0))
+
+    def search(self, run: Run, limits: Limits) -> Found:
+        self._expansions.pop(run.algorithm, None)
+        budget = limits.max_nodes or self.problem.default_budget(run.entry)
+        found = super().search(run, Limits(min(budget, _QUICK_BUDGET) if self._reason else budget, limits.seconds))
+        if self._reason and not found.route:
+            run.status, run.reason, run.message = "unsolvable", self._reason, ""
+        return found
+
+    def enter_path(self, run: Run, route: Route) -> float:
+        run.steps, run.moves = len(route.moves), spell(route.moves.astype(np.uint8).tobytes())
+        legal, end, cost = self.problem.replay(run.actions)
+        if legal < run.steps or not self.problem.is_goal(end):
+            raise BrokenAssumption("The path makes a move that the level's rules forbid, or does not win.")
+        return cost
+
+    @property
+    def words(self) -> Words:
+        return Words(
+            lambda space, node: state_of(self.problem, cast(LevelSpace, space).known.rows[node]),
+            lambda _, move: NAMES[move],
+        )
+
+    def record(self, run: Run) -> Recording:
+        """With how often each cell was expanded."""
+        if run.algorithm not in self._expansions:
+            self.search(Run(run.algorithm), Limits(run.generated or None))
+        expansions, recording = self._expansions[run.algorithm], super().record(run)
+        for node in recording["trace"]["nodes"]:
+            node["state"] = self.problem.as_json(node["state"])
+        cells = np.flatnonzero(expansions)
+        return recording | Recording(expansions=np.column_stack([cells, expansions[cells]]).tolist())
+
+    # All its states.
+
+    def _list(self, budget: int) -> Listed:
+        """A player may push a box onto a dead square, though no search does."""
+        ground = Map.new(self._distances, avoids_dead_squares=False)
+        space = LevelSpace.new(self.problem, ground, self._estimator(None), _FIRST_CAPACITY, USUAL.moves())
+        return list_states(space, self.settings.limits.max_nodes or budget)
+
+    @property
+    def listed(self) -> Listed:
+        self._listed = self._listed or self._list(BUDGET if self.settings.audits_large_spaces else _QUICK_BUDGET)
+        return self._listed
+
+    @property
+    def listing(self) -> Listing:
+        return self.listed.listing
+
+    def listed_state(self, number: int) -> LevelState:
+        return state_of(self.problem, self.listed.rows[number])
+
+    def audited(self, heuristic: str) -> Array:
+        work = len(self.problem.contents.required) ** 2 if heuristic == "spanning-tree" else 0
+        return self.listing.audited[: None if self.listing.is_whole else _AUDIT_WORK // (1 + work)]
+
+    def listed_estimates(self, heuristic: str, numbers: Array) -> Sequence[float] | Array:
+        if heuristic in self._own:
+            return list(map(self._asker(heuristic), map(self.listed_state, numbers)))
+        return self._estimates_of(self._estimator(heuristic), self.listed.rows[numbers])
+
+    def survey(self, wanted: Wanted) -> Survey:
+        if not (wanted.pictures or wanted.soft_locks or wanted.reach):
+            return Survey()
+        is_open = wanted.reach or (wanted.soft_locks and not self.listing.is_dead.any())
+        if is_open and not self.listing.is_whole and not self.settings.limits.max_nodes:
+            self._listed, self._estimates = self._list(PROVING_BUDGET), {}
+        found = Survey(soft_locks=self.soft_locks())
+        if wanted.reach and self.listing.is_whole:
+            found.reachable = self.listed.is_entered.reshape(self.problem.terrain.open.shape)
+            found.sealed_off = sealed_off(self.problem.terrain.open & ~found.reachable)
+        return found
+
+
+def _takes_three(function: Callable[..., object]) -> bool:
+    try:
+        inspect.signature(function).bind(None, None, None)
+    except (TypeError, ValueError):
+        return False
+    return True
+
+
+@kernel
+def _estimate_rows(estimator: Estimator, rows: Array, estimates: Array) -> None:
+    for number in range(len(rows)):
+        is_alike = number > 0
+        for place in range(1, estimator.first_box if is_alike else 0):
+            is_alike &= rows[number, place] == rows[number - 1, place]
+        estimates[number].tree = estimates[number - 1].tree if is_alike else np.nan
+        estimator.note(rows[number], estimates[number])

@@ -1,0 +1,26 @@
+"""The symbols of a grid that a level's mechanics name. They are ground, and never its ends."""
+
+from dataclasses import replace
+
+from solvers.formats.hints import Hints
+from solvers.formats.mechanics import Pieces
+from solvers.formats.symbols import Symbol
+from solvers.formats.table import Table
+
+_ENDS = ("S", "E", "G")
+
+
+def symbols_with_rules(table: Table, hints: Hints) -> list[Symbol]:
+    """keys=letters leaves alone what other options name, and the usual ends unless they have a key."""
+    mechanics, spared = hints.mechanics, {hints.start, hints.goal, *hints.wall, *hints.open, *hints.ignored}
+    spared |= {end for end in _ENDS if not table.count(end.lower())}
+    return [one for one in mechanics.symbols if table.count(one) and (one in mechanics.named or one not in spared)]
+
+
+def as_ground(table: Table, hints: Hints) -> Hints:
+    costs = dict.fromkeys(symbols_with_rules(table, hints), 1.0)
+    return replace(hints, costs=tuple((costs | dict(hints.costs)).items())) if costs else hints
+
+
+def pieces_in(table: Table, hints: Hints) -> Pieces:
+    return {symbol: [(cell,) for cell in table.places(symbol)] for symbol in symbols_with_rules(table, hints)}

@@ -1,0 +1,57 @@
+"""The objects, tiles and layers of a Tiled map that a level's mechanics name."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from solvers.formats.mechanics import Mechanics, Piece
+from solvers.formats.symbols import Symbol
+from solvers.formats.table import cells_where
+from solvers.formats.tiled.maps import Layer, TiledMap
+from solvers.formats.tiled.objects import Shape
+from solvers.kinds.maze.reading.tiled.ends import open_centre
+from solvers.kinds.maze.reading.tiled.names import is_among
+from solvers.runtime.errors import InputError
+
+
+class Named(NamedTuple):
+    """By symbol."""
+
+    objects: dict[Symbol, list[Shape]]
+    tiles: dict[Symbol, list[tuple[Layer, int]]]  # each a number in a layer
+
+    @classmethod
+    def among(cls, level: TiledMap, layers: list[Layer], mechanics: Mechanics) -> "Named":
+        """A layer's name stands for all that is in it."""
+        named = cls({}, {})
+        for layer in layers if mechanics.symbols else ():
+            numbers = np.unique(layer.tiles[layer.tiles > 0]).tolist() if layer.has_tiles else []
+            for symbol in mechanics.symbols:
+                is_whole = is_among([symbol], *layer.names)
+                if objects := [item for item in layer.objects if is_whole or is_among([symbol], *item.names)]:
+                    named.objects.setdefault(symbol, []).extend(objects)
+                if tiles := [n for n in numbers if is_whole or n == symbol or is_among([symbol], level.tile(n).kind)]:
+                    named.tiles.setdefault(symbol, []).extend((layer, number) for number in tiles)
+        return named
+
+    @property
+    def all_objects(self) -> list[Shape]:
+        return [item for objects in self.objects.values() for item in objects]
+
+    def tiles_in(self, layer: Layer) -> list[int]:
+        return [number for tiles in self.tiles.values() for its_layer, number in tiles if its_layer is layer]
+
+    def pieces(self, is_open: np.ndarray) -> dict[Symbol, list[Piece]]:
+        found = {symbol: [_piece(item, is_open) for item in objects] for symbol, objects in self.objects.items()}
+        for symbol, tiles in self.tiles.items():
+            covered = np.logical_or.reduce([layer.tiles == number for layer, number in tiles])
+            found.setdefault(symbol, []).extend((cell,) for cell in cells_where(covered))
+        return found
+
+
+def _piece(item: Shape, is_open: np.ndarray) -> Piece:
+    covered = item.footprint((is_open.shape[0], is_open.shape[1]))
+    if not covered:
+        raise InputError(f"{item.title} lies outside the map. Move it, or name it in ignore=.")
+    middle = open_centre(item, is_open)
+    return tuple(sorted(covered, key=lambda cell: (not is_open[cell], cell != middle)))

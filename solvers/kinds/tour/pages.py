@@ -1,0 +1,47 @@
+"""A tour on the pages: its graph, with each walk along it."""
+
+from dataclasses import replace
+
+from solvers.kinds.custom.pages.view import CustomView
+from solvers.kinds.graph.pages.pictures import GraphPainter, count_thumbnail
+from solvers.kinds.graph.pages.scene import scene_of
+from solvers.kinds.graph.pages.view import frames_along
+from solvers.reports.images import png, thumbnail
+from solvers.reports.pages import render
+from solvers.reports.subject import Files, Solved
+from solvers.reports.view import Shown
+from solvers.search.result import Json, Run
+
+
+class TourView(CustomView):
+    def __init__(self, solved: Solved) -> None:
+        super().__init__(solved)
+        self.plain = solved.problem.graph
+        unguided = replace(self.plain.network, estimates=0 * self.plain.network.estimates)  # they aim at one goal
+        self.map = scene_of(replace(self.plain, network=unguided)) if self.plain.is_drawn else None
+
+    def _nodes(self, run: Run | None) -> list[int]:
+        return self.plain.numbered([self.plain.start, *run.actions]).tolist() if run else []
+
+    def draw(self, shown: list[Shown]) -> Json:
+        best = self._nodes(self.solved.best)
+        if self.map is None:
+            self.files["thumbnail.png"] = count_thumbnail(len(self.plain.network.names))
+            return {"scene": None}
+        painter = GraphPainter(self.map)
+        self.files |= {"graph.png": png(painter.image(best)), "thumbnail.png": thumbnail(painter.image(best))}
+        for one in (one for one in shown if one.run.status == "solved"):
+            nodes = self._nodes(one.run)
+            frames = frames_along(nodes, self.problem.costs_along(one.run))
+            one.gif, one.still, one.caption = f"{one.stem}.gif", f"{one.stem}.png", "Its walk, an edge at a time."
+            self.files[one.gif], self.files[one.still], _ = painter.animation(frames, len(frames), nodes)
+        return {"scene": self.map, "best_nodes": best}
+
+    def figures(self) -> Files:
+        paths = {"problem.svg": list[int]()} | (
+            {"solved.svg": self._nodes(self.solved.best)} if self.solved.best else {}
+        )
+        return {name: render("figure.html", scene=self.map, nodes=nodes) for name, nodes in paths.items() if self.map}
+
+    def on_paper(self, solution: Run | None, is_traced: bool) -> Json | None:  # type: ignore[override]
+        return {"scene": self.map, "nodes": self._nodes(solution), "legend": [], "actions": []} if self.map else None
