@@ -157,12 +157,21 @@ def parser() -> argparse.ArgumentParser:
         help="a program that gets a problem on standard input, or as the file {}, and prints its moves",
     )
     add(
+        "--function",
+        action="append",
+        default=[],
+        metavar="FILE.py:NAME",
+        help="a Python function that gets a problem, in our spelling, AIMA's or Berkeley's, and returns its actions",
+    )
+    add("--answer-file", default="", metavar="NAME", help="a program's answer is in this file, which it writes")
+    add("--answer-after", default="", metavar="TEXT", help="a program's answer follows this text")
+    add(
         "--answers",
         action="append",
         default=[],
         type=Path,
         metavar="FILE.csv",
-        help="handed-in paths: who,problem,moves",
+        help="a sheet with who,problem and any of moves,order,cost,algorithm",
     )
     add(
         "--heuristic",
@@ -186,6 +195,11 @@ def parser() -> argparse.ArgumentParser:
         help="exit 1 on a counterexample, or on a path that is longer than need be",
     )
     add("--memory-limit", type=_positive, metavar="GB", help="for code of yours (default: 2)")
+    add = parser.add_argument_group("a class").add_argument
+    add("--submissions", type=Path, metavar="ZIP|FOLDER", help="a download from Canvas, Moodle or Gradescope")
+    add("--roster", type=Path, metavar="FILE", help="names and ids; gradebook.csv is this sheet with the scores")
+    add("--grade-column", default="", metavar="NAME", help="the roster's column that gets them (default: a new one)")
+    add("--gradescope", type=Path, metavar="FILE", help="write one submission's results.json")
     add = parser.add_argument_group("on paper").add_argument
     add("--handout", action="store_true", help="write handout.html, with each problem unsolved, and key.html")
     add("--per-sheet", type=int, choices=(1, 2, 4, 6), help="problems on each sheet of the handout (default: 1)")

@@ -35,7 +35,8 @@ def main(argv: Sequence[str] | None = None) -> int:
         # Until the batch takes these over nothing is written, and an exception could be lost inside an import.
         signal.signal(number, lambda *_: os._exit(INTERRUPTED))
     try:
-        return _run(arguments)
+        with contextlib.ExitStack() as cleanup:
+            return _run(arguments, cleanup)
     except InputError as error:
         print(f"{getattr(error, 'source', '') or 'pathfolio'}: error: {error}", file=sys.stderr)
         return BAD_INPUT
@@ -49,7 +50,7 @@ def main(argv: Sequence[str] | None = None) -> int:
         return FAILED
 
 
-def _run(arguments: argparse.Namespace) -> int:
+def _run(arguments: argparse.Namespace, cleanup: contextlib.ExitStack) -> int:
     # Imported here, so that --help is instant.
     from solvers.batch.command import Command
     from solvers.batch.guard.ci_files import CiFiles
@@ -62,13 +63,12 @@ def _run(arguments: argparse.Namespace) -> int:
     from solvers.runtime import notices
     from solvers.runtime.confinement import USUAL_GIGABYTES, USUAL_SECONDS, Allowance
 
-    if arguments.worse and not arguments.baseline:
-        raise InputError("--worse says what fails a baseline. Add --baseline DIR.")
+    _check_pairs(arguments)
     console = Console(arguments.verbose)
     notices.listeners[:] = [console.notice]
     allowance = Allowance(arguments.time_limit or USUAL_SECONDS, arguments.memory_limit or USUAL_GIGABYTES)
     definitions = Definitions(arguments.problem, allowance)
-    options = _options(arguments, allowance, definitions.heuristics)
+    options = _options(arguments, allowance, definitions.heuristics, cleanup)
     console.user_heuristics = tuple(heuristic.name for heuristic in options.settings.heuristics)
     sys.stdin = sys.stdin or io.TextIOWrapper(io.BytesIO())  # None where it was closed
     stdin = None if sys.stdin.isatty() else sys.stdin.buffer
@@ -92,11 +92,14 @@ def _run(arguments: argparse.Namespace) -> int:
         reader.contents.files
         | reader.named_files
         | code
-        | set(map(Path.resolve, arguments.answers))
+        | {file.resolve() for file in (*arguments.answers, arguments.roster, arguments.submissions) if file}
         | _file_behind_stdin()
     )
     options = dataclasses.replace(options, inputs=frozenset(read))
-    command, ci_files = Command(inputs, options, arguments.baseline), CiFiles(arguments.junit, arguments.summary)
+    command, ci_files = (
+        Command(inputs, options, arguments.baseline),
+        CiFiles(arguments.junit, arguments.summary, arguments.gradescope),
+    )
     ci_files.check(options.inputs, options.out, {task.directory for task in command.tasks})
     console.begin(len(command.tasks))
     try:
@@ -112,28 +115,64 @@ def _run(arguments: argparse.Namespace) -> int:
     return BAD_INPUT if ending.batch.rejections else FAILED if ending.batch.failures else ALL_REPORTED
 
 
+def _check_pairs(arguments: argparse.Namespace) -> None:
+    """An option that would do nothing is refused."""
+    code = ("solver", "function", "heuristic", "maze_heuristic")
+    needs = {
+        "worse": ("baseline",),
+        "answer_file": ("solver",),
+        "answer_after": ("solver",),
+        "grade_column": ("roster",),
+        "submissions": code,
+        "gradescope": (*code, "answers"),
+    }
+    for name, others in needs.items():
+        if getattr(arguments, name) and not any(getattr(arguments, other) for other in others):
+            option, *wanted = (f"--{one.replace('_', '-')}" for one in (name, *others))
+            raise InputError(f"{option} does nothing alone. Add {' or '.join(wanted)}.")
+    if arguments.submissions and arguments.scheduler:
+        raise InputError("--submissions is unpacked on this machine alone. Leave --scheduler out.")
+
+
 def _file_behind_stdin() -> set[Path]:
     """Where the system tells."""
     return {file for file in [Path("/dev/stdin").resolve()] if file.is_file()}
 
 
-def _options(arguments: argparse.Namespace, allowance: "Allowance", of_problems: list[str]) -> "Options":
+def _options(
+    arguments: argparse.Namespace, allowance: "Allowance", of_problems: list[str], cleanup: contextlib.ExitStack
+) -> "Options":
     from solvers.batch.marking.submissions import Submissions
     from solvers.batch.planning import Options
+    from solvers.judge.classroom.downloads import read_download
+    from solvers.judge.classroom.roster import read_class_list, roster_of
+    from solvers.judge.commands import read_programs
     from solvers.judge.heuristics import read_heuristics
     from solvers.runtime.notices import announce
+    from solvers.runtime.process_tags import scratch_folder
     from solvers.search.result import MOST_NODES, Limits
     from solvers.search.settings import Settings
 
+    class_list, students = arguments.roster and read_class_list(arguments.roster), []
+    if arguments.submissions:
+        scratch = Path(cleanup.enter_context(scratch_folder()))
+        students = read_download(arguments.submissions, scratch, roster_of(class_list), bool(arguments.gradescope))
+    where = {"answer_file": arguments.answer_file, "answer_after": arguments.answer_after}
+    programs = [
+        (dataclasses.replace(program, **where), is_named)
+        for program, is_named in read_programs(arguments.solver, arguments.function, students)
+    ]
     require = tuple(dict.fromkeys(arguments.require))
     heuristics, of_a_class = read_heuristics(
         {"puzzle": arguments.heuristic, "maze": arguments.maze_heuristic},
-        are_judged="optimal" in require,
+        are_judged="optimal" in require or bool(arguments.roster or arguments.gradescope),
         are_required=bool(set(require) - {"optimal"}),
+        students=students,
     )
     own = [heuristic.name for heuristic in heuristics]
     if (arguments.max_nodes or 0) > MOST_NODES:
         announce(f"--max-nodes holds in full for ida and iddfs. The searches that store states stop at {MOST_NODES:,}.")
+    submissions = Submissions.named(programs, own, allowance, travel=bool(arguments.scheduler))
     limits = Limits(arguments.max_nodes, arguments.time_limit, arguments.memory_limit)
     return Options(
         arguments.out,
@@ -142,11 +181,13 @@ def _options(arguments: argparse.Namespace, allowance: "Allowance", of_problems:
         arguments.pictures,
         arguments.force,
         require,
-        Submissions.named(arguments.solver, own, allowance, travel=bool(arguments.scheduler)),
+        dataclasses.replace(submissions, is_a_download=bool(students)),
         arguments.versus,
         arguments.figures == "pdf",
         arguments.per_sheet or int(arguments.handout),
         arguments.prune,
+        class_list,
+        arguments.grade_column,
         arguments.worse or "longer",
     )
 

@@ -175,9 +175,14 @@ class Console:
         if ending.made_a_handout:
             self.say(
                 f"Print {out / 'handout.html'}. Its answers are in {out / 'key.html'}, and on the site's other pages. "
-                f"To mark the answers, give {out / 'handout.txt'} as the list."
+                f"To mark the answers, fill in a copy of {out / 'answer-sheet.csv'}, and give {out / 'handout.txt'} as "
+                "the list."
             )
         if marked:
             self.say(f"See {out / 'class.html'} and {out / 'grades.csv'}.")
+            if on_the_roster := [one for one in batch.submissions if one.student]:
+                absent = "; ".join(one.who for one in on_the_roster if not one.all_marks)
+                lacking = f" These handed in nothing, and score 0: {absent}." if absent else ""
+                self.say(f"The roster with its scores is {out / 'gradebook.csv'}.{lacking}")
         folder = f'"{out}"' if os.name == "nt" else shlex.quote(str(out))
         self.say(f"Open {out / 'index.html'}, or serve it: python -m http.server --directory {folder} 8000")

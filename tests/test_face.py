@@ -10,8 +10,8 @@ import numpy as np
 import pytest
 
 import solvers
-from solvers.judge.programs import Reply
 from solvers.judge.referee import Referee
+from solvers.judge.replies import Reply
 from solvers.kinds import table
 from solvers.kinds.maze.model import Maze, Terrain
 from solvers.search.engine.deepening import SpaceDeepening

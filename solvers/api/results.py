@@ -64,7 +64,7 @@ class Result:
 
         rows, run = [], self._run
         if run.taken and run.entry.search.loop != "constructive":
-            trace = solver_for(self.problem, self._settings).trace(run, min(run.taken, MOST_TRACED), 1)  # type: ignore[attr-defined]
+            trace = solver_for(self.problem, self._settings).trace(run, min(run.taken, MOST_TRACED), 1)
             nodes = trace["nodes"]
             states = [None if node["state"] is None else self.problem.for_python(node["state"]) for node in nodes]
             for step in trace["steps"]:

@@ -18,9 +18,9 @@ from solvers.batch.marking.marks_file import MARKS
 from solvers.batch.planning import Options, Task, rivals_on, tasks_of
 from solvers.batch.runner import Observer, Runner
 from solvers.batch.workers import LocalWorkers, NoWorkers, Workers
-from solvers.judge.questions import each_once
+from solvers.judge.classroom.questions import each_once
 from solvers.reports.pages import assets
-from solvers.reports.paper.handout import HANDOUT, KEY, SAVED_PROBLEMS, Exercise
+from solvers.reports.paper.handout import ANSWER_SHEET, HANDOUT, KEY, SAVED_PROBLEMS, Exercise
 from solvers.runtime.cache import cache_folder
 from solvers.runtime.errors import InputError
 from solvers.runtime.machine import available_memory, usable_cores
@@ -72,9 +72,9 @@ class Command:
         store.read_versioned(options.out / BATCH)
         sometimes = ["changes.html"] if earlier_site else []
         if options.has_submissions:
-            sometimes += ["class.html", "grades.csv", MARKS]
+            sometimes += ["class.html", "grades.csv", MARKS, *(["gradebook.csv"] if options.class_list else [])]
         if options.per_sheet:
-            sometimes += [HANDOUT, KEY, f"{SAVED_PROBLEMS}.txt", MARKS]
+            sometimes += [HANDOUT, KEY, ANSWER_SHEET, f"{SAVED_PROBLEMS}.txt", MARKS]
         store.Folder(options.out).refuse_to_overwrite([*_TOP_FILES, *assets(), *sometimes])
 
     def run(self, observer: Observer, jobs: int | None, scheduler: str | None) -> Ending:

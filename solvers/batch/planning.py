@@ -13,6 +13,7 @@ from solvers.batch.marking.submissions import Submissions
 from solvers.batch.search_job import SearchJob, heuristics_in_play, is_of_an_earlier_submission
 from solvers.batch.store import Folder
 from solvers.formats.entries import Entry, Played
+from solvers.judge.classroom.roster import ClassList
 from solvers.judge.host import MOST_HOSTS
 from solvers.kinds.table import algorithms_named, part_of
 from solvers.reports.pages import report_fingerprint
@@ -53,6 +54,8 @@ class Options:
     as_pdf: bool = False  # the index's charts too
     per_sheet: int = 0  # problems, in the handout; 0 for no handout
     prune: bool = False
+    class_list: ClassList | None = None
+    grade_column: str = ""
     worse: Literal["longer", "shorter", "either"] = "longer"  # which change of cost fails a baseline
     inputs: frozenset[Path] = frozenset()  # the files that were read, resolved; none is ever written over
 
@@ -143,11 +146,13 @@ class Task:
             (e.source, e.title, e.notes, e.choices, e.assumptions, e.doubts, e.expect, e.surveyed, e.backdrop)
             for e in self.listed.entries
         ]
+        counted = any(entry.marking.most_expanded for entry in self.listed.entries)
         checked = any(entry.expect for entry in self.listed.entries) and self.algorithms
         return fingerprint(
             report_fingerprint(),
             lines,
             checked,
+            counted,
             self.trace,
             self.listed.previous,
             self.listed.next,

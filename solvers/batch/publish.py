@@ -3,6 +3,7 @@
 import contextlib
 import re
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 
 from solvers.batch.guard import baseline
 from solvers.batch.guard.batch_file import BATCH, StoredBatch, batch_json, unread_levels
@@ -14,13 +15,14 @@ from solvers.batch.planning import Options, Task, algorithms_of
 from solvers.batch.runner import Runner
 from solvers.batch.store import INDEX, Folder
 from solvers.formats.entries import Entry
-from solvers.judge.questions import Posed, each_once
+from solvers.judge.classroom.questions import Posed, each_once
 from solvers.kinds.table import part_of
 from solvers.reports.marking.marks import Gradebook
-from solvers.reports.marking.pages import CLASS, GRADES, draw_class
+from solvers.reports.marking.pages import CLASS, draw_class
+from solvers.reports.marking.sheets import GRADES, grade_sheets
 from solvers.reports.marking.submissions import Submission, submissions_of
 from solvers.reports.pages import as_bytes
-from solvers.reports.paper.handout import HANDOUT, KEY, SAVED_PROBLEMS, Exercise, draw_handout
+from solvers.reports.paper.handout import ANSWER_SHEET, HANDOUT, KEY, SAVED_PROBLEMS, Exercise, draw_handout
 from solvers.reports.site.changes import MOST_DRAWN, PICTURE_PREFIX, Edit, Side
 from solvers.reports.site.index import Batch, draw_site
 from solvers.reports.site.levels import UNREAD, Change, Level
@@ -35,7 +37,7 @@ _PARTS = {
     "changes.html": (PICTURE_PREFIX,),
 }
 _SCRIPT = re.compile(r"assets/.*\.js$")
-_OF_THE_HANDOUT = re.compile(rf"{HANDOUT}$|{KEY}$|{SAVED_PROBLEMS}(\.txt$|/)")
+_OF_THE_HANDOUT = re.compile(rf"{HANDOUT}$|{KEY}$|{ANSWER_SHEET}$|{SAVED_PROBLEMS}(\.txt$|/)")
 _SAVED_COMMENT = "The problems of handout.html, in full. Give this file as the list when you mark the answers."
 
 
@@ -70,10 +72,17 @@ def publish(
     book = read_gradebook(top)
     if prunes:  # the handout stays if this batch has its problems
         directories = {task.directory for task in done}
-        book = Gradebook(printed=book.printed if any(one.directory in directories for one in book.printed) else [])
+        is_kept = any(one.directory in directories for one in book.printed)
+        book = Gradebook(printed=book.printed, table_rows=book.table_rows) if is_kept else Gradebook()
+    book.class_list, book.grade_column = (
+        options.class_list or book.class_list,
+        options.grade_column or book.grade_column,
+    )
     files, replaced = _class_files(batch, book, inputs.entries, done, runner, cases, top)
+    batch.questions = book.questions
     if exercises:
-        questions = each_once(inputs.entries)
+        book.table_rows = {one.question.key: one.question.rows for one in exercises if one.question.algorithms}
+        questions = [_with_its_rows(entry, book) for entry in each_once(inputs.entries)]
         book.printed = list(map(Posed.of, questions))
         files |= {name: as_bytes(text) for name, text in saved_list(questions, SAVED_PROBLEMS, _SAVED_COMMENT).items()}
         files |= draw_handout(exercises, options.per_sheet)
@@ -88,6 +97,12 @@ def publish(
         kept = [name for name in kept if _SCRIPT.match(name) or (book.printed and _OF_THE_HANDOUT.match(name))]
     top.write(files, kept)
     return batch
+
+
+def _with_its_rows(entry: Entry, book: Gradebook) -> Entry:
+    """A sheet's order is asked for only as far as its table goes. Code that is marked like a search goes to the end."""
+    rows = 0 if entry.marking.like else book.table_rows.get(entry.question, 0)
+    return replace(entry, marking=replace(entry.marking, steps=entry.marking.steps or rows))
 
 
 def _class_files(
@@ -110,9 +125,10 @@ def _class_files(
     files |= draw_class(
         batch.submissions, book.questions, batch.tally if any(one.latest for one in batch.submissions) else ""
     )
+    files |= grade_sheets(batch.submissions, book)
     for submission in batch.submissions:
         # Inherited marks come without their pictures and small cases, which the page that is there has.
-        if all(mark.is_inherited for mark in submission.all_marks) and top.read(submission.page):
+        if {mark.is_inherited for mark in submission.all_marks} == {True} and top.read(submission.page):
             del files[submission.page]
     return files, files_of(earlier) - files_of(batch.submissions)
 

@@ -12,8 +12,8 @@ from solvers.batch.marking.submissions import Submissions, ask
 from solvers.batch.store import as_json
 from solvers.judge.host import Stopped
 from solvers.judge.hosted import hosted_solver, where_it_may_run
-from solvers.judge.programs import Reply
 from solvers.judge.referee import Referee
+from solvers.judge.replies import Reply
 from solvers.kinds.table import checker_of, solver_for, view_of
 from solvers.reports.recordings import RECORDING_SUFFIX, as_script, from_script, stem_of
 from solvers.reports.subject import Files, Listed, Solved
@@ -74,8 +74,8 @@ class SearchJob:
 
     def parts(self) -> list:
         return [
-            functools.partial(ask, program, self.problem, self.submissions.allowance)
-            for program in self.submissions.programs
+            functools.partial(ask, attempt, self.problem, self.submissions.allowance)
+            for attempt in self.submissions.attempts
         ]
 
     def trials(self) -> dict[Hashable, Callable[[], Trial]]:
@@ -152,15 +152,13 @@ class SearchJob:
         """None for a run that is no submission's."""
         own = self.settings.own(self.problem.kind).get(run.entry.heuristic or "")
         if run.entry.who:
-            answer = next((answer for answer in self.submissions.answers if answer.run_name == run.entry.who), None)
-            return Judgement(
-                who=answer.who if answer else run.entry.who, by="answer" if answer else "program", measured=[]
-            )
+            who, by = self.submissions.authors[run.entry.who]
+            return Judgement(who=who, by=by, measured=[])
         return Judgement(who=own.who, by="heuristic") if own and own.who else None
 
     def _judged(self, own_runs: list[Run], replies: list[Reply]) -> list[Run]:
         """Our new runs, with those of the submissions' heuristics weighed, and a run for each reply."""
-        replies = replies + [Reply(one.who, "answer", one.moves, one.run_name) for one in self.submissions.answers]
+        replies = replies + [answer.reply for answer in self.submissions.answers]
         weighed = [(run, judgement) for run in own_runs if (judgement := run.judgement or self._judgement_begun(run))]
         if not replies and not weighed:
             return own_runs
@@ -173,6 +171,8 @@ class SearchJob:
         referee = Referee(checker_of(self.problem), solver_for, self.settings, witnesses)
         for run, judgement in weighed:
             referee.weigh(run, judgement)
+            if any(entry.marking.most_expanded for entry in self.listed.entries):
+                referee.examiner.note_our_count(judgement)
         return own_runs + list(map(referee.judge, replies))
 
     def _failed_run(self, name: str, error: Exception) -> Run:

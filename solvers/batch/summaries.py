@@ -7,10 +7,11 @@ import numpy as np
 
 from solvers.batch.planning import Options, Task, algorithms_of, rivals_on
 from solvers.formats.entries import SURVEY_CHECKS, Entry, Played
-from solvers.judge.questions import each_once
+from solvers.judge.classroom.questions import each_once
 from solvers.kinds.table import part_of
 from solvers.reports import words
 from solvers.reports.marking.marks import Mark, marks_of
+from solvers.reports.marking.scores import scored
 from solvers.reports.site.levels import failure_of
 from solvers.reports.subject import RUN_ROW, STATUSES, Check, Summary
 from solvers.search.algorithm import Algorithm
@@ -87,13 +88,15 @@ def _marked(
         lines = [line for line in task.listed.entries if line.question == entry.question]
         names = {name for line in lines for name in algorithms_of(line, options)}
         for mark in marks_of(entry.question, [run for run in judged if run.algorithm in names], audits):
-            owner, is_required = options.submissions.owners.get(mark.who, ""), "optimal" in options.require
-            yield entry, runs[mark.algorithm], mark._replace(owner=owner, must_be_optimal=is_required)
+            run, owner = runs[mark.algorithm], options.submissions.owners.get(mark.who, "")
+            yield entry, run, scored(mark._replace(owner=owner), run, entry.marking, "optimal" in options.require)
 
 
 def _is_checked(mark: Mark) -> bool:
     """A heuristic's errors are told with those of our own searches."""
-    return mark.by != "heuristic" or (mark.must_be_optimal and mark.status != "error")
+    return mark.by != "heuristic" or (
+        bool(mark.must_be_optimal or "count" in (mark.parts or ())) and mark.status != "error"
+    )
 
 
 def _submissions_check(entry: Entry, run: Run, mark: Mark) -> Check:
@@ -109,8 +112,8 @@ def _submissions_check(entry: Entry, run: Run, mark: Mark) -> Check:
         return check
     if run.status == "limit" and not mark.must_be_optimal:
         return check._replace(stopped=run.message)
-    is_unproven = run.status == "solved" and run.optimal is None
-    return check._replace(failure=f"{name}: {_NO_OPTIMUM if is_unproven else run.message}")
+    is_unproven = run.status == "solved" and run.optimal is None and mark.must_be_optimal
+    return check._replace(failure=f"{name}: {_NO_OPTIMUM if is_unproven else f'{run.message} {mark.remark}'.strip()}")
 
 
 def _row(run: Run) -> tuple:

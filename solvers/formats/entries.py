@@ -5,6 +5,7 @@ from dataclasses import dataclass, field, replace
 from typing import ClassVar, NamedTuple
 
 from solvers.formats.expectations import Expectation
+from solvers.formats.marking import PLAIN, Marking
 from solvers.runtime.errors import InputError
 from solvers.search.algorithm import Algorithm
 from solvers.search.problem import Problem
@@ -79,6 +80,8 @@ class Entry:
     heading: str = ""  # for a handout: a name that the user gave it, and never one that we made up
     most_expanded: int = 0  # by A*, where it was chosen for that
     bucket: int | None = None  # of a scenario's row
+    marking: Marking = PLAIN
+    file: str = ""  # in full, if it has one of its own
     question: str = ""  # where it is printed or marked: a key that is the same in every batch; see questions.py
     number: int = 0  # of that question, on a sheet
 

@@ -1,6 +1,7 @@
 """Replays an answer, for any kind of problem."""
 
-from collections.abc import Iterator, Sequence
+import re
+from collections.abc import Hashable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from typing import Any, ClassVar, Generic, NamedTuple, Self, TypeVar
 
@@ -54,6 +55,20 @@ class Checker(Generic[P]):
         """Actions are split by commas, or else by spaces."""
         words = answer.split("," if "," in answer else None) if answer.strip("- ") else []
         return [word.strip() for word in words]
+
+    def names_in(self, text: str) -> list[str]:
+        """The states that a text lists, as an order of expansion does."""
+        pieces = re.split(r"[;|\n→]|-+>" if re.search(r"[;|\n→]|->", text) else r"[\s,]+(?![^(]*\))", text)
+        return [piece.strip() for piece in pieces if piece.strip()]
+
+    def key(self, name: str) -> Hashable:
+        """The same for all the ways to write one state."""
+        return tuple(re.findall(r"\w+|-(?=\d)", name.casefold())) or name.strip()
+
+    def arguments(self) -> dict[str, str]:
+        """What {start} and {goal} stand for in a command."""
+        start, goals = self.problem.ends
+        return {"start": self.problem.label(start), "goal": self.problem.label(goals[0]) if goals else ""}
 
     def actions(self, steps: Steps) -> list[str]:
         return steps

@@ -10,7 +10,9 @@ from pathlib import Path, PurePath
 from typing import NamedTuple
 
 from solvers.judge import globs
+from solvers.judge.classroom.downloads import Handed, Lacking
 from solvers.runtime.errors import InputError
+from solvers.runtime.notices import announce
 from solvers.runtime.user_code import UserCode
 from solvers.search.catalogue import HEURISTICS
 from solvers.search.user_heuristic import UserHeuristic
@@ -26,16 +28,18 @@ class _Named(NamedTuple):
 
 
 def read_heuristics(
-    options: Mapping[str, Sequence[str]], are_judged: bool, are_required: bool
+    options: Mapping[str, Sequence[str]], are_judged: bool, are_required: bool, students: Sequence[Handed] = ()
 ) -> tuple[tuple[UserHeuristic, ...], list[str]]:
     """All of them, and the names of those that a * matched. Several of one kind are submissions in any case."""
-    named = list(dict.fromkeys(one for kind in options for option in options[kind] for one in _expanded(kind, option)))
+    named = list(
+        dict.fromkeys(one for kind in options for option in options[kind] for one in _expanded(kind, option, students))
+    )
     rivals, read = Counter(one.kind for one in named), functools.cache(read_code)  # once, so that a file has one key
     heuristics = []
     for one in named:
         namesakes = [other.file for other in named if (other.kind, other.function) == (one.kind, one.function)]
         who = one.matched or (_distinction(one.file, namesakes) if namesakes[1:] else one.function)
-        name = re.sub("[@,/*]", "_", who)  # these have a meaning in an algorithm's name
+        name = re.sub(r"[][@,/*]", "_", who)  # these have a meaning in an algorithm's name
         if name.lower() in _BUILT_IN and who == one.function:
             raise InputError(f"{name} is the name of a built-in heuristic. Give your function another.")
         name = ("own-" if name.lower() in _BUILT_IN else "") + name
@@ -52,16 +56,28 @@ def read_heuristics(
     return tuple(heuristics), [heuristic.name for heuristic, one in zip(heuristics, named) if one.matched]
 
 
-def _expanded(kind: str, option: str) -> Iterator[_Named]:
+def _expanded(kind: str, option: str, students: Sequence[Handed]) -> Iterator[_Named]:
     file, _, function = option.rpartition(":")
     if not file or not function.isidentifier():
         raise InputError(f"{option} is not FILE.py:FUNCTION. Write it like mine.py:my_h.")
-    if "*" not in file:
+    if students:
+        yield from _of_each(kind, file, function, students)
+    elif "*" not in file:
         yield _Named(kind, os.path.normpath(file), function)
     else:
         yield from (
             _Named(kind, path, function, globs.name_of(parts, path)) for path, parts in globs.matches(file).items()
         )
+
+
+def _of_each(kind: str, file: str, function: str, students: Sequence[Handed]) -> Iterator[_Named]:
+    if students[1:] and not any(student.has(file) for student in students):
+        raise InputError(f"no student's files hold {file}. Check its spelling.")
+    for student in students:
+        try:
+            yield _Named(kind, os.path.normpath(student.folder / student.path_of(file)), function, student.who)
+        except Lacking as lack:
+            announce(f"{student.who} has no heuristic: {lack}.")
 
 
 def _distinction(file: str, namesakes: list[str]) -> str:

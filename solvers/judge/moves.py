@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from solvers.judge.checker import BACKWARDS, IN_REVERSE, Checker, P, Unreadable
 from solvers.runtime.errors import quoted
 from solvers.search.directions import NAMES, backwards, spell, unspell
+from solvers.search.records import State
 from solvers.search.result import Run
 
 _WORDS = {"UP": "U", "LEFT": "L", "RIGHT": "R", "DOWN": "D", "NORTH": "U", "WEST": "L", "EAST": "R", "SOUTH": "D"}
@@ -16,6 +17,7 @@ _NUMBERS = bytes.maketrans(b"ULRD", bytes(range(4)))
 _MOVES = {spelling: move for move, name in enumerate(NAMES) for spelling in (name, name[::-1])}
 _TRANSPOSED = bytes.maketrans(bytes(range(8)), unspell("L U D R UL DL UR DR"))
 _UPSIDE_DOWN = bytes.maketrans(bytes(range(8)), unspell("D L R U DL DR UL UR"))
+_ONLY_PLACES, _EXAMINED = re.compile(r"[\W\d_]*"), 10_000
 TRANSPOSED = "Rows are taken for columns."
 
 
@@ -42,7 +44,7 @@ def _letters(word: str) -> str:
         return _WORD.sub(lambda direction: _WORDS[direction[0]], word)
     if not word.strip("ULRD") or not word.strip("NWES"):
         return word.translate(_POINTS)
-    hint = ", not tiles, cells or a count" if re.search(r"\d", word[:100]) else ""
+    hint = ", not tiles or a count" if re.search(r"\d", word[:100]) else ""
     raise Unreadable(f"{quoted(word.lower() if len(word) > 1 else word)} is no move. Give moves such as U L D R{hint}")
 
 
@@ -59,6 +61,35 @@ def turned_wrongly(path: bytes) -> Iterator[tuple[str, bytes]]:
 
 class GridChecker(Checker[P]):
     """For a kind whose steps are bytes of directions."""
+
+    def read(self, answer: str) -> bytes:
+        """Moves; or the places that the path passes, with or without the start."""
+        if not _ONLY_PLACES.fullmatch(answer[:_EXAMINED]) or not (names := self.names_in(answer))[1:]:
+            return self.read_moves(answer)
+        keys, state, actions = list(map(self.key, names)), self.problem.start, []
+        first = self.key(self.place_of(state))
+        if keys[-1] == first != keys[0]:
+            raise Unreadable("its path is backwards. Give it from the start to the goal")
+        for name, key in list(zip(names, keys))[keys[0] == first :]:
+            ways = (way for way in self.problem.successors(state) if self.key(self.place_of(way[1])) == key)
+            if not (way := next(ways, None)):
+                raise Unreadable(
+                    f"no move leads from {self.place_of(state)} to {name[:200]}. Give each step of the path"
+                )
+            actions.append(way[0])
+            state = way[1]
+        return unspell(" ".join(actions))
+
+    def read_moves(self, answer: str) -> bytes:
+        return read_moves(answer, may_be_diagonal=False)
+
+    def place_of(self, state: State) -> str:
+        return self.problem.label(self.problem.as_json(state))
+
+    def names_in(self, text: str) -> list[str]:
+        """Cells, as pairs of numbers."""
+        numbers = re.findall(r"\d+", text)
+        return [",".join(numbers[first : first + 2]) for first in range(0, len(numbers), 2)]
 
     def actions(self, steps: bytes) -> list[str]:
         return spell(steps).split()

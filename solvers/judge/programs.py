@@ -1,6 +1,7 @@
-"""The programs that --solver names, and one run of one."""
+"""A program or a function that is judged, and one run of it."""
 
 import contextlib
+import json
 import os
 import re
 import shlex
@@ -9,46 +10,19 @@ import socket
 import subprocess
 import time
 import zlib
-from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
-from decimal import Decimal
 from pathlib import Path
-from typing import Literal
 
-from solvers.judge import globs
+from solvers.judge.function import MOST_EXPANSIONS, RESULT_FILE, Outcome
+from solvers.judge.replies import Reply, with_output
 from solvers.runtime.confinement import MOST_OUTPUT, Allowance, Confined, tail
-from solvers.runtime.errors import Fault, InputError, quoted
-from solvers.runtime.process_tags import scratch_folder
+from solvers.runtime.process_tags import python_running, scratch_folder
 
-_NAMED = re.compile(r"\s*([^=/\\*\"']+?)\s*=\s*(.*)", re.DOTALL)
-_SCRIPT = re.compile(r"[^\s{}=]+\.(py|js|mjs|ts|jar|java|sh|rb|pl|lua|jl|php|r)", re.IGNORECASE)
+NAMED = re.compile(r"\s*([^=/\\*\"']+?)\s*=\s*(.*)", re.DOTALL)
 _CODE_FOLLOWS = ("-c", "-e", "--eval")
-_KEY_AND_VALUE = re.compile(r"[^\W\d][\w .()-]{0,40}=(?!>)")
-_COUNT = re.compile(
-    r"(?:\b(?:nodes|states)[ _]|(?<![\w.-]))(expanded|generated)\s*=\s*"
-    r"(\d{1,3}(?:[,_]\d{3}){1,5}|\d{1,18}(?:\.\d*)?(?:e\+?\d\d?)?)(?![\w.])",
-    re.ASCII | re.IGNORECASE,
-)
-_LARGEST_COUNT, _SHOWN_OF_THE_OUTPUT = 2**62, 400
+PLACEHOLDER = re.compile(r"\{(|start|goal|file|call)}")
 _LARGEST_CHECKED_FILE = 64 * 2**20
-
-
-@dataclass(frozen=True)
-class Reply:
-    """What a submission gave for one problem."""
-
-    who: str
-    by: Literal["program", "answer"]
-    answer: str | None = None
-    run_name: str = ""  # where `who` would not tell it from another reply
-    counts: dict[str, int] = field(default_factory=dict)
-    seconds: float | None = None
-    fault: Fault | None = None  # of a program that did not end well
-    ending: str = ""
-    errors: str = ""
-    output: str = ""  # its end
-    has_more_lines: bool = False  # that might have been meant as the answer
 
 
 @dataclass(frozen=True)
@@ -58,15 +32,29 @@ class Program:
     folder: str = field(default_factory=os.getcwd)
     machine: str = field(default_factory=socket.gethostname)
     checksums: tuple[tuple[str, int], ...] = ()  # of the files in the command, for a cluster
+    function: str = ""  # then the command is its Python file
+    helpers: str = ""  # a folder of modules that a function may import, besides its own
+    answer_file: str = ""
+    answer_after: str = ""
+    lack: str = ""  # why it cannot be run
 
     @property
-    def option(self) -> str:
-        """The value of --solver that gives it alone."""
-        return (
-            f"{self.name}={spelt(self.command)}"
-            if _NAMED.match(f"{self.name}=") and "=" not in self.name
-            else spelt(self.command)
-        )
+    def options(self) -> list[str]:
+        """Those that give it alone."""
+        if self.function:
+            return ["--function", f"{self.command[0]}:{self.function}"]
+        is_nameable = NAMED.match(f"{self.name}=") and "=" not in self.name
+        given = {
+            "--solver": f"{self.name}={spelt(self.command)}" if is_nameable else spelt(self.command),
+            "--answer-file": self.answer_file,
+            "--answer-after": self.answer_after,
+        }
+        return [word for option, value in given.items() if value for word in (option, value)]
+
+    @property
+    def placeholders(self) -> set[str]:
+        words = [self.function, *(word for word, is_code in words_of(self.command) if not is_code)]
+        return {name for word in words for name in PLACEHOLDER.findall(word)}
 
     @property
     def files(self) -> list[str]:
@@ -78,14 +66,21 @@ class Program:
         small = [(word, file) for word, file in small if file.stat().st_size <= _LARGEST_CHECKED_FILE]
         return replace(self, checksums=tuple((word, zlib.crc32(file.read_bytes())) for word, file in small))
 
-    def launched_with(self, problem_file: Path) -> list[str]:
+    def launched_with(self, values: Mapping[str, str]) -> list[str]:
         """The command as it runs. That is in a folder of its own, so its paths are written in full."""
-        program, *arguments = _words(self.command)
+
+        def filled(word: str) -> str:
+            return PLACEHOLDER.sub(lambda found: values.get(found[1], found[0]), word)
+
+        if self.function:
+            file, helpers = str(Path(self.folder, self.command[0])), filter(None, [self.helpers])
+            return [*python_running("solvers.judge.function"), file, filled(self.function), *helpers]
+        program, *arguments = words_of(self.command)
         # Windows searches other folders than `which` does, so the program that was found is the one to start.
         found = shutil.which(Path(self.folder, program[0]) if os.path.dirname(program[0]) else program[0])  # noqa: PTH120
         return [
             str(Path(self.folder, found or program[0])),
-            *(word if is_code else self._in_full(word).replace("{}", str(problem_file)) for word, is_code in arguments),
+            *(word if is_code else filled(self._in_full(word)) for word, is_code in arguments),
         ]
 
     def _in_full(self, word: str) -> str:
@@ -96,8 +91,11 @@ class Program:
                 return option + sign + os.pathsep.join(os.path.join(self.folder, path) for path in paths)  # noqa: PTH118
         return word
 
-    def ask(self, question: bytes, allowance: Allowance) -> Reply:
+    def ask(self, question: bytes, allowance: Allowance, values: Mapping[str, str] | None = None) -> Reply:
+        """`values` are what {start} and the like stand for."""
         reply = Reply(self.name, "program")
+        if self.lack:
+            return replace(reply, fault="crash", ending=f"could not be started: {self.lack}")
         if socket.gethostname() != self.machine and self.with_checksums() != self:
             return replace(reply, fault="crash", ending=f"is not the same at {self.folder} on {socket.gethostname()}")
         if not Path(self.folder).is_dir():
@@ -106,13 +104,44 @@ class Program:
             file, working_folder = Path(folder, "problem.txt"), Path(folder, "work")
             file.write_bytes(question)
             working_folder.mkdir()
+            command = self.launched_with({"": str(file), **(values or {})})
             try:
                 with file.open("rb") as stream:
-                    confined = Confined(self.launched_with(file), stdin=stream, cwd=working_folder)
+                    confined = Confined(command, self._variables, stdin=stream, cwd=working_folder)
             except OSError as error:
                 return replace(reply, fault="crash", ending=f"could not be started: {error.strerror}")
             with contextlib.closing(confined):
-                return _awaited(reply, confined, allowance)
+                return self._read(_awaited(reply, confined, allowance), confined, working_folder, allowance)
+
+    @property
+    def _variables(self) -> dict[str, str]:
+        """A function numbers the states as it meets them, and the referee must meet them in the same order."""
+        return {"PYTHONHASHSEED": "0"} if self.function else {}
+
+    def _read(self, reply: Reply, confined: Confined, folder: Path, allowance: Allowance) -> Reply:
+        output = tail(confined.output, MOST_OUTPUT)
+        if reply.fault:
+            return reply if reply.errors or not self.function else replace(reply, errors=output[-400:].strip())
+        if not self.function and not self.answer_file:
+            return with_output(reply, output, output, self.answer_after)
+        wanted = RESULT_FILE if self.function else self.answer_file
+        if not (folder / wanted).is_file():
+            ending = "ended before the function returned" if self.function else f"ended without writing {wanted}"
+            return replace(reply, fault="silent", ending=ending, output=output[-400:])
+        with (folder / wanted).open("rb") as stream:
+            text = tail(stream, MOST_OUTPUT)
+        if not self.function:
+            return with_output(reply, output, text, self.answer_after)
+        return replied(reply, Outcome(*json.loads(text)), allowance.seconds)
+
+
+def replied(reply: Reply, outcome: Outcome, seconds: float) -> Reply:
+    """With what a function gave."""
+    reply = replace(reply, answer=outcome.answer, order=outcome.order, counts={"expanded": len(outcome.order)})
+    if outcome.answer is not None:
+        return reply
+    limit = f"{MOST_EXPANSIONS:,} expansions" if len(outcome.order) >= MOST_EXPANSIONS else f"{seconds:g} s"
+    return replace(reply, fault="time", ending=f"was stopped at the limit of {limit}")
 
 
 def _awaited(reply: Reply, confined: Confined, allowance: Allowance) -> Reply:
@@ -124,15 +153,7 @@ def _awaited(reply: Reply, confined: Confined, allowance: Allowance) -> Reply:
     reply = replace(reply, seconds=round(seconds, 6), errors=confined.last_errors())
     if confined.fault or code:
         return replace(reply, fault=confined.fault or "crash", ending=confined.ending(allowance))
-    output = tail(confined.output, MOST_OUTPUT)
-    told = {name.lower(): round(Decimal(re.sub("[,_]", "", number))) for name, number in _COUNT.findall(output)}
-    lines = (_COUNT.sub("", line).strip() for line in reversed(output.splitlines()))
-    answers = (line for line in lines if line and not _KEY_AND_VALUE.match(line))
-    answer, before = next(answers, None), next(answers, None)
-    counts = {name: count for name, count in told.items() if count < _LARGEST_COUNT}
-    return replace(
-        reply, answer=answer, counts=counts, output=output[-_SHOWN_OF_THE_OUTPUT:], has_more_lines=bool(before)
-    )
+    return reply
 
 
 def spelt(command: Sequence[str]) -> str:
@@ -144,83 +165,9 @@ def spelt(command: Sequence[str]) -> str:
     )
 
 
-def _words(command: Sequence[str]) -> list[tuple[str, bool]]:
+def words_of(command: Sequence[str]) -> list[tuple[str, bool]]:
     """Each, and whether it is a program's text, in which * and {} are its own."""
-    return [(word, before in _CODE_FOLLOWS and word != "{}") for before, word in zip(["", *command], command)]
-
-
-def read_programs(options: Sequence[str]) -> list[tuple[Program, bool]]:
-    """Each, and whether the user chose its name."""
-    groups, read = [_read(option) for option in dict.fromkeys(options)], []
-    uses = Counter(program.name for _, programs, _ in groups for program in programs)
-    for name, programs, is_a_class in groups:
-        for program in programs:
-            needs_both = is_a_class and name and uses[program.name] > 1
-            read.append(
-                (
-                    replace(program, name=f"{name}-{program.name}") if needs_both else program,
-                    bool(name) and not is_a_class,
-                )
-            )
-    return read
-
-
-def _read(option: str) -> tuple[str, list[Program], bool]:
-    """The name that it gives, its programs, and whether a * matched them."""
-    named = _NAMED.fullmatch(option)
-    if named and re.search(r"\s-|\.\w+\s", named[1] + " ") and " " in named[1]:
-        named = None  # the = is in an argument
-    name, text = named.groups() if named else ("", option)
-    try:
-        command = split_command(text, as_on_windows=os.name == "nt")
-    except ValueError:
-        raise InputError(f"a quote is not closed in --solver {quoted(option, 80)}. Close it.") from None
-    if not command:
-        raise InputError(f'--solver {quoted(option)} has no command. Write it like "mine=python solve.py".')
-    if shell_word := next((word for word in command if word in ("|", "<", ">", "&&", ";")), None):
-        raise InputError(
-            f"--solver uses no shell, so {shell_word} means nothing there. Put such a command in a script."
-        )
-    words = [(os.path.expanduser(word), is_code) for word, is_code in _words(command)]  # noqa: PTH111
-    command, patterns = [word for word, _ in words], [word for word, is_code in words if "*" in word and not is_code]
-    _check_it_exists(command)
-    if not patterns:
-        program = Program(name, tuple(command))
-        return (
-            name,
-            [replace(program, name=name or Path((program.files or command)[-1 if program.files else 0]).stem)],
-            False,
-        )
-    programs = [
-        Program(
-            globs.name_of(parts, path), tuple(_filled(word, parts) if word in patterns else word for word in command)
-        )
-        for path, parts in globs.matches(patterns[0]).items()
+    return [
+        (word, before in _CODE_FOLLOWS and not PLACEHOLDER.fullmatch(word))
+        for before, word in zip(["", *command], command)
     ]
-    return name, programs, True
-
-
-def split_command(text: str, as_on_windows: bool) -> list[str]:
-    """On Windows a backslash belongs to a path, and so does an apostrophe."""
-    words = shlex.shlex(text, posix=True)
-    words.whitespace_split, words.commenters = True, ""
-    if as_on_windows:
-        words.escape, words.quotes = "", '"'
-    return list(words)
-
-
-def _filled(pattern: str, parts: tuple[str, ...]) -> str:
-    matched = iter(parts)
-    return re.sub(r"\*+", lambda star: next(matched, star[0]), pattern)
-
-
-def _check_it_exists(command: list[str]) -> None:
-    program = command[0]
-    if "*" not in program and not shutil.which(program):
-        mend = "Check its name."
-        if Path(program).is_file():
-            mend = f"Write ./{program} if it is a program, or put its interpreter first, as in python {program}."
-        raise InputError(f"--solver: there is no command {quoted(program, 80)} to run. {mend}")
-    script = next((word for word in command[1:2] if "*" not in word and _SCRIPT.fullmatch(word)), None)
-    if script and not Path(script).exists():
-        raise InputError(f"--solver: there is no file {script}. Check the path.")

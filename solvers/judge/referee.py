@@ -4,20 +4,21 @@ import functools
 import math
 import re
 from collections.abc import Callable, Sequence
+from dataclasses import replace
 
 import numpy as np
 
 from solvers.judge.checker import BY_ROOMS, Checker, Steps, Unreadable, Walk
-from solvers.judge.programs import Reply
+from solvers.judge.effort import Examiner
+from solvers.judge.replies import UNSOLVABLE, Reply
 from solvers.runtime.errors import Fault, UserCodeError
 from solvers.search.algorithm import Algorithm
-from solvers.search.problem import Problem, Solver
+from solvers.search.problem import LocalSolver, Problem
 from solvers.search.records import Judgement, State
 from solvers.search.result import Limits, Run, Verdict, format_apart, format_cost, same_cost
 from solvers.search.settings import Settings
 
-_UNSOLVABLE = re.compile(r"\W*(unsolvable|not solvable|impossible|unreachable|no (solution|path))\W*", re.IGNORECASE)
-_KEPT_OF_AN_ANSWER = 400
+_KEPT_OF_AN_ANSWER, _LONGEST_SHOWN_INPUT = 400, 20_000
 _SIDE_BUDGET = 20_000_000  # nodes for each search that only explains
 _ROUNDING = 1e-12
 
@@ -28,13 +29,15 @@ class Referee:
     def __init__(
         self,
         checker: Checker,
-        make: Callable[[Problem, Settings], Solver],
+        make: Callable[[Problem, Settings], LocalSolver],
         settings: Settings,
         runs: Sequence[Run] = (),
     ) -> None:
         """`runs` are our own, which may have found the truth already."""
         self.checker, self._make, self._settings, self._runs = checker, make, settings, runs
         self._searched: dict[tuple[Problem, str], Run] = {}
+        usual = Settings(large_tables=settings.large_tables, audits_large_spaces=False, measures_depth=False)
+        self.examiner = Examiner(checker, lambda: make(checker.problem, usual))
 
     def _search(self, checker: Checker, algorithm: str = "", budget: int | None = None) -> Run:
         key = checker.problem.under({}), algorithm or checker.prover
@@ -76,7 +79,13 @@ class Referee:
         name = Algorithm.outside(reply.run_name or reply.who).name
         measured = [*reply.counts, *(["seconds"] if reply.seconds is not None else [])]
         judgement = Judgement(who=reply.who, by=reply.by, measured=measured)
+        if reply.by == "answer" and reply.marking.like:
+            judgement["search"] = reply.marking.like
+        if reply.by == "answer" and reply.answer is None:
+            return self._without_a_path(name, reply, judgement)
         run = self._outcome(name, reply, judgement)
+        if run.status == "limit" and reply.fault and len(question := self.checker.question()) <= _LONGEST_SHOWN_INPUT:
+            judgement["question"] = question
         run.expanded, run.generated = reply.counts.get("expanded", 0), reply.counts.get("generated", 0)
         run.seconds = reply.seconds or 0
         if run.status in ("wrong", "error", "limit") and reply.errors:
@@ -89,7 +98,19 @@ class Referee:
             judgement["answer"] = reply.answer[:_KEPT_OF_AN_ANSWER] + (
                 "…" if len(reply.answer) > _KEPT_OF_AN_ANSWER else ""
             )
-        return self.weigh(run, judgement)
+        self.examiner.examine(self.weigh(run, judgement), reply)
+        return run
+
+    def _without_a_path(self, name: str, reply: Reply, judgement: Judgement) -> Run:
+        """A sheet may ask only for orders or costs. If those are right, our own path stands for theirs."""
+        judgement["lacks_moves"] = True
+        run = self.weigh(self.checker.as_run(name, None), judgement)
+        self.examiner.examine(run, reply)
+        if "fault" in judgement or self.truth.status == "unsolvable":
+            return replace(run, status="wrong" if "fault" in judgement else "unsolvable")
+        ours = self.examiner.marker(reply.marking.like).run if reply.marking.like else None
+        steps = self.checker.steps_of(ours) if ours and ours.cost is not None else self.solution()
+        return replace(self.checker.as_run(name, steps), judgement=judgement, lower_bound=run.lower_bound)
 
     def weigh(self, run: Run, judgement: Judgement) -> Run:
         """Give the run its judgement, with the optimum and by how much a legal path misses it."""
@@ -126,7 +147,7 @@ class Referee:
                 "The program ended without printing an answer"
                 + (", on a line that is no key=value." if reply.output.strip() else "."),
             )
-        if _UNSOLVABLE.fullmatch(reply.answer or ""):
+        if UNSOLVABLE.fullmatch(reply.answer or ""):
             if is_unsolvable:
                 run.status = "unsolvable"
                 return run

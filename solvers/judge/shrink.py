@@ -6,8 +6,8 @@ from collections.abc import Callable
 from typing import NamedTuple
 
 from solvers.judge.checker import Case, Checker
-from solvers.judge.programs import Program
 from solvers.judge.referee import Referee
+from solvers.judge.replies import Reply
 from solvers.runtime.confinement import Allowance
 from solvers.search.problem import Problem
 from solvers.search.result import Run
@@ -22,6 +22,7 @@ class Shrunk(NamedTuple):
     run: Run
     case: Case
     runs: int
+    call: str = ""  # what {call} stood for
 
 
 def symptom(run: Run) -> tuple[str, str]:
@@ -34,7 +35,7 @@ def symptom(run: Run) -> tuple[str, str]:
 
 
 def shrink(
-    program: Program,
+    ask: Callable[[Problem, Allowance], Reply],
     allowance: Allowance,
     referee_of: Callable[[Problem], Referee],
     read: Callable[[Case], Problem | None],
@@ -63,7 +64,7 @@ def shrink(
         tried.add(checker.problem)
         if is_new and (case := saved(checker)):
             runs, smaller = runs + 1, referee_of(checker.problem)
-            run = smaller.judge(program.ask(checker.question().encode(), allowance))
+            run = smaller.judge(ask(checker.problem, allowance))
             if symptom(run) == symptom(failed):
                 best, candidates = Shrunk(checker.problem, run, case, 0), checker.smaller(smaller.solution())
     return best and best._replace(runs=runs)

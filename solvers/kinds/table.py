@@ -8,6 +8,7 @@ import pkgutil
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 from solvers.kinds import custom, graph, level, maze, puzzle, tour
+from solvers.runtime.errors import InputError, quoted
 from solvers.search.algorithm import Algorithm
 from solvers.search.catalogue import Ability, Search
 
@@ -15,7 +16,7 @@ if TYPE_CHECKING:
     from solvers.judge.checker import Checker
     from solvers.reports.subject import Solved
     from solvers.reports.view import View
-    from solvers.search.problem import Problem, Solver
+    from solvers.search.problem import LocalSolver, Problem
     from solvers.search.settings import Settings
 
 
@@ -87,7 +88,7 @@ def kinds_for(search: Search) -> list[str]:
     return [name for name, kind in KINDS.items() if kind.solver and search.is_within(kind.abilities)]
 
 
-def solver_for(problem: "Problem", settings: "Settings") -> "Solver":
+def solver_for(problem: "Problem", settings: "Settings") -> "LocalSolver":
     return part_of(problem.kind, "solver")(problem, settings)
 
 
@@ -97,6 +98,17 @@ def view_of(solved: "Solved") -> "View":
 
 def checker_of(problem: "Problem") -> "Checker":
     return part_of(problem.kind, "checker")(problem)
+
+
+def search_named(typed: str, problem: "Problem") -> str:
+    """The full name of one search on this problem. It may be written as on a page, such as A*."""
+    from solvers.search.problem import plan
+
+    name = typed.strip().lower().replace("a*", "astar").replace("idastar", "ida").replace(" ", "-")
+    names = plan(problem, algorithms_named(name, problem.heuristics))
+    if len(names) != 1 or not Algorithm.named(names[0]).search.follows - {"count-goal"}:
+        raise InputError(f"{quoted(typed)} is no single search whose order can be marked on this problem. Try astar.")
+    return names[0]
 
 
 @functools.lru_cache(maxsize=64)

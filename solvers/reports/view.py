@@ -7,7 +7,7 @@ from typing import Protocol
 import numpy as np
 
 from solvers.reports.subject import Files, Solved
-from solvers.search.records import Counterexample, Judgement, Trace
+from solvers.search.records import Counterexample, Judgement, OrderMark, Trace
 from solvers.search.result import Json, Run
 
 LARGEST_EDITED_SIDE = 101
@@ -72,6 +72,9 @@ class View(Protocol):
 
     def evidence(self, judgement: Judgement) -> object:
         """The place of a fault, for the kind's macro."""
+
+    def parting(self, order: OrderMark) -> object:
+        """The first wrong step of an order of expansion, for the kind's macro."""
 
 
 def panel_facts(solved: Solved, run: Run) -> Json:

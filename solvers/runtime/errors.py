@@ -2,7 +2,10 @@
 
 from typing import Literal
 
-Fault = Literal["longer", "illegal", "short", "solvable", "unreadable", "silent", "crash", "time", "output", "memory"]
+Fault = Literal[
+    "longer", "illegal", "short", "solvable", "unreadable", "silent", "crash", "time", "output", "memory",
+    "order", "cost", "count",
+]  # fmt: skip
 
 
 class InputError(ValueError):

@@ -5,7 +5,7 @@ import functools
 import math
 import pkgutil
 import textwrap
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from typing import Any, ClassVar, NamedTuple, Protocol, Self
 
@@ -16,7 +16,7 @@ from solvers.runtime.errors import InputError
 from solvers.runtime.user_code import UserCode
 from solvers.search.algorithm import Algorithm
 from solvers.search.catalogue import SEARCHES, STANDARD_HEURISTICS, Ability, heuristics_for
-from solvers.search.records import Audit, Recording, SealedOff, SoftLocks, State
+from solvers.search.records import Audit, Recording, SealedOff, SoftLocks, State, Trace
 from solvers.search.result import Json, Limits, Run
 from solvers.search.rules import USUAL, SearchRules
 
@@ -215,6 +215,10 @@ class Problem(abc.ABC):
     def usual_heuristic(self) -> str:
         return ""
 
+    def usual_estimator(self) -> Callable[[State], float] | None:
+        """A plain twin of that, where the kind has one: a student's process then needs no compiled code."""
+        return None
+
     @property
     def has_estimates(self) -> bool:
         """Whether its usual heuristic is more than 0 anywhere."""
@@ -304,6 +308,15 @@ class Solver(Protocol):
 
     def estimates_along(self, heuristic: str, run: Run) -> list[float]: ...
     def survey(self, wanted: Wanted) -> Survey: ...
+
+
+class LocalSolver(Solver, Protocol):
+    """One that runs in this process."""
+
+    def estimator(self, heuristic: str) -> Callable[[State], float]:
+        """The heuristic as a plain function of a state."""
+
+    def trace(self, run: Run, expansions: int, frontier_shown: int = 0) -> Trace: ...
 
 
 def plan(problem: Problem, wanted: Sequence[Algorithm] | None, user_heuristics: Iterable[str] = ()) -> list[str]:

@@ -102,6 +102,21 @@ class Recording(TypedDict, total=False):
     drawings: list[Drawing | None]  # of the first states of its path
 
 
+class OrderMark(TypedDict, total=False):
+    """Of an order of expansion. All after `share` is there only if it has a mistake."""
+
+    like: str  # the search that it was held against
+    steps: int
+    right: int  # before the first mistake
+    share: float
+    message: str
+    mistakes: list[str]  # the usual ones that would give the whole order
+    earlier: list[State]  # the last that were expanded before it
+    took: list[State]  # the state that was expanded at that step, if any
+    due: list[State]  # one that should have been, if any
+    frontier: list[tuple[str, float, float, float]]  # the first that waited then, with g, h and f
+
+
 class Judgement(TypedDict, total=False):
     """What the referee found of a submission's run. The run's message says it in words."""
 
@@ -118,6 +133,14 @@ class Judgement(TypedDict, total=False):
     better: str  # one that keeps to a shortest path
     output: str  # the end of it, where it holds no answer
     errors: str  # the last lines of the program's error output
+    order: OrderMark
+    search: str  # that a sheet's row is about
+    lacks_moves: bool  # a sheet that has no column for them
+    is_cost_right: bool  # on a sheet that states one
+    must_be_optimal: bool  # as its search promises that
+    our_count: int  # the expansions of our A*
+    remark: str  # on a right answer that took much work
+    question: str  # the input, of a run that was stopped
 
 
 class SealedOff(TypedDict):

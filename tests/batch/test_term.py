@@ -13,8 +13,8 @@ from pathlib import Path
 import pytest
 
 from solvers.batch.marking.saved_list import saved_list
-from solvers.judge.questions import Posed, each_once, numbered, numbered_as_printed
-from solvers.judge.roster import Roster
+from solvers.judge.classroom.questions import Posed, each_once, numbered, numbered_as_printed
+from solvers.judge.classroom.roster import Roster
 from solvers.kinds.reading.reader import Reader
 from solvers.reports.recordings import file_name_of
 from tests.judge.submissions import EXAMPLE

@@ -11,7 +11,8 @@ import psutil
 import pytest
 
 from solvers.batch.marking.submissions import Submissions
-from solvers.judge.programs import Program, split_command
+from solvers.judge.commands import split_command
+from solvers.judge.programs import Program
 from solvers.runtime import notices
 from solvers.runtime.confinement import Allowance
 from solvers.runtime.errors import InputError

@@ -13,14 +13,16 @@ import pytest
 
 from solvers import make_graph, make_maze, make_puzzle, solve
 from solvers.batch.marking.feedback import problem_in
-from solvers.judge.answers import Answers
-from solvers.judge.programs import Program, Reply
-from solvers.judge.questions import numbered
+from solvers.batch.marking.submissions import Attempt, ask
+from solvers.judge.classroom.answers import Answers
+from solvers.judge.classroom.questions import numbered
+from solvers.judge.classroom.roster import read_roster, roster_of
+from solvers.judge.programs import Program
 from solvers.judge.referee import Referee
-from solvers.judge.roster import read_roster
+from solvers.judge.replies import Reply
 from solvers.judge.shrink import MOST_RUNS, shrink
 from solvers.kinds.puzzle.model import random_puzzle
-from solvers.kinds.table import checker_of, solver_for
+from solvers.kinds.table import checker_of, search_named, solver_for
 from solvers.runtime import notices
 from solvers.runtime.confinement import Allowance
 from solvers.runtime.errors import InputError
@@ -167,7 +169,7 @@ def test_the_example_solver_reads_every_form_of_question():
 @pytest.mark.parametrize(
     ("line", "size"),
     [
-        ("puzzle random moves=12", "2×2"),
+        ("puzzle random moves=12", "3×3"),
         ("maze random size=31x31", "2×2"),
         ("graph random size=12", "2 nodes"),
         (None, "2×2"),
@@ -178,17 +180,17 @@ def test_a_failure_shrinks(site, line, size):
     file = site.write("s.py", EXAMPLE.replace("' '.join(path)", "' '.join(path + path[-1:] * 3)"))
     program = Program("x", (sys.executable, "-S", str(file)))
     failed = referee_of(problem).judge(program.ask(checker_of(problem).question().encode(), Allowance()))
-    shrunk = shrink(program, Allowance(), referee_of, problem_in, problem, failed)
+    shrunk = shrink(functools.partial(ask, Attempt(program, "x")), Allowance(), referee_of, problem_in, problem, failed)
     assert (shrunk.problem.size, shrunk.run.status) == (size, "wrong") and shrunk.runs <= MOST_RUNS
 
 
 def answers_in(site, content):
     lines = "283164705 123804765 name='Warm up'\n012345678 123456780\n1203 name=Bo\n1032 name=twin\n0132 name=twin"
-    answers = Answers(numbered(read(lines)))
+    answers = Answers(numbered(read(lines)), roster_of(None), search_named)
     (site.folder / "a.csv").write_bytes(content if isinstance(content, bytes) else content.encode())
     answers.read(site.folder / "a.csv")
     by_question = {}
-    for (question, who), moves in answers.given.items():
+    for (question, who, _), (moves, _, _) in answers.given.items():
         by_question.setdefault(question, {})[who] = moves
     return list(by_question.values()), [f"{one.source[-1]}: {one.message}" for one in answers.rejections]
 
@@ -275,9 +277,11 @@ def test_a_roster_is_marked_as_its_handout_reads(site):
     line = f"maze random size=9x9 names={site.write('r.txt', 'José Núñez' + chr(10) + 'Bo Li')}"
     entries = numbered(read(f"{line} name=Q1\n{line} name=Q2"))
     assert entries[0].problem.identity == read(line)[0].problem.identity != entries[2].problem.identity
-    answers = Answers(entries)
+    answers = Answers(entries, roster_of(None, [entry.owner for entry in entries]), search_named)
     answers.read(site.write("a.csv", 'who,problem,moves\n"nunez, jose",q1,U\nJose Nunez,2,D\nBo Lee,Q1,U'))
-    assert answers.given == {(entries[n].question, "José Núñez"): move for n, move in ((0, "U"), (2, "D"))}
+    assert answers.given == {
+        (entries[n].question, "José Núñez", ""): (move, None, None) for n, move in ((0, "U"), (2, "D"))
+    }
     assert "Did you mean Bo Li?" in answers.rejections[0].message and answers.absent == ["Bo Li"]
     by_rooms, referee = "".join(solve(entries[0].problem).moves[::2]), referee_of(entries[0].problem)
     assert [referee.judge(Reply("a", by, by_rooms)).status for by in ("answer", "program")] == ["solved", "wrong"]

@@ -1,5 +1,6 @@
-"""The files of --junit and --summary. Neither may take the place of an input, or of a file of another kind."""
+"""The files of --junit, --summary and --gradescope. None may replace an input, or a file of another kind."""
 
+import itertools
 import os
 import re
 from collections.abc import Collection
@@ -13,10 +14,11 @@ from solvers.runtime.errors import InputError
 if TYPE_CHECKING:
     from solvers.reports.site.index import Batch
 
+_USUAL = {"--junit": "junit.xml", "--summary": "summary.md", "--gradescope": "results.json"}
 _JUNIT = re.compile(rb"\s*(<\?xml[^>]*>\s*)?<testsuite")
 _MARKDOWN_SUFFIXES = (".md", ".markdown")
 _SITE_FILE = re.compile(
-    r"(results|hunts|grades|summary|by-depth|by-bucket)\.(csv|tex)|(batch|marks|pathfolio)\.json|handout\.txt|.*\.(html|js)",
+    r"(results|hunts|grades|gradebook|answer-sheet|summary|by-depth|by-bucket)\.(csv|tex)|(batch|marks|pathfolio)\.json|handout\.txt|.*\.(html|js)",
     re.IGNORECASE,
 )
 
@@ -25,19 +27,16 @@ _SITE_FILE = re.compile(
 class CiFiles:
     junit: Path | None = None
     summary: Path | None = None
+    gradescope: Path | None = None
 
     def check(self, inputs: Collection[Path], out: Path, directories: Collection[str]) -> None:
         """`inputs` are resolved, and `directories` are this batch's folders in `out`."""
-        if (
-            self.junit
-            and self.summary
-            and self.junit.resolve() == self.summary.resolve()
-            and not self.junit.is_char_device()
-        ):
-            raise InputError("--junit and --summary name the same file. Give each its own.")
-        for option, file, usual in (("--junit", self.junit, "junit.xml"), ("--summary", self.summary, "summary.md")):
-            if file is None:
-                continue
+        named = {"--junit": self.junit, "--summary": self.summary, "--gradescope": self.gradescope}
+        given = {option: file for option, file in named.items() if file}
+        for (first, one), (second, other) in itertools.combinations(given.items(), 2):
+            if one.resolve() == other.resolve() and not one.is_char_device():
+                raise InputError(f"{first} and {second} name the same file. Give each its own.")
+        for option, file in given.items():
             place = file.resolve()
             top = place.relative_to(out.resolve()).parts[:1] if place.is_relative_to(out.resolve()) else None
             if place in inputs or (
@@ -51,17 +50,35 @@ class CiFiles:
             else:
                 continue
             raise InputError(
-                f"{option} {file} {fault}, so it will not be written. Name another, as in {option} {usual}."
+                f"{option} {file} {fault}, so it will not be written. Name another, as in {option} {_USUAL[option]}."
             )
 
     def write(self, batch: "Batch") -> None:
         from solvers.reports.site import ci
 
-        for file, mode, content in ((self.junit, "wb", ci.junit), (self.summary, "ab", ci.markdown)):
+        files = (
+            (self.junit, "wb", ci.junit),
+            (self.summary, "ab", ci.markdown),
+            (self.gradescope, "wb", _for_gradescope),
+        )
+        for file, mode, content in files:
             if file:
+                text = content(batch)
                 file.parent.mkdir(parents=True, exist_ok=True)
                 with file.open(mode) as stream:
-                    stream.write(content(batch))
+                    stream.write(text)
+
+
+def _for_gradescope(batch: "Batch") -> bytes:
+    from solvers.reports.marking.sheets import gradescope_results
+
+    marked = [submission for submission in batch.submissions if submission.latest]
+    if len(marked) != 1 or batch.rejections or batch.unfinished:
+        raise InputError(
+            f"--gradescope needs one submission, marked on every problem, and this batch has {len(marked):,}"
+            f"{', with problems left out' if batch.rejections or batch.unfinished else ''}. Its file was not written."
+        )
+    return gradescope_results(marked[0], batch.questions)
 
 
 def _is_of_its_kind(file: Path, option: str) -> bool:
@@ -69,5 +86,7 @@ def _is_of_its_kind(file: Path, option: str) -> bool:
         opening = stream.read(1 << 20)
     if option == "--junit":
         return not opening or bool(_JUNIT.match(opening))
+    if option == "--gradescope":
+        return not opening or b'"tests"' in opening or b'"score"' in opening
     is_markdown = file.suffix.lower() in _MARKDOWN_SUFFIXES or str(file) == os.environ.get("GITHUB_STEP_SUMMARY")
     return not opening or is_markdown or b"\n## Pathfolio\n" in opening

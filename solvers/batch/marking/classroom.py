@@ -9,7 +9,8 @@ from solvers.batch.marking.marks_file import read_gradebook
 from solvers.batch.planning import Options
 from solvers.batch.store import Folder
 from solvers.formats.entries import Entry
-from solvers.judge.questions import Posed, impostors, numbered, numbered_as_printed
+from solvers.judge.classroom.questions import Posed, impostors, numbered, numbered_as_printed
+from solvers.judge.classroom.roster import roster_of
 from solvers.reports.paper.handout import HANDOUT, SAVED_PROBLEMS
 from solvers.runtime.errors import InputError
 from solvers.runtime.notices import announce
@@ -20,6 +21,8 @@ _CAUSE = "Was a --with option left out, or was the list, the roster or a problem
 def with_the_class(inputs: Inputs, options: Options, answers: Sequence[Path]) -> Options:
     """Numbers the entries, and adds the faults of the answer sheets to the rejections."""
     is_marked = bool(answers) or options.has_submissions
+    if options.class_list and not is_marked:
+        raise InputError("--roster is for marking. Add --submissions, --solver, --function or --answers.")
     if not is_marked and not options.per_sheet:
         return options
     book, entries = read_gradebook(Folder(options.out)), numbered(inputs.entries)
@@ -34,7 +37,9 @@ def with_the_class(inputs: Inputs, options: Options, answers: Sequence[Path]) ->
         announce(f"This handout has other problems than the one that it replaces. {_CAUSE}")
     if is_students_work or options.per_sheet:
         _refuse_other_than_marked(entries, [book.questions[key].posed for key in keys], options.out)
-    submissions, faults = options.submissions.with_class(answers, entries, options.settings.heuristics, earlier)
+    class_list = options.class_list or (None if options.prune else book.class_list)
+    roster, book.marks = roster_of(class_list, [entry.owner for entry in entries]), earlier
+    submissions, faults = options.submissions.with_class(answers, entries, roster, options.settings.heuristics, book)
     inputs.entries = entries
     inputs.rejections += faults
     return replace(options, submissions=submissions)

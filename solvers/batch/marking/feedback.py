@@ -5,14 +5,17 @@ import io
 from collections.abc import Callable, Iterable, Iterator
 from pathlib import Path
 
+from solvers.batch.marking.submissions import Attempt, ask
 from solvers.batch.planning import Options, Task
 from solvers.batch.runner import Runner
 from solvers.batch.store import Folder
 from solvers.batch.workers import Workers
 from solvers.formats.entries import Entry
+from solvers.formats.marking import Marking
+from solvers.formats.options import in_quotes
 from solvers.judge.checker import Case
+from solvers.judge.classroom.questions import Posed, each_once
 from solvers.judge.programs import Program, spelt
-from solvers.judge.questions import Posed, each_once
 from solvers.judge.referee import Referee
 from solvers.judge.shrink import Shrunk, shrink
 from solvers.kinds.reading.reader import Reader
@@ -26,6 +29,7 @@ from solvers.reports.subject import Files, Listed, Solved, Summary
 from solvers.reports.view import View
 from solvers.runtime.confinement import USUAL_GIGABYTES, USUAL_SECONDS, Allowance
 from solvers.runtime.notices import announce
+from solvers.search.algorithm import Algorithm
 from solvers.search.problem import Problem
 from solvers.search.result import Json, Run
 from solvers.search.settings import Settings
@@ -39,9 +43,8 @@ class _Evidence:
     """The parent keeps little of a problem, so its runs and audits are read again from its folder."""
 
     def __init__(self, tasks: Iterable[Task], out: Path) -> None:
-        self.problems = {
-            entry.question: problem for task in tasks for entry in task.listed.entries if (problem := entry.searched)
-        }
+        self.entries = {entry.question: entry for task in tasks for entry in each_once(task.listed.entries)}
+        self.problems = {question: problem for question, entry in self.entries.items() if (problem := entry.searched)}
         self._results: Callable[[str], Json] = functools.lru_cache(64)(lambda name: Folder(out / name).results() or {})
 
     def results(self, mark: Mark) -> Json:
@@ -49,7 +52,8 @@ class _Evidence:
         return self._results(problem.directory) if problem else {}
 
     def run(self, mark: Mark) -> Run | None:
-        runs = map(Run.from_json, self.results(mark).get("runs", ()))
+        name = Algorithm.named(mark.algorithm).written if mark.algorithm else None
+        runs = (Run.from_json(run) for run in self.results(mark).get("runs", ()) if run["algorithm"] == name)
         return next((run for run in runs if run.algorithm == mark.algorithm), None)
 
 
@@ -70,13 +74,17 @@ def small_cases(tasks: list[Task], runner: Runner, workers: Workers) -> Cases:
     for program in options.submissions.programs:
         sorts: dict[tuple, Mark] = {}
         for mark in sorted(marks.get(program.name, ()), key=lambda mark: mark.is_right):
-            if mark.by == "program" and (mark.fault in _SHRUNK_FAULTS or (mark.fault == "longer" and not mark.passes)):
+            is_longer = mark.fault == "longer" and mark.must_be_optimal
+            is_shown = mark.by == "program" and not evidence.entries[mark.question].marking.is_hidden
+            if is_shown and (mark.fault in _SHRUNK_FAULTS or is_longer) and _can_be_shrunk(program):
                 kind = None if mark.status == "error" else evidence.problems[mark.question].kind
                 sorts.setdefault((kind, mark.fault), mark)
         for mark in list(sorts.values())[:_MOST_CASES]:
             problem = evidence.problems[mark.question]
             if not problem.code and (run := evidence.run(mark)):  # no file could hold a small case of a user's problem
-                calls.append(functools.partial(_shrunk, program, options.submissions.allowance, problem, run))
+                marking = evidence.entries[mark.question].marking
+                attempt = Attempt(program, program.name, Marking(call=marking.call))
+                calls.append(functools.partial(_shrunk, attempt, options.submissions.allowance, problem, run))
                 owners.append(program.name)
     if calls:
         announce("Looking for small cases on which the programs still fail.")
@@ -87,11 +95,17 @@ def small_cases(tasks: list[Task], runner: Runner, workers: Workers) -> Cases:
     return {} if runner.interrupted else cases
 
 
-def _shrunk(program: Program, allowance: Allowance, problem: Problem, run: Run) -> Shrunk | None:
+def _can_be_shrunk(program: Program) -> bool:
+    """We cannot write a smaller problem in the form of the user's own file."""
+    return not program.lack and "file" not in program.placeholders
+
+
+def _shrunk(attempt: Attempt, allowance: Allowance, problem: Problem, run: Run) -> Shrunk | None:
     def referee_of(one: Problem) -> Referee:
         return Referee(checker_of(one), solver_for, Settings())
 
-    return shrink(program, allowance, referee_of, problem_in, problem, run)
+    shrunk = shrink(functools.partial(ask, attempt), allowance, referee_of, problem_in, problem, run)
+    return shrunk and shrunk._replace(call=attempt.marking.call)
 
 
 def problem_in(case: Case) -> Problem | None:
@@ -121,12 +135,12 @@ def enter_the_marks(
     book.enter(questions, marks)
     evidence, by_who, findings = _Evidence(done, options.out), _by_who(book.marks), {}
     for who in _by_who(marks):
-        shown = [mark for mark in by_who[who] if not mark.is_for_another(book.questions[mark.question])]
+        shown = [mark for mark in by_who[who] if mark.may_be_explained(book.questions[mark.question])]
         for mark in faults_of_each_sort_first(shown, book.questions)[:MOST_FINDINGS]:
-            if not mark.finding and (run := evidence.run(mark)):
+            if not mark.finding and mark.fault != "count" and (run := evidence.run(mark)):
                 problem = evidence.problems[mark.question]
                 findings[mark.key] = _html("finding.html", problem=problem, run=run, view=_view(problem, run))
-        if audits := "".join(_audits(who, by_who[who], options, evidence)):
+        if audits := "".join(_audits(who, shown, options, evidence)):
             book.audits[who] = audits
     book.marks = [mark._replace(finding=findings[mark.key]) if mark.key in findings else mark for mark in book.marks]
     for program in options.submissions.programs:
@@ -137,7 +151,8 @@ def enter_the_marks(
 
 def _question(entry: Entry, summary: Summary, wants_answers: bool) -> Question:
     verdict, about = summary.verdict, (entry.owner, entry.heading, entry.title, summary.kind, summary.size)
-    return Question(*Posed.of(entry), *about, verdict.refereed, verdict.status == "unsolvable", wants_answers)
+    worth = entry.marking.points, entry.marking.is_hidden
+    return Question(*Posed.of(entry), *about, verdict.refereed, verdict.status == "unsolvable", wants_answers, *worth)
 
 
 def _view(problem: Problem, run: Run) -> View:
@@ -171,9 +186,10 @@ def _saved_cases(program: Program, cases: list[Shrunk], options: Options, files:
 
 def _command(file: Path, shrunk: Shrunk, program: Program, options: Options) -> str:
     allowance, words = options.submissions.allowance, ["python", "generate.py", str(file)]
-    if shrunk.case.options:
-        words += ["--with", shrunk.case.options]
-    words += ["--solver", program.option, "--algorithms", "astar"]
+    call = f"call={in_quotes(shrunk.call)}" if "call" in program.placeholders else ""
+    if shared := f"{shrunk.case.options} {call}".strip():
+        words += ["--with", shared]
+    words += [*program.options, "--algorithms", "astar"]
     if shrunk.run.status == "solved":
         words += ["--require", "optimal"]
     if allowance.seconds > USUAL_SECONDS:

@@ -19,7 +19,7 @@ from solvers.runtime.errors import InputError, UserCodeError
 from solvers.runtime.notices import announce
 from solvers.search.algorithm import Algorithm
 from solvers.search.catalogue import heuristics_for
-from solvers.search.problem import Problem, Wanted
+from solvers.search.problem import Problem, Solver, Wanted
 from solvers.search.result import Run
 
 _MOST_EXERCISES = 2000
@@ -44,7 +44,7 @@ def exercises(questions: list[Entry], tasks: list[Task], runner: Runner, workers
         options, inputs=frozenset(), submissions=Submissions(allowance=options.submissions.allowance)
     )
     for entry in questions:
-        if entry.searched and (task := finished.get(entry.problem.directory)):
+        if entry.searched and not entry.marking.is_hidden and (task := finished.get(entry.problem.directory)):
             stored = (Folder(options.out / task.directory).results() or {}).get("runs", ())
             wanted = algorithms_of(entry, options)
             runs = [run for run in map(Run.from_json, stored) if run.algorithm in wanted and not run.entry.who]
@@ -74,6 +74,7 @@ def _exercise(entry: Entry, runs: list[Run], is_chosen: bool, options: Options) 
     assert problem
     settings, solved = options.settings, Solved(problem, Listed((), ()), runs, pictured=False)
     whole = dataclasses.replace(settings, trace=max(settings.trace or 0, MOST_KEYED_EXPANSIONS))
+    solver: Solver
     if problem.code:  # then this is its host
         solver = solver_for(problem, dataclasses.replace(whole, audits_large_spaces=False))
         solved.survey = solver.survey(Wanted(solved.best, pictures=True))
@@ -81,6 +82,7 @@ def _exercise(entry: Entry, runs: list[Run], is_chosen: bool, options: Options) 
         solver = hosted_solver(solver_for, problem, whole, options.submissions.allowance)
     view = view_of(solved)
     usual = [f"astar-{problem.usual_heuristic}"] if options.per_sheet == 1 and view.is_searched_by_hand else []
+    usual = [entry.marking.like] if entry.marking.like else usual
     traced = [run for run in runs if (is_chosen or run.algorithm in usual) and options.per_sheet in _ROWS]
     traced = [run for run in traced if _can_be_done_by_hand(run.entry, problem)]
     picture = view.on_paper(None, bool(traced))
@@ -97,7 +99,9 @@ def _exercise(entry: Entry, runs: list[Run], is_chosen: bool, options: Options) 
         entry.owner,
         picture,
         [run.entry for run in traced],
-        settings.trace or rows,
+        entry.marking.steps or settings.trace or rows,
+        entry.question,
+        entry.marking.question,
     )
     referee = Referee(checker_of(problem), solver_for, settings, [run for run in runs if not run.judgement])
     steps = referee.solution()

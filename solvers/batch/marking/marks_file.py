@@ -4,7 +4,8 @@ import contextlib
 
 from solvers.batch.guard.batch_file import StoredBatch
 from solvers.batch.store import Folder, as_json, read_versioned
-from solvers.judge.questions import Posed
+from solvers.judge.classroom.questions import Posed
+from solvers.judge.classroom.roster import ClassList, Student
 from solvers.reports.marking.marks import UNKNOWN_OWNER, Gradebook, Mark, Question, SmallCase, marks_of, with_the_lacks
 from solvers.reports.paper.handout import HANDOUT
 from solvers.runtime.errors import InputError
@@ -18,7 +19,8 @@ def marks_json(book: Gradebook) -> bytes:
     lists = {"handout": book.printed, "questions": book.questions.values(), "marks": book.marks}
     rows = {name: [row._asdict() for row in some] for name, some in lists.items()}  # type: ignore[attr-defined]
     cases = {who: [case._asdict() for case in some] for who, some in book.cases.items()}
-    return as_json({"format": FORMAT, **rows, "cases": cases, "audits": book.audits}, rows)
+    more = {"table_rows": book.table_rows, "roster": book.class_list, "grade_column": book.grade_column}
+    return as_json({"format": FORMAT, **rows, "cases": cases, "audits": book.audits, **more}, rows)
 
 
 def read_gradebook(top: Folder) -> Gradebook:
@@ -28,7 +30,12 @@ def read_gradebook(top: Folder) -> Gradebook:
             questions = {row["key"]: Question(**row) for row in stored["questions"]}
             marks = [Mark(**row) for row in stored["marks"] if questions[row["question"]]]
             cases = {who: [SmallCase(**row) for row in rows] for who, rows in stored["cases"].items()}
-            return Gradebook(questions, marks, cases, stored["audits"], [Posed(**row) for row in stored["handout"]])
+            book = Gradebook(questions, marks, cases, stored["audits"], [Posed(**row) for row in stored["handout"]])
+            book.table_rows, book.grade_column = stored.get("table_rows", {}), stored.get("grade_column", "")
+            if stored.get("roster"):
+                students, rows, header = stored["roster"]
+                book.class_list = ClassList([Student(*student) for student in students], rows, header)
+            return book
     return _from_the_folders(top)
 
 

@@ -18,6 +18,10 @@ def saved_list(entries: Iterable[Entry], stem: str, comment: str) -> dict[str, s
             files[file] = case.text
         name, words = getattr(problem, "name", entry.heading), [line]
         named = {"name": entry.heading if entry.owner else name, "owner": entry.owner}
-        words += [problem.search_rules.name, *(f"{key}={in_quotes(text)}" for key, text in named.items() if text)]
+        words += [
+            problem.search_rules.name,
+            *entry.marking.as_options,
+            *(f"{key}={in_quotes(text)}" for key, text in named.items() if text),
+        ]
         lines.append(" ".join(filter(None, words)))
     return files | {f"{stem}.txt": "\n".join([*lines, ""])}

@@ -9,6 +9,7 @@ from typing import NamedTuple
 
 from solvers.formats import options as option
 from solvers.formats.entries import MOST_PROBLEMS
+from solvers.formats.marking import MARKING_OPTIONS
 from solvers.formats.options import Options
 from solvers.judge.heuristics import check_that_it_loads, read_code
 from solvers.judge.host import close_hosts, in_a_host
@@ -18,7 +19,7 @@ from solvers.runtime.errors import InputError, UserCodeError, quoted
 from solvers.runtime.user_code import UserCode
 from solvers.search.rules import RULE_OPTIONS
 
-OUR_OPTIONS = ("name", "expect", "algorithms", "owner", "softlocks", *RULE_OPTIONS)
+OUR_OPTIONS = ("name", "expect", "algorithms", "owner", "softlocks", *RULE_OPTIONS, *MARKING_OPTIONS)
 PROBLEM_LINE = re.compile(r"\s*problem\s+([^\W\d]\w*)(?:\[(\d{1,9})])?(?=\s*$|\s+#|(\s+[^\W\d][\w-]*\s*=))")
 _LONGEST_TITLE = 80
 

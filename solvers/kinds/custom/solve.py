@@ -207,6 +207,9 @@ class CustomSolver(ListingSolver[Custom]):
     def _states_of(self, run: Run, most: int | None = None) -> list[State]:
         return self.problem.as_searched_by(run.entry).states_after(run.actions[:most])
 
+    def estimate(self, heuristic: str, state: State) -> float:
+        return estimate_of(heuristic, self.heuristics[heuristic], state)
+
     def estimates_along(self, heuristic: str, run: Run) -> list[float]:
         return estimates_of(heuristic, self.heuristics[heuristic], self._states_of(run))
 

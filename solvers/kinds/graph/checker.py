@@ -78,6 +78,15 @@ class GraphChecker(Checker[Graph]):
                     return list(filter(None, names))
         return self._longest_names(re.split(_SEPARATORS[-2], inner)) if inner.strip("-") else []
 
+    def names_in(self, text: str) -> list[str]:
+        try:
+            return self.read(" ".join(text.split()))
+        except Unreadable:  # the marker then names the step
+            return super().names_in(text)
+
+    def key(self, name: str) -> str:
+        return self._name(name.strip()) or name
+
     def _longest_names(self, words: list[str]) -> list[str]:
         """For names with spaces, split only by more spaces."""
         names, place = [], 0

@@ -1,7 +1,7 @@
 """A graph problem: a network, its ends, its name, and the replay of a solution."""
 
 import math
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import ClassVar
 
@@ -53,6 +53,9 @@ class Graph(Problem):
         )
         for head, cost in zip(heads[order].tolist(), costs[order].tolist()):
             yield network.names[head], network.names[head], cost
+
+    def usual_estimator(self) -> Callable[[str], float]:
+        return lambda state: self.network.estimates.item(self.network.numbers[state])
 
     def states_after(self, actions: Sequence[str], first: int = 0) -> list[str]:
         return [self.start, *actions][first:]

@@ -71,6 +71,9 @@ class GraphSolver(BaseSolver[Graph]):
             unit,
         )
 
+    def estimate(self, heuristic: str, state: str) -> float:
+        return self._estimates(heuristic).item(self.network.numbers[state])
+
     def estimates_along(self, heuristic: str, run: Run) -> list[float]:
         return self._estimates(heuristic)[self.problem.numbered(run.path or [])].tolist()
 

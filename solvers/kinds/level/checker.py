@@ -1,11 +1,13 @@
 """A level before the referee."""
 
+import re
 from collections.abc import Iterator
 from typing import ClassVar
 
 from solvers.judge.checker import Case, Checker, Steps
-from solvers.judge.moves import GridChecker, read_moves, turned_wrongly
+from solvers.judge.moves import GridChecker, turned_wrongly
 from solvers.kinds.level.as_text import level_as_text
+from solvers.kinds.level.contents import written
 from solvers.kinds.level.model import Level, LevelState
 from solvers.search.directions import NAMES
 
@@ -20,9 +22,14 @@ class LevelChecker(GridChecker[Level]):
     def question(self) -> str:
         return level_as_text(self.problem)
 
-    def read(self, answer: str) -> bytes:
-        """Sokoban's own notation, with capitals for pushes, is read too."""
-        return read_moves(answer, may_be_diagonal=False)
+    def place_of(self, state: LevelState) -> str:
+        return written(state.cell)
+
+    def names_in(self, text: str) -> list[str]:
+        return Checker.names_in(self, text) if re.search("taken|boxes", text) else super().names_in(text)
+
+    def arguments(self) -> dict[str, str]:
+        return {"start": written(self.problem.start.cell), "goal": "".join(map(written, self.problem.goals[:1]))}
 
     def obstacle(self, state: LevelState, action: str) -> str:
         return str(self.problem.step(state, NAMES.index(action)))

@@ -44,6 +44,7 @@ class LevelSolver(ListingSolver[Level]):
     def __init__(self, level: Level, settings: Settings) -> None:
         super().__init__(level, settings)
         self._distances, self._own = Distances(level), settings.own("level")
+        self._estimators: dict[str | None, Estimator] = {}
         self._askers: dict[str, Callable[[LevelState], float]] = {}
         self._expansions: dict[str, Array] = {}  # by algorithm, and then by cell
         self._listed: Listed | None = None
@@ -51,7 +52,9 @@ class LevelSolver(ListingSolver[Level]):
     # Heuristics.
 
     def _estimator(self, heuristic: str | None) -> Estimator:
-        return Estimator.new(_ESTIMATORS.get(heuristic, ASKED), self._distances)
+        if heuristic not in self._estimators:
+            self._estimators[heuristic] = Estimator.new(_ESTIMATORS.get(heuristic, ASKED), self._distances)
+        return self._estimators[heuristic]
 
     def _asker(self, heuristic: str) -> Callable[[LevelState], float]:
         """A user's function gets the cell and what is left, and the level too if it takes that."""
@@ -67,8 +70,13 @@ class LevelSolver(ListingSolver[Level]):
         _estimate_rows(estimator, rows, estimates)
         return estimates["estimate"]
 
+    def estimate(self, heuristic: str, state: LevelState) -> float:
+        return self._estimates_at(heuristic, [state])[0]
+
     def estimates_along(self, heuristic: str, run: Run) -> list[float]:
-        states = self.problem.states_after(run.actions)
+        return self._estimates_at(heuristic, self.problem.states_after(run.actions))
+
+    def _estimates_at(self, heuristic: str, states: list[LevelState]) -> list[float]:
         if heuristic in self._own:
             return list(map(self._asker(heuristic), states))
         rows = np.array([row_of(self.problem, state) for state in states])
@@ -96,7 +104,7 @@ class LevelSolver(ListingSolver[Level]):
             space = LevelSpace.new(level, self._map, estimator, capacity, rules.moves(is_reversed))
             return space._replace(expansions=expansions, question=question, asker=callback.address)
 
-        start_estimate = self.estimates_along(heuristic, level.new_run(run.algorithm))[0] if heuristic else 0
+        start_estimate = self.estimate(heuristic, level.start) if heuristic else 0
         return Setup(
             new_space=new_space,
             rules=level.as_searched_by(run.entry).search_rules,

@@ -35,7 +35,7 @@ class MazeChecker(GridChecker[Maze]):
             lines += (" ".join(_EXITS[row]) for row in exits)
         return "\n".join([*lines, ""])
 
-    def read(self, answer: str) -> bytes:
+    def read_moves(self, answer: str) -> bytes:
         """With four moves, a lone DR is two of them."""
         path = read_moves(answer, may_be_diagonal=True)
         return path if self.problem.diagonal or len(path) > 1 else read_moves(answer, may_be_diagonal=False)

@@ -6,7 +6,7 @@ import hashlib
 import math
 import operator
 import zlib
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from typing import ClassVar
 
@@ -183,6 +183,15 @@ class Maze(Problem):
         corners = (here[0], there[1]), (there[0], here[1])  # of a straight step, these are its own ends
         ways = [is_unfenced(here, corner) and is_unfenced(corner, there) for corner in corners]
         return any(ways) if self.cuts_corners else all(ways) and all(map(may_enter, corners))
+
+    def usual_estimator(self) -> Callable[[Cell], float] | None:
+        shorter = math.sqrt(2) - 1 if self.diagonal else 1
+
+        def distance(cell: Cell) -> float:
+            apart = ((abs(cell[0] - row), abs(cell[1] - column)) for row, column in self.goals)
+            return self.terrain.cheapest * min(max(sides) + shorter * min(sides) for sides in apart)
+
+        return distance if len(self.goals) <= _MOST_MARKED_GOALS else None
 
     def replay(self, actions: Sequence[str]) -> Replay:
         path = unspell(" ".join(actions))

@@ -6,6 +6,7 @@ from collections.abc import Iterator
 
 import numpy as np
 
+from solvers.formats.grid import Cell
 from solvers.kinds.maze import survey
 from solvers.kinds.maze.floods import distances_in, flood, landmarks_of, soft_locks_of
 from solvers.kinds.maze.jumps import Jumps
@@ -79,6 +80,9 @@ class MazeSolver(BaseSolver[Maze]):
         estimates = functools.partial(self._estimates, run.entry.heuristic)
         replay = replay_of(self.problem.terrain, run, self.setup(run), self.words, estimates)
         return super().record(run) | Recording(replay=replay)
+
+    def estimate(self, heuristic: str, state: Cell) -> float:
+        return float(self._estimates(heuristic, np.array([state]) @ (self.problem.terrain.columns, 1))[0])
 
     def estimates_along(self, heuristic: str, run: Run) -> list[float]:
         cells = self.problem.cells_along(unspell(run.moves)) @ (self.problem.terrain.columns, 1)

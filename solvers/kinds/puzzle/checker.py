@@ -1,18 +1,18 @@
 """A sliding puzzle before the referee."""
 
+import re
 from collections.abc import Iterator
 from dataclasses import replace
 from typing import ClassVar
 
-import numpy as np
-
 from solvers.judge.checker import Case, Checker
-from solvers.judge.moves import GridChecker, read_moves, turned_wrongly
+from solvers.judge.moves import GridChecker, turned_wrongly
 from solvers.kinds.puzzle.model import Puzzle
 from solvers.search.algorithm import Algorithm
 from solvers.search.directions import NAMES, backwards
 from solvers.search.records import State
 
+_MOST_DIGITS = 10
 _EDGES = ("top", "left", "right", "bottom")
 
 
@@ -28,8 +28,17 @@ class PuzzleChecker(GridChecker[Puzzle]):
         rows = [" ".join(map(str, row)) for board in puzzle.ends for row in board]
         return "\n".join([f"puzzle {puzzle.rows} {puzzle.columns}", *rows, ""])
 
-    def read(self, answer: str) -> bytes:
-        return read_moves(answer, may_be_diagonal=False)
+    def names_in(self, text: str) -> list[str]:
+        """Boards, as so many tiles each. Where a tile is one digit, they need no separators."""
+        cells = self.problem.cells
+        tiles = re.findall(r"[\d_]" if cells <= _MOST_DIGITS else r"\d+|_", text)
+        return [" ".join(tiles[first : first + cells]) for first in range(0, len(tiles), cells)]
+
+    def key(self, name: str) -> str:
+        return "/".join(self.names_in(name)).replace("_", "0")
+
+    def arguments(self) -> dict[str, str]:
+        return {"start": ",".join(map(str, self.problem.start)), "goal": ",".join(map(str, self.problem.goal))}
 
     def obstacle(self, state: State, action: str) -> str:
         return f"takes the blank over the {_EDGES[NAMES.index(action)]} edge"
@@ -39,6 +48,7 @@ class PuzzleChecker(GridChecker[Puzzle]):
         yield from ((mistake, self, path) for mistake, path in turned_wrongly(steps))
 
     def smaller(self, solution: bytes | None) -> Iterator[Checker]:
+        """Of the same size, as many programs know only their assignment's."""
         puzzle = self.problem
         yield from super().smaller(solution)
         if solution is None and not puzzle.solvable and puzzle.swaps > 1:
@@ -46,23 +56,6 @@ class PuzzleChecker(GridChecker[Puzzle]):
             board = list(puzzle.goal)
             board[last], board[second_last] = board[second_last], board[last]
             yield PuzzleChecker(replace(puzzle, start=tuple(board)))
-        yield from self._cropped()
-
-    def _cropped(self) -> Iterator["PuzzleChecker"]:
-        """Without outer rows and columns that are solved. Many programs know only square boards, so those first."""
-        boards = np.array(self.problem.ends)
-        cuts: list[tuple[slice, slice]] = [
-            (rows, columns) for rows in (np.s_[1:], np.s_[:-1]) for columns in (np.s_[1:], np.s_[:-1])
-        ]
-        cuts += [cut for one in (np.s_[1:], np.s_[:-1]) for cut in ((one, np.s_[:]), (np.s_[:], one))]
-        for cut in cuts:
-            is_kept = np.zeros(boards.shape[1:], np.bool_)
-            is_kept[cut] = True
-            start, goal = boards[:, ~is_kept]
-            rows, columns = is_kept[cut].shape
-            if min(rows, columns) >= 2 and (start == goal).all() and start.all():
-                ranks = boards[:, is_kept].argsort(axis=1).argsort(axis=1).tolist()
-                yield PuzzleChecker(Puzzle(rows, columns, tuple(ranks[0]), tuple(ranks[1])))
 
     def case(self) -> Case:
         puzzle = self.problem

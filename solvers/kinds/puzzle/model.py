@@ -5,7 +5,7 @@ import functools
 import itertools
 import random
 from array import array
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field
 from typing import ClassVar
 
@@ -99,6 +99,16 @@ class Puzzle(Problem):
                 board = list(state)
                 board[blank], board[exits[move]] = board[exits[move]], 0
                 yield NAMES[move], tuple(board), 1
+
+    def usual_estimator(self) -> Callable[[Board], float]:
+        places = [divmod(cell, self.columns) for cell in range(self.cells)]
+        homes = dict(zip(self.goal, places))
+
+        def manhattan(board: Board) -> float:
+            pairs = ((homes[tile], place) for tile, place in zip(board, places) if tile)
+            return sum(abs(home[0] - row) + abs(home[1] - column) for home, (row, column) in pairs)
+
+        return manhattan
 
     def replay(self, actions: Sequence[str]) -> Replay:
         legal, board = 0, list(self.start)

@@ -108,6 +108,9 @@ class PuzzleSolver(BaseSolver[Puzzle]):
     def record(self, run: Run) -> Recording:
         return super().record(run) if self.problem.solvable and run.entry.search.loop != "constructive" else {}
 
+    def estimate(self, heuristic: str, state: Board) -> float:
+        return float(self._guide(heuristic).estimates(np.array([state], np.uint16))[0])
+
     def estimates_along(self, heuristic: str, run: Run) -> list[float]:
         guide, estimates, boards = self._guide(heuristic), [], [list(self.problem.start)]
         for _, board in self.problem.play(unspell(run.moves)):

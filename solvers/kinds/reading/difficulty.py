@@ -64,6 +64,12 @@ class Source:
     listed_costs: Sequence[float] = ()  # of these, and of others
 
 
+class Measures(NamedTuple):
+    cost: float  # the optimum; infinite if there is none
+    expanded: int = 0  # by A*
+    dead_ends: int = 0  # of those, the states that are not on its path
+
+
 class OutOfReach(Exception):
     """A source cannot make so hard a problem."""
 
@@ -77,7 +83,8 @@ class Picker:
     cost: Span | None
     expanded: Span | None
     seed: int
-    _tried: dict[str, tuple[float, int]] = field(default_factory=dict)  # by content: the optimum, and A*'s expansions
+    dead_ends: Span | None = None
+    _tried: dict[str, Measures] = field(default_factory=dict)  # by content
     _taken: dict[str, str] = field(default_factory=dict)  # by content: whose it is
     _nodes: int = 0
 
@@ -122,7 +129,7 @@ class Picker:
                 remarks = (f"{quoted(name)} drew the problem of {quoted(self._taken[content])}, and got another.",)
             elif content not in self._taken and self._fits(entry.searched, optimum):
                 self._taken[content] = name
-                chosen = f"Chosen for {self._asked}." if self.cost or self.expanded else ""
+                chosen = f"Chosen for {self._asked}." if self._asked else ""
                 most = int(self.expanded.most) if self.expanded and self.expanded.most < math.inf else 0
                 entry = replace(entry, most_expanded=most)
                 return replace(entry, notes=entry.notes + ((chosen,) if chosen else ()), choices=remarks)
@@ -132,37 +139,40 @@ class Picker:
         content = problem.identity.content
         if content not in self._tried:
             self._tried[content] = self._measured(problem, optimum)
-        cost, expanded = self._tried[content]
-        return cost < math.inf and not any(
-            span and span.miss(value) for span, value in ((self.cost, cost), (self.expanded, expanded))
-        )
+        return self._meets(self._tried[content], self.cost, self.expanded, self.dead_ends)
 
-    def _measured(self, problem: Problem, optimum: float | None) -> tuple[float, int]:
-        """An unsolvable problem costs infinitely much."""
-        if not self.expanded and (optimum is not None or (not self.cost and problem.kind == "puzzle")):
-            return optimum or 0, 0
+    @staticmethod
+    def _meets(measures: Measures, *spans: Span | None) -> bool:
+        return measures.cost < math.inf and not any(span and span.miss(value) for span, value in zip(spans, measures))
+
+    def _measured(self, problem: Problem, optimum: float | None) -> Measures:
+        needs_a_search = self.expanded or self.dead_ends
+        if not needs_a_search and (optimum is not None or (not self.cost and problem.kind == "puzzle")):
+            return Measures(optimum or 0)
         most = self.expanded.most if self.expanded and optimum is not None else math.inf
         limits = Limits(max(_LEAST_BUDGET, 8 * int(most)) if most < math.inf else None)
         run = self.source.solver(problem, Settings(limits)).run(f"astar-{problem.usual_heuristic}")
         self._nodes += run.generated
-        return next(cost for cost in (run.cost, optimum, math.inf) if cost is not None), run.expanded
+        cost = next(cost for cost in (run.cost, optimum, math.inf) if cost is not None)
+        return Measures(cost, run.expanded, run.taken - (run.steps or 0) - 1)
 
     @property
     def _asked(self) -> str:
-        return " ".join(str(span) for span in (self.cost, self.expanded) if span)
+        return " ".join(str(span) for span in (self.cost, self.expanded, self.dead_ends) if span)
 
     def _too_few(self, wanted: int, is_certain: bool) -> InputError:
         source, found = self.source, len(self._taken)
-        costs = [cost for cost, _ in self._tried.values() if cost < math.inf]
-        efforts = [
-            work for cost, work in self._tried.values() if cost < math.inf and not (self.cost and self.cost.miss(cost))
-        ]
+        costs = [one.cost for one in self._tried.values() if self._meets(one)]
+        efforts = [one.expanded for one in self._tried.values() if self._meets(one, self.cost)]
+        dead_ends = [one.dead_ends for one in self._tried.values() if self._meets(one, self.cost, self.expanded)]
         enough = wanted if is_certain else max(wanted, round(_COMMON_ENOUGH * len(self._tried)))
         mend = "Ask for fewer, or for a larger size=."
         if source.listed is not None and source.listed < wanted:
             found = source.listed
             if self.cost and len(source.listed_costs) >= wanted:
                 mend = f"{self.cost.widened_to(source.listed_costs, wanted)} has enough."
+        elif self.dead_ends and len(dead_ends) >= enough:
+            mend = f"Try {self.dead_ends.widened_to(dead_ends, enough)}, or a larger size=."
         elif self.expanded and (len(efforts) >= enough or not self.cost) and efforts:
             mend = f"Try {self.expanded.widened_to(efforts, enough)}."
         elif self.cost and costs and any(map(self.cost.miss, costs)):

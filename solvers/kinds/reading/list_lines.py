@@ -6,6 +6,7 @@ from pathlib import Path
 
 from solvers.formats import options as option
 from solvers.formats.hints import GRID_OPTIONS
+from solvers.formats.marking import MARKING_OPTIONS
 from solvers.formats.options import Options
 from solvers.kinds.custom.reading import OUR_OPTIONS
 from solvers.kinds.graph.reading import arrows
@@ -17,7 +18,7 @@ from solvers.kinds.reading.random_lines import DIFFICULTY_OPTIONS
 from solvers.runtime.errors import InputError, quoted
 from solvers.search.rules import RULE_OPTIONS
 
-_SHARED = ("name", "expect", "algorithms", "goal", *RULE_OPTIONS)
+_SHARED = ("name", "expect", "algorithms", "goal", *RULE_OPTIONS, *MARKING_OPTIONS)
 _MAZE_RULES = (*_SHARED, "start", "moves", "corners", "visit", "reach", "softlocks")
 _GRAPH_RULES = (*_SHARED, "start", "visit", "softlocks")
 _RANDOM = ("size", "seed", "count", *DIFFICULTY_OPTIONS)

@@ -22,7 +22,7 @@ from solvers.runtime.errors import InputError
 from solvers.search.problem import Problem
 
 GENERATORS = ("dfs", "prim", "kruskal", "wilson", "scatter", "terrain")
-DIFFICULTY_OPTIONS = ("cost", "expanded", "names")
+DIFFICULTY_OPTIONS = ("cost", "expanded", "dead-ends", "names")
 _MOST_SCRAMBLE_MOVES = 10_000_000
 _MOST_TRIES, _FEWEST_TRIES, _MOST_TRIED_OF_A_LIST = 3000, 12, 8000
 _TRIED_CELLS, _TRIED_NODES = 30_000_000, 20_000
@@ -47,12 +47,13 @@ def random_entries(
         "graph": line.graphs,
     }
     made = sources[kind]()
-    picker, name = Picker(made, line.cost, line.expanded, first), options.get("name", "")
+    picker = Picker(made, line.cost, line.expanded, first, Span.of("dead-ends", options))
+    name = options.get("name", "")
     if roster:
         for owner, entry in zip(roster, picker.one_each(roster, repeat)):
             yield entry.set_for(owner, name)
         return
-    is_chosen = line.cost or line.expanded
+    is_chosen = line.cost or line.expanded or picker.dead_ends
     entries = picker.some(count) if is_chosen else (made.make(seed).entry for seed in range(first, first + count))
     for number, entry in enumerate(entries, 1):
         is_numbered = name and "count" in options and (kind != "puzzle" or is_chosen)

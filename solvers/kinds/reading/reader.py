@@ -12,10 +12,11 @@ from solvers.formats import options as option
 from solvers.formats.entries import MOST_PROBLEMS, BatchTooLarge, Entry, Origin, Rejection
 from solvers.formats.expectations import Expectation
 from solvers.formats.hints import READING_OPTIONS, Hints
+from solvers.formats.marking import MARKING_OPTIONS, Marking
 from solvers.formats.options import Options
 from solvers.formats.refusals import NoProblem
 from solvers.formats.text import Line, read_bytes, text_of
-from solvers.judge.roster import read_roster
+from solvers.judge.classroom.roster import read_roster
 from solvers.kinds.custom.reading import Definitions, ProblemLine
 from solvers.kinds.graph.model import Graph
 from solvers.kinds.graph.network import composed
@@ -38,7 +39,7 @@ from solvers.kinds.reading.listing import Listing, boards_without_goals
 from solvers.kinds.reading.random_lines import random_entries
 from solvers.kinds.reading.recognise import MazeWithOptions, Reading, Scenario, recognise
 from solvers.kinds.reading.shared_options import applying_to, survey_checks
-from solvers.kinds.table import algorithms_named
+from solvers.kinds.table import algorithms_named, search_named
 from solvers.kinds.tour.model import Tour
 from solvers.runtime.errors import InputError, quoted
 from solvers.search.rules import RULE_OPTIONS
@@ -172,10 +173,13 @@ class Reader:
             entry = Entry(place.named_at or place.at(1), replace(content, name=name), name, origin=place.origin)
             yield self._with(place.options, entry)
         elif place.named_at:
-            yield self._draft(content, place.named_at, place)
+            yield self._of_a_file(content, place.named_at, place)
         else:
             source = place.at(content.line)
-            yield from _guarded(place, content.line, lambda: iter([self._draft(content, source, place)]))
+            yield from _guarded(place, content.line, lambda: iter([self._of_a_file(content, source, place)]))
+
+    def _of_a_file(self, draft: PuzzleDraft | MazeDraft | GraphDraft, source: str, place: Place) -> Entry:
+        return replace(self._draft(draft, source, place), file=str(place.within[-1]) if place.within else "")
 
     def _member(self, member: Member, place: Place, is_alone: bool) -> Iterator[Item]:
         """A name= is its own only where no other level of the file could bear it."""
@@ -252,8 +256,12 @@ class Reader:
             problem = problem.under(options)
             if problem.search_rules.changed:
                 title += f" ({problem.search_rules.name})"
+        marking = Marking.of(options)
+        if problem and marking.like:
+            marking = replace(marking, like=search_named(marking.like, problem), call=marking.call or marking.like)
         entry = replace(
             entry,
+            marking=marking,
             problem=problem or entry.problem,
             title=options.get("name", title),
             expect=Expectation.typed(options["expect"]) if "expect" in options else entry.expect,
@@ -293,7 +301,11 @@ class Reader:
             roster = self._roster(folder / options["names"]) if "names" in options else ()
             asked = (
                 line.kind,
-                *sorted(item for item in options.items() if item[0] not in ("name", "expect", "algorithms")),
+                *sorted(
+                    item
+                    for item in options.items()
+                    if item[0] not in ("name", "expect", "algorithms", *MARKING_OPTIONS)
+                ),
             )
             repeat, self._asked[asked] = self._asked[asked], self._asked[asked] + 1
             yield from random_entries(

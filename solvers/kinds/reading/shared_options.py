@@ -4,6 +4,7 @@ from solvers.formats import options as option
 from solvers.formats.entries import SURVEY_CHECKS
 from solvers.formats.expectations import Expectation
 from solvers.formats.hints import Hints
+from solvers.formats.marking import Marking
 from solvers.formats.options import Options
 from solvers.kinds.level.reading.levels import visits_all
 from solvers.kinds.puzzle.reading.goals import is_board_goal
@@ -22,6 +23,7 @@ def parse_shared(text: str, given_as: str = "--with") -> Options:
         Hints.of(options)
         Expectation.typed(options.get("expect", "solvable"))
         survey_checks(options)
+        Marking.of(options)
         visits_all(options)
         SearchRules.of(options, "graph" if options.get("order", "").lower() in GRAPH_ORDERS else "maze")
     except InputError as error:

@@ -4,8 +4,8 @@ from collections.abc import Iterable
 from dataclasses import dataclass, field
 from typing import Literal, NamedTuple, get_args
 
-from solvers.judge.questions import Posed
-from solvers.judge.roster import Roster
+from solvers.judge.classroom.questions import Posed
+from solvers.judge.classroom.roster import ClassList, Roster
 from solvers.runtime.errors import Fault
 from solvers.search.records import Audit
 from solvers.search.result import Json, Run, Status
@@ -26,6 +26,8 @@ class Question(NamedTuple):
     optimum: float | None = None
     is_unsolvable: bool = False
     wants_answers: bool = False  # then a student who gave none is told so
+    points: float = 1
+    is_hidden: bool = False
 
     @property
     def posed(self) -> Posed:
@@ -50,15 +52,19 @@ class Mark(NamedTuple):
     finding: str = ""  # what went wrong, as HTML
     needs_a_solver: bool = False  # of a heuristic's: others handed in both, in the same batch
     is_inherited: bool = False  # from a site that had no marks.json
+    search: str = ""  # that a sheet's row is about
+    parts: dict[str, float] | None = None  # of all that was asked, the share that it earned
+    message: str = ""
+    remark: str = ""  # on its count
 
     @property
     def person(self) -> str:
         return (self.owner or self.who).casefold()
 
     @property
-    def key(self) -> tuple[str, str, str]:
+    def key(self) -> tuple[str, ...]:
         """A later mark with the same key replaces it."""
-        return self.question, self.by, self.person if self.owner or self.by == "answer" else self.who
+        return self.question, self.by, self.search, self.person if self.owner or self.by == "answer" else self.who
 
     @property
     def is_right(self) -> bool:
@@ -66,7 +72,16 @@ class Mark(NamedTuple):
 
     @property
     def passes(self) -> bool:
-        return self.status == "unsolvable" or (self.status == "solved" and (self.optimal or not self.must_be_optimal))
+        return self.is_right and min(self.shares.values()) == 1
+
+    @property
+    def shares(self) -> dict[str, float]:
+        """Where it has no `parts`, only a path was asked for, and perhaps the best."""
+        is_optimal = self.status == "unsolvable" or bool(self.optimal)
+        return self.parts or {"path": self.is_right} | ({"optimal": is_optimal} if self.must_be_optimal else {})
+
+    def may_be_explained(self, question: Question) -> bool:
+        return not question.is_hidden and not self.is_for_another(question)
 
     def is_for_another(self, question: Question) -> bool:
         """Whether code was run on a problem that is some other student's."""
@@ -75,13 +90,14 @@ class Mark(NamedTuple):
 
 def marks_of(question: str, runs: Iterable[Run], audits: dict[str, Audit]) -> list[Mark]:
     """Of a heuristic's runs, the worst counts."""
-    marks: dict[tuple[str, str], Mark] = {}
+    marks: dict[tuple[str, ...], Mark] = {}
     for run in sorted(runs, key=lambda run: (get_args(Status).index(run.status), run.cost or 0)):
         if judgement := run.judgement:
             who, by, audit = judgement["who"], judgement["by"], audits.get(run.entry.heuristic or "")
             verdicts = {test: audit.get(test) for test in ("admissible", "consistent", "error")} if audit else None
             outcome = run.status, run.cost, run.optimal, judgement.get("fault"), judgement.get("mistake", "")
-            marks[who, by] = Mark(question, who, by, run.algorithm, *outcome, verdicts)
+            search = judgement.get("search", "")
+            marks[who, by, search] = Mark(question, who, by, run.algorithm, *outcome, verdicts, search=search)
     return list(marks.values())
 
 
@@ -107,6 +123,9 @@ class Gradebook:
     cases: dict[str, list[SmallCase]] = field(default_factory=dict)  # by who
     audits: dict[str, str] = field(default_factory=dict)  # by who, as HTML
     printed: list[Posed] = field(default_factory=list)  # the questions of the handout
+    table_rows: dict[str, int] = field(default_factory=dict)  # by question: the steps that its sheet has room for
+    class_list: ClassList | None = None
+    grade_column: str = ""
 
     def enter(self, questions: Iterable[Question], marks: list[Mark]) -> None:
         """A mark replaces the same student's on the same question. All others stay."""

@@ -1,21 +1,18 @@
-"""The class page, grades.csv, and a page of feedback for each submission."""
+"""The class page, and a page of feedback for each submission."""
 
-import csv
 import functools
-import io
 import re
 from collections import Counter
 from collections.abc import Callable, Mapping, Sequence
 from typing import NamedTuple
 
 from solvers.reports.marking.marks import Mark, Question
-from solvers.reports.marking.submissions import MOST_FINDINGS, TESTS, Submission, faults_of_each_sort_first
+from solvers.reports.marking.submissions import MOST_FINDINGS, Submission, faults_of_each_sort_first, points_text
 from solvers.reports.pages import render
 from solvers.reports.subject import Files
-from solvers.reports.words import as_text_cell
+from solvers.search.algorithm import Algorithm
 
-CLASS, GRADES = "class.html", "grades.csv"
-_COUNTS = ("problems", "right", "optimal", "wrong", "limit", "error")
+CLASS = "class.html"
 _MOST_CELLS, _MOST_COLUMNS, _MOST_ROWS = 30_000, 300, 500
 
 
@@ -50,8 +47,9 @@ def draw_class(submissions: Sequence[Submission], questions: Mapping[str, Questi
         problems=len(columns),
         mistakes=mistakes.most_common(),
         tally=tally,
+        points_text=points_text,
     )
-    files, named_in = {CLASS: page, GRADES: _grades(submissions)}, _finder_of_names(submissions)
+    files, named_in = {CLASS: page}, _finder_of_names(submissions)
     return files | {submission.page: _feedback(submission, questions, named_in) for submission in submissions}
 
 
@@ -83,16 +81,19 @@ def _feedback(submission: Submission, questions: Mapping[str, Question], named_i
 
     def title_of(mark: Mark) -> str:
         question = questions[mark.question]
+        if question.is_hidden:
+            return f"Hidden problem {question.number:,}"
         title = question.heading if question.owner else question.title
         if not title or named_in(title) - {submission.who.casefold()}:
             title = f"Problem {question.number:,}" if question.number else "An earlier problem"
         elif question.owner:
             title = f"{question.number:,}. {title}"
-        return f"{title} ({mark.by})" if has_both else title
+        about = ([mark.by] if has_both else []) + ([Algorithm.named(mark.search).title] if mark.search else [])
+        return f"{title} ({', '.join(about)})" if about else title
 
     shown = [mark for mark in submission.marks if not mark.is_for_another(questions[mark.question])]
     has_both = len({mark.by for mark in shown}) > 1
-    faults = faults_of_each_sort_first(shown, questions)
+    faults = faults_of_each_sort_first([one for one in shown if not questions[one.question].is_hidden], questions)
     return render(
         "feedback.html",
         submission=submission,
@@ -102,15 +103,5 @@ def _feedback(submission: Submission, questions: Mapping[str, Question], named_i
         explained=[mark for mark in faults if mark.finding][:MOST_FINDINGS],
         faults=len(faults),
         most=_MOST_ROWS,
+        points_text=points_text,
     )
-
-
-def _grades(submissions: Sequence[Submission]) -> bytes:
-    file = io.StringIO()
-    writer = csv.writer(file, lineterminator="\n")
-    writer.writerow(["who", *_COUNTS, *TESTS])
-    for submission in submissions:
-        verdicts = ({True: "true", False: "false", None: ""}[submission.passes(test)] for test in TESTS)
-        writer.writerow([as_text_cell(submission.who), *map(submission.counts.__getitem__, _COUNTS), *verdicts])
-    # Without a byte-order mark, Excel takes the file for the machine's own code page.
-    return file.getvalue().encode("ascii" if file.getvalue().isascii() else "utf-8-sig", "replace")

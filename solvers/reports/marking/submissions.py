@@ -1,11 +1,14 @@
 """Each submission of a class, with its marks counted and put into words."""
 
 import functools
+import math
 from collections import Counter
 from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 
+from solvers.judge.classroom.roster import Student, roster_of
 from solvers.reports.marking.marks import Gradebook, Mark, Question, SmallCase
+from solvers.reports.marking.scores import Scale
 from solvers.reports.recordings import file_name_of
 
 FEEDBACK, MOST_FINDINGS = "feedback", 12
@@ -20,6 +23,11 @@ class Submission:
     cases: list[SmallCase] = field(default_factory=list)
     audits: str = ""  # as HTML
     unanswered: int = 0  # questions that it was set, where answers were handed in
+    student: Student | None = None  # on the roster
+    earned: dict[str, float] = field(default_factory=dict)  # points, by question
+    score: float = 0
+    out_of: float = 0
+    is_scored: bool = False  # whether more than legal paths is at stake, so that its score is worth telling
 
     @property
     def page(self) -> str:
@@ -41,7 +49,11 @@ class Submission:
         counts["problems"], counts["right"] = len(marks), counts["solved"] + counts["unsolvable"]
         counts["optimal"] = sum(mark.optimal is True for mark in marks)
         counts["passed"] = sum(mark.passes for mark in marks)
-        counts["not optimal"] = counts["right"] - counts["passed"]
+        counts["not passed"] = counts["right"] - counts["passed"]
+        counts.update(
+            f"lacks {part}" for mark in marks if mark.is_right for part, share in mark.shares.items() if share < 1
+        )
+        counts["laboured"] = sum(bool(mark.remark) and mark.passes for mark in marks)
         return counts
 
     def passes(self, test: str) -> bool | None:
@@ -55,15 +67,15 @@ class Submission:
         return {True: "yes", False: "no", None: unknown}[self.passes(test)]
 
     @property
-    def score(self) -> str:
+    def tally(self) -> str:
         counts = self.counts
-        return f"{counts['passed']:,} of {counts['problems']:,} {'passed' if counts['not optimal'] else 'right'}"
+        return f"{counts['passed']:,} of {counts['problems']:,} {'passed' if counts['not passed'] else 'right'}"
 
     @property
     def sentence(self) -> str:
         right = self._counted({"optimal": "optimal", "unsolvable": "rightly unsolvable"}, " and ")
         faults = self._counted(_FAULTS, ", ")
-        told = f"{self.score} ({right})" if right else self.score
+        told = f"{self.tally} ({right})" if right else self.tally
         sentences = [f"{told}; {faults}." if faults else f"{told}."]
         if self.lacks_a_solver:
             sentences = ["No program or answer was handed in."]
@@ -71,21 +83,27 @@ class Submission:
             sentences.append(f"{self.unanswered:,} not answered.")
         if failed := " or ".join(test for test in TESTS if self.passes(test) is False):
             sentences.append(f"The heuristic is not {failed}.")
+        if self.is_scored:
+            sentences.append(f"Score: {points_text(self.score)} of {points_text(self.out_of)}.")
         return " ".join(sentences)
 
     @property
     def latest_sentence(self) -> str:
         if len(self.latest) == len(self.all_marks):
             return self.sentence
-        latest = replace(self, all_marks=self.latest)
-        return f"{latest.sentence} With the marks of earlier commands, {self.score}."
+        latest = replace(self, all_marks=self.latest, is_scored=False)
+        return f"{latest.sentence} With the marks of earlier commands, {self.tally}."
 
     def _counted(self, words: Mapping[str, str], joint: str) -> str:
         return joint.join(f"{self.counts[name]:,} {word}" for name, word in words.items() if self.counts[name])
 
 
 _FAULTS = {
-    "not optimal": "legal but not proven optimal, which is required",
+    "lacks optimal": "legal but not proven optimal, which is required",
+    "lacks order": "with a mistake in the order of expansion",
+    "lacks cost": "with a wrong cost",
+    "lacks count": "with too many expansions",
+    "laboured": "with many times the expansions of our search",
     "wrong": "wrong",
     "limit": "stopped at a limit",
     "error": "with an error",
@@ -113,7 +131,42 @@ def submissions_of(book: Gradebook, latest: Iterable[Mark] = ()) -> list[Submiss
         if answers := [mark for mark in submission.all_marks if mark.by == "answer"]:
             asked = set_for.get("", set()) | set_for.get(answers[0].person, set())
             submission.unanswered = len(asked - {mark.question for mark in answers})
+    if book.marks:
+        _add_the_roster(submissions, book)
+        _add_the_scores(submissions, book)
     return sorted(submissions.values(), key=lambda submission: submission.who.casefold())
+
+
+def _add_the_roster(submissions: dict[str, Submission], book: Gradebook) -> None:
+    """Every student gets a submission, if only an empty one."""
+    roster, found = roster_of(book.class_list), dict[str, Submission]()
+    for submission in submissions.values() if book.class_list else ():
+        owner = next((mark.owner for mark in submission.all_marks if mark.owner), submission.who)
+        found.setdefault(roster.find(owner), submission)
+    for student in book.class_list.students if book.class_list else ():
+        (
+            found.get(student.name) or submissions.setdefault(student.name, Submission(student.name, []))
+        ).student = student
+
+
+def _add_the_scores(submissions: dict[str, Submission], book: Gradebook) -> None:
+    scale = Scale(book.questions, {who: submission.all_marks for who, submission in submissions.items()})
+    is_scored = bool(book.class_list) or any(points != 1 for points in scale.points.values())
+    is_scored |= any(mark.shares.keys() - {"path", "optimal"} for mark in book.marks)
+    for submission in submissions.values():
+        earned = scale.earned([] if submission.lacks_a_solver else submission.all_marks)
+        places = {mark.question: scale.place_of(book.questions[mark.question]) for mark in submission.all_marks}
+        submission.earned = {question: earned.get(place, 0) for question, place in places.items()}
+        submission.score, submission.out_of, submission.is_scored = (
+            sum(earned.values()),
+            scale.out_of(submission.all_marks),
+            is_scored,
+        )
+
+
+def points_text(points: float) -> str:
+    """Rounded down, so that only a faultless answer shows full marks."""
+    return f"{math.floor(points * 100 + 1e-6) / 100:.2f}".rstrip("0").rstrip(".")
 
 
 def _set_for_answers(questions: Iterable[Question], people: Collection[str]) -> dict[str, set[str]]:

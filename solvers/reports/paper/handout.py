@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
+from solvers.reports.marking.sheets import as_csv
 from solvers.reports.pages import render
 from solvers.reports.problem.boards import board_shapes
 from solvers.reports.problem.course import rule_sentences
@@ -16,6 +17,7 @@ from solvers.search.records import Trace
 from solvers.search.result import Run, Verdict, format_cost
 
 HANDOUT, KEY, SAVED_PROBLEMS = "handout.html", "key.html", "handout"
+ANSWER_SHEET = "answer-sheet.csv"
 MOST_KEYED_EXPANSIONS = 100
 _ON_F = "A state whose f = g + h passes the bound is not taken. "
 _ON_F += "The first bound is the start's f, and the next the least f that passed."
@@ -37,6 +39,8 @@ class Question(NamedTuple):
     picture: object
     algorithms: list[Algorithm]  # to be traced
     rows: int  # of an empty table
+    key: str
+    text: str  # the instructor's own, in place of the usual task
 
     @property
     def rules(self) -> list[str]:
@@ -110,4 +114,14 @@ def draw_handout(exercises: Sequence[Exercise], per_sheet: int) -> Files:
     return {
         HANDOUT: render("handout.html", sheets=unsolved, is_key=False, **common),
         KEY: render("handout.html", sheets=solved, is_key=True, **common),
+        ANSWER_SHEET: _answer_sheet([exercise.question for own in by_owner.values() for exercise in own]),
     }
+
+
+def _answer_sheet(questions: Sequence[Question]) -> bytes:
+    """For --answers: a row for each table, and one for each problem that has none."""
+    rows = [["who", "problem", "algorithm", "order", "moves", "cost"]]
+    for question in questions:
+        searches = [algorithm.name for algorithm in question.algorithms] or [""]
+        rows += ([question.owner, str(question.number), search, "", "", ""] for search in searches)
+    return as_csv(rows)

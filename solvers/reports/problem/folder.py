@@ -50,7 +50,7 @@ def _draw_problem(solved: Solved, view: View) -> Files:
         **particulars,
         files=set(files),
         audits=audits,
-        evidence=view.evidence,
+        view=view,
         orders=orders,
         partings=partings(orders),
         unfollowed=unfollowed(problem, solved.runs),

@@ -3,13 +3,14 @@
 import functools
 import math
 from collections import Counter, defaultdict
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import get_args
 
 from solvers.formats.entries import Rejection
 from solvers.reports.charts.of_a_group import Figure, figures_of
+from solvers.reports.marking.marks import Question
 from solvers.reports.marking.submissions import Submission
 from solvers.reports.pages import assets, render
 from solvers.reports.palette import colours_among
@@ -41,6 +42,7 @@ class Batch:
     edit_pictures: Files = field(default_factory=dict)
     left_out: Sequence[tuple[Path, str]] = ()  # files of a folder, each with the reason
     submissions: Sequence[Submission] = ()  # the whole class, with the marks of earlier batches
+    questions: Mapping[str, Question] = field(default_factory=dict)
     has_handout: bool = False  # of its own, or of an earlier batch
     as_pdf: bool = False
 

@@ -1,6 +1,8 @@
 """What every kind's solver does alike: it runs a search, says what that has proved, and records it."""
 
 import abc
+import functools
+from collections.abc import Callable
 from typing import Generic, NamedTuple, TypeVar
 
 from solvers.search.engine.deepening import Deepening, SpaceDeepening
@@ -11,7 +13,7 @@ from solvers.search.engine.space import Spares
 from solvers.search.engine.tally import run_in_slices
 from solvers.search.engine.trace import Words, trace_graph_search, traced_budget
 from solvers.search.problem import Problem, Survey, Wanted
-from solvers.search.records import Recording, Trace
+from solvers.search.records import Recording, State, Trace
 from solvers.search.result import MOST_NODES, Limits, Run
 from solvers.search.settings import Settings
 
@@ -59,6 +61,13 @@ class BaseSolver(abc.ABC, Generic[P]):
 
     @abc.abstractmethod
     def estimates_along(self, heuristic: str, run: Run) -> list[float]: ...
+
+    def estimator(self, heuristic: str) -> Callable[[State], float]:
+        usual = self.problem.usual_estimator() if heuristic == self.problem.usual_heuristic else None
+        return usual or functools.partial(self.estimate, heuristic)
+
+    @abc.abstractmethod
+    def estimate(self, heuristic: str, state: State) -> float: ...
 
     def run(self, algorithm: str) -> Run:
         run = self.problem.new_run(algorithm)

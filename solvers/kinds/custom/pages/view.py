@@ -20,7 +20,7 @@ from solvers.reports.problem.steps import as_cells, in_parts
 from solvers.reports.subject import Files, Solved
 from solvers.reports.view import MOST_STEP_ROWS, MOST_TREE_MOVES, StepColumns
 from solvers.search.problem import WholeSpace
-from solvers.search.records import Counterexample, Judgement, Trace
+from solvers.search.records import Counterexample, Judgement, OrderMark, Trace
 from solvers.search.result import Json, Run
 
 _MOST_PLAYED, _MOST_PRINTED_STATES, _MOST_PRINTED_ACTIONS = 2000, 40, 40
@@ -160,3 +160,6 @@ class CustomView:
 
     def evidence(self, judgement: Judgement) -> list[str]:
         return judgement["states"]
+
+    def parting(self, order: OrderMark) -> None:
+        """The message and the frontier's table name its states."""

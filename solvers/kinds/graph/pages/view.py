@@ -12,7 +12,7 @@ from solvers.reports.pages import render
 from solvers.reports.problem.steps import as_cells, as_texts, in_parts
 from solvers.reports.subject import Files, Solved
 from solvers.reports.view import MOST_STEP_ROWS, MOST_TREE_MOVES, Shown, StepColumns, panel_facts
-from solvers.search.records import Counterexample, Frame, Judgement, Trace
+from solvers.search.records import Counterexample, Frame, Judgement, OrderMark, Trace
 from solvers.search.result import Json, Run, format_cost
 
 
@@ -114,3 +114,7 @@ class GraphView:
         numbers, named = self.graph.network.numbers, {"fault": judgement.get("tried"), "mend": judgement.get("better")}
         rings = [(role, numbers[name]) for role, name in named.items() if name]
         return self.scene, self.graph.numbered(judgement["states"]).tolist(), rings
+
+    def parting(self, order: OrderMark) -> tuple[Scene | None, list[tuple[str, int]]]:
+        named = [*(("fault", name) for name in order["took"]), *(("mend", name) for name in order["due"])]
+        return self.scene, [(role, self.graph.network.numbers[name]) for role, name in named]

@@ -17,7 +17,7 @@ from solvers.reports.pages import render
 from solvers.reports.problem.steps import as_cells, as_texts, in_parts
 from solvers.reports.subject import Files, Solved
 from solvers.reports.view import MOST_STEP_ROWS, Shown, StepColumns
-from solvers.search.records import Counterexample, Judgement, Trace
+from solvers.search.records import Counterexample, Judgement, OrderMark, Trace
 from solvers.search.result import Json, Run
 
 _MOST_PLAYED, _MOST_CELLS_IN_A_FIGURE, _LONGEST_PRINTED_SIDE = 3000, 20_000, 64
@@ -152,3 +152,8 @@ class LevelView:
 
     def evidence(self, judgement: Judgement) -> str:
         return self._picture(self.level.state_named(judgement["states"][-1]))
+
+    def parting(self, order: OrderMark) -> list[list[str]]:
+        return [
+            [self._picture(self.level.state_named(one)) for one in states] for states in (order["took"], order["due"])
+        ]

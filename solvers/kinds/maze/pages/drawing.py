@@ -1,6 +1,6 @@
 """A maze, or a part of one, as shapes for maze_svg.html. A cell is a unit square."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 
 import numpy as np
@@ -101,12 +101,26 @@ def in_thin_walls(maze: Maze, drawing: Drawing, is_numbered: bool) -> Drawing:
     )
 
 
+def _near(maze: Maze, cell: Sequence[int]) -> Drawing:
+    sides = np.array([maze.terrain.rows, maze.terrain.columns])
+    shape = np.minimum(sides, _WINDOW)
+    corner = np.clip(np.array(cell) - _WINDOW // 2, 0, sides - shape)
+    return drawing_of(maze, (int(corner[0]), int(corner[1]), int(shape[0]), int(shape[1])))
+
+
+def drawing_with(maze: Maze, middle: Sequence[int], coloured: Mapping[str, Sequence[Sequence[int]]]) -> Drawing:
+    """The ground near a cell, with some cells in each of these colours."""
+    drawing = _near(maze, middle)
+    top, left, rows, columns = drawing.box
+    for colour, cells in coloured.items():
+        inside = ((y, x) for y, x in cells if 0 <= y - top < rows and 0 <= x - left < columns)
+        drawing.areas.append((colour, "".join(f"M{x} {y}h1v1h-1z" for y, x in inside)))
+    return drawing
+
+
 def drawing_around(maze: Maze, cells: Sequence[Sequence[int]], tried: str | None, better: str | None) -> Drawing:
     """The ground near the last of these cells, the path along them, and the moves from there."""
-    (row, column), sides = cells[-1], np.array([maze.terrain.rows, maze.terrain.columns])
-    shape = np.minimum(sides, _WINDOW)
-    corner = np.clip(np.array(cells[-1]) - _WINDOW // 2, 0, sides - shape)
-    drawing = drawing_of(maze, (int(corner[0]), int(corner[1]), int(shape[0]), int(shape[1])))
+    (row, column), drawing = cells[-1], _near(maze, cells[-1])
     drawing.path = polyline(np.array(cells))
     for colour, name in ((palette.MEND, better), (palette.FAULT, tried)):
         if name:

@@ -9,7 +9,7 @@ from PIL import Image
 from solvers.kinds.maze.as_text import maze_as_csv
 from solvers.kinds.maze.model import Maze
 from solvers.kinds.maze.pages import player as players
-from solvers.kinds.maze.pages.drawing import Drawing, drawing_around, drawing_of, in_thin_walls, polyline
+from solvers.kinds.maze.pages.drawing import Drawing, drawing_around, drawing_of, drawing_with, in_thin_walls, polyline
 from solvers.kinds.maze.pages.overlay import overlay_png
 from solvers.kinds.maze.pages.pictures import (
     MazePainter,
@@ -21,6 +21,7 @@ from solvers.kinds.maze.pages.pictures import (
 )
 from solvers.kinds.maze.pages.shared_maps import sketch_of
 from solvers.kinds.maze.replay import Replay
+from solvers.reports import palette
 from solvers.reports.images import THUMBNAIL_SIDE, as_address, png, thumbnail
 from solvers.reports.pages import render
 from solvers.reports.problem.steps import as_texts, in_parts, move_texts
@@ -28,7 +29,7 @@ from solvers.reports.recordings import as_script
 from solvers.reports.subject import Files, Solved
 from solvers.reports.view import MOST_STEP_ROWS, Shown, StepColumns
 from solvers.search.directions import unspell
-from solvers.search.records import Counterexample, Judgement, Trace
+from solvers.search.records import Counterexample, Judgement, OrderMark, Trace
 from solvers.search.result import Json, Run
 
 _MOST_CELLS_IN_A_FIGURE, _LONGEST_PRINTED_SIDE, _LONGEST_SIDE_BY_HAND = 300_000, 301, 15
@@ -158,3 +159,7 @@ class MazeView:
 
     def evidence(self, judgement: Judgement) -> Drawing:
         return drawing_around(self.maze, judgement["states"], judgement.get("tried"), judgement.get("better"))
+
+    def parting(self, order: OrderMark) -> Drawing:
+        areas = {palette.VISITED: order["earlier"], palette.MEND: order["due"], palette.FAULT: order["took"]}
+        return drawing_with(self.maze, [self.maze.start, *order["earlier"], *order["due"], *order["took"]][-1], areas)

@@ -16,7 +16,7 @@ from solvers.reports.subject import Files, Solved
 from solvers.reports.view import MOST_STEP_ROWS, MOST_TREE_MOVES, Shown, StepColumns
 from solvers.reports.words import counted
 from solvers.search.directions import NAMES, backwards, unspell
-from solvers.search.records import Counterexample, Judgement, Trace
+from solvers.search.records import Counterexample, Judgement, OrderMark, Trace
 from solvers.search.result import Json, Run
 
 LARGEST_DRAWN_BOARD, LARGEST_PRINTED_BOARD = 100, 400
@@ -129,3 +129,6 @@ class PuzzleView:
     def evidence(self, judgement: Judgement) -> list[list[int]]:
         boards = judgement["states"] if self.puzzle.cells <= LARGEST_DRAWN_BOARD else []
         return [[tile for row in board for tile in row] for board in boards]
+
+    def parting(self, order: OrderMark) -> list[list[list[int]]]:
+        return [self.evidence(Judgement(states=states)) for states in (order["took"], order["due"])]

@@ -1,28 +1,44 @@
-"""A sheet of handed-in answers, with the columns who, problem and moves."""
+"""A sheet of handed-in answers: who, problem, and any of moves, order, cost and algorithm."""
 
 import difflib
 import re
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
 from solvers.formats.entries import Entry, Rejection
 from solvers.formats.sheets import MOST_TITLE_ROWS, Row, headings_of, read_sheets, without_comments
-from solvers.judge.roster import Roster, plain
+from solvers.judge.classroom.roster import Roster, plain
 from solvers.runtime.errors import InputError, quoted
 from solvers.runtime.notices import announce
+from solvers.search.problem import Problem
 
-_COLUMNS = {"who": ("who", "student"), "problem": ("problem", "directory"), "moves": ("moves", "path", "answer")}
+_COLUMNS = {
+    "who": ("who", "student"),
+    "problem": ("problem", "directory"),
+    "algorithm": ("algorithm", "search"),
+    "moves": ("moves", "path", "answer"),
+    "order": ("order",),
+    "cost": ("cost",),
+}
 _A_SLIP = 0.9  # how alike two spellings are that differ by about one letter
 _Index = dict[str, dict[str, dict[str, Entry]]]  # by what a sheet may call it, by owner, and by question
 
 
+class Written(NamedTuple):
+    """Each is None where the sheet has no column for it."""
+
+    moves: str | None
+    order: str | None
+    cost: str | None
+
+
 class Answers:
-    def __init__(self, entries: Sequence[Entry]) -> None:
+    def __init__(self, entries: Sequence[Entry], roster: Roster, search_named: Callable[[str, Problem], str]) -> None:
         """The entries are numbered."""
-        self.given: dict[tuple[str, str], str] = {}  # the moves, by question and who
+        self.given: dict[tuple[str, str, str], Written] = {}  # by question, who and search
         self.rejections: list[Rejection] = []
-        self.roster = Roster(entry.owner for entry in entries)
+        self.roster, self._search_named = roster, search_named
         self._spellings: dict[str, str] = {}  # the first of each name that is on no roster
         self._by_name: _Index = {}
         self._by_number: _Index = {}
@@ -45,7 +61,7 @@ class Answers:
     @property
     def absent(self) -> list[str]:
         """The names of a roster that gave no answer, if others did."""
-        answering, names = {who for _, who in self.given}, self.roster.names
+        answering, names = {who for _, who, _ in self.given}, self.roster.names
         return [name for name in names if name not in answering] if answering & names.keys() else []
 
     def read(self, file: Path) -> None:
@@ -56,20 +72,29 @@ class Answers:
         for sheet in sheets:
             if sheet.other_headings:
                 others = ", ".join(map(quoted, sheet.other_headings))
-                announce(f"Only who, problem and moves are read from {file}. These columns are not marked: {others}.")
+                announce(f"These columns of {file} are not marked: {others}.")
             for number, cells in without_comments(sheet.rows, file):
                 try:
-                    if any(cells[sheet.width :]) and sheet.columns[-1].stop is not None:
+                    if any(cells[sheet.width :]) and all(column.stop for column in sheet.columns.values()):
                         raise InputError("the row has more cells than the header. Put moves with commas in quotes.")
-                    self._add(*(", ".join(filter(None, cells[column])) for column in sheet.columns))
+                    self._add({name: ", ".join(filter(None, cells[column])) for name, column in sheet.columns.items()})
                 except InputError as error:
                     self.rejections.append(Rejection(f"{file}:{number}", str(error)))
 
-    def _add(self, who: str, problem: str, moves: str) -> None:
+    def _add(self, row: dict[str, str]) -> None:
+        who, problem, written = row["who"], row["problem"], Written(*map(row.get, Written._fields))
+        if not any(written) and (not who or written[1:] != (None, None)):
+            return  # a row of the blank sheet that was not filled in
         if not who:
             raise InputError("the row does not say who gave the answer. Fill in its who.")
         who = self.roster.find(who) or self._stranger(who)
-        if self.given.setdefault((self._question(who, problem).question, who), moves) != moves:
+        entry = self._question(who, problem)
+        assert entry.searched
+        search = self._search_named(row["algorithm"], entry.searched) if row.get("algorithm") else entry.marking.like
+        if written.order and not search:
+            raise InputError("the row gives an order, but not of which search. Name that in a column algorithm.")
+        written = written if search else written._replace(order=None)
+        if self.given.setdefault((entry.question, who, search), written) != written:
             raise InputError(f"{quoted(who)} has a second answer to {quoted(problem or who)}. Keep one.")
 
     def _stranger(self, who: str) -> str:
@@ -111,21 +136,24 @@ class Answers:
 
 
 class _Sheet(NamedTuple):
-    columns: list[slice]  # who, problem and moves
+    columns: dict[str, slice]
     width: int
     other_headings: list[str]
     rows: list[Row]
 
 
 def _under_the_header(rows: list[Row]) -> _Sheet | None:
-    """Moves with bare commas between them run on, if theirs is the last column."""
+    """Moves or an order with bare commas between them run on, if theirs is the last column."""
     for place, (_, cells) in enumerate(rows[:MOST_TITLE_ROWS]):
         headings = headings_of(cells)
-        found = [next((headings.index(name) for name in names if name in headings), -1) for names in _COLUMNS.values()]
-        if min(found) >= 0:
-            columns = [slice(column, column + 1) for column in found]
-            if not any(headings[found[-1] + 1 :]):
-                columns[-1] = slice(found[-1], None)
-            others = [cell for column, cell in enumerate(cells) if headings[column] and column not in found]
+        found = {
+            ours: headings.index(name) for ours, names in _COLUMNS.items() for name in names[::-1] if name in headings
+        }
+        if {"who", "problem"} <= found.keys() and found.keys() & Written._fields:
+            columns = {name: slice(column, column + 1) for name, column in found.items()}
+            for name in found.keys() & {"moves", "order"}:
+                if not any(headings[found[name] + 1 :]):
+                    columns[name] = slice(found[name], None)
+            others = [cell for column, cell in enumerate(cells) if headings[column] and column not in found.values()]
             return _Sheet(columns, len(headings), others, rows[place + 1 :])
     return None

@@ -38,7 +38,8 @@ def numbered(entries: Sequence[Entry]) -> list[Entry]:
     for entry in entries:
         if entry.searched:
             named = _name_of(entry), entry.searched.directory
-            key = fingerprint(ascii(named), repeats[named])
+            search = entry.marking.like, entry.marking.call  # one problem may be set for several searches
+            key = fingerprint(ascii(named), repeats[named], *(search if any(search) else ()))
             if entry.owner:
                 repeats[named] += 1
                 owned[entry.owner] += 1

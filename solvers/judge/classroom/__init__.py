@@ -1,0 +1,1 @@
+"""A class: its roster, its questions, and what it hands in."""

@@ -1,0 +1,117 @@
+"""Marks how an answer was found: its order of expansion, its count, and the cost that a sheet states."""
+
+import functools
+import re
+from collections.abc import Callable
+
+from solvers.judge.checker import Checker
+from solvers.judge.orders.marker import OrderMarker
+from solvers.judge.replies import UNSOLVABLE, Reply
+from solvers.runtime.errors import Fault, quoted
+from solvers.search.algorithm import Algorithm
+from solvers.search.problem import LocalSolver
+from solvers.search.records import Judgement, OrderMark
+from solvers.search.result import Run, Verdict, format_apart, format_cost
+
+_MANY_TIMES, _MANY_MORE = 5, 100  # expansions, beside ours
+_TWO_DECIMALS = 0.006
+_NO_ORDER = "No expand= line was printed, so the order of expansion could not be marked."
+
+
+class Examiner:
+    """For one problem, under its line's rules."""
+
+    def __init__(self, checker: Checker, new_solver: Callable[[], LocalSolver]) -> None:
+        self._checker, self._problem, self._solver = checker, checker.problem, functools.cache(new_solver)
+        self._markers: dict[str, OrderMarker] = {}
+
+    def marker(self, search: str) -> OrderMarker:
+        if search not in self._markers:
+            self._markers[search] = OrderMarker(self._checker, Algorithm.named(search), self._solver())
+        return self._markers[search]
+
+    @property
+    def usual_search(self) -> str:
+        return f"astar-{self._problem.usual_heuristic}".rstrip("-")
+
+    def note_our_count(self, judgement: Judgement) -> None:
+        ours = self.marker(self.usual_search).run
+        if ours.status != "limit":
+            judgement["our_count"] = ours.expanded
+
+    def examine(self, run: Run, reply: Reply) -> None:
+        """Add to the run's judgement and its message."""
+        judgement, like = run.judgement, reply.marking.like
+        assert judgement is not None
+        is_right = run.status in ("solved", "unsolvable")
+        if like:
+            self._ask_what_it_promises(self.marker(like).run, run, judgement)
+        if like and (reply.order is not None or (reply.by == "program" and is_right)):
+            order = judgement["order"] = self._order(reply)
+            if "message" in order:
+                mistake = _as_one_sentence(order.get("mistakes", []))
+                _blame(run, "order", f"{order['message']} {mistake}".strip())
+                if len(order.get("mistakes", ())) == 1:
+                    judgement.setdefault("mistake", mistake)
+        if reply.cost is not None:
+            self._mark_the_cost(run, reply, judgement)
+        if reply.by == "program" and "expanded" in reply.counts and is_right:
+            self.note_our_count(judgement)
+            self._remark_on_the_count(reply, judgement)
+
+    def _ask_what_it_promises(self, ours: Run, run: Run, judgement: Judgement) -> None:
+        """A longer path is no fault of a search that does not promise the cheapest."""
+        if ours.entry.search.finds_the_cheapest(self._problem.even_steps) and Verdict.of([ours]).is_optimal(ours.cost):
+            judgement["must_be_optimal"] = True
+        elif judgement.get("fault") == "longer":
+            for detail in ("fault", "mistake", "step", "states", "tried", "better"):
+                judgement.pop(detail, None)  # type: ignore[misc]
+            paid, least = format_apart(run.cost or 0, judgement["optimum"])
+            run.message = f"It costs {paid}. The optimum is {least}, but {ours.entry.title} does not promise that."
+
+    def _order(self, reply: Reply) -> OrderMark:
+        marking, given = reply.marking, reply.order
+        if given is None:
+            return OrderMark(like=marking.like, steps=0, right=0, share=0, message=_NO_ORDER)
+        order = self._checker.names_in(given) if isinstance(given, str) else given
+        return self.marker(marking.like).mark(order, _is_exact(reply), marking.steps, has_ended=not reply.fault)
+
+    def _mark_the_cost(self, run: Run, reply: Reply, judgement: Judgement) -> None:
+        """Where ties are free and the search promises nothing, it is the cost of the student's own path."""
+        cost, text = judgement.get("optimum"), (reply.cost or "").strip()
+        if reply.marking.like and not judgement.get("must_be_optimal"):
+            cost = (
+                run.cost if run.cost is not None and not _is_exact(reply) else self.marker(reply.marking.like).run.cost
+            )
+        if cost is None:
+            is_right = bool(UNSOLVABLE.fullmatch(text)) or text.lower() in ("-", "none", "inf", "∞")
+        else:
+            number = re.fullmatch(r"\d{1,15}([.,]\d{1,15})?", text)
+            is_right = bool(number) and abs(float(text.replace(",", ".")) - cost) < _TWO_DECIMALS
+        judgement["is_cost_right"] = is_right
+        if not is_right:
+            truth = "there is no path" if cost is None else f"it is {format_cost(cost)}"
+            _blame(run, "cost", f"The cost is given as {quoted(text)}, but {truth}." if text else "No cost is given.")
+
+    def _remark_on_the_count(self, reply: Reply, judgement: Judgement) -> None:
+        ours, theirs = self.marker(reply.marking.like or self.usual_search).run, reply.counts["expanded"]
+        if ours.status != "limit" and theirs >= max(_MANY_TIMES * ours.taken, ours.taken + _MANY_MORE):
+            times = f"{theirs / max(ours.expanded, 1):,.0f} times the {ours.expanded:,} of our {ours.entry.title}"
+            again = len(reply.order) - len(set(reply.order)) if reply.order else 0
+            repeats = f" Of those, {again:,} had been expanded before." if again else ""
+            judgement["remark"] = f"It expanded {theirs:,} states, {times}.{repeats}"
+
+
+def _is_exact(reply: Reply) -> bool:
+    return reply.marking.ties == "exact" if reply.marking.ties else reply.by == "answer"
+
+
+def _as_one_sentence(mistakes: list[str]) -> str:
+    return " ".join(["Each of these mistakes would give this order.", *mistakes] if mistakes[1:] else mistakes)
+
+
+def _blame(run: Run, fault: Fault, words: str) -> None:
+    """A fault of the path comes first."""
+    assert run.judgement is not None
+    run.judgement.setdefault("fault", fault)
+    run.message = f"{run.message} {words}".strip()

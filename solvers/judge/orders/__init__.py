@@ -1,0 +1,1 @@
+"""Marks an order of expansion."""

@@ -1,0 +1,177 @@
+"""Marks an order of expansion, on any kind of problem, and says what its first mistake was."""
+
+import functools
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, replace
+
+from solvers.judge.checker import Checker
+from solvers.judge.orders.following import Discipline, Face, Follower, Slip, Waiting
+from solvers.judge.orders.usual_mistakes import OTHER_TIES, mistakes_behind
+from solvers.search.algorithm import Algorithm
+from solvers.search.problem import LocalSolver, Problem
+from solvers.search.records import OrderMark, State
+from solvers.search.result import Run, format_cost
+
+MOST_FOLLOWED = 200_000  # steps
+_MOST_DRAWN = 400  # of the states expanded before a mistake
+
+
+@dataclass(frozen=True)
+class Stranger:
+    """Stands in an order for what no earlier step has generated."""
+
+    text: str
+
+
+def discipline_of(algorithm: Algorithm, problem: Problem) -> Discipline | None:
+    """None for a search whose order can only be compared with ours."""
+    search, rules = (
+        algorithm.search,
+        problem.as_searched_by(algorithm).search_rules.limited_to(algorithm.search.follows),
+    )
+    if search.loop != "best-first" or search.frontier not in ("queue", "stack", "priority") or rules.repeats == "path":
+        return None
+    return Discipline(
+        search.frontier,
+        algorithm.g_weight,
+        algorithm.h_weight,
+        replaces=rules.requeue == "yes",
+        reopens=search.may_reopen and rules.reopen == "yes",
+        tests_early=rules.goal_test == "generated",
+    )
+
+
+class OrderMarker:
+    """For one search on one problem. What it learns of the problem serves a whole class."""
+
+    def __init__(self, checker: Checker, algorithm: Algorithm, solver: LocalSolver) -> None:
+        self.checker, self.problem, self.algorithm, self._solver = checker, checker.problem, algorithm, solver
+        self.discipline = discipline_of(algorithm, self.problem)
+        successors = functools.cache(lambda state: list(self.problem.successors(state)))
+        heuristic = solver.estimator(algorithm.heuristic) if algorithm.heuristic else lambda _: 0
+        self.face = Face(self.problem.start, self.problem.is_goal, successors, functools.cache(heuristic))
+        self._key: Callable[[State], object] = functools.cache(lambda state: checker.key(self._label(state)))
+
+    @functools.cached_property
+    def run(self) -> Run:
+        return self._solver.run(self.algorithm.name)
+
+    @functools.cached_property
+    def our_order(self) -> list[State]:
+        trace = self._solver.trace(self.run, min(self.run.taken, MOST_FOLLOWED), 1) if self.run.taken else None
+        states: list[State] = []
+        for node in trace["nodes"] if trace else ():
+            state = node["state"]
+            if state is None and node["parent"] is not None:  # a large board is known only by its move
+                state = next(
+                    after for move, after, _ in self.face.successors(states[node["parent"]]) if move == node["move"]
+                )
+            states.append(self.problem.start if state is None else tuple(state) if isinstance(state, list) else state)
+        return [states[step["node"]] for step in trace["steps"]] if trace else []
+
+    def states_of(self, order: Sequence[str | int]) -> list[State]:
+        """A state is given by its name, or by its number among the states in the order in which they were met."""
+        is_named = any(isinstance(one, str) for one in order[:1])
+        met, states, seen = dict[object, State](), list[State](), set[State]()
+
+        def meet(state: State) -> None:
+            if state not in seen:
+                seen.add(state)
+                met[self._key(state) if is_named else len(met)] = state
+
+        for state in [self.problem.start, *(self.our_order if is_named and not self.discipline else ())]:
+            meet(state)
+        for one in order[:MOST_FOLLOWED]:
+            state = met.get(
+                self.checker.key(one) if isinstance(one, str) else one, Stranger(str(one) if is_named else "")
+            )
+            states.append(state)
+            for _, after, _ in () if isinstance(state, Stranger) else self.face.successors(state):
+                meet(after)
+        return states
+
+    def mark(self, given: Sequence[str | int], is_exact: bool, most_steps: int, has_ended: bool) -> OrderMark:
+        """With `most_steps`, no more are asked for. `has_ended` is false for a search that was stopped."""
+        most = most_steps or MOST_FOLLOWED
+        order, is_whole = self.states_of(given[:most]), has_ended and len(given) < most
+        found = OrderMark(like=self.algorithm.name, steps=len(given), right=len(order), share=1)
+        slip = self._slip(order, is_whole)
+        is_sound, parting = (
+            self.discipline and not slip,
+            self._parting(order, is_whole) if is_exact or not self.discipline else None,
+        )
+        if parting is not None and not (slip and slip.right == parting):
+            words, due = self._departure(order, parting)
+        elif slip and (parting is not None or not is_exact):
+            parting, words, due = slip.right, self._explained(slip, order), [one.state for one in slip.frontier[:1]]
+            found["frontier"] = [
+                self._row(one) for one in slip.frontier if self.algorithm.search.frontier == "priority"
+            ]
+            due = due if slip.sort != "past the goal" else []
+        else:
+            return found
+        asked = min(most, self.run.taken if is_exact else max(self.run.taken, len(order)))
+        found["right"], found["share"] = parting, round(parting / max(asked, parting + 1), 4)
+        found["message"] = f"Step {parting + 1:,}: {words}."
+        if is_sound:
+            found["mistakes"] = [OTHER_TIES]
+        elif self.discipline and len(order) > 1:
+            found["mistakes"] = mistakes_behind(order, is_whole, self.face, self.discipline, self.problem.even_steps)
+        took = [state for state in order[parting : parting + 1] if not isinstance(state, Stranger)]
+        for name, states in (("earlier", order[:parting][-_MOST_DRAWN:]), ("took", took), ("due", due)):
+            found[name] = list(map(self.problem.as_json, states))  # type: ignore[literal-required]
+        return found
+
+    def _slip(self, order: list[State], is_whole: bool) -> Slip | None:
+        """Where ties are free, so is the choice to reopen a state or not."""
+        if not self.discipline:
+            return None
+        ways = {self.discipline, replace(self.discipline, reopens=False)}
+        slips = [Follower(self.face, way).follow(order, is_whole) for way in sorted(ways, key=lambda way: way.reopens)]
+        return None if None in slips else max(filter(None, slips), key=lambda slip: slip.right)
+
+    def _parting(self, order: list[State], is_whole: bool) -> int | None:
+        """The number of steps after which it leaves our own order."""
+        ours = self.our_order
+        place = next((place for place, (one, other) in enumerate(zip(order, ours)) if one != other), None)
+        if place is not None or len(ours) < self.run.taken or self.run.status == "limit":
+            return place
+        may_lack = self.run.status == "solved"  # the goal
+        is_short = is_whole and len(order) < len(ours) - may_lack
+        return min(len(order), len(ours)) if is_short or len(order) > len(ours) else None
+
+    # In words.
+
+    def _label(self, state: State) -> str:
+        if isinstance(state, Stranger):
+            return state.text[:80] or "a state"
+        return self.problem.label(self.problem.as_json(state))
+
+    def _with_its_value(self, entry: Waiting) -> str:
+        search, label = self.algorithm.search, self._label(entry.state)
+        if search.frontier == "priority":
+            name = "f" if search.informed and search.g_weight else "h" if search.informed else "g"
+            return f"{label} ({name} = {format_cost(entry.priority)})"
+        return f"{label} (depth {entry.depth:,})" if search.frontier == "queue" else label
+
+    def _row(self, entry: Waiting) -> tuple[str, float, float, float]:
+        return self._label(entry.state), entry.g, self.face.heuristic(entry.state), entry.priority
+
+    def _explained(self, slip: Slip, order: list[State]) -> str:
+        due = self._with_its_value(slip.frontier[0]) if slip.frontier else ""
+        if slip.sort == "stops early":
+            return f"you stopped, but {due} was still to be expanded"
+        state = order[slip.right]
+        if slip.sort == "out of turn" and slip.took:
+            later = ", which was generated later," if self.algorithm.search.frontier == "stack" else ""
+            return f"you expanded {self._with_its_value(slip.took)} while {due}{later} was waiting"
+        if slip.sort == "again":
+            return f"you expanded {self._label(state)} again, as you did in step {order.index(state) + 1:,}"
+        why = "no earlier step had generated" if slip.sort == "unseen" else "comes after the search had found the goal"
+        return f"you expanded {self._label(state)}, which {why}"
+
+    def _departure(self, order: list[State], place: int) -> tuple[str, list[State]]:
+        """With the state that was due, if any was."""
+        due = self.our_order[place : place + 1]
+        did = f"you expanded {self._label(order[place])}" if order[place:] else "you stopped"
+        return f"{did}, but by the rules {f'{self._label(due[0])} comes next' if due else 'the search has ended'}", due
