@@ -168,7 +168,7 @@ class Console:
             self.say(f"{submission.who}: {submission.latest_sentence}")
             for case in submission.cases[:1] if not batch.unfinished else ():
                 self.say(f"  It also fails on a small case: {case.command}")
-        if marked and (others := len(batch.submissions) - len(marked)):
+        if marked and (others := sum(bool(one.all_marks) for one in batch.submissions) - len(marked)):
             self.say(f"The class keeps {counted(others, 'submission')} of earlier commands. --prune would drop them.")
         for duel in batch.duels[:_MOST_LINES]:
             self.say(f"{duel.group}: {duel.sentence}")

@@ -50,6 +50,8 @@ class Examiner:
             order = judgement["order"] = self._order(reply)
             if "message" in order:
                 mistake = _as_one_sentence(order.get("mistakes", []))
+                if judgement.get("fault") == "longer":  # the order tells more of the cause than the path does
+                    run.message = run.message.replace(judgement.pop("mistake", ""), "").strip()
                 _blame(run, "order", f"{order['message']} {mistake}".strip())
                 if len(order.get("mistakes", ())) == 1:
                     judgement.setdefault("mistake", mistake)

@@ -17,6 +17,7 @@ from pathlib import Path
 from solvers.judge.function import MOST_EXPANSIONS, RESULT_FILE, Outcome
 from solvers.judge.replies import Reply, with_output
 from solvers.runtime.confinement import MOST_OUTPUT, Allowance, Confined, tail
+from solvers.runtime.errors import quoted
 from solvers.runtime.process_tags import python_running, scratch_folder
 
 NAMED = re.compile(r"\s*([^=/\\*\"']+?)\s*=\s*(.*)", re.DOTALL)
@@ -123,7 +124,7 @@ class Program:
         if reply.fault:
             return reply if reply.errors or not self.function else replace(reply, errors=output[-400:].strip())
         if not self.function and not self.answer_file:
-            return with_output(reply, output, output, self.answer_after)
+            return self._lacking_the_label(with_output(reply, output, output, self.answer_after))
         wanted = RESULT_FILE if self.function else self.answer_file
         if not (folder / wanted).is_file():
             ending = "ended before the function returned" if self.function else f"ended without writing {wanted}"
@@ -131,8 +132,13 @@ class Program:
         with (folder / wanted).open("rb") as stream:
             text = tail(stream, MOST_OUTPUT)
         if not self.function:
-            return with_output(reply, output, text, self.answer_after)
+            return self._lacking_the_label(with_output(reply, output, text, self.answer_after))
         return replied(reply, Outcome(*json.loads(text)), allowance.seconds)
+
+    def _lacking_the_label(self, reply: Reply) -> Reply:
+        if reply.answer is None and self.answer_after:
+            return replace(reply, fault="silent", ending=f"ended without writing {quoted(self.answer_after, 80)}")
+        return reply
 
 
 def replied(reply: Reply, outcome: Outcome, seconds: float) -> Reply:

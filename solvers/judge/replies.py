@@ -10,7 +10,10 @@ from typing import Literal
 from solvers.formats.marking import PLAIN, Marking
 from solvers.runtime.errors import Fault
 
-UNSOLVABLE = re.compile(r"\W*(unsolvable|not solvable|impossible|unreachable|no (solution|path))\W*", re.IGNORECASE)
+UNSOLVABLE = re.compile(
+    r"\W*((\w+ ){1,3}is )?(unsolvable|not solvable|impossible|unreachable|no (solution|path)( found| exists)?)\W*",
+    re.IGNORECASE,
+)
 _KEY_AND_VALUE = re.compile(r"[^\W\d][\w .()-]{0,40}=(?!>)")
 _COUNT = re.compile(
     r"(?:\b(?:nodes|states)[ _]|(?<![\w.-]))(expanded|explored|generated)\s*[=:]\s*"
@@ -58,7 +61,8 @@ def _after(label: str, text: str) -> str | None:
     """On its line; or, if nothing follows it there, the lines of cells or boards below."""
     _, is_there, rest = text.rpartition(label)
     if not is_there:
-        return text.strip() if re.fullmatch(r"[\w .!]{1,40}", text.strip()) else None  # such as "unsolvable"
+        last = text.strip().rpartition("\n")[2]
+        return last if UNSOLVABLE.fullmatch(last) else None
     first, *below = rest.splitlines() or [""]
     if answer := first.lstrip(" \t:=").strip():
         return answer

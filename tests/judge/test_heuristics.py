@@ -39,7 +39,7 @@ def test_a_bad_heuristic_costs_only_itself(site, scratch):
             site.write(f"subs/{name}/{helper}", f"WEIGHT = {9 if 'unfair' in name else 1}")
     options = "--heuristic", "subs/*/mine.py:h", "--algorithms", "bfs", "--time-limit", 1.5, "--jobs", 1
     printed = site.run("1203\n0132", *options, "--pictures", 1, status=1)
-    grades = {row.pop("who"): " ".join(row.values()).strip() for row in site.rows("grades.csv")}
+    grades = {row.pop("who"): " ".join([*row.values()][:8]).strip() for row in site.rows("grades.csv")}
     assert grades == {name: grade for name, (_, grade) in CLASS.items()}, printed
     assert "debugging" not in printed and "while it was loaded" in printed and "SIGSEGV" in printed
     page = site.page("feedback/c-unfair.html")

@@ -62,7 +62,9 @@ def test_no_legal_tie_break_is_marked_down(like):
 
 def test_the_goal_may_be_tested_early_where_the_rules_say_so():
     for problem in SMALL:
-        assert solvers.check(student("bfs", random.Random(0), early=True), problem, "bfs", rules="goal-test=generated").passed
+        assert solvers.check(
+            student("bfs", random.Random(0), early=True), problem, "bfs", rules="goal-test=generated"
+        ).passed
 
 
 def is_legal(problem, like, order):

@@ -11,7 +11,7 @@ import psutil
 import pytest
 
 from solvers.batch.marking.submissions import Submissions
-from solvers.judge.commands import split_command
+from solvers.judge.commands import read_programs, split_command
 from solvers.judge.programs import Program
 from solvers.runtime import notices
 from solvers.runtime.confinement import Allowance
@@ -31,7 +31,7 @@ def judged(tmp_path_factory):
 
 
 def test_the_grades_and_the_rows(judged):
-    grades = {row.pop("who"): " ".join(row.values()).strip() for row in judged.rows("grades.csv")}
+    grades = {row.pop("who"): " ".join([*row.values()][:8]).strip() for row in judged.rows("grades.csv")}
     assert (grades["right"], grades["longer"], grades["'=denier"]) == ("3 3 2 0 0 0", "3 3 0 0 0 0", "3 1 0 2 0 0")
     assert (grades["endless"], grades["flooding"], len(grades)) == ("3 0 0 0 3 0", "3 0 0 0 0 3", 9)
     board = {row["algorithm"]: row for row in judged.rows() if row["source"] == "stdin:1"}
@@ -70,7 +70,7 @@ def test_feedback_stands_alone(judged):
 
 def test_a_small_case_fails_again_under_its_command(judged):
     command = shlex.split(re.search(r"small case: python generate.py (.*illegal.*)", judged.printed)[1])
-    assert len((judged.folder / command[0]).read_text().split()) == 7  # two 2×2 boards, in rows, and the arrow
+    assert len((judged.folder / command[0]).read_text().split()) == 15  # two 3×3 boards, in rows, and the arrow
     assert "Move 1 is illegal" in judged.run("", *command, "--pictures", "none", status=1)
 
 
@@ -102,7 +102,8 @@ def test_no_process_or_file_outlives_ctrl_c_or_a_killed_command(site, scratch):
 
 
 def named(*options):
-    return {program.name: program.command for program in Submissions.named(options, [], Allowance(), False).programs}
+    programs = Submissions.named(read_programs(options), [], Allowance(), False).programs
+    return {program.name: program.command for program in programs}
 
 
 def test_commands_and_their_names(site, monkeypatch):

@@ -79,7 +79,7 @@ def judge(problem, answer):
             ],
         ),
         (make_graph({"S": {"A": 1}, "A": {"G": 1}}, "S", "G"), ["SAG", "S-A-G"]),
-        (make_puzzle("1230"), ["", None]),
+        (make_puzzle("1230"), [""]),
     ],
 )
 def test_an_answer_as_people_write_it(problem, answers):
@@ -237,9 +237,9 @@ def test_a_bad_row_costs_only_itself(site):
 
 def test_a_row_may_begin_with_a_hash_and_what_is_passed_over_is_said(site, monkeypatch):
     monkeypatch.setattr(notices, "listeners", [(said := []).append])
-    sheet = "who,problem,order,moves\n#1042,Bo,1 2,R\n# ann,Bo,,R"
+    sheet = "who,problem,notes,moves\n#1042,Bo,1 2,R\n# ann,Bo,,R"
     assert answers_in(site, sheet) == ([{"#1042": "R"}], [])
-    assert "not marked: 'order'" in said[0].text and "on line 3" in said[1].text
+    assert "not marked: 'notes'" in said[0].text and "on line 3" in said[1].text
     assert read_roster(site.write("r.csv", "#,Name\n#1,Ann\n# 2,Bo\n# Cy has left")) == ["Ann", "Bo"]
     assert read_roster(site.write("r.txt", "# Class 3B\n#1042\nBo")) == ["#1042", "Bo"]
 
