@@ -71,6 +71,8 @@ def make_maze(
 
     `mechanics` are a level's options, as in keys="a:A" or one_way="arrows".
     """
+    if strange := [name for name, value in mechanics.items() if not isinstance(value, str | int)]:
+        raise InputError(f'{strange[0]}= takes text, as a problem list does. Write it like keys="a:A,b:B".')
     rules = {name.replace("_", "-"): str(value) for name, value in mechanics.items()}
     allow_only(rules, ("visit", *MECHANICS), "make_maze")
     ends = {name: _as_option(cell) for name, cell in (("start", start), ("goal", goal)) if cell is not None}

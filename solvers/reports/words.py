@@ -90,8 +90,10 @@ def soft_lock_failure(found: SoftLocks | None) -> str:
         return "its states could not be listed, so soft locks are not ruled out"
     if found["dead"]:
         count = f"{'' if found['is_whole'] else 'at least '}{found['dead']:,} of {counted(found['states'], 'state')}"
-        way = f"after {textwrap.shorten(' '.join(found['actions']), 200, placeholder=' …')}" if found["actions"] else ""
-        return f"it has a soft lock: {count} can no longer win, such as {found['state']}, {way or 'the start'}"
+        if not found["actions"]:
+            return f"it cannot be won from its start: {count} can no longer win"
+        way = textwrap.shorten(" ".join(found["actions"]), 200, placeholder=" …")
+        return f"it has a soft lock: {count} can no longer win, such as {found['state']}, after {way}"
     if found["is_whole"]:
         return ""
     return (

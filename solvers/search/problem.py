@@ -215,6 +215,11 @@ class Problem(abc.ABC):
     def usual_heuristic(self) -> str:
         return ""
 
+    @property
+    def hurdles(self) -> dict[str, int]:
+        """How many it has of each thing that stands between the start and the goal, such as doors."""
+        return {}
+
     def usual_estimator(self) -> Callable[[State], float] | None:
         """A plain twin of that, where the kind has one: a student's process then needs no compiled code."""
         return None

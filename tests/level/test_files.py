@@ -7,7 +7,7 @@ import pytest
 
 import solvers
 from tests.formats import tiled_maps as tiled
-from tests.support import PROJECT, PUBLIC_DATA, Site, needs_public_data, read, rejection_of
+from tests.support import PROJECT, PUBLIC_DATA, Site, entry_of, needs_public_data, read, rejection_of
 
 QUICK = ("--algorithms", "astar", "--pictures", "none")
 ONE, TWO, THREE = ("######\n#@$ .#\n######", "#######\n#@ $ .#\n#######", "########\n#@  $ .#\n########")
@@ -200,3 +200,28 @@ def test_the_published_counts_and_moves():
     rows = list(csv.reader((PUBLIC_DATA / "sokoban" / "microban.tsv").read_text().splitlines(), delimiter="\t"))
     assert len(levels) == 155
     assert all(solvers.solve(levels[int(number) - 1]).cost == int(moves) for number, moves in rows[1:60])
+
+
+def test_a_level_that_has_lost_a_box_fails_its_check(site):
+    site.write("l.txt", "#######\n#S.x.E#\n#######")
+    line = "maze l.txt push=$:x expect=solvable"
+    assert "boxes for only 0 of the 1 targets" in site.run(line, "--pictures", "none", status=1)
+    site.run(f"{line} ignore=x", "--pictures", "none")
+
+
+def test_a_lost_door_fails_a_baseline_even_at_the_same_cost(site):
+    site.write("l.txt", "#######\n#Sa.AE#\n#######")
+    site.run("maze l.txt keys=a:A", "--pictures", "none", "--out", "before")
+    site.write("l.txt", "#######\n#Sa..E#\n#######")
+    options = "--pictures", "none", "--baseline", "before"
+    site.run("maze l.txt keys=a:A", *options)
+    assert "its doors fell from 1 to 0" in site.run("maze l.txt keys=a:A", *options, "--worse", "shorter", status=1)
+
+
+def test_a_collections_levels_go_by_their_titles_or_by_the_lines_name(site):
+    short, long = "#####\n#@$.#\n#####", "#######\n#@ $ .#\n#######"
+    site.write("c.xsb", f"; Kept\n{short}\n\n; Tower\n#####\n#.$@#\n#####")
+    site.run("maze c.xsb", "--pictures", "none", "--out", "before")
+    file = site.write("c.xsb", f"; Kept\n{short}\n\n; Swamp\n{long}")
+    assert "1 gone" in site.run("maze c.xsb", "--pictures", "none", "--baseline", "before")
+    assert entry_of(f"maze {file} level=2 name=mine").title == "mine"

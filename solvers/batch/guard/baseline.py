@@ -44,6 +44,7 @@ def compare(before: list[Level], after: list[Level], worse: Worse = "longer") ->
         if earlier and earlier.status != UNREAD:
             verdicts = [_judged(earlier, level, worse), *_of_submissions(earlier, level)]
             faults = _guesses(earlier.marked_ends, level) or _newly_failed(earlier.failed_checks, level)
+            faults += _lost_hurdles(earlier, level) if worse != "longer" else []
             verdicts += [("worse", fault) for fault in faults]
             kind = min((kind for kind, _ in verdicts), key=get_args(ChangeKind).index)
             changes.append(Change(kind, earlier, level, "; ".join(why for sort, why in verdicts if sort == kind)))
@@ -80,8 +81,16 @@ def _guesses(marked_before: Sequence[str], level: Level) -> list[str]:
     lost = [end for end in marked_before if end not in level.marked_ends]
     if lost and not level.doubts:
         options = " ".join(f"{end}=ROW,COLUMN" for end in lost)
-        return [f"the baseline marked its {' and '.join(lost)}, which is now only assumed. Mark it, or add {options}"]
+        return [
+            f"the baseline marked its {' and '.join(lost)}, which is now only assumed, or missing. Mark it, or add {options}"
+        ]
     return [failure_of(level.doubts)] if level.doubts else []
+
+
+def _lost_hurdles(before: Level, after: Level) -> list[str]:
+    """A level that has lost a door is easier, even if its shortest path is as long."""
+    counts = ((name, count, after.hurdles.get(name, 0)) for name, count in before.hurdles.items())
+    return [f"its {name} fell from {old:,} to {new:,}" for name, old, new in counts if new < old]
 
 
 def _newly_failed(before: dict[str, str], level: Level) -> list[str]:

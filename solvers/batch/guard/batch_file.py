@@ -32,6 +32,7 @@ def levels_of(task: Task, summary: Summary | None = None, checks: Iterable[Check
         return []
     rules = ", ".join(filter(None, (problem.rules, problem.search_rules.name)))
     level = Level(task.directory, "", "", "", kind=problem.kind, rules=rules, **problem.identity._asdict())
+    level.hurdles = problem.hurdles
     if summary:
         level.status, level.cost, level.lower_bound = (
             summary.verdict.status,

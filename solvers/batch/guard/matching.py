@@ -74,8 +74,8 @@ class Matching:
                 pairs += [(one, other) for one, other in zip(*sides) if not needs_an_edit or one.layout != other.layout]
         yield from pairs
         old, new = ([level for level in side if is_alone or not level.is_query] for side in _unpaired(old, new, pairs))
-        if len(old) == len(new):
-            yield from zip(old, new)
+        if len(old) == len(new):  # but levels that their file tells apart are no edits of each other
+            yield from ((one, other) for one, other in zip(old, new) if is_alone or not (one.part and other.part))
 
     def _match_the_unread(self, key: Callable[[Level], Hashable]) -> None:
         """Inputs that broke, and those that were mended."""

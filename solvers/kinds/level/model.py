@@ -3,6 +3,7 @@
 import functools
 import itertools
 import re
+from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from typing import ClassVar, NamedTuple, Self
@@ -195,6 +196,11 @@ class Level(Problem):
     @property
     def summary(self) -> str:
         return f"{self.size}, from {written(self.start.cell)}, with {self.inventory or 'nothing in it'}"
+
+    @property
+    def hurdles(self) -> dict[str, int]:
+        roles = Counter(f"{thing.role}s" for thing in self.contents.things if thing.role != "key")
+        return dict(roles + Counter(boxes=len(self.contents.boxes)))
 
     @property
     def inventory(self) -> str:

@@ -26,7 +26,7 @@ from solvers.kinds.graph.reading.drafts import GraphDraft
 from solvers.kinds.hunt.line import read_hunt
 from solvers.kinds.level.model import Level
 from solvers.kinds.level.reading.collections import Collection, Member
-from solvers.kinds.level.reading.levels import visits_all, with_mechanics
+from solvers.kinds.level.reading.levels import spare_targets, visits_all, with_mechanics
 from solvers.kinds.maze.model import Maze
 from solvers.kinds.maze.reading import movingai
 from solvers.kinds.maze.reading.drafts import MazeDraft
@@ -166,8 +166,9 @@ class Reader:
             meaningless += _ends_for_others(content, self.shared)
         place = replace(place, options=self._options(f"{kind} FILE", place.options, meaningless))
         if isinstance(content, Collection):
-            for member in content.chosen(place.options.get("level")):
-                yield from self._member(member, place, is_alone=len(content.members) == 1)
+            chosen = content.chosen(place.options.get("level"))
+            for member in chosen:
+                yield from self._member(member, place, is_alone=len(content.members) == 1, is_chosen=len(chosen) == 1)
         elif isinstance(content, Level):
             name = place.options.get("name") or place.level.stem
             entry = Entry(place.named_at or place.at(1), replace(content, name=name), name, origin=place.origin)
@@ -181,11 +182,10 @@ class Reader:
     def _of_a_file(self, draft: PuzzleDraft | MazeDraft | GraphDraft, source: str, place: Place) -> Entry:
         return replace(self._draft(draft, source, place), file=str(place.within[-1]) if place.within else "")
 
-    def _member(self, member: Member, place: Place, is_alone: bool) -> Iterator[Item]:
+    def _member(self, member: Member, place: Place, is_alone: bool, is_chosen: bool) -> Iterator[Item]:
         """A name= is its own only where no other level of the file could bear it."""
         given, source = place.options.get("name", ""), place.at(member.line)
         stem = given or (place.level.stem if place.within else "level")
-        is_chosen = place.options.get("level", "").casefold() == member.title.casefold()
         name = stem if is_alone or (given and is_chosen) else f"{stem} {member.title}"
         origin = place.origin._replace(name=given if name == given else "", part=member.key)
         try:
@@ -222,7 +222,7 @@ class Reader:
         draft = reading_for(draft, start, goals)
         maze, assumptions, doubts, marked_ends = complete_maze(draft, options, name)
         origin = place.origin._replace(is_query=bool(start or goals))
-        problem = with_mechanics(maze, options, draft)
+        problem, doubts = with_mechanics(maze, options, draft), (*doubts, *spare_targets(draft, options))
         entry = Entry(source, problem, name, draft.notes + notes, assumptions, origin=origin, backdrop=draft.backdrop)
         return self._with(options, replace(entry, choices=draft.choices, doubts=doubts, marked_ends=marked_ends))
 

@@ -25,6 +25,7 @@ class Level:
     layout: str = ""  # a fingerprint of what stays when only the ends move
     is_query: bool = False  # its file serves many problems, and its line gave the ends
     part: str = ""  # tells it from the other levels of its file
+    hurdles: dict[str, int] = field(default_factory=dict)  # its doors, coins and so on
     cost: float | None = None
     lower_bound: float = 0
     expanded: dict[str, int] = field(default_factory=dict)

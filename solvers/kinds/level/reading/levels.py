@@ -4,7 +4,7 @@ from solvers.formats import options as option
 from solvers.formats.grid import Cell
 from solvers.formats.mechanics import NO_MECHANICS, Mechanics, Pieces
 from solvers.formats.options import Options
-from solvers.formats.symbols import Symbol, shown, spelt
+from solvers.formats.symbols import Symbol, as_option, shown, spelt, symbols_in
 from solvers.kinds.level.contents import Contents, Thing
 from solvers.kinds.level.model import Level
 from solvers.kinds.maze.model import Maze
@@ -27,6 +27,18 @@ def with_mechanics(maze: Maze, options: Options, draft: MazeDraft | None = None)
     dots = [Thing((goal,), "dot") for goal in maze.goals] if has_dots else []
     contents = _contents(mechanics, pieces, dots)
     return Level.of(maze.terrain, maze.start, () if has_dots else maze.goals, contents, maze.name)
+
+
+def spare_targets(draft: MazeDraft, options: Options) -> list[str]:
+    """A doubt, as a level that has lost a box is only easier to win."""
+    mechanics, ignored = draft.mechanics, symbols_in(options.get("ignore", ""))
+    boxes, targets = (
+        sum(len(draft.pieces.get(symbol, ())) for symbol in symbols) for symbols in (mechanics.boxes, mechanics.targets)
+    )
+    if boxes >= targets or "*" in ignored or set(mechanics.targets) <= set(ignored):
+        return []
+    mend = f"If that is meant, add ignore={as_option(*ignored, *mechanics.targets)}."
+    return [f"There are boxes for only {boxes:,} of the {targets:,} targets, so a target may stay empty. {mend}"]
 
 
 def _contents(mechanics: Mechanics, pieces: Pieces, dots: list[Thing]) -> Contents:
