@@ -1,10 +1,12 @@
 """The command's options and its help. Nothing slow is imported here."""
 
 import argparse
+import functools
 import math
 import sys
 import textwrap
 from pathlib import Path
+from typing import Any
 
 from solvers.kinds.table import kinds_for
 from solvers.search.algorithm import Algorithm, split_names
@@ -13,17 +15,12 @@ from solvers.search.records import MOST_TRACED
 
 _EXAMPLES = """\
 examples:
-  python generate.py < input.txt                  solve a problem list
-  python generate.py levels/ --out site           every puzzle and maze in a folder
-  python generate.py levels/ --with "wall=29"     say what the symbols of a grid mean
-  echo 321504867 123405678 | python generate.py   one puzzle: its start, then its goal
-  echo maze random size=41x41 seed=7 | python generate.py --algorithms bfs,astar
-  python generate.py g.txt --with "rules=cs188"   search by a course's rules
-  python generate.py --problem inputs/problems/jugs.py:Jugs
-  python generate.py boards.txt --heuristic mine.py:my_h --require admissible
-  python generate.py levels/ --solver "python subs/*/solve.py" --require optimal
+  python generate.py < input.txt                  solve a list of problems
+  python generate.py inputs/mazes --out site      solve every file in a folder
+  echo 283164705 123804765 | python generate.py   one puzzle: its start, then its goal
 
-exit status: 0 all reported, 1 a failed check, a wrong run or an error, 2 bad input or options, 130 interrupted"""
+exit status: 0 all well, 1 a failed check or an error, 2 bad input, 130 interrupted
+README.md and docs/ explain every option."""
 
 
 def _catalogue() -> str:
@@ -83,141 +80,73 @@ def _pair(text: str) -> tuple[str, ...]:
     return names
 
 
+class _ListAlgorithms(argparse.Action):
+    def __call__(self, parser: argparse.ArgumentParser, *_: object, **__: object) -> None:
+        print(_catalogue())
+        parser.exit()
+
+
 def parser() -> argparse.ArgumentParser:
     parser = argparse.ArgumentParser(
-        description="Solve puzzles, mazes, graphs and problems of your own, play hunts, and write a static site.",
-        epilog=f"{_catalogue()}\n\n{_EXAMPLES}",
-        formatter_class=argparse.RawDescriptionHelpFormatter,
+        usage="%(prog)s [FILE|FOLDER ...] [options]",
+        description="Solve puzzles, mazes, graphs and your own problems, and write a site about the searches.\n"
+        "With no file, it reads standard input, or inputs/ on a terminal.",
+        epilog=_EXAMPLES,
+        formatter_class=functools.partial(argparse.RawDescriptionHelpFormatter, max_help_position=30, width=100),
     )
+    many: dict[str, Any] = {"action": "append", "default": []}
     add = parser.add_argument
-    add(
-        "paths", nargs="*", type=Path, metavar="FILE|FOLDER", help="by default standard input, or inputs/ on a terminal"
-    )
+    add("paths", nargs="*", type=Path, help=argparse.SUPPRESS)
+    add("--list", action=_ListAlgorithms, nargs=0, help="describe every algorithm and heuristic")
     add("--out", type=Path, default=Path("out"), metavar="DIR", help="the site's folder (default: out)")
-    add(
-        "--pictures",
-        type=_pictures,
-        default=200,
-        metavar="all|none|N",
-        help="how many problems get charts, GIFs, replays and step tables (default: 200)",
-    )
-    add(
-        "--with",
-        dest="shared",
-        action="append",
-        default=[],
-        metavar='"OPTIONS"',
-        help="options of a list's line, for every problem that they apply to; a line's own option wins",
-    )
-    add(
-        "--trace",
-        type=_trace,
-        metavar="N|all",
-        help=f"expansions to trace, up to {MOST_TRACED:,} (default: all of a search of up to 100, else 20)",
-    )
-    add(
-        "--problem",
-        action="append",
-        default=[],
-        metavar="FILE.py:NAME",
-        help="a state space of your own; a list's line `problem NAME big=5` makes one",
-    )
+    add("--with", dest="shared", metavar='"OPTIONS"', help='for every problem, as in "rules=cs188"', **many)
+    add("--problem", metavar="FILE.py:NAME", help="a state space of your own", **many)
+    add("--pictures", type=_pictures, default=200, metavar="all|none|N", help="problems to draw (default: 200)")
+    add("--trace", type=_trace, metavar="N|all", help=f"expansions to show for each search, up to {MOST_TRACED:,}")
     add("--verbose", action="store_true", help="log each run and print its path")
+
     add = parser.add_argument_group("searching").add_argument
-    add("--algorithms", metavar="A,B", help="only these of ours, or none (default: every standard one that applies)")
-    add("--goal", metavar="G", help="for boards that name none: blank-last (default), blank-first, snail or a board")
-    add(
-        "--max-nodes",
-        type=_count,
-        metavar="N",
-        help="generated nodes for one search (default: 200 million for ida and iddfs, "
-        "20 million on a graph or a maze, 5 billion for ida-pdb to 16 cells; "
-        "2 million for a puzzle's other searches, your own problem and tree search; else no limit)",
-    )
-    add(
-        "--time-limit",
-        type=_positive,
-        metavar="S",
-        help="seconds for one search (default: none for ours, 30 for code of yours)",
-    )
-    add(
-        "--tables",
-        choices=("default", "large"),
-        default="default",
-        help="large: 6-6-6-6 pattern databases for the 24-puzzle",
-    )
-    add = parser.add_argument_group(
-        "your own solvers and heuristics", "Each may be repeated, and a * in a path gives one for each match."
-    ).add_argument
-    add(
-        "--solver",
-        action="append",
-        default=[],
-        metavar='"NAME=COMMAND"',
-        help="a program that gets a problem on standard input, or as the file {}, and prints its moves",
-    )
-    add(
-        "--function",
-        action="append",
-        default=[],
-        metavar="FILE.py:NAME",
-        help="a Python function that gets a problem, in our spelling, AIMA's or Berkeley's, and returns its actions",
-    )
-    add("--answer-file", default="", metavar="NAME", help="a program's answer is in this file, which it writes")
-    add("--answer-after", default="", metavar="TEXT", help="a program's answer follows this text")
-    add(
-        "--answers",
-        action="append",
-        default=[],
-        type=Path,
-        metavar="FILE.csv",
-        help="a sheet with who,problem and any of moves,order,cost,algorithm",
-    )
-    add(
-        "--heuristic",
-        action="append",
-        default=[],
-        metavar="FILE.py:FUNCTION",
-        help="a puzzle heuristic f(state, goal)",
-    )
-    add(
-        "--maze-heuristic",
-        action="append",
-        default=[],
-        metavar="FILE.py:FUNCTION",
-        help="a maze heuristic f(cell, goal); on a level, f(cell, left)",
-    )
-    add(
-        "--require",
-        action="append",
-        default=[],
-        choices=("admissible", "consistent", "optimal"),
-        help="exit 1 on a counterexample, or on a path that is longer than need be",
-    )
-    add("--memory-limit", type=_positive, metavar="GB", help="for code of yours (default: 2)")
+    add("--algorithms", metavar="A,B", help="only these, or none (default: the standard ones)")
+    add("--goal", metavar="G", help="of a board: blank-last (default), blank-first, snail or a board")
+    add("--max-nodes", type=_count, metavar="N", help="the nodes that one search may generate")
+    add("--time-limit", type=_positive, metavar="S", help="seconds for one search (default: 30 for your code)")
+    add("--tables", choices=("default", "large"), default="default", help="large: for the 24-puzzle")
+
+    add = parser.add_argument_group("your own code (a * in a path gives one for each match)").add_argument
+    add("--solver", metavar='"NAME=COMMAND"', help="a program that reads a problem and prints its moves", **many)
+    add("--function", metavar="FILE.py:NAME", help="a Python function that searches a problem", **many)
+    add("--answer-file", default="", metavar="NAME", help="the program writes its answer to this file")
+    add("--answer-after", default="", metavar="TEXT", help="the program's answer follows this text")
+    add("--heuristic", metavar="FILE.py:NAME", help="a puzzle heuristic f(state, goal)", **many)
+    add("--maze-heuristic", metavar="FILE.py:F", help="a maze heuristic f(cell, goal)", **many)
+    demands = "admissible", "consistent", "optimal"
+    add("--require", choices=demands, metavar="WHAT", help="fail unless admissible, consistent or optimal", **many)
+    add("--memory-limit", type=_positive, metavar="GB", help="for your code (default: 2)")
+
     add = parser.add_argument_group("a class").add_argument
+    add("--handout", action="store_true", help="write exercise sheets and their key")
+    add("--per-sheet", type=int, choices=(1, 2, 4, 6), help="problems on each sheet (default: 1)")
+    add("--answers", type=Path, metavar="FILE.csv", help="a sheet of answers to mark", **many)
     add("--submissions", type=Path, metavar="ZIP|FOLDER", help="a download from Canvas, Moodle or Gradescope")
-    add("--roster", type=Path, metavar="FILE", help="names and ids; gradebook.csv is this sheet with the scores")
-    add("--grade-column", default="", metavar="NAME", help="the roster's column that gets them (default: a new one)")
+    add("--roster", type=Path, metavar="FILE", help="names and ids; gradebook.csv adds the scores")
+    add("--grade-column", default="", metavar="NAME", help="the roster's column for the scores")
     add("--gradescope", type=Path, metavar="FILE", help="write one submission's results.json")
-    add = parser.add_argument_group("on paper").add_argument
-    add("--handout", action="store_true", help="write handout.html, with each problem unsolved, and key.html")
-    add("--per-sheet", type=int, choices=(1, 2, 4, 6), help="problems on each sheet of the handout (default: 1)")
-    add(
-        "--versus", type=_pair, default=(), metavar="A,B", help="draw one algorithm against another, and count the wins"
-    )
-    add("--figures", choices=("svg", "pdf"), default="svg", help="pdf: the index's charts also as PDF, a column wide")
-    add = parser.add_argument_group("batches").add_argument
+
+    add = parser.add_argument_group("figures").add_argument
+    add("--versus", type=_pair, default=(), metavar="A,B", help="draw one algorithm against another")
+    add("--figures", choices=("svg", "pdf"), default="svg", help="pdf: the index's charts also as PDF")
+    add("--style", type=Path, metavar="FILE", help="a matplotlib style file for those PDFs")
+    efforts = "expanded", "generated"
+    add("--effort", choices=efforts, default="expanded", metavar="COUNT", help="chart expanded (default) or generated")
+
+    add = parser.add_argument_group("batches and CI").add_argument
     add("--jobs", type=_count, metavar="N", help="local workers (default: all usable cores)")
     add("--scheduler", metavar="ADDRESS", help="use a Dask cluster, such as tcp://HOST:8786")
     add("--force", action="store_true", help="solve again what is stored")
     add("--prune", action="store_true", help="remove the reports of earlier batches")
-    add("--baseline", type=Path, metavar="DIR", help="compare with an earlier site, and exit 1 if a problem got worse")
-    add(
-        "--worse",
-        choices=("longer", "shorter", "either"),
-        help="which change of cost fails --baseline (default: longer)",
-    )
+    add("--baseline", type=Path, metavar="DIR", help="fail if a problem is worse than in this earlier site")
+    changes = "longer", "shorter", "either"
+    add("--worse", choices=changes, metavar="CHANGE", help="what fails it: longer (default), shorter or either")
     add("--junit", type=Path, metavar="FILE", help="write the checks as JUnit XML")
     add("--summary", type=Path, metavar="FILE", help="append a summary in Markdown")
     return parser

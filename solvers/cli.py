@@ -12,6 +12,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from solvers.arguments import parser
+from solvers.reports.charts.choices import FigureChoices
 from solvers.runtime.errors import InputError
 from solvers.runtime.garbage import collect_garbage_seldom
 from solvers.search.algorithm import Algorithm
@@ -173,6 +174,10 @@ def _options(
     if (arguments.max_nodes or 0) > MOST_NODES:
         announce(f"--max-nodes holds in full for ida and iddfs. The searches that store states stop at {MOST_NODES:,}.")
     submissions = Submissions.named(programs, own, allowance, travel=bool(arguments.scheduler))
+    if arguments.style:
+        from solvers.reports.charts.plots import check_style
+
+        check_style(arguments.style)
     limits = Limits(arguments.max_nodes, arguments.time_limit, arguments.memory_limit)
     return Options(
         arguments.out,
@@ -183,7 +188,7 @@ def _options(
         require,
         dataclasses.replace(submissions, is_a_download=bool(students)),
         arguments.versus,
-        arguments.figures == "pdf",
+        FigureChoices(arguments.figures == "pdf" or bool(arguments.style), arguments.effort, arguments.style),
         arguments.per_sheet or int(arguments.handout),
         arguments.prune,
         class_list,

@@ -43,11 +43,13 @@ def test_the_classic_puzzles(site):
     assert "swapped, the board can be solved" in site.page("321540687123405678/index.html")
 
 
-def test_help_lists_the_algorithms_and_loads_nothing_slow():
+def test_the_help_is_short_and_loads_nothing_slow_and_the_list_is_whole(site):
     done = subprocess.run(
         [sys.executable, "-X", "importtime", PROJECT / "generate.py", "--help"], capture_output=True, text=True
     )
-    assert all(name in done.stdout for name in [*SEARCHES, *(heuristic.name for heuristic in HEURISTICS), "examples"])
+    assert "examples" in done.stdout and len(done.stdout.splitlines()) < 70
+    listed = site.run("", "--list")
+    assert all(name in listed for name in [*SEARCHES, *(heuristic.name for heuristic in HEURISTICS)])
     assert "argparse" in done.stderr and not any(name in done.stderr for name in ("numba", "pandas", "matplotlib"))
 
 

@@ -62,7 +62,7 @@ class Command:
         is_only_printed = options.per_sheet and options.algorithms == ()
         if not is_only_printed and not any(task.algorithms or not task.listed.searched for task in self.tasks):
             raise InputError(
-                "none of the chosen algorithms applies to any problem here. See --help for where each applies."
+                "none of the chosen algorithms applies to any problem here. See --list for where each applies."
             )
         _check_heuristics(self.tasks, options)
         _check_versus(self.tasks, options)

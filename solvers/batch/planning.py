@@ -16,6 +16,7 @@ from solvers.formats.entries import Entry, Played
 from solvers.judge.classroom.roster import ClassList
 from solvers.judge.host import MOST_HOSTS
 from solvers.kinds.table import algorithms_named, part_of
+from solvers.reports.charts.choices import FigureChoices
 from solvers.reports.pages import report_fingerprint
 from solvers.reports.recordings import RECORDING_SUFFIX, stem_of
 from solvers.reports.subject import Files, Link, Listed
@@ -51,7 +52,7 @@ class Options:
     require: tuple[Test | Literal["optimal"], ...] = ()
     submissions: Submissions = field(default_factory=Submissions)
     versus: tuple[str, ...] = ()  # two names, as they were typed
-    as_pdf: bool = False  # the index's charts too
+    figures: FigureChoices = field(default_factory=FigureChoices)
     per_sheet: int = 0  # problems, in the handout; 0 for no handout
     prune: bool = False
     class_list: ClassList | None = None

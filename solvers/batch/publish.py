@@ -60,7 +60,7 @@ def publish(
         rejections=inputs.rejections + runner.refused,
         unfinished=len(tasks) - len(done) - len(runner.refused),
         left_out=[(item.path, item.reason) for item in inputs.left_out],
-        as_pdf=options.as_pdf,
+        figures=options.figures,
     )
     levels = [level for task in done for level in runner.levels[task.directory]]
     levels += unread_levels(inputs)

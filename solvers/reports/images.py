@@ -2,10 +2,8 @@
 
 import base64
 import functools
-import importlib.util
 import io
 from collections.abc import Sequence
-from pathlib import Path
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -39,14 +37,6 @@ def picture(pixels: np.ndarray, palette: bytes) -> Image.Image:
 @functools.cache
 def font(size: int) -> Any:
     return ImageFont.load_default(size)
-
-
-@functools.cache
-def named_font(name: str, size: int) -> ImageFont.FreeTypeFont:
-    """One of matplotlib's, which have more alphabets than Pillow's own."""
-    package = importlib.util.find_spec("matplotlib")  # importing it would take a third of a second
-    assert package and package.origin
-    return ImageFont.truetype(Path(package.origin).parent / "mpl-data" / "fonts" / "ttf" / f"{name}.ttf", size)
 
 
 def png(image: Image.Image) -> bytes:

@@ -2,16 +2,14 @@
 
 import colorsys
 import contextlib
-import math
 import zlib
 from collections.abc import Iterable, Iterator
 from contextvars import ContextVar
 
-from solvers.search.algorithm import Algorithm
-
 START, GOAL, WALL, OPEN = "#f28c18", "#1f6fe0", "#14161c", "#ffffff"
 ATTENTION, FAULT, MEND, CROWD = "#ffc400", "#d92d20", "#12924f", "#8a909c"
 VISITED, FRONTIER, PATH, WATER, MUD = "#f4b6b0", "#5cc8a0", "#7a2fc2", "#bfe0f5", "#8a7a5c"
+POINT = "#a05fe8"  # of a scatter plot, which must show on white and on black
 TRAY, TILE, TILE_AT_HOME, TILE_MOVING, INK = "#2b3040", "#f4f1ea", "#bfe3cf", "#ffc978", "#1b1e27"
 GRASS, BUSH, RABBIT, SIGHT = "#7fb069", "#24482a", "#ffffff", "#fff3a8"
 FOX = START
@@ -60,14 +58,14 @@ def _fixed(name: str) -> str | None:
 
 def _owner(name: str) -> str:
     """A heuristic shares its colour with the A* that uses it."""
-    return name.partition("@")[0].removeprefix("astar-")
+    return name.removeprefix("astar-")
 
 
 @contextlib.contextmanager
 def colours_among(names: Iterable[str]) -> Iterator[None]:
     """Within this, no two of these names share a spare colour. Each keeps its usual one if that is free."""
     spares: dict[str, str] = {}
-    for owner in sorted({_owner(name) for name in names if not _fixed(name.partition("@")[0])}):
+    for owner in sorted({_owner(name) for name in names if not _fixed(name)}):
         first = zlib.crc32(owner.encode()) % len(_SPARE)
         free = (colour for colour in _SPARE[first:] + _SPARE[:first] if colour not in spares.values())
         spares[owner] = next(free, _turned(_SPARE[0], 0.382 * len(spares)))
@@ -86,7 +84,4 @@ def _turned(colour: str, turns: float) -> str:
 
 def colour_of(name: str) -> str:
     """The colour of an algorithm, a rabbit or a heuristic."""
-    family, _, value = name.partition("@")
-    if value and not Algorithm.named(name).who:
-        return _turned(colour_of(family), 0.6 + 0.23 * math.log2(float(value)))
     return _fixed(name) or _spares.get({}).get(_owner(name)) or _SPARE[zlib.crc32(_owner(name).encode()) % len(_SPARE)]

@@ -8,7 +8,7 @@ import numpy as np
 from solvers.search.records import Audit, Counterexample, State, Test
 
 ROUNDING = 1e-7  # relative; sums of √2 or of fractions differ by far less than this
-_CHART_POINTS = 40
+_CHART_POINTS, _MOST_NAMED = 40, 12
 _FAR_FROM = 0.75  # of a sample's greatest distance
 
 
@@ -96,13 +96,16 @@ def _state_failure(ground: Ground, h: np.ndarray, states: np.ndarray) -> Counter
     if not len(states):
         return None
     state = int(states[np.argmin(ground.distance[states])])
-    return {
+    failure: Counterexample = {
         "count": len(states),
         "state": ground.describe(state),
         "estimate": float(h[state]),
         "distance": float(ground.distance[state]) if np.isfinite(ground.distance[state]) else None,
         "moves": ground.way_home(state),
     }
+    if 1 < len(states) <= _MOST_NAMED:
+        failure["others"] = [[ground.describe(other)] for other in states.tolist() if other != state]
+    return failure
 
 
 def _edge_failure(ground: Ground, h: np.ndarray) -> Counterexample | None:
@@ -118,4 +121,7 @@ def _edge_failure(ground: Ground, h: np.ndarray) -> Counterexample | None:
         neighbour = int(targets[edge])
         failure["next"], failure["next_estimate"] = ground.describe(neighbour), float(h[neighbour])
         failure["step"] = float(costs[edge])
+        if "others" in failure:
+            moves = np.delete(np.column_stack([sources, targets]), edge, axis=0).tolist()
+            failure["others"] = [list(map(ground.describe, move)) for move in moves]
     return failure

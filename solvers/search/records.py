@@ -24,6 +24,7 @@ class Counterexample(TypedDict):
     next: NotRequired[State]  # where a move lowers the estimate too far
     next_estimate: NotRequired[float]
     step: NotRequired[float]
+    others: NotRequired[list[list[State]]]  # where there are few: each other state, or the two of each other move
 
 
 class Audit(TypedDict, total=False):

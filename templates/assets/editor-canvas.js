@@ -6,9 +6,10 @@ Pathfolio.EditorCanvas = class {
   constructor(canvas, brush, edited) {
     Object.assign(this, { canvas, brush, edited, maze: null, cursor: null, stroke: null });
     canvas.oncontextmenu = (event) => event.preventDefault();
-    canvas.onpointerdown = (event) => this.press(event);
+    canvas.onpointerdown = (event) => (event.isPrimary ? this.press(event) : this.takeBack());
+    canvas.onpointercancel = () => this.takeBack();
     canvas.onpointermove = (event) => this.stroke && this.drag(this.placeOf(event));
-    canvas.onpointerup = canvas.onpointercancel = () => {
+    canvas.onpointerup = () => {
       if (this.stroke) edited(true);
       this.stroke = null;
     };
@@ -40,7 +41,16 @@ Pathfolio.EditorCanvas = class {
   press(event) {
     const [from, cost] = [this.placeOf(event), event.button === 2 ? 1 : this.brush()];
     this.canvas.setPointerCapture(event.pointerId);
-    [this.stroke, this.cursor] = [{ from, cost, end: this.paint(this.cellAt(from), cost) }, null];
+    const before = structuredClone(this.maze);
+    [this.stroke, this.cursor] = [{ before, from, cost, end: this.paint(this.cellAt(from), cost) }, null];
+    this.edited(false);
+  }
+
+  // The first finger of a pinch began a stroke that was never meant.
+  takeBack() {
+    if (!this.stroke) return;
+    Object.assign(this.maze, this.stroke.before);
+    this.stroke = null;
     this.edited(false);
   }
 

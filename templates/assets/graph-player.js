@@ -5,6 +5,10 @@
   const { names, runs } = Pathfolio.data.graph;
   const root = document.getElementById("player");
   const original = document.querySelector("#drawing svg");
+  // Two panels leave room to read them: a blind search beside A*, or else beside a submission.
+  const named = (name) => runs.findLast((run) => run.name.startsWith(name) && !run.walks);
+  const liked = [runs.find((run) => run.walks && !run.optional), named("astar"), named("dijkstra"), named("bfs"), ...runs];
+  const atFirst = [...new Set(liked.filter(Boolean))].slice(0, 2);
 
   function panelOf(run) {
     const drawing = original.cloneNode(true);
@@ -12,7 +16,8 @@
     drawing.setAttribute("aria-label", `The search of ${run.title}`);
     const note = element("p", { class: "note" });
     const figure = element("figure", {}, element("figcaption", {}, run.title), drawing, note);
-    return { ...run, run, figure, note, spots: drawing.querySelectorAll(".spot"), links: drawing.querySelectorAll(".link") };
+    drawing.setAttribute("tabindex", 0);
+    return { ...run, optional: !atFirst.includes(run), run, figure, drawing, note, spots: drawing.querySelectorAll(".spot"), links: drawing.querySelectorAll(".link") };
   }
 
   function show({ run, note, spots, links }, position) {
@@ -35,7 +40,19 @@
   }
 
   const { width, height } = original.viewBox.baseVal;
-  const panels = new Pathfolio.Panels(root, runs.map(panelOf), width / height);
+  const size = () => [panels.visible[0].drawing.clientWidth, panels.visible[0].drawing.clientHeight];
+  const fit = () => viewport.frame(0, 0, width, height, 1.2);
+
+  function redraw() {
+    const [{ x, y, scale }, [across, down]] = [viewport, size()];
+    panels.grid.classList.toggle("zoomed", scale * width > across + 1 || scale * height > down + 1);
+    for (const { drawing } of panels.panels) drawing.setAttribute("viewBox", [-x, -y, across, down].map((length) => length / scale).join(" "));
+  }
+
+  const panels = new Pathfolio.Panels(root, runs.map(panelOf), width / height, fit);
+  const followsOneFinger = () => panels.grid.matches(".zoomed");
+  const viewport = new Pathfolio.Viewport(root, { fit, redraw, size, followsOneFinger, pansWithShift: true });
+  for (const { drawing } of panels.panels) viewport.attach(drawing);
   const transport = new Pathfolio.Transport(root, (position) => panels.panels.forEach((panel) => show(panel, position)));
   panels.arrange();
   transport.load(Math.max(...runs.map((run) => run.frames.length)), 1.5);

@@ -91,7 +91,7 @@
   const pixels = new Uint32Array(image.data.buffer);
   const panels = new Pathfolio.Panels(root, await Promise.all(maze.runs.map(panelOf)), Math.max(0.7, Math.min(4, columns / rows)), fit);
   let size = [1, 1];
-  const viewport = new Pathfolio.Viewport(root, { fit, redraw, size: () => size, followsOneFinger: () => grid.matches(".zoomed") });
+  const viewport = new Pathfolio.Viewport(root, { fit, redraw, size: () => size, followsOneFinger: () => grid.matches(".zoomed"), pansWithShift: true });
   const transport = new Pathfolio.Transport(root, redraw);
   for (const { canvas } of panels.panels) {
     viewport.attach(canvas);

@@ -3,11 +3,11 @@
 (() => {
   const { element, number, slide, showRowsAround, address } = Pathfolio;
   const { columns, start, goal, runs } = Pathfolio.data.puzzle;
-  const [tray, chooser, steps, cut, byHand] = ["tray", "run", "steps", "cut", "by-hand"].map((id) => document.getElementById(id));
+  const [tray, chooser, steps, cut, byHand, resume] = ["tray", "run", "steps", "cut", "by-hand", "resume"].map((id) => document.getElementById(id));
   const [UNDO, invitation] = [{ U: "D", D: "U", L: "R", R: "L" }, byHand.textContent];
   const tiles = start.map((_, tile) => element("span", {}, tile));
   const distances = new Pathfolio.PuzzleDistances(Pathfolio.data.puzzle);
-  let run, board, shown, movedTiles, own; // own: the reader's board and count of moves
+  let run, board, shown, movedTiles, hand;
 
   function place(board, moved) {
     tray.style.setProperty("--slide", `${Math.min(0.22, 0.7 / transport.stepsPerSecond)}s`);
@@ -26,7 +26,8 @@
   function show(step) {
     for (; shown < step; shown++) slide(board, columns, run.moves[shown]);
     for (; shown > step; shown--) slide(board, columns, UNDO[run.moves[shown - 1]]);
-    [own, byHand.textContent] = [null, invitation];
+    [byHand.textContent, resume.hidden] = [invitation, !hand];
+    if (hand) hand.isShown = false;
     place(board, step < run.steps && movedTiles[step - 1]);
     showRowsAround(steps, step, run.moves.length, (row) => {
       const h = run.h[row] ?? 0;
@@ -35,16 +36,49 @@
     });
   }
 
-  function slideByHand(move) {
-    transport.pause();
-    own ??= { board: [...board], moves: 0 };
-    const before = [...own.board];
-    place(own.board, slide(own.board, columns, move));
+  // The reader's moves begin at a step of the solution. They are kept until the reader begins others.
+  function showHand() {
+    const own = [...start];
+    for (const move of run.moves.slice(0, hand.from) + hand.moves.slice(0, -1)) slide(own, columns, move);
+    const before = [...own];
+    place(own, slide(own, columns, hand.moves.at(-1)));
     steps.querySelector("[aria-current]")?.removeAttribute("aria-current");
-    const [from, to] = distances.ofMove(before, own.board);
-    const verdict = from === undefined || to === undefined ? "may or may not be on a shortest path: the report does not know" : `${to < from ? "kept to a" : "left every"} shortest path`;
-    const left = to === undefined ? "" : to ? ` ${number(to)} to go.` : " Solved.";
-    byHand.textContent = `Your move ${++own.moves} ${verdict}.${left} The buttons return to the solution.`;
+    [hand.isShown, resume.hidden] = [true, true];
+    byHand.textContent = `${verdictOn(before, own, hand.from + hand.moves.length)} Back undoes it, and Play returns to the solution.`;
+  }
+
+  function verdictOn(before, after, made) {
+    const [from, to] = distances.ofMove(before, after);
+    const [least, move] = [distances.known.get(String(start)), `Your move ${hand.moves.length}`];
+    if (to === 0) return `${move} solved it, in ${number(made)} in all.${least === undefined ? "" : ` The shortest path takes ${number(least)}.`}`;
+    if (from === undefined || to === undefined) return `${move} may or may not be on a shortest path: the report does not know.`;
+    const onPath = made - 1 + from === least;
+    const [nearer, farther] = onPath ? ["kept to a shortest path", "left every shortest path"] : ["went nearer to the goal", "went farther from the goal"];
+    return `${move} ${to < from ? nearer : farther}. ${number(to)} to go.`;
+  }
+
+  function setHand(from, moves) {
+    hand = moves ? { from, moves } : null;
+    address.set({ hand: moves ? `${from}${moves}` : null });
+    transport.jump(from);
+    if (hand) showHand();
+  }
+
+  function slideByHand(move) {
+    if (hand?.isShown) setHand(hand.from, hand.moves + move);
+    else setHand(transport.position, move);
+  }
+
+  function stepBack() {
+    if (hand?.isShown) setHand(hand.from, hand.moves.slice(0, -1));
+    else transport.jump(transport.position - 1);
+  }
+
+  function handInAddress() {
+    const [, from, moves] = address.get("hand")?.match(/^(\d+)([ULRD]+)$/) ?? [];
+    const own = [...start];
+    const isLegal = (move) => distances.movesOf(own).includes(move) && slide(own, columns, move);
+    return moves && from <= run.moves.length && [...(run.moves.slice(0, from) + moves)].every(isLegal) ? { from: Number(from), moves } : null;
   }
 
   function choose() {
@@ -54,22 +88,28 @@
     [board, shown] = [[...start], 0];
     cut.hidden = run.moves.length === run.steps;
     cut.textContent = `The player has the first ${number(run.moves.length)} of ${number(run.steps)} moves.`;
+    hand = handInAddress();
     transport.load(run.moves.length, 2.5);
+    if (hand?.from === transport.position) showHand();
   }
 
   tray.style.setProperty("--columns", columns);
   tray.style.aspectRatio = `${columns} / ${start.length / columns}`;
   tray.style.maxWidth = `${(30 * columns * columns) / start.length}rem`;
   tray.append(...tiles.slice(1));
-  tray.onclick = tray.onkeydown = ({ type, key, target }) => {
-    if (target.dataset.move && (type === "click" || key === "Enter")) slideByHand(target.dataset.move);
+  tray.onclick = tray.onkeydown = (event) => {
+    if (!event.target.dataset.move || (event.type !== "click" && !["Enter", " "].includes(event.key))) return;
+    event.preventDefault();
+    slideByHand(event.target.dataset.move);
+    event.target.focus({ preventScroll: true });
   };
+  resume.onclick = () => setHand(hand.from, hand.moves);
   chooser.append(...runs.map(({ name, title, steps }) => element("option", { value: name }, `${title}: ${number(steps)} move${steps === 1 ? "" : "s"}`)));
   chooser.selectedIndex = Math.max(0, runs.findIndex(({ name }) => name === address.get("run")));
   chooser.onchange = () => {
-    address.set({ run: chooser.value, step: null });
+    address.set({ run: chooser.value, step: null, hand: null });
     choose();
   };
-  const transport = new Pathfolio.Transport(document.getElementById("player"), show);
+  const transport = new Pathfolio.Transport(document.getElementById("player"), show, { ArrowLeft: stepBack });
   choose();
 })();

@@ -26,19 +26,31 @@
     roots.push({ ...roots[0], bound: lastBound, order: undefined, children: [] });
   }
   const start = roots.findLast((node) => node.fate === "start");
-  let end = Object.assign(start, { onPath: moves.length > 0 });
+  const states = [start.state];
   for (const move of moves) {
-    let next = end.children.find((child) => (columns ? child.move === move : child.state === move.state));
+    states.push(columns ? [...states.at(-1)] : move.state);
+    if (columns) slide(states.at(-1), columns, move);
+  }
+  const childWith = (node, state) => node.children.find((child) => String(child.state) === String(state));
+  // The part of the path that was found from the goal stays in the goal's tree.
+  let [back, last] = [moves.length ? roots.find((node) => node.fate === "goal") : null, moves.length];
+  while (back) {
+    back.onPath = true;
+    back = last > 0 && childWith(back, states[last - 1]);
+    if (back) last -= 1;
+  }
+  let end = Object.assign(start, { onPath: moves.length > 0 });
+  [...moves].slice(0, last).forEach((move, step) => {
+    let next = childWith(end, states[step + 1]);
     if (!next) {
-      next = columns ? { state: [...end.state], move, g: end.g + 1, children: [] } : { ...move, children: [] };
-      if (columns) slide(next.state, columns, move);
+      next = columns ? { state: states[step + 1], move, g: end.g + 1, children: [] } : { ...move, children: [] };
       end.children.push(next);
     }
     end = Object.assign(next, { onPath: true });
-  }
+  });
 
   // Subtrees are pushed together until their outlines touch. An outline is the extent of each level.
-  function pack(siblings) {
+  function pack(siblings, standApart = false) {
     const outline = [];
     for (const node of siblings) {
       const below = pack(node.children);
@@ -46,6 +58,7 @@
       for (const child of node.children) child.shift -= middle;
       const own = [[0, 0], ...below.map((extent) => extent.map((x) => x - middle))];
       node.shift = Math.max(0, ...own.slice(0, outline.length).map(([left], level) => outline[level][1] + 1 - left));
+      if (standApart && outline.length) node.shift = Math.max(...outline.map(([, right]) => right)) + 1.5 - Math.min(...own.map(([left]) => left));
       own.forEach(([left, right], level) => (outline[level] = [outline[level]?.[0] ?? left + node.shift, right + node.shift]));
     }
     return outline;
@@ -86,7 +99,7 @@
     for (const child of node.children) draw(child, node);
   }
 
-  const outline = pack(roots);
+  const outline = pack(roots, roots.some((node) => node.fate === "goal"));
   const [left, right] = [Math.min(...outline.map(([x]) => x)) - 0.7, Math.max(...outline.map(([, x]) => x)) + 0.7];
   const scene = element("g", {}, edges, boards);
   const frameLevels = (levels) => viewport.frame(left * across, -40, (right - left) * across, levels * down + 30, 1.4);
@@ -98,7 +111,7 @@
   const zoomTo = (node) => viewport.frame(node.x - 2 * across, node.y + height / 2 - 1.5 * down, 4 * across, 3 * down);
 
   function showStart() {
-    Object.assign(viewport, { scale: 1, x: surface.clientWidth / 2 - start.x, y: 40 });
+    Object.assign(viewport, { scale: 1, x: surface.clientWidth / 2 - roots[0].x, y: 40 });
     viewport.redraw();
   }
 

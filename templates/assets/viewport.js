@@ -3,8 +3,8 @@
 "use strict";
 
 Pathfolio.Viewport = class {
-  constructor(root, { fit, redraw, size, followsOneFinger = () => true }) {
-    Object.assign(this, { redraw, size, followsOneFinger, x: 0, y: 0, scale: 1, dragged: false });
+  constructor(root, { fit, redraw, size, followsOneFinger = () => true, pansWithShift = false }) {
+    Object.assign(this, { redraw, size, followsOneFinger, pansWithShift, x: 0, y: 0, scale: 1, dragged: false });
     const zoomAtCentre = (factor) => this.zoom(factor, ...size().map((length) => length / 2));
     const actions = { in: () => zoomAtCentre(1.6), out: () => zoomAtCentre(1 / 1.6), fit };
     for (const button of root.querySelectorAll("[data-zoom]")) button.onclick = actions[button.dataset.zoom];
@@ -61,7 +61,7 @@ Pathfolio.Viewport = class {
     }, { passive: false });
     surface.addEventListener("keydown", (event) => {
       const step = { ArrowLeft: [1, 0], ArrowRight: [-1, 0], ArrowUp: [0, 1], ArrowDown: [0, -1] }[event.key];
-      if (!step) return;
+      if (!step || (this.pansWithShift && !event.shiftKey)) return; // in a player, the plain arrows step
       event.preventDefault();
       event.stopPropagation();
       this.pan(step[0] * 60, step[1] * 60);

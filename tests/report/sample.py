@@ -1,5 +1,8 @@
 """The batch behind the tests of the pages: one problem of each sort, and a name made to break things."""
 
+import io
+
+import pypdf
 import pytest
 
 NAME = "</script><img src=x onerror=alert(1)> $x$ | [a](b)"
@@ -37,6 +40,10 @@ maze "<b>missing</b>"
 
 def folder(site, prefix):
     return next(site.out.glob(f"{prefix}*")).name
+
+
+def pages_of(page, paper="A4"):
+    return pypdf.PdfReader(io.BytesIO(page.pdf(format=paper))).pages
 
 
 # For what a page computes, which does not depend on how it was loaded.

@@ -2,19 +2,22 @@
 
 import html
 import re
+import shlex
 import statistics
+import sys
 from xml.etree import ElementTree
 
 import numpy as np
 import pandas as pd
+import pypdf
 import pytest
 
 import solvers
 from solvers.kinds.maze.pages.drawing import drawing_of, in_thin_walls
 from solvers.reports.problem.trees import _places
 from solvers.reports.site.summary_files import escaped
-from tests.report.sample import PUZZLE
-from tests.support import Site, problem_of
+from tests.report.sample import PUZZLE, pages_of
+from tests.support import PROJECT, Site, problem_of
 
 CLASS = """puzzle random cost=9 expanded=10..18 names=roster.txt name=Q1
 graph random names=roster.txt name=Q2 rules=cs188
@@ -74,21 +77,63 @@ def test_the_key_has_the_order_of_expansion_under_the_courses_rules(homework):
     assert "explores the last first" in sheet and "alphabetical" in sheet
 
 
+TWO_TRACED = "--per-sheet", 2, "--algorithms", "astar"
+SMALLEST_PRINT = """Math.min(...[...document.querySelectorAll("body *")]
+  .filter((one) => one.getClientRects().length && [...one.childNodes].some((child) => child.data?.trim()))
+  .map((one) => 0.75 * parseFloat(getComputedStyle(one).fontSize) * (one.getScreenCTM?.().a ?? 1)))"""
+
+
 @pytest.mark.parametrize(
     ("batch", "options", "pages"),
     [
         (CLASS, (), 7),
         ("maze random size=41x31 count=7", ("--per-sheet", 4, "--algorithms", "astar"), 2),
         ("graph random count=4", ("--per-sheet", 2, "--algorithms", "astar"), 2),
+        ("puzzle random cost=6 names=roster.txt\ngraph random size=9 names=roster.txt\n", TWO_TRACED, 2),
+        ("maze random size=9x9 generator=terrain\nmaze random size=11x11\n", TWO_TRACED, 1),
+        ("maze random size=61x61 count=6", ("--per-sheet", 6, "--algorithms", "astar"), 1),
+        (f"maze {PROJECT}/inputs/levels/vault.txt", ("--per-sheet", 4, "--algorithms", "astar"), 1),
     ],
 )
-def test_each_sheet_fits_a4_and_letter(browser, site, batch, options, pages):
+def test_each_sheet_fits_a4_and_letter_in_print_of_at_least_7_pt(browser, site, batch, options, pages):
     site.write("roster.txt", "Ann\nBo")
     site.run(batch.rpartition("\n")[0] or batch, "--handout", "--pictures", "none", *options)
     page = browser.new_page()
+    page.emulate_media(media="print")
     page.goto((site.out / "handout.html").as_uri())
-    assert [len(re.findall(rb"/Type /Page\b", page.pdf(format=paper))) for paper in ("A4", "Letter")] == [pages] * 2
+    assert [len(pages_of(page, paper)) for paper in ("A4", "Letter")] == [pages] * 2
+    for name in ("handout.html", "key.html"):
+        page.goto((site.out / name).as_uri())
+        assert page.evaluate(SMALLEST_PRINT) >= 6.99
     page.close()
+
+
+def test_a_sheet_that_runs_on_has_its_owners_name_on_every_page(browser, site):
+    lines = "puzzle random cost=5 owner=Zoe\ngraph random owner=Zoe".replace("owner=Zoe", "names=r.txt")
+    site.write("r.txt", "Zoe")
+    site.run(lines, "--per-sheet", 2, "--algorithms", "astar,bfs,dfs", "--pictures", "none")
+    page = browser.new_page()
+    page.goto((site.out / "handout.html").as_uri())
+    texts = [one.extract_text() for one in pages_of(page)]
+    assert len(texts) > 1 and all("Zoe" in text for text in texts)
+    assert "An equal way is dropped" in site.page("handout.html") and "Moves that add a state" in site.page("key.html")
+    page.close()
+
+
+def test_an_unsolvable_puzzle_has_no_table(site):
+    site.run("213456780 123456780", "--handout", "--pictures", "none")
+    assert 'class="trace"' not in site.page("handout.html") + site.page("key.html")
+
+
+def test_a_style_file_and_the_effort_reach_the_figures(site):
+    style = site.write("paper.mplstyle", "figure.figsize: 5, 4\nfont.family: serif")
+    solver = f"mine={shlex.quote(sys.executable)} {PROJECT}/inputs/solvers/solve.py"
+    options = "--algorithms", "astar", "--solver", solver, "--pictures", "none", "--effort", "generated", "--style"
+    site.run("puzzle random cost=3\npuzzle random cost=4", *options, style)
+    (sheet,) = pypdf.PdfReader(site.out / "figures/3x3-puzzles-growth.pdf").pages
+    assert sheet.mediabox.width == 5 * 72 and "generated, geometric mean" in sheet.extract_text()
+    assert {row["algorithm"] for row in site.rows("by-depth.csv")} == {"astar-manhattan", "mine"}
+    assert "cannot be used" in site.run("1203", "--style", site.write("bad.mplstyle", "font.size: big"), status=2)
 
 
 @pytest.mark.parametrize("size", ["9x13", "10x12"])

@@ -80,10 +80,8 @@ def _unmatched(losses: list[Level], level: Level, worse: Worse) -> Change:
 def _guesses(marked_before: Sequence[str], level: Level) -> list[str]:
     lost = [end for end in marked_before if end not in level.marked_ends]
     if lost and not level.doubts:
-        options = " ".join(f"{end}=ROW,COLUMN" for end in lost)
-        return [
-            f"the baseline marked its {' and '.join(lost)}, which is now only assumed, or missing. Mark it, or add {options}"
-        ]
+        ends, options = " and ".join(lost), " ".join(f"{end}=ROW,COLUMN" for end in lost)
+        return [f"the baseline marked its {ends}, which is now only assumed, or gone. Mark it, or add {options}"]
     return [failure_of(level.doubts)] if level.doubts else []
 
 

@@ -84,7 +84,7 @@ def _exercise(entry: Entry, runs: list[Run], is_chosen: bool, options: Options) 
     usual = [f"astar-{problem.usual_heuristic}"] if options.per_sheet == 1 and view.is_searched_by_hand else []
     usual = [entry.marking.like] if entry.marking.like else usual
     traced = [run for run in runs if (is_chosen or run.algorithm in usual) and options.per_sheet in _ROWS]
-    traced = [run for run in traced if _can_be_done_by_hand(run.entry, problem)]
+    traced = [run for run in traced if run.taken and _can_be_done_by_hand(run.entry, problem)]
     picture = view.on_paper(None, bool(traced))
     if picture is None:
         return False

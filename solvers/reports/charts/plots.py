@@ -11,11 +11,14 @@ import re
 import threading
 import warnings
 from collections.abc import Iterator
+from pathlib import Path
 from typing import Any
 
 import numpy as np
 
 from solvers.reports.charts.chart import FAINT, INK, THEME, WIDTH, Axis, Lines, Span
+from solvers.reports.fonts import font_file
+from solvers.runtime.errors import InputError
 
 _COLUMN_WIDTH = 3.35  # inches
 _STYLE: Any = {
@@ -38,6 +41,7 @@ _STYLE: Any = {
     "axes.axisbelow": True,
 }
 _PAPER_STYLE: Any = {"font.size": 8, "pdf.fonttype": 42, "axes.edgecolor": "black"}
+_PAPER_STYLE |= {"legend.fontsize": 7, "lines.linewidth": 1.0, "lines.markersize": 2.6}
 _PAPER_STYLE |= dict.fromkeys(("text.color", "axes.labelcolor", "xtick.color", "ytick.color"), "black")
 _one_at_a_time = threading.Lock()  # matplotlib's settings are global, and a cluster's worker has threads
 
@@ -67,15 +71,30 @@ def chart(svg: io.BytesIO, height: float, left: float, right: float, width: floa
 
 
 @contextlib.contextmanager
-def paper_chart(pdf: io.BytesIO, height: float) -> Iterator[Any]:
-    """The same for a PDF as wide as a journal's column."""
+def paper_chart(pdf: io.BytesIO, height: float, words: str, style_file: Path | None) -> Iterator[Any]:
+    """The same for a PDF that holds these words. It is as wide as a journal's column, unless the style has a size."""
+    from matplotlib import font_manager, rc_params_from_file
     from matplotlib.backends.backend_pdf import FigureCanvasPdf
     from matplotlib.figure import Figure
 
-    with _styled(_STYLE | _PAPER_STYLE):
-        figure = FigureCanvasPdf(Figure((_COLUMN_WIDTH, height), layout="constrained")).figure
+    font_manager.fontManager.addfont(file := font_file(words))
+    style = _STYLE | _PAPER_STYLE | {"font.family": ["sans-serif", font_manager.get_font(file).family_name]}
+    style |= dict(rc_params_from_file(style_file, fail_on_error=True, use_default_template=False)) if style_file else {}
+    with _styled(style):
+        figure = FigureCanvasPdf(
+            Figure(style.get("figure.figsize", (_COLUMN_WIDTH, height)), layout="constrained")
+        ).figure
         yield figure.add_subplot()
         figure.savefig(pdf, format="pdf", metadata={"CreationDate": None})
+
+
+def check_style(file: Path) -> None:
+    """By drawing with it, as it may ask for a LaTeX that is not there."""
+    try:
+        with paper_chart(io.BytesIO(), 1, "", file):
+            pass
+    except (OSError, ValueError, RuntimeError) as error:
+        raise InputError(f"--style {file} cannot be used: {error}") from None
 
 
 def inline(svg: bytes, prefix: str) -> str:
@@ -89,11 +108,11 @@ def _label_axis(drawn: Any, axis: Axis, span: Span) -> None:
     drawn.set_label_text(axis.title)
 
 
-def lines_as_pdf(lines: Lines) -> bytes:
+def lines_as_pdf(lines: Lines, style_file: Path | None) -> bytes:
     """The key stands below."""
     pdf, labels, drawn = io.BytesIO(), [line.label for line in lines.series], []
-    columns = 2 if max(map(len, labels)) <= 26 else 1
-    with paper_chart(pdf, 2.2 + 0.14 * math.ceil(len(labels) / columns)) as axes:
+    columns = 2 if max(map(len, labels)) <= 22 else 1
+    with paper_chart(pdf, 2.2 + 0.15 * math.ceil(len(labels) / columns), "".join(labels), style_file) as axes:
         for place, line in enumerate(lines.series):
             points, (dashes, marker) = (lines.x.scaled(line.x), lines.y.scaled(line.y)), lines.look(place)
             drawn += axes.plot(
@@ -101,21 +120,19 @@ def lines_as_pdf(lines: Lines) -> bytes:
                 color=line.colour,
                 clip_on=False,
                 dashes=dashes,
-                linewidth=1.0,
                 marker=marker,
-                markersize=2.6,
                 markevery=lines.marked_points(line),
                 drawstyle="steps-post" if lines.stepped else "default",
             )
             for note, *point in zip(line.notes, *points):
                 offset = (-12, -12) if place % 2 else (4, 4)  # two lines often end close together
-                axes.annotate(note, point, offset, textcoords="offset points", size="small", annotation_clip=False)
+                axes.annotate(note, point, offset, textcoords="offset points", size=7, annotation_clip=False)
         across, up = lines.spans
         axes.set(xlim=across, ylim=up)
         _label_axis(axes.xaxis, lines.x, across)
         _label_axis(axes.yaxis, lines.y, up)
         axes.grid()
-        style = {"frameon": False, "fontsize": 6.5, "handlelength": 3, "columnspacing": 1}
+        style = {"frameon": False, "handlelength": 3, "columnspacing": 1}
         axes.figure.legend(drawn, labels, loc="outside lower center", ncols=columns, **style)
     return pdf.getvalue()
 

@@ -19,6 +19,7 @@ from solvers.search.result import Run, Verdict, format_cost
 HANDOUT, KEY, SAVED_PROBLEMS = "handout.html", "key.html", "handout"
 ANSWER_SHEET = "answer-sheet.csv"
 MOST_KEYED_EXPANSIONS = 100
+_MET_AGAIN = "A cheaper way to a waiting state replaces the old one, as if newly added. An equal way is dropped."
 _ON_F = "A state whose f = g + h passes the bound is not taken. "
 _ON_F += "The first bound is the start's f, and the next the least f that passed."
 _BOUNDS = {  # by whether it is informed, and whether it is on a graph
@@ -74,7 +75,9 @@ class Question(NamedTuple):
         elif search.loop == "bidirectional":
             sentences.append("It ends when it generates a state that the other side has reached.")
         elif search.frontier == "priority" and problem.search_rules.repeats == "closed":
-            sentences.append("A cheaper way to a waiting state replaces the old one.")
+            sentences.append(_MET_AGAIN)
+        elif search.frontier == "queue" and problem.search_rules.repeats == "closed":
+            sentences.append("A state that is already waiting is not added again.")
         if algorithm.rules:
             sentences += rule_sentences(problem, Run(algorithm.name))
         return " ".join(sentences)

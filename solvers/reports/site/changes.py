@@ -1,5 +1,6 @@
 """changes.html: what changed since the baseline, with each edited problem before and after."""
 
+import re
 from collections import Counter
 from collections.abc import Callable
 from typing import NamedTuple
@@ -39,9 +40,18 @@ class Edit(NamedTuple):
     changed: list[int] | None  # cells, where the two can be laid over each other
 
 
+def moved_ends(before: Level, after: Level) -> list[str]:
+    """In words. Only cells are stored so that they can be read."""
+    sentences = []
+    for end, sides in (("start", (before.start, after.start)), ("goal", (before.goal, after.goal))):
+        old, new = ("; ".join(map(",".join, re.findall(r"\((\d+), (\d+)\)", side))) for side in sides)
+        if all(sides) and sides[0] != sides[1]:
+            sentences.append(f"The {end} moved from {old} to {new}." if old and new else f"The {end} has changed.")
+    return sentences
+
+
 def draw_changes(changes: list[Change], drawn: dict[Level, Edit | None], failures: int) -> Files:
     counts = Counter(change.kind for change in changes)
-    page = render(
-        "changes.html", root="", changes=changes, counts=counts, drawn=drawn, failures=failures, most=_MOST_LISTED
-    )
+    shown = {"drawn": drawn, "moved_ends": moved_ends, "most": _MOST_LISTED}
+    page = render("changes.html", root="", changes=changes, counts=counts, failures=failures, **shown)
     return {"changes.html": page}

@@ -95,12 +95,12 @@ class Comparison:
 
     @functools.cached_property
     def by_depth(self) -> list[Json]:
-        """The textbook's table, of the searches that find a shortest path, where the cost is the number of moves."""
+        """The textbook's table, of outside solvers and the searches that find a shortest path, where cost is moves."""
         if not all(summary.cost_is_moves for summary in self.summaries):
             return []
         rows: list[Json] = []
         for name in self.algorithms:
-            if Algorithm.named(name).search.promise != "none" and name not in self.crowd:
+            if Algorithm.named(name).search.promise != "none" or Algorithm.named(name).who:
                 runs = _where(self.runs[name], self.runs[name]["optimum"] > 0)
                 runs["branching"] = effective_branching(runs["generated"], runs["optimum"])
                 rows += self._means_by("optimum", "depth", name, runs, ("expanded", "generated", "branching"))

@@ -4,13 +4,14 @@ import io
 import math
 from collections.abc import Iterator
 from dataclasses import dataclass
+from pathlib import Path
 from typing import Any
 
 import numpy as np
 
-from solvers.reports.charts.chart import short_number
+from solvers.reports.charts.chart import short_number, shortened
 from solvers.reports.charts.plots import chart, paper_chart
-from solvers.reports.palette import CROWD, FAULT, PATH
+from solvers.reports.palette import CROWD, FAULT, POINT
 from solvers.reports.site.comparison import Comparison
 from solvers.reports.words import counted
 from solvers.search.algorithm import Algorithm
@@ -19,6 +20,7 @@ from solvers.search.result import same_cost
 # For each count: its name on an axis, its unit there, the least that a log scale shows, and what winning on it is.
 MEASURES = {
     "expanded": ("states expanded", 1, 1, "expands fewer states"),
+    "generated": ("nodes generated", 1, 1, "generates fewer nodes"),
     "seconds": ("milliseconds", 1000, 0.001, "is quicker"),
     "cost": ("cost", 1, 1, "finds a cheaper path"),
 }
@@ -32,13 +34,13 @@ class Duel:
     values: dict[str, np.ndarray]  # [side, problem]; infinite where that side did not solve it
 
     @classmethod
-    def among(cls, comparison: Comparison) -> Iterator["Duel"]:
+    def among(cls, comparison: Comparison, effort: str) -> Iterator["Duel"]:
         for rivals in dict.fromkeys(summary.versus for summary in comparison.summaries if summary.versus):
             lines = [line for line, summary in enumerate(comparison.summaries) if summary.versus == rivals]
             sides = [(runs, np.isin(runs["line"], lines)) for runs in map(comparison.runs.__getitem__, rivals)]
             values = {
                 count: np.array([np.where(np.isnan(runs["cost"]), np.inf, runs[count])[kept] for runs, kept in sides])
-                for count in MEASURES
+                for count in (effort, "seconds", "cost")
             }
             told = {count: both for count, both in values.items() if not np.isnan(both).any()}
             yield cls(comparison.name, tuple(Algorithm.named(name).title for name in rivals), told)
@@ -85,33 +87,27 @@ class Scatter:
         edge = top + 0.12 * (top - low) * is_unsolved.any()
         points = np.round(np.minimum(powers, edge) * _DISTINCT_PLACES / (top - low)) * (top - low) / _DISTINCT_PLACES
         axes.plot([low, edge], [low, edge], color=CROWD, linewidth=0.8)
-        for kept, marker, colour in ((~is_unsolved, "o", PATH), (is_unsolved, "x", FAULT)):
-            style = {"color": colour, "markersize": size, "alpha": 0.65, "clip_on": False, "fillstyle": "none"}
+        for kept, marker, colour in ((~is_unsolved, "o", POINT), (is_unsolved, "x", FAULT)):
+            style = {"color": colour, "markersize": size, "alpha": 0.8, "clip_on": False}
             axes.plot(*np.unique(points[:, kept], axis=1), marker, **style)
         ticks = list(range(low, top + 1, 1 + (top - low) // 6))
         names = [short_number(10.0**power) for power in ticks]
-        axes.set(xlim=(low, edge), ylim=(low, edge), aspect="equal")
-        for axis, title in zip((axes.xaxis, axes.yaxis), self.duel.titles):
+        axes.set(xlim=(low, edge), ylim=(low, edge))
+        for axis, title, wins in zip((axes.xaxis, axes.yaxis), self.duel.titles, self.duel.wins(self.count)):
             unsolved = "\nunsolved" if axis is axes.xaxis else "unsolved"
             axis.set_ticks([*ticks, edge] if edge > top else ticks, [*names, unsolved] if edge > top else names)
-            axis.set_label_text(f"{title}: {label}")
-        won, lost, _ = self.duel.wins(self.count)
-        for words, place, across, up in (
-            (f"{self.duel.titles[0]} wins {won:,}", (0.03, 0.94), "left", "top"),
-            (f"{self.duel.titles[1]} wins {lost:,}", (0.94, 0.03), "right", "bottom"),
-        ):
-            axes.text(*place, words, transform=axes.transAxes, ha=across, va=up, size="small")
+            axis.set_label_text(f"{shortened(title)}\n{label}; wins {wins:,}")
         axes.grid()
 
     def svg(self) -> bytes:
         svg = io.BytesIO()
         with chart(svg, 4.3, 1.0, 0.4, width=4.9) as axes:
-            axes.set_position((0.2, 0.16, 0.72, 0.81))
+            axes.set_position((0.24, 0.2, 0.68, 0.77))
             self._draw(axes, 5)
         return svg.getvalue()
 
-    def pdf(self) -> bytes:
+    def pdf(self, style_file: Path | None) -> bytes:
         pdf = io.BytesIO()
-        with paper_chart(pdf, 3.1) as axes:
+        with paper_chart(pdf, 3.2, "".join(self.duel.titles), style_file) as axes:
             self._draw(axes, 3.5)
         return pdf.getvalue()

@@ -9,6 +9,7 @@ from pathlib import Path
 from typing import get_args
 
 from solvers.formats.entries import Rejection
+from solvers.reports.charts.choices import FigureChoices
 from solvers.reports.charts.of_a_group import Figure, figures_of
 from solvers.reports.marking.marks import Question
 from solvers.reports.marking.submissions import Submission
@@ -44,7 +45,7 @@ class Batch:
     submissions: Sequence[Submission] = ()  # the whole class, with the marks of earlier batches
     questions: Mapping[str, Question] = field(default_factory=dict)
     has_handout: bool = False  # of its own, or of an earlier batch
-    as_pdf: bool = False
+    figures: FigureChoices = field(default_factory=FigureChoices)
 
     @functools.cached_property
     def comparisons(self) -> list[Comparison]:
@@ -57,7 +58,7 @@ class Batch:
 
     @functools.cached_property
     def duels(self) -> list[Duel]:
-        return [duel for comparison in self.comparisons for duel in Duel.among(comparison)]
+        return [duel for comparison in self.comparisons for duel in Duel.among(comparison, self.figures.effort)]
 
     @property
     def is_whole(self) -> bool:
@@ -155,7 +156,7 @@ def _groups(batch: Batch, files: Files) -> list[tuple[Comparison, list[Duel], li
         duels = [duel for duel in batch.duels if duel.group == comparison.name]
         stem = slug_of(comparison.name.replace("×", "x"), "group")
         stems.add(stem := f"{stem}-{place + 1}" if stem in stems else stem)
-        figures = figures_of(comparison, duels, stem, batch.as_pdf, looks) if place < _MOST_CHARTED_GROUPS else []
+        figures = figures_of(comparison, duels, stem, batch.figures, looks) if place < _MOST_CHARTED_GROUPS else []
         files |= {name: content for figure in figures for name, content in figure.files.items()}
         if comparison.unsolvable < comparison.problems:
             groups.append((comparison, duels, figures))

@@ -8,7 +8,8 @@ import numpy as np
 from PIL import Image, ImageDraw
 
 from solvers.reports import palette
-from solvers.reports.images import Animation, blend, gif, named_font, palette_of, picture, png
+from solvers.reports.fonts import font_for
+from solvers.reports.images import Animation, blend, gif, palette_of, picture, png
 from solvers.search.records import Drawing
 
 BLANKS, WALLS = ("", " ", ".", "_", "0"), ("#", "%")
@@ -60,14 +61,15 @@ class StatePainter:
         self.colours, is_a_grid = colours, any(state.is_a_grid for state in states)
         rows = max(len(state.rows) for state in states)
         columns = max(1, *(len(row) for state in states for row in state.rows))
+        text = "".join({symbol for state in states for row in state.rows for symbol in row})
         if is_a_grid:
             self.cell = (side := max(8, min(44, _WIDEST // max(rows, columns)))), side
-            self.font = named_font("DejaVuSans", round(0.45 * side))
+            self.font = font_for(text, round(0.45 * side))
         else:
             size = max(8, min(20, int(_WIDEST / columns / 0.6)))
-            self.font = named_font("DejaVuSansMono", size)
-            self.cell = self.font.getlength("0"), round(1.17 * size)  # type: ignore[assignment]
-        self.small, self.content = named_font("DejaVuSans", 13), (round(columns * self.cell[0]), rows * self.cell[1])
+            self.font = font_for(text, size, "DejaVuSansMono")
+            self.cell = max(map(self.font.getlength, f"0{text}")), round(1.17 * size)  # type: ignore[assignment]
+        self.small, self.content = font_for("".join(captions), 13), (round(columns * self.cell[0]), rows * self.cell[1])
         width = max([self.content[0], *(min(_WIDEST, round(self.small.getlength(caption))) for caption in captions)])
         self.size = width + 2 * _MARGIN, self.content[1] + 2 * _MARGIN + (_CAPTION if captions else 0)
 

@@ -10,7 +10,8 @@ from PIL import Image, ImageDraw
 
 from solvers.kinds.graph.pages.scene import HALF_HEIGHT, Scene, Spot
 from solvers.reports import palette
-from solvers.reports.images import THUMBNAIL_SIDE, Animation, blend, font, gif, named_font, palette_of, picture, png
+from solvers.reports.fonts import font_for
+from solvers.reports.images import THUMBNAIL_SIDE, Animation, blend, font, gif, palette_of, picture, png
 from solvers.search.records import Frame
 
 _PAPER, _FRONTIER, _VISITED, _PATH, _START, _GOAL = range(6)
@@ -44,7 +45,7 @@ class GraphPainter:
         draw = ImageDraw.Draw(ink)
 
         def write(text: str, at: tuple[float, float], size: int, shade: int, halo: int = 0) -> None:
-            text, letters = " ".join(text.split()), named_font("DejaVuSans", round(size * scale))
+            text, letters = " ".join(text.split()), font_for(text, round(size * scale))
             draw.text((at[0] * scale, at[1] * scale), text, shade, letters, "mm", stroke_width=halo, stroke_fill=0)
 
         for link in scene.links:

@@ -8,13 +8,15 @@ from typing import NamedTuple
 import numpy as np
 
 from solvers.kinds.graph.model import Graph
+from solvers.kinds.graph.pages.layout import laid_out
 from solvers.search.result import format_cost
 
 HALF_HEIGHT = 17
 _LEAST_WIDTH, _MOST_SIDE, _GAP, _BEND = 440, 1700, 32, 22
 LONGEST_LABEL, _LETTER = 22, 4.7  # half a letter's width
 _ALONG = np.linspace(0, 1, 61)[:, None]
-_AROUND = np.array([(0, -1), (0, 1), (1, 0), (-1, 0), (0.8, -0.8), (-0.8, -0.8), (0.8, 0.8), (-0.8, 0.8)])
+_AROUND = np.array([(0, -1), (0, 1), (1, 0), (-1, 0), *itertools.product((0.5, -0.5, 1, -1), (-1, 1))])
+_HALF_LINE, _ENOUGH_ROOM = 8, 3
 Point = tuple[float, float]
 
 
@@ -53,7 +55,7 @@ def scene_of(graph: Graph, shows_costs: bool = True) -> Scene:
     network = graph.network
     labels = [name if len(name) <= LONGEST_LABEL else name[: LONGEST_LABEL - 1] + "…" for name in network.names]
     halves = np.array([(max(HALF_HEIGHT, 8 + _half_width(label)), HALF_HEIGHT) for label in labels])
-    centres = _scaled((_laid_out(graph) if network.places is None else network.places) * (1, -1), halves)
+    centres = _scaled((laid_out(graph) if network.places is None else network.places) * (1, -1), halves)
     pairs = set(zip(network.tails.tolist(), network.heads.tolist()))
     edges = [
         (tail, head, cost, both)
@@ -62,15 +64,17 @@ def scene_of(graph: Graph, shows_costs: bool = True) -> Scene:
     ]
     curves = [_curve(a, b, not both and (b, a) in pairs, centres, halves) for a, b, _, both in edges]
     taken = np.concatenate([centres, *(curve[::3] for curve in curves)])
-    cost_places: list[np.ndarray] = []
-    for place, curve in enumerate(curves):
-        others = np.vstack([centres, *cost_places, *(other[::4] for other in curves[:place] + curves[place + 1 :])])
-        cost_places.append(_clearest(curve[[int(share * len(curve)) for share in (0.5, 0.35, 0.65)]], others, 16))
+    lines = np.concatenate([np.empty((0, 2)), *(curve[::2] for curve in curves)])
+    of_line = np.repeat(range(len(curves)), [len(curve[::2]) for curve in curves])
+    boxes, cost_places = list(np.hstack([centres, halves])), []
+    for place, (curve, edge) in enumerate(zip(curves, edges)):
+        choices = curve[[int(share * len(curve)) for share in (0.5, 0.35, 0.65, 0.25, 0.75)]]
+        cost_places.append(_placed(format_cost(edge[2]), choices, lines[of_line != place], boxes))
     estimates = [f"h={format_cost(h)}" if network.estimates.any() else "" for h in network.estimates]
     estimate_places: list[np.ndarray] = []
     for centre, half, text in zip(centres, halves, estimates):
-        choices = centre + _AROUND * (half + np.array([_half_width(text) + 5, 14]))
-        estimate_places.append(_clearest(choices, np.vstack([taken, *cost_places, *estimate_places]), 22))
+        choices = centre + _AROUND * (half + np.array([_half_width(text) + 4, _HALF_LINE + 4]))
+        estimate_places.append(_placed(text, choices, lines, boxes))
 
     all_drawn = np.vstack([taken, centres - halves, centres + halves, *estimate_places])
     margin = np.array([14 + max(map(_half_width, estimates)), 18])
@@ -100,22 +104,6 @@ def scene_of(graph: Graph, shows_costs: bool = True) -> Scene:
 
 def _half_width(text: str) -> float:
     return _LETTER * sum(1 + (unicodedata.east_asian_width(letter) in "WF") for letter in text)
-
-
-def _laid_out(graph: Graph) -> np.ndarray:
-    """By Kamada and Kawai's springs, which use no random numbers, with the start left of the goal."""
-    import networkx as nx
-
-    nodes = range(len(graph.network.names))
-    plain = nx.empty_graph(nodes)
-    plain.add_edges_from(zip(graph.network.tails.tolist(), graph.network.heads.tolist()))
-    hops = dict(nx.all_pairs_shortest_path_length(plain))
-    apart = 1 + max(max(row.values()) for row in hops.values())  # for parts that no edge joins
-    places = nx.kamada_kawai_layout(plain, {a: {b: hops[a].get(b, apart) for b in nodes} for a in nodes})
-    points = np.array([complex(*places[node]) for node in nodes])
-    start, goal = points[graph.numbered([graph.start, (*graph.goals, graph.network.names[-1])[0]])]
-    turned = points * np.exp(-1j * np.angle(goal - start))
-    return np.column_stack([turned.real, turned.imag]).round(2)
 
 
 def _scaled(places: np.ndarray, halves: np.ndarray) -> np.ndarray:
@@ -155,7 +143,14 @@ def _arrow(curve: np.ndarray) -> list[np.ndarray]:
     return [tip, *(tip + 12 * back + side * 5 * back[::-1] * (1, -1) for side in (1, -1))]
 
 
-def _clearest(choices: np.ndarray, others: np.ndarray, enough: float) -> np.ndarray:
-    """The first place with enough room for a label, which is wider than it is high; else the one with the most."""
-    room = np.linalg.norm((choices[:, None] - others) * (0.7, 1), axis=2).min(axis=1)
-    return choices[np.minimum(room, enough).argmax()]
+def _placed(text: str, choices: np.ndarray, lines: np.ndarray, boxes: list[np.ndarray]) -> np.ndarray:
+    """The first place with room for the label, or else the one with the most. To cover a line is the lesser evil.
+
+    A box is a centre and half a size. The label's is added to `boxes`.
+    """
+    half, others = np.array([_half_width(text), _HALF_LINE]), np.array(boxes)
+    from_boxes = (np.abs(choices[:, None] - others[:, :2]) - others[:, 2:] - half).max(axis=2).min(axis=1)
+    from_lines = (np.abs(choices[:, None] - lines) - half).max(axis=2).min(axis=1, initial=_ENOUGH_ROOM)
+    place = choices[np.lexsort((-from_lines, -np.minimum(from_boxes, 1)))[0]]
+    boxes.append(np.hstack([place, half]))
+    return place

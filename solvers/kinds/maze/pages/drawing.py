@@ -118,6 +118,14 @@ def drawing_with(maze: Maze, middle: Sequence[int], coloured: Mapping[str, Seque
     return drawing
 
 
+def close_up(maze: Maze, middle: Sequence[int], reachable: np.ndarray, walls: Sequence[Sequence[int]]) -> Drawing:
+    """What the start can reach near a cell, and the walls to remove there."""
+    drawing = drawing_with(maze, middle, {palette.ATTENTION: walls})
+    top, left, rows, columns = drawing.box
+    drawing.areas.insert(-1, (palette.VISITED, _area(reachable[top : top + rows, left : left + columns], top, left)))
+    return drawing
+
+
 def drawing_around(maze: Maze, cells: Sequence[Sequence[int]], tried: str | None, better: str | None) -> Drawing:
     """The ground near the last of these cells, the path along them, and the moves from there."""
     (row, column), drawing = cells[-1], _near(maze, cells[-1])

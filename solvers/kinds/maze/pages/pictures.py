@@ -123,7 +123,7 @@ class MazePainter:
 
     def ringed(self, image: Image.Image, cells: np.ndarray) -> Image.Image:
         """With a ring round each of these cells, large enough to be seen."""
-        draw, reach = ImageDraw.Draw(image), max(self.side / 2, 4 if len(cells) < 500 else 1)
+        draw, reach = ImageDraw.Draw(image), max(self.side / 2, 9 if len(cells) < 20 else 4 if len(cells) < 500 else 1)
         for x, y in np.unique(self._centres(cells), axis=0).tolist():
             draw.rectangle(
                 (x - reach, y - reach, x + reach, y + reach), outline=_ATTENTION, width=max(2, self.side // 7)

@@ -9,7 +9,15 @@ from PIL import Image
 from solvers.kinds.maze.as_text import maze_as_csv
 from solvers.kinds.maze.model import Maze
 from solvers.kinds.maze.pages import player as players
-from solvers.kinds.maze.pages.drawing import Drawing, drawing_around, drawing_of, drawing_with, in_thin_walls, polyline
+from solvers.kinds.maze.pages.drawing import (
+    Drawing,
+    close_up,
+    drawing_around,
+    drawing_of,
+    drawing_with,
+    in_thin_walls,
+    polyline,
+)
 from solvers.kinds.maze.pages.overlay import overlay_png
 from solvers.kinds.maze.pages.pictures import (
     MazePainter,
@@ -33,6 +41,7 @@ from solvers.search.records import Counterexample, Judgement, OrderMark, Trace
 from solvers.search.result import Json, Run
 
 _MOST_CELLS_IN_A_FIGURE, _LONGEST_PRINTED_SIDE, _LONGEST_SIDE_BY_HAND = 300_000, 301, 15
+_LONGEST_WITHOUT_CLOSE_UPS = 80
 
 
 class MazeView:
@@ -86,11 +95,21 @@ class MazeView:
         if maze.generated:
             text, read_back = maze_as_csv(maze)
             files["maze.csv"] = text.encode()
-        facts = {"has_no_path": has_no_path, "shows_reach": shows_reach, "sketch": sketch}
+        close_ups = self._close_ups() if has_no_path else []
+        facts = {"has_no_path": has_no_path, "shows_reach": shows_reach, "sketch": sketch, "close_ups": close_ups}
         return {"editor": players.editor_fragment(maze), "read_back": read_back, **facts}
 
     def _cells(self, run: Run | None) -> np.ndarray | None:
         return self.maze.cells_along(unspell(run.moves)) if run and run.cost is not None else None
+
+    def _close_ups(self) -> list[tuple[str, Drawing]]:
+        """Of a maze whose cells are too small to see: the start, and the first walls to remove."""
+        maze, survey = self.maze, self.solved.survey
+        if max(maze.terrain.rows, maze.terrain.columns) <= _LONGEST_WITHOUT_CLOSE_UPS or survey.reachable is None:
+            return []
+        walls = [cell for cell, _ in survey.walls_to_remove or ()]
+        middles = [("The start", maze.start), *((f"The wall at {maze.label(cell)}", cell) for cell in walls[:5])]
+        return [(title, close_up(maze, cell, survey.reachable, walls)) for title, cell in middles]
 
     def _draw_overview(self, best_path: np.ndarray | None, has_no_path: bool) -> bool:
         """Return whether the region that the start can reach is large enough to be seen."""
