@@ -182,7 +182,7 @@ class Console:
             self.say(f"See {out / 'class.html'} and {out / 'grades.csv'}.")
             if on_the_roster := [one for one in batch.submissions if one.student]:
                 absent = "; ".join(one.who for one in on_the_roster if not one.all_marks)
-                lacking = f" These handed in nothing, and score 0: {absent}." if absent else ""
+                lacking = f" These handed in nothing, and score 0 if it had no grade: {absent}." if absent else ""
                 self.say(f"The roster with its scores is {out / 'gradebook.csv'}.{lacking}")
         folder = f'"{out}"' if os.name == "nt" else shlex.quote(str(out))
         self.say(f"Open {out / 'index.html'}, or serve it: python -m http.server --directory {folder} 8000")

@@ -8,6 +8,7 @@ from typing import Any
 from solvers.api.solving import under
 from solvers.formats.marking import Marking
 from solvers.judge.function import Call, call_function
+from solvers.judge.orders.marker import check_it_can_mark_code
 from solvers.judge.programs import replied
 from solvers.judge.referee import Referee
 from solvers.judge.replies import Reply
@@ -55,6 +56,7 @@ def check(
     problem = under(rules, problem)
     search, seconds = search_named(like, problem) if like else "", time_limit or math.inf
     asked = Marking.of({"like": search, "marking": marking})
+    check_it_can_mark_code(asked, problem, is_a_function=True)
     heuristic = (search and Algorithm.named(search).heuristic) or problem.usual_heuristic
     outcome = call_function(function, Call(problem, heuristic, solver_for, seconds))
     reply = replied(Reply("you", "program", marking=asked), outcome, seconds)

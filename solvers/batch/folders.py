@@ -16,6 +16,7 @@ SUFFIXES = (
 )
 # Files of these kinds are as likely to hold something else, and are then left out with no error.
 GENERAL_SUFFIXES = (".json", ".npy", ".xlsx", ".jpg", ".jpeg", ".pgm", ".pbm", ".ppm", ".webp", ".tif", ".tiff")
+_SKIP = ".pathfolio-skip"
 _SET_ASIDE = re.compile(r".*-edited-[0-9a-f]{8}\..*|\.pathfolio\.lock|.*\.pathfolio-part")
 
 
@@ -65,6 +66,8 @@ def _why_not_entered(folder: Path, out: Path, is_at_the_top: bool) -> list[LeftO
         return [LeftOut(file, "it is in the output folder") for file in _strangers_in_site(folder)]
     if folder.name.startswith(".") or folder.name == "__MACOSX":
         return [LeftOut(folder, "it is hidden")]
+    if (folder / _SKIP).exists():
+        return [LeftOut(folder, f"it holds a file {_SKIP}")]
     return [LeftOut(folder, "it is a link to a folder; give it by name")] if folder.is_symlink() else None
 
 

@@ -16,6 +16,7 @@ from solvers.search.result import Run, Verdict, format_apart, format_cost
 _MANY_TIMES, _MANY_MORE = 5, 100  # expansions, beside ours
 _TWO_DECIMALS = 0.006
 _NO_ORDER = "No expand= line was printed, so the order of expansion could not be marked."
+_SOUND_BUT_LONGER = "The order of expansion is sound. Look at what becomes of a cheaper way to a known state."
 
 
 class Examiner:
@@ -47,14 +48,8 @@ class Examiner:
         if like:
             self._ask_what_it_promises(self.marker(like).run, run, judgement)
         if like and (reply.order is not None or (reply.by == "program" and is_right)):
-            order = judgement["order"] = self._order(reply)
-            if "message" in order:
-                mistake = _as_one_sentence(order.get("mistakes", []))
-                if judgement.get("fault") == "longer":  # the order tells more of the cause than the path does
-                    run.message = run.message.replace(judgement.pop("mistake", ""), "").strip()
-                _blame(run, "order", f"{order['message']} {mistake}".strip())
-                if len(order.get("mistakes", ())) == 1:
-                    judgement.setdefault("mistake", mistake)
+            judgement["order"] = self._order(reply)
+            _tell_of_the_order(run, judgement, reply.by)
         if reply.cost is not None:
             self._mark_the_cost(run, reply, judgement)
         if reply.by == "program" and "expanded" in reply.counts and is_right:
@@ -73,6 +68,9 @@ class Examiner:
 
     def _order(self, reply: Reply) -> OrderMark:
         marking, given = reply.marking, reply.order
+        needs_no_search = self._problem.is_goal(self._problem.start) or not self.marker(marking.like).run.taken
+        if not given and needs_no_search:
+            return OrderMark(like=marking.like, steps=0, right=0, share=1)
         if given is None:
             return OrderMark(like=marking.like, steps=0, right=0, share=0, message=_NO_ORDER)
         order = self._checker.names_in(given) if isinstance(given, str) else given
@@ -102,6 +100,19 @@ class Examiner:
             again = len(reply.order) - len(set(reply.order)) if reply.order else 0
             repeats = f" Of those, {again:,} had been expanded before." if again else ""
             judgement["remark"] = f"It expanded {theirs:,} states, {times}.{repeats}"
+
+
+def _tell_of_the_order(run: Run, judgement: Judgement, by: str) -> None:
+    order = judgement["order"]
+    if judgement.get("fault") == "longer" and order["steps"]:  # the order tells more of the cause than the path does
+        run.message = run.message.replace(judgement.pop("mistake", ""), "").strip()
+        if "message" not in order and by == "program":
+            run.message += f" {_SOUND_BUT_LONGER}"
+    if "message" in order:
+        mistakes = order.get("mistakes", [])
+        _blame(run, "order", f"{order['message']} {_as_one_sentence(mistakes)}".strip())
+        if len(mistakes) == 1:
+            judgement.setdefault("mistake", mistakes[0])
 
 
 def _is_exact(reply: Reply) -> bool:

@@ -50,9 +50,19 @@ class Watched:
         self.start = self.initial = self._problem.start
         self.goal = getattr(self._problem, "goal", None) or next(iter(getattr(self._problem, "goals", ())), None)
         self._numbers, self._order = {self.start: 0}, list[int]()
+        self._found_after: int | None = None
 
     def is_goal(self, state: State) -> bool:
-        return self._problem.is_goal(state)
+        is_goal = self._problem.is_goal(state)
+        if is_goal and self._found_after is None:
+            self._found_after = len(self._order)
+        return is_goal
+
+    @property
+    def expansions(self) -> list[int]:
+        """Code that has found the goal may ask again about states of its path, to name the moves."""
+        before = self._order[: self._found_after]
+        return before if set(self._order) == set(before) else self._order
 
     def successors(self, state: State) -> list[tuple[str, State, float]]:
         ways, number = list(self._moves(state).values()), self._numbers.get(state, -1)
@@ -114,7 +124,7 @@ def call_function(function: Callable[..., Any], call: Call) -> Outcome:
     watched = Watched(call)
     more = {"heuristic": watched.heuristic} if "heuristic" in inspect.signature(function).parameters else {}
     try:
-        return Outcome(_as_an_answer(function(watched, **more), call.problem), watched._order)
+        return Outcome(_as_an_answer(function(watched, **more), call.problem), watched.expansions)
     except _Stop:
         return Outcome(None, watched._order)
 

@@ -238,11 +238,11 @@ class Referee:
                 words += ": it was at the goal." if rest.steps == 0 else "."
         for mistake, misjudged in checker.blind_to_costs():
             best = self._search(misjudged) if misjudged else self._search(checker, "bfs")
-            if (
-                same_cost(misjudged.as_run("", steps).cost or 0, best.cost or 0)
-                if misjudged
-                else run.steps == best.steps
-            ):
+            if misjudged:
+                explains = same_cost(misjudged.as_run("", steps).cost or 0, best.cost or 0)
+            else:  # to count moves leads astray only where the cheapest path has more of them
+                explains = run.steps == best.steps != checker.as_run("", self.solution()).steps
+            if explains:
                 judgement["mistake"] = mistake
                 return f"{words} {mistake}"
         return words

@@ -24,6 +24,7 @@ CANVAS = """Student,ID,SIS User ID,Section,Search (991)
 "Lee, Ann",12,a2,A,
 "Núñez, José",13,j3,A,
 "Absent, Cy",14,c4,A,
+"Excused, Di",15,d5,A,EX
 """
 PROBLEMS = """283164705 123804765 like=astar points=3 name=Warm-up
 134862705 123804765 like=astar hidden=yes name=Secret
@@ -65,7 +66,8 @@ def marked(tmp_path_factory):
 def test_the_gradebook_is_the_roster_with_scores_scaled_to_its_column(marked):
     rows = table(marked.out / "gradebook.csv")
     assert [row[:4] for row in rows[2:]] == [row[:4] for row in table(marked.folder / "roster.csv")[2:]]
-    scores = [float(row[4]) for row in rows[2:]]
+    scores = [float(row[4]) for row in rows[2:-1]]
+    assert rows[-1][4] == "EX"
     assert (scores[0], scores[2], scores[3]) == (20, 20, 0) and 20 * 2 / 3 < scores[1] < 20
     assert "late: Lee, Ann (11)" in marked.printed and "only on the common problems: stranger" in marked.printed
 
@@ -176,3 +178,13 @@ def test_the_blank_answer_sheet_is_read_back(site):
     printed = site.run(line, "--answers", "a.csv", "--pictures", "none", status=1)
     ann, bo = (float(row["score"]) for row in site.rows("grades.csv"))
     assert ann == 1 and 0.75 < bo < 1 and "Step 2: you expanded" in printed
+
+
+@pytest.mark.parametrize(("like", "status"), [("", 0), ("like=ucs", 2)])
+def test_a_row_for_a_search_that_was_not_asked_for_changes_no_score(site, like, status):
+    rows = "ann,Q,ucs,S A G\nbo,Q,ucs,S A G\nbo,Q,bfs,S G\ncy,Q,ucs,S A G\ndi,Q,ucs,S A G\ned,Q,bfs,S G"
+    sheet = site.write("a.csv", f"who,problem,algorithm,moves\n{rows}")
+    line = f"graph S -> A 1; A -> G 1; S -> G 9; start S; goal G name=Q {like}"
+    site.run(line, "--answers", sheet, "--pictures", "none", status=status)
+    assert [row["who"] for row in site.rows("grades.csv") if row["score"] != "0"] == ["ann", "bo", "cy", "di"]
+    assert {row["score"] for row in site.rows("grades.csv")} <= {"0", "1"}

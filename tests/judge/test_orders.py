@@ -179,3 +179,37 @@ def test_a_diagnosis_draws_the_mistake_in_a_notebook():
     for problem in (SMALL[0], SMALL[8], SMALL[-2], SMALL[-1], PUZZLES[0]):
         diagnosis = solvers.check(EXAMPLE["bfs"], problem, "dfs")
         assert f"Step {diagnosis.first_wrong_step}: you expanded" in diagnosis._repr_html_()
+
+
+def test_reading_off_the_path_is_no_expansion():
+    def with_parents(problem):
+        queue, parents = [problem.start], {problem.start: None}
+        for state in queue:
+            if problem.is_goal(state):
+                break
+            new = [after for _, after, _ in problem.successors(state) if after not in parents]
+            queue += new
+            parents |= dict.fromkeys(new, state)
+        path = []
+        while parents[state] is not None:
+            path += [action for action, after, _ in problem.successors(parents[state]) if after == state]
+            state = parents[state]
+        return path[::-1]
+
+    assert solvers.check(with_parents, PUZZLES[0], "bfs").passed
+
+
+def test_a_problem_that_needs_no_search_needs_no_order():
+    assert solvers.check(lambda _: None, solvers.make_puzzle("213456780")).passed
+    assert solvers.check(lambda _: [], solvers.make_puzzle("123456780")).passed
+
+
+def test_a_search_that_cannot_be_followed_is_refused():
+    with pytest.raises(solvers.InputError, match="cannot follow code"):
+        solvers.check(EXAMPLE["bfs"], PUZZLES[0], "iddfs")
+
+
+def test_a_search_that_does_not_reopen_is_not_said_to_ignore_costs():
+    edges = {"S": {"A": 1, "B": 1}, "A": {"C": 1}, "B": {"C": 2}, "C": {"G": 3}}
+    diagnosis = solvers.check(EXAMPLE["astar"], solvers.make_graph(edges, "S", "G", h={"A": 4}))
+    assert not diagnosis.passed and not diagnosis.mistakes and "a cheaper way" in diagnosis.message

@@ -53,7 +53,7 @@ def test_a_handout_holds_no_answer(homework):
     assert set(re.findall(r"#[0-9a-f]{3,6}\b", page)) <= {
         f"#{grey * count}" for grey in "03457dfc8" for count in (3, 6)
     } | {"#111", "#c4c4c4"}
-    assert not re.search(r"<td[^>]*>[^<]", re.sub(r'<td class="n">\d+</td><td></td>', "", page))
+    assert not re.search(r"<td[^>]*>[^<\n]", re.sub(r'<td class="n">\d+</td><td></td>', "", page))
     rows = [
         row for row in homework.rows() if row["name"] in ("Ann <b>", "Zoë") and row["algorithm"].startswith("astar")
     ]
@@ -71,7 +71,7 @@ def test_a_handout_holds_no_answer(homework):
 def test_the_key_has_the_order_of_expansion_under_the_courses_rules(homework):
     sheet = homework.page("key.html").split("<section")[2]
     graph = solvers.parse(f"graph random names={homework.folder / 'roster.txt'} rules=cs188")[0]
-    for table, name in zip(sheet.split("<table>")[1:], ("dfs", "astar"), strict=True):
+    for table, name in zip(sheet.split('<table class="trace">')[1:], ("dfs", "astar"), strict=True):
         taken, result = re.findall(r'<td class="state">(.*?)</td>', table), solvers.solve(graph, name)
         assert (taken[0], taken[-1], len(taken)) == ("S", "G", result.expanded + 1)
     assert "explores the last first" in sheet and "alphabetical" in sheet

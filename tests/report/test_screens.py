@@ -70,7 +70,7 @@ def test_a_printed_page_has_no_first_frames(visit, sample):
 def test_the_sample_graph_has_no_crossing_and_no_label_covers_another():
     (line,) = (line for line in (PROJECT / "input.txt").read_text("utf-8").splitlines() if "School" in line)
     scene = scene_of(problem_of(line))
-    tails, heads = np.array([[complex(*scene.spots[end].at) for end in link[:2]] for link in scene.links]).T
+    tails, heads = np.array([[complex(*scene.spots[end].at) for end in link[:2]] for link in scene.links]).T / 500
     assert not crossings(tails[:, None], heads[:, None], tails, heads).any()
     for drawn in (scene, *(scene_of(problem_of(f"graph random size=14 seed={seed}")) for seed in range(8))):
         boxes = [(*spot.at, spot.half_width, 17) for spot in drawn.spots]

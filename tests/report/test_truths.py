@@ -128,7 +128,7 @@ def test_an_unsolvable_problem_is_not_counted_against_a_search_that_stopped(site
     site.write("shut.txt", "S" + "." * 30 + "#E\n" + "." * 31 + "#.\n")
     site.run("maze shut.txt\nmaze random size=5x5", "--max-nodes", 30, "--algorithms", "bfs,bidirectional-bfs")
     assert [row["status"] for row in site.rows()[:2]] == ["limit", "unsolvable"]
-    assert site.page().count("1 of 1</td>") == 2
+    assert site.page().count("1 of 1</td>") == 4
 
 
 def test_hunts_get_their_pictures_and_their_rows_can_be_told_apart(site):

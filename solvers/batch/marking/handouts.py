@@ -82,7 +82,8 @@ def _exercise(entry: Entry, runs: list[Run], is_chosen: bool, options: Options) 
         solver = hosted_solver(solver_for, problem, whole, options.submissions.allowance)
     view = view_of(solved)
     usual = [f"astar-{problem.usual_heuristic}"] if options.per_sheet == 1 and view.is_searched_by_hand else []
-    usual = [entry.marking.like] if entry.marking.like else usual
+    if entry.marking.like:
+        usual, is_chosen = [entry.marking.like], False
     traced = [run for run in runs if (is_chosen or run.algorithm in usual) and options.per_sheet in _ROWS]
     traced = [run for run in traced if run.taken and _can_be_done_by_hand(run.entry, problem)]
     picture = view.on_paper(None, bool(traced))

@@ -12,6 +12,7 @@ from solvers.formats.marking import PLAIN, Marking
 from solvers.judge.classroom.questions import each_once
 from solvers.judge.classroom.roster import Roster
 from solvers.judge.function import Call
+from solvers.judge.orders.marker import check_it_can_mark_code
 from solvers.judge.programs import Program
 from solvers.judge.replies import Reply
 from solvers.kinds.table import algorithms_named, checker_of, search_named, solver_for
@@ -77,7 +78,7 @@ class Submissions:
         """With the answers in these files, and with whose problems each submission is set. The entries are numbered."""
         from solvers.judge.classroom.answers import Answers
 
-        self._check_placeholders(entries)
+        self._check_the_lines(entries)
         sheets, own_names = Answers(entries, roster, search_named), [heuristic.name for heuristic in own]
         for file in dict.fromkeys(files):
             sheets.read(file)
@@ -102,9 +103,12 @@ class Submissions:
             owners[name] = owners[who]
         return replace(self, answers=tuple(answers), owners=owners, variants=_variants(entries)), sheets.rejections
 
-    def _check_placeholders(self, entries: Sequence[Entry]) -> None:
+    def _check_the_lines(self, entries: Sequence[Entry]) -> None:
+        has_functions = any(program.function for program in self.programs)
         used = {name for program in self.programs for name in program.placeholders}
         for entry in each_once(entries):
+            if self.programs and entry.searched:
+                check_it_can_mark_code(entry.marking, entry.searched, has_functions)
             if "file" in used and not entry.file:
                 raise InputError(f"{{file}} stands for a problem's own file, and {entry.source} gives none. Use {{}}.")
             if "call" in used and not entry.marking.call:

@@ -91,6 +91,9 @@ class Answers:
         entry = self._question(who, problem)
         assert entry.searched
         search = self._search_named(row["algorithm"], entry.searched) if row.get("algorithm") else entry.marking.like
+        if entry.marking.like not in ("", search):
+            asked = f"{quoted(problem or who)} asks for {entry.marking.like}"
+            raise InputError(f"{asked}, and the row of {who} is of {search}. Mend its algorithm, or remove it.")
         if written.order and not search:
             raise InputError("the row gives an order, but not of which search. Name that in a column algorithm.")
         written = written if search else written._replace(order=None)

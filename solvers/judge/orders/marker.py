@@ -4,9 +4,11 @@ import functools
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 
+from solvers.formats.marking import Marking
 from solvers.judge.checker import Checker
 from solvers.judge.orders.following import Discipline, Face, Follower, Slip, Waiting
 from solvers.judge.orders.usual_mistakes import OTHER_TIES, mistakes_behind
+from solvers.runtime.errors import InputError
 from solvers.search.algorithm import Algorithm
 from solvers.search.problem import LocalSolver, Problem
 from solvers.search.records import OrderMark, State
@@ -39,6 +41,18 @@ def discipline_of(algorithm: Algorithm, problem: Problem) -> Discipline | None:
         reopens=search.may_reopen and rules.reopen == "yes",
         tests_early=rules.goal_test == "generated",
     )
+
+
+def check_it_can_mark_code(marking: Marking, problem: Problem, is_a_function: bool) -> None:
+    """Right code for such a search may show many orders, and none may be marked down."""
+    if marking.like and not discipline_of(algorithm := Algorithm.named(marking.like), problem):
+        can_show_ours = not is_a_function or algorithm.search.frontier != "path"
+        if marking.ties != "exact" or not can_show_ours:
+            exact = ", or add marking=exact to hold it to our own order" if can_show_ours else ""
+            raise InputError(
+                f"like={marking.like} cannot follow code, which works for graph search by bfs, dfs, ucs, greedy and "
+                f"astar. Leave it out, and ask for the cheapest path with --require optimal{exact}."
+            )
 
 
 class OrderMarker:

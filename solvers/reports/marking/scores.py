@@ -1,5 +1,6 @@
 """What share of a problem's points a mark earns, and what a student's marks add up to."""
 
+from collections import Counter, defaultdict
 from collections.abc import Collection, Hashable, Iterable, Mapping, Sequence
 from statistics import fmean
 
@@ -8,6 +9,7 @@ from solvers.reports.marking.marks import UNKNOWN_OWNER, Mark, Question
 from solvers.search.result import Run, format_cost
 
 _KEPT_OF_A_MESSAGE = 1000
+Sort = tuple[str, str]  # of work: a program, a heuristic or an answer; and the search that an answer traces
 
 
 def scored(mark: Mark, run: Run, marking: Marking, is_optimal_required: bool) -> Mark:
@@ -47,10 +49,11 @@ class Scale:
     def __init__(self, questions: Mapping[str, Question], by_student: Mapping[str, Sequence[Mark]]) -> None:
         self._questions, self._people = questions, {who.casefold() for who in by_student}
         self.points: dict[Hashable, float] = {}
-        self._sorts: dict[Hashable, int] = {}  # of work that is asked there, such as a program and a heuristic
+        given: dict[Hashable, Counter[Sort]] = defaultdict(Counter)
         for marks in by_student.values():
             for place, sorts in self._grouped(marks).items():
-                self._sorts[place] = max(self._sorts.get(place, 0), len(sorts))
+                given[place].update(sorts.keys())
+        self._asked = {place: _asked_among(sorts) for place, sorts in given.items()}
         for question in questions.values():
             self.points[self.place_of(question)] = question.points
         self._inherited = {key for key, question in questions.items() if question.owner == UNKNOWN_OWNER}
@@ -66,8 +69,8 @@ class Scale:
         inherited = self._inherited.intersection(mark.question for mark in marks)
         return self._total + len(inherited)
 
-    def _grouped(self, marks: Iterable[Mark]) -> dict[Hashable, dict[tuple[str, str], list[Mark]]]:
-        groups: dict[Hashable, dict[tuple[str, str], list[Mark]]] = {}
+    def _grouped(self, marks: Iterable[Mark]) -> dict[Hashable, dict[Sort, list[Mark]]]:
+        groups: dict[Hashable, dict[Sort, list[Mark]]] = {}
         for mark in marks:
             sorts = groups.setdefault(self.place_of(self._questions[mark.question]), {})
             sorts.setdefault((mark.by, mark.search), []).append(mark)
@@ -82,6 +85,13 @@ class Scale:
             return fmean(0 if is_void and name == "count" else share for name, share in mark.shares.items())
 
         return {
-            place: self.points[place] * sum(fmean(map(share, some)) for some in sorts.values()) / self._sorts[place]
+            place: self.points[place] * fmean(fmean(map(share, sorts[one])) if one in sorts else 0 for one in asked)
             for place, sorts in self._grouped(marks).items()
+            if (asked := self._asked[place])
         }
+
+
+def _asked_among(given: Counter[Sort]) -> list[Sort]:
+    """A search that few students traced was not asked for, so it must not lower the others' scores."""
+    most = max((count for (by, _), count in given.items() if by == "answer"), default=0)
+    return [sort for sort, count in given.items() if sort[0] != "answer" or 2 * count > most]

@@ -58,7 +58,8 @@ def _gradebook(class_list: ClassList, wanted: str, submissions: Sequence[Submiss
     if possible and not possible[column]:
         possible[column] = points_text(submissions[0].out_of)
     for one in submissions:
-        if one.student:
+        # A grade that the instructor gave to an absent student, such as EX for excused, stays.
+        if one.student and (one.all_marks or rows[one.student.row][column] in ("", "-")):
             row = rows[one.student.row]
             worth = possible[column] if possible else row[headings.index("maximum grade")] if is_moodles else ""
             is_scaled = one.out_of and re.fullmatch(r"\d+([.,]\d+)?", worth)
