@@ -19,7 +19,6 @@ lint: .venv/dev.installed
 
 # make bench KORF=korf100.txt KORF24=korf24.txt MOVINGAI=folder WARTHOG=program LARGE=1; each is optional.
 bench: .venv/run.installed .venv-peers/installed
-	$(BIN)/python -m pip install --quiet webencodings  # for 0.1.0, which some rows stand beside
 	$(BIN)/python -m benchmarks --peers .venv-peers/$(SCRIPTS)/python \
 		$(if $(KORF),--korf "$(KORF)") $(if $(KORF24),--korf24 "$(KORF24)") $(if $(LARGE),--large-batch) \
 		$(if $(MOVINGAI),--movingai "$(MOVINGAI)") $(if $(WARTHOG),--warthog "$(WARTHOG)")

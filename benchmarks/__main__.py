@@ -34,7 +34,7 @@ for row in itertools.chain(
     levels.level_rows(),
     hunts.hunt_rows(),
     batches.batch_rows(),
-    overheads.overhead_rows(files[0]),
+    overheads.overhead_rows(files[len(files) // 2]),
     overheads.growth_rows(),
     judging.judging_rows(),
     batches.large_batch_rows() if arguments.large_batch else (),

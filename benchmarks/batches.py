@@ -10,7 +10,6 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import NamedTuple
 
-import numpy as np
 import pandas as pd
 import psutil
 
@@ -29,7 +28,7 @@ class Usage(NamedTuple):
     runs: pd.DataFrame  # results.csv
 
 
-def command(problems: str, *options: str, program: Path = PROGRAM) -> Usage:
+def command(problems: str, *options: str, program: Path = PROGRAM, is_first_run: bool = False) -> Usage:
     """Run it into an empty folder. Memory is the highest resident size seen, looking every 20 ms."""
 
     def cpu_of_children() -> float:
@@ -39,7 +38,10 @@ def command(problems: str, *options: str, program: Path = PROGRAM) -> Usage:
     with tempfile.TemporaryDirectory() as folder:
         Path(folder, "list.txt").write_text(problems)
         began, cpu, peaks = time.perf_counter(), cpu_of_children(), [0, 0]
-        process = psutil.Popen([sys.executable, program, "list.txt", *options], cwd=folder, stdout=subprocess.DEVNULL)
+        words, cache = [sys.executable, program, "list.txt", *options], {"PATHFOLIO_CACHE": f"{folder}/cache"}
+        process = psutil.Popen(
+            words, cwd=folder, stdout=subprocess.DEVNULL, env=os.environ | (cache if is_first_run else {})
+        )
         while process.poll() is None:
             with contextlib.suppress(psutil.Error):
                 for member in (process, *process.children()):
@@ -53,32 +55,13 @@ def command(problems: str, *options: str, program: Path = PROGRAM) -> Usage:
     return Usage(seconds, cpu_of_children() - cpu, peaks[0] / 1e6, peaks[1] / 1e6, disk / 1e6, runs)
 
 
-def matplotlib_gif_seconds() -> float:
-    from matplotlib.animation import FuncAnimation
-    from matplotlib.backends.backend_agg import FigureCanvasAgg
-    from matplotlib.figure import Figure
-
-    figure = FigureCanvasAgg(Figure((5, 5), 100)).figure
-    image = figure.add_subplot().imshow(np.arange(9).reshape(3, 3))
-
-    def show(frame: int) -> list:
-        image.set_data(np.roll(np.arange(9), frame).reshape(3, 3))
-        return [image]
-
-    with tempfile.TemporaryDirectory() as folder:
-        began = time.process_time()
-        FuncAnimation(figure, show, 60).save(Path(folder, "a.gif"), "pillow")
-        return time.process_time() - began
-
-
 def batch_rows() -> Iterator[Row]:
     command("puzzle random size=4x4 moves=9\npuzzle random\nmaze random")  # compiles, and builds the tables
     one = command("puzzle random")
     yield "one 8-puzzle, a second run, start to end", milliseconds(one.seconds), "", ""
     alone, paired = (command("puzzle random count=100", "--jobs", jobs) for jobs in "12")
-    each, gif = (alone.cpu_seconds - one.cpu_seconds) / 99, matplotlib_gif_seconds()
-    work = "CPU time for one more 8-puzzle, with all algorithms, pages and pictures"
-    yield work, milliseconds(each), f"one FuncAnimation GIF {milliseconds(gif)}", f"{gif / each:.1f}×"
+    each = (alone.cpu_seconds - one.cpu_seconds) / 99
+    yield "CPU time for one more 8-puzzle, with all algorithms, pages and pictures", milliseconds(each), "", ""
     ratio = f"{alone.seconds / paired.seconds:.2f}×"
     yield "100 8-puzzles, two workers", milliseconds(paired.seconds), f"one worker {milliseconds(alone.seconds)}", ratio
     hard = command("14 13 15 7 11 12 9 5 6 0 2 1 4 8 10 3 goal=blank-first")

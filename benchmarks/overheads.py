@@ -1,4 +1,4 @@
-"""What the command spends around the search, beside the first release; and how that grows."""
+"""What the command spends around the search, beside the last release; and how that grows."""
 
 import io
 import re
@@ -8,56 +8,72 @@ import sys
 import tarfile
 import tempfile
 import time
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from pathlib import Path
 
 import numpy as np
 
 from benchmarks.batches import PROGRAM, Usage, command
-from benchmarks.searches import Row
+from benchmarks.searches import Row, milliseconds
 
-_FIRST_RELEASE, _REPEATS = "67f9484", 3
+_LAST_RELEASE, _REPEATS = "e972dba", 3
 _HARDEST = "0 12 9 13 15 11 10 14 3 7 5 6 4 8 2 1 expect=80"
 _FINISHED_AT_CTRL_C = 20_000
 
 
-def _first_release(folder: Path) -> Path | None:
-    """None outside a clone."""
-    archive = subprocess.run(["git", "archive", _FIRST_RELEASE], cwd=PROGRAM.parent, capture_output=True)
+_FROM_PYTHON = """
+import time, solvers
+def tiles(board, goal):
+    homes = {tile: (y, x) for y, row in enumerate(goal) for x, tile in enumerate(row)}
+    return sum(cells((y, x), homes[tile]) for y, row in enumerate(board) for x, tile in enumerate(row) if tile)
+def cells(cell, goal):
+    return abs(cell[0] - goal[0]) + abs(cell[1] - goal[1])
+maze = solvers.make_maze([[0] * 1024] * 1024, (0, 0), (1, 1))
+for problem, heuristic in ((solvers.make_puzzle("528417360"), tiles), (maze, cells)):
+    times = []
+    for _ in range(5):
+        began = time.perf_counter()
+        assert solvers.solve(problem, heuristic=heuristic).optimal
+        times.append(time.perf_counter() - began)
+    print(min(times))
+"""
+
+
+def _last_release(folder: Path) -> list[Path]:
+    """Its command; or nothing, outside a clone."""
+    archive = subprocess.run(["git", "archive", _LAST_RELEASE], cwd=PROGRAM.parent, capture_output=True)
     if archive.returncode:
-        return None
+        return []
     tarfile.open(fileobj=io.BytesIO(archive.stdout)).extractall(folder)  # noqa: SIM115
-    return folder / PROGRAM.name
+    return [folder / PROGRAM.name]
 
 
 def overhead_rows(scenario: Path) -> Iterator[Row]:
-    def described(usage: Usage) -> str:
-        return f"{usage.cpu_seconds:.2f} s, {usage.disk_megabytes:.1f} MB"
+    def row(work: str, seconds: Sequence[float]) -> Row:
+        beside = [(f"{_LAST_RELEASE} {milliseconds(old)}", f"{old / seconds[0]:.2f}×") for old in seconds[1:]]
+        return work, milliseconds(seconds[0]), *next(iter(beside), ("", ""))
 
-    batches = {
-        f"{scenario.name}, `astar,jps`, no pictures": (
-            f'maze "{scenario}"',
-            "--algorithms",
-            "astar,jps",
-            "--pictures",
-            "none",
-        ),
-        "thirty 8-puzzles": ("puzzle random count=30",),
-        "forty 21×21 mazes": ("maze random size=21x21 count=40",),
-        "one 8-puzzle": ("puzzle random",),
-    }
+    def sample(program: Path) -> str:
+        return program.with_name("input.txt").read_text("utf-8").replace("inputs/", f"{program.parent}/inputs/")
+
+    def from_python(program: Path) -> list[float]:
+        return list(
+            map(float, subprocess.check_output([sys.executable, "-c", _FROM_PYTHON], cwd=program.parent).split())
+        )
+
     with tempfile.TemporaryDirectory() as folder:
-        programs = list(filter(None, (PROGRAM, _first_release(Path(folder)))))
-        for work, arguments in batches.items():
-            # The first turn compiles.
-            turns = [[command(*arguments, program=program) for program in programs] for _ in range(1 + _REPEATS)][1:]
-            ours, *others = (
-                sorted(usages, key=lambda usage: usage.cpu_seconds)[_REPEATS // 2] for usages in zip(*turns)
-            )
-            beside = [
-                (f"0.1.0 {described(one)}", f"{ours.cpu_seconds / one.cpu_seconds:.0%} of the time") for one in others
-            ]
-            yield f"CPU time and files: {work}", described(ours), *next(iter(beside), ("", ""))
+        programs, jumps = [PROGRAM, *_last_release(Path(folder))], ("--algorithms", "jps", "--pictures", "none")
+        turns = [
+            [command(f'maze "{scenario}"', *jumps, program=one).cpu_seconds for one in programs]
+            for _ in range(_REPEATS)
+        ]
+        yield row(f"CPU time: `jps` on {scenario.name}, no pictures", np.min(turns, axis=0))
+        for work, text in (("one 8-puzzle", "321504867 123405678"), ("one maze", "maze random"), ("input.txt", "")):
+            usages = [command(text or sample(one), program=one, is_first_run=True) for one in programs]
+            yield row(f"with an empty cache: {work}", [usage.seconds for usage in usages])
+        works = "an 8-puzzle of 22 moves", "two moves in a 1024×1024 maze"
+        for work, seconds in zip(works, zip(*map(from_python, programs))):
+            yield row(f"`solve` with a heuristic in Python: {work}", seconds)
 
 
 def growth_rows() -> Iterator[Row]:

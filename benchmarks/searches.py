@@ -3,7 +3,7 @@
 import json
 import subprocess
 import tempfile
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from itertools import pairwise
 from pathlib import Path
 
@@ -15,7 +15,7 @@ from solvers.kinds.puzzle.model import Puzzle, random_puzzle
 from solvers.kinds.table import solver_for
 from solvers.search.directions import COLUMN_STEP, ROW_STEP
 from solvers.search.problem import Problem
-from solvers.search.result import Limits, Run
+from solvers.search.result import Run
 from solvers.search.settings import Settings
 
 Row = tuple[str, str, str, str]  # the work, ours, the other, the ratio
@@ -77,26 +77,24 @@ def pattern_rows(korf_file: Path | None) -> Iterator[Row]:
         name, puzzles = "Korf's 100", solvers.read(korf_file, "blank-first")
     else:
         name, puzzles = "100 seeded 15-puzzles", [random_puzzle(4, 4, tuple(range(16)), seed) for seed in range(100)]
-    ours(puzzles[0], "ida-pdb", 1)  # builds or maps the tables
-    runs = [ours(puzzle, "ida-pdb", 1) for puzzle in puzzles]
-    first = ours(puzzles[0], "ida-manhattan", 1, Settings(Limits(2 * 10**9)))
-    seconds, nodes, moves = (
-        sum(getattr(run, field) or 0 for run in runs) for field in ("seconds", "generated", "steps")
-    )
-    solved = sum(run.status == "solved" for run in runs)
-    yield (
-        f"`ida-pdb`, {name}: {solved} solved, {moves:,} moves, {nodes / 1e6:.1f} million nodes",
-        milliseconds(seconds),
-        f"`ida-manhattan` on the first alone {milliseconds(first.seconds)}",
-        f"{first.seconds / seconds:.1f}×",
-    )
+    yield _pruned_beside_plain(name, puzzles, Settings())
 
 
 def large_table_rows(korf24_file: Path) -> Iterator[Row]:
-    puzzles, settings = solvers.read(korf24_file, "blank-first"), Settings(large_tables=True)
+    puzzles = solvers.read(korf24_file, "blank-first")
     for number in (38, 40):
-        run = ours(puzzles[number - 1], "ida-pdb", 1, settings)
-        work = (
-            f"`ida-pdb --tables large`, 24-puzzle {number}: {run.steps} moves, {run.generated / 1e6:.1f} million nodes"
+        yield _pruned_beside_plain(
+            f"24-puzzle {number}, large tables", [puzzles[number - 1]], Settings(large_tables=True)
         )
-        yield work, milliseconds(run.seconds), "", ""
+
+
+def _pruned_beside_plain(name: str, puzzles: Sequence[Problem], settings: Settings) -> Row:
+    def total(algorithm: str) -> tuple[float, str, int]:
+        runs = [ours(puzzle, algorithm, 3, settings) for puzzle in puzzles]
+        seconds, nodes = sum(run.seconds for run in runs), sum(run.generated for run in runs)
+        return seconds, f"{milliseconds(seconds)}, {nodes / 1e6:.1f} million nodes", sum(run.steps or 0 for run in runs)
+
+    (pruned, told, moves), (plain, beside, plain_moves) = total("pruned-ida-pdb"), total("ida-pdb")
+    if moves != plain_moves:
+        raise RuntimeError(f"pruned-ida and ida disagree on {name}")
+    return f"`pruned-ida-pdb`, {name}: {moves:,} moves", told, f"`ida-pdb` {beside}", f"{plain / pruned:.2f}×"

@@ -2,6 +2,7 @@
 
 import dataclasses
 import itertools
+import operator
 import random
 import signal
 
@@ -74,8 +75,8 @@ def test_a_proof_that_a_replayed_path_beats_is_an_error(claim):
 
 def test_a_small_overestimate_beside_huge_costs_proves_nothing():
     maze = solvers.make_maze([[1, 9, 1e12], [1, 1, 1]], (0, 0), (0, 2), costs=True)
-    result = solvers.solve(maze, heuristic=lambda cell, goal: (cell != goal) * 1e12 + 50 * cell[0])
-    assert (result.cost, result.optimal) == (1e12 + 9, None)
+    table = solvers.compare(maze, "astar", heuristic=lambda cell, goal: (cell != goal) * 1e12 + 50 * cell[0])
+    assert table["cost"][0] == 1e12 + 9 and table["optimal"].isna().all()
 
 
 def test_a_heuristic_may_solve_a_relaxed_problem():
@@ -122,3 +123,20 @@ def test_landmarks_may_leap_on_leaving_water():
     pond = "type octile\nheight 3\nwidth 8\nmap\n.....W.W\n.W@.W.@@\n.@W...W."
     result = solvers.solve(solvers.make_maze(pond, (0, 5), (1, 0)), "astar-landmarks")
     assert (result.cost, result.optimal) == (6, True)
+
+
+@pytest.mark.parametrize("line", ["283164705 123804765", "maze random size=301x301 start=1,1 goal=1,3 generator=prim"])
+def test_a_heuristic_from_python_is_asked_only_about_what_the_search_meets(line):
+    asked = []
+    result = solvers.solve(
+        solvers.parse(line)[0], heuristic=lambda state, goal: asked.append(state) or 0.5 * (state != goal)
+    )
+    assert result.optimal and len(set(asked)) <= result.generated + 2
+
+
+def test_a_longer_path_under_a_heuristic_from_python_is_told_so():
+    puzzle = solvers.make_puzzle("528417360")
+    result = solvers.solve(
+        puzzle, heuristic=lambda board, goal: 99 * sum(map(operator.ne, sum(board, ()), sum(goal, ())))
+    )
+    assert result.cost > 22 and result.optimal is False

@@ -22,7 +22,7 @@ class Pancakes:
         """Neighbours whose sizes are not next to each other. A flip parts only one pair; the plate counts too."""
         return sum(abs(upper - lower) > 1 for upper, lower in pairwise((*state, len(state) + 1)))
 
-    def heuristic_misplaced(self, state):
+    def heuristic_unsorted(self, state):
         """Too high, as one flip may put many in place. The audit finds that out."""
         return sum(size != wanted for size, wanted in zip(state, self.goal))
 

@@ -44,6 +44,9 @@ def solve(
     runs = _runs(problem, wanted, settings)
     if not runs:
         raise InputError(f"{algorithm} does not apply to this {'problem' if problem.version else problem.kind}.")
+    if own and runs[0].cost is not None and runs[0].optimal is None and problem.quick_proof:
+        usual = Settings(audits_large_spaces=False, measures_depth=False)
+        mark_optimal([runs[0], solver_for(problem.under({}), usual).run(problem.quick_proof)])
     columns = {column: getattr(runs[0], column) for column in (*_COLUMNS, "message")}
     return Result(problem, _run=runs[0], _settings=settings, **columns)
 

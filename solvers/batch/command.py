@@ -17,6 +17,7 @@ from solvers.batch.marking.feedback import Cases, small_cases
 from solvers.batch.marking.marks_file import MARKS
 from solvers.batch.planning import Options, Task, rivals_on, tasks_of
 from solvers.batch.runner import Observer, Runner
+from solvers.batch.warming import start_compiling
 from solvers.batch.workers import LocalWorkers, NoWorkers, Workers
 from solvers.judge.classroom.questions import each_once
 from solvers.reports.pages import assets
@@ -119,9 +120,12 @@ class Command:
             return NoWorkers()
         count = _affordable_workers(self.tasks, self.options, jobs or usable_cores())
         has_code = any(task.listed.searched and task.listed.searched.code for task in self.tasks)
-        return LocalWorkers(
+        workers = LocalWorkers(
             count, bool(has_code or self.options.submissions.programs or self.options.settings.heuristics)
         )
+        if count > 1:
+            start_compiling(self.tasks, self.options.settings, workers)
+        return workers
 
 
 @contextlib.contextmanager

@@ -122,7 +122,9 @@ class Watched:
 
 def call_function(function: Callable[..., Any], call: Call) -> Outcome:
     watched = Watched(call)
-    more = {"heuristic": watched.heuristic} if "heuristic" in inspect.signature(function).parameters else {}
+    parameters = list(inspect.signature(function).parameters.values())[1:]
+    needed = [one.name for one in parameters if one.default is one.empty and one.kind is one.POSITIONAL_OR_KEYWORD]
+    more = dict.fromkeys([one.name for one in parameters if one.name == "heuristic"] or needed[:1], watched.heuristic)
     try:
         return Outcome(_as_an_answer(function(watched, **more), call.problem), watched.expansions)
     except _Stop:

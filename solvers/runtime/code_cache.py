@@ -8,7 +8,7 @@ import time
 import zlib
 from pathlib import Path
 
-from solvers.runtime.cache import cache_folder, solver_fingerprint
+from solvers.runtime.cache import cache_folder, fingerprint, solver_fingerprint
 
 _KEPT_UNUSED_SECONDS = 24 * 3600  # another version may be in use beside this one
 
@@ -26,12 +26,19 @@ def code_folder() -> Path:
     return folder
 
 
+def is_nothing_compiled() -> bool:
+    return not any(code_folder().glob("*.sums"))
+
+
 class StoredCode:
     """One kernel's files. Numba would run damaged machine code."""
 
     def __init__(self, folder: Path, name: str) -> None:
         self.folder, self.pattern = folder, f"*/*.{name}-*"
         self.lock, self.record = folder / f"{name}.lock", folder / f"{name}.sums"
+
+    def lock_for(self, types: str) -> Path:
+        return self.lock.with_suffix(f".{fingerprint(types)}.lock")
 
     def _checksums(self) -> bytes:
         return repr(

@@ -7,19 +7,21 @@ lets Numba drop reference counting, which would otherwise cost more than the sea
 With NUMBA_DISABLE_JIT=1 all of them stay plain Python, for a debugger to step through.
 """
 
+import contextlib
 import ctypes
 import functools
 import inspect
 import operator
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from typing import Any, TypeVar
 
 import filelock
 import numba
 import numpy as np
 from llvmlite import ir
-from numba.core import boxing, event
+from numba.core import boxing, codegen, event
 from numba.core import types as _types
+from numba.core.compiler_lock import global_compiler_lock
 from numba.extending import (
     intrinsic,
     models,
@@ -60,6 +62,19 @@ class _CompileNotice(event.Listener):
         pass
 
 
+@contextlib.contextmanager
+def _optimising_once() -> Iterator[None]:
+    """Numba optimises each function by itself, and then again with all that it calls. The second time is enough."""
+    library = codegen.CPUCodeLibrary
+    with global_compiler_lock:
+        usual = library._optimize_functions
+        library._optimize_functions = lambda self, module: setattr(module, "data_layout", self._codegen._data_layout)
+        try:
+            yield
+        finally:
+            library._optimize_functions = usual
+
+
 def kernel(function: F) -> F:
     if IS_INTERPRETED:
         return np.errstate(over="ignore")(function)  # hashes wrap round on purpose
@@ -69,21 +84,28 @@ def kernel(function: F) -> F:
         dispatcher = numba.njit(cache=True, nogil=True, **_OPTIONS)(function)
     finally:
         numba.config.CACHE_DIR = usual_folder
-    # Before it loads stored code, Numba imports all that compiling would need, which takes a quarter of a second.
-    dispatcher._cache.load_overload = dispatcher._cache._load_overload
-    compile_or_load, stored = dispatcher.compile, StoredCode(folder, function.__name__)
+    cache, stored = dispatcher._cache, StoredCode(folder, function.__name__)
+    compile_or_load, save = dispatcher.compile, cache.save_overload
+
+    # Numba's cache has no lock of its own.
+    def load_alone(*arguments: object) -> object:
+        with filelock.FileLock(stored.lock):
+            stored.discard_if_damaged()
+            # load_overload would first import all that compiling needs, which takes a quarter of a second.
+            return cache._load_overload(*arguments)
+
+    def save_alone(*arguments: object) -> None:
+        with filelock.FileLock(stored.lock), contextlib.suppress(OSError):  # a full disk costs only the saving
+            save(*arguments)
+            stored.vouch()
 
     def compile_alone(signature: object) -> object:
-        # One process compiles while the others wait for its result; Numba's cache has no lock of its own.
-        with filelock.FileLock(stored.lock), event.install_listener("numba:compile", _CompileNotice()):
-            stored.discard_if_damaged()
-            try:
-                compiled = compile_or_load(signature)
-                stored.vouch()
-            except OSError:  # a full disk: the code is compiled, and only the saving failed
-                compiled = compile_or_load(signature)
-            return compiled
+        """One process compiles it while the others wait, or compile the kernel for other types."""
+        turn = filelock.FileLock(stored.lock_for(str(signature)))
+        with turn, event.install_listener("numba:compile", _CompileNotice()), _optimising_once():
+            return compile_or_load(signature)
 
+    cache.load_overload, cache.save_overload = load_alone, save_alone
     dispatcher.compile = compile_alone
     return dispatcher
 

@@ -42,6 +42,7 @@ class Search:
     h_weight: float = 0
     parameter: Parameter | None = None
     gives_up: str = ""  # why it may run out of states though there is a solution
+    prunes: bool = False  # it skips the move sequences that others duplicate
     is_standard: bool = True  # it runs unless others are chosen
 
     @property
@@ -156,6 +157,10 @@ SEARCHES = {search.name: search for search in (
            description="Iterative deepening on f = g + h: the answers of A* in almost no memory.",
            takes=_BY_BOUND, loop="deepening",
            frontier="path", promise="cheapest", follows=_ANY_LOOP, h_weight=1),
+    Search(name="pruned-ida", title="Pruned IDA*",
+           description="IDA* that skips a sequence of moves if a shorter or an earlier one gives the same board.",
+           takes=_BY_BOUND, loop="deepening", needs="in place", prunes=True,
+           frontier="path", promise="cheapest", follows=_ANY_LOOP, h_weight=1, is_standard=False),
     Search(name="rbfs", title="RBFS",
            description="Recursive best-first search: follows the best path, and forgets it when another looks better.",
            takes="The successor with the lowest f is taken, while that is within the f of the best other path.",

@@ -216,6 +216,11 @@ class Problem(abc.ABC):
         return ""
 
     @property
+    def quick_proof(self) -> str:
+        """An algorithm that proves the optimum in less time than the audit of a user's heuristic would, if one does."""
+        return ""
+
+    @property
     def hurdles(self) -> dict[str, int]:
         """How many it has of each thing that stands between the start and the goal, such as doors."""
         return {}

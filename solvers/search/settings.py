@@ -30,6 +30,11 @@ class Settings:
             files.setdefault(heuristic.code, []).append(heuristic)
         return {code: replace(self, heuristics=tuple(own)) for code, own in files.items()}
 
+    def skips_the_audit_of(self, kind: str, heuristic: str | None) -> bool:
+        """For one search from Python, a function is asked only about the states that the search meets."""
+        own = self.own(kind).get(heuristic or "")
+        return own is not None and isinstance(own.code, Given) and not self.audits_large_spaces
+
     def own(self, kind: str) -> dict[str, UserHeuristic]:
         """A level is a maze to the command line."""
         kinds = (kind, "maze") if kind == "level" else (kind,)

@@ -78,7 +78,8 @@ def test_a_maze_heuristic_is_asked_only_about_the_cells_that_the_search_meets():
     own, built_in = solve(maze, heuristic=taxicab), solve(maze)
     assert (own.expanded, own.cost, own.optimal) == (built_in.expanded, 40, True)
     assert len(asked) == len(set(asked)) == own._run.heuristic_calls == 3 * 40 + 2
-    assert solve(maze, heuristic=lambda cell, goal: 2 * taxicab(cell, goal)).optimal is None
+    hasty = solve(maze, heuristic=lambda cell, goal: 2 * taxicab(cell, goal))
+    assert hasty.optimal is (hasty.cost == built_in.cost)
 
 
 def test_a_requirement_audits_every_cell_even_after_a_sample_passed(site):

@@ -199,6 +199,10 @@ def test_reading_off_the_path_is_no_expansion():
     assert solvers.check(with_parents, PUZZLES[0], "bfs").passed
 
 
+def test_the_heuristic_may_have_any_name():
+    assert solvers.check(lambda problem, h: EXAMPLE["astar"](problem, h), PUZZLES[0]).passed
+
+
 def test_a_problem_that_needs_no_search_needs_no_order():
     assert solvers.check(lambda _: None, solvers.make_puzzle("213456780")).passed
     assert solvers.check(lambda _: [], solvers.make_puzzle("123456780")).passed

@@ -113,6 +113,7 @@ def test_the_audit_passes_ours_but_for_manhattan_with_diagonals():
         "estimate": 2,
         "distance": pytest.approx(2**0.5),
         "moves": "DR",
+        "others": [[[0, 0]], [[0, 1]], [[1, 0]]],
     }
 
 

@@ -65,7 +65,7 @@ def _can_be_done_by_hand(algorithm: Algorithm, problem: Problem) -> bool:
     """Not where h comes from tables, or from a user's code."""
     heuristic = heuristics_for(problem.kind).get(algorithm.heuristic or "")
     is_printed = algorithm.heuristic in (None, problem.usual_heuristic) or (heuristic and not heuristic.needs_tables)
-    return bool(algorithm.search.follows and is_printed)
+    return bool(algorithm.search.follows and is_printed and not algorithm.search.prunes)
 
 
 def _exercise(entry: Entry, runs: list[Run], is_chosen: bool, options: Options) -> Exercise | bool:

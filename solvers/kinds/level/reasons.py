@@ -54,7 +54,9 @@ def _of_the_doors(level: Level, distances: Distances) -> str:
     if walled_in := _out_of_reach(level, reach([])):
         return f"{walled_in} cannot be reached"
 
-    for lock in dict.fromkeys(door.lock for door in shut):  # open every lock that is not to blame
+    # Open every lock that is not to blame. One that has no key comes last, as it is the likeliest cause.
+    keyed = {key.lock for _, key in keys}
+    for lock in sorted(dict.fromkeys(door.lock for door in shut), key=lambda lock: lock not in keyed):
         others = [door for door in shut if door.lock != lock]
         shut = others if _out_of_reach(level, reach(others)) else shut
     door = next((door for door in shut if _is_beside(door, reached)), shut[0])

@@ -258,6 +258,10 @@ class Maze(Problem):
         return Identity(self._content, self.terrain.digest, str(self.start), goals)
 
     @property
+    def quick_proof(self) -> str:
+        return f"astar-{self.usual_heuristic}"
+
+    @property
     def group(self) -> str:
         return f"Mazes, {self.directions}"
 

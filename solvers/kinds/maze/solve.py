@@ -57,6 +57,7 @@ class MazeSolver(BaseSolver[Maze]):
         found = self.search_with(run, self._setup(run.entry, asker), limits)
         run.heuristic_calls, run.heuristic_seconds = asker.calls, round(asker.seconds, 6)
         lasting.known.update(asker.known)
+        asker.close()
         return found
 
     def enter_path(self, run: Run, route: Route) -> float:
@@ -69,10 +70,13 @@ class MazeSolver(BaseSolver[Maze]):
 
     def proven(self, run: Run, bound: float) -> float:
         """A clean sample will do: it holds every cell that the search asked about, and the bound rests on no others."""
-        return 0 if run.admissible is False else bound
+        is_unaudited = self.settings.skips_the_audit_of("maze", run.entry.heuristic)
+        return 0 if run.admissible is False or is_unaudited else bound
 
     def is_consistent(self, run: Run) -> bool:
         name = run.entry.heuristic or ""
+        if self.settings.skips_the_audit_of("maze", name):
+            return False
         return self.audit((name,))[name]["consistent"] is not False if name in self.own else self.setup(run).consistent
 
     def record(self, run: Run) -> Recording:
@@ -174,6 +178,8 @@ class MazeSolver(BaseSolver[Maze]):
         return None if declared and declared.straight_moves_only and self.problem.diagonal else declared
 
     def is_admissible(self, heuristic: str) -> bool | None:
+        if self.settings.skips_the_audit_of("maze", heuristic):
+            return None
         if heuristic in self.own:
             return self.audit((heuristic,))[heuristic]["admissible"]
         declared = self._declared(heuristic)

@@ -117,7 +117,7 @@ class Grid(NamedTuple):
     small_costs: Array  # instead of `costs`, where each fits a byte: an eighth of the cache misses
     goal_flags: Array  # from the first goal to the last
     targets: Array  # boxes that hold the goals: top, left, bottom, right
-    table: Array  # distances to many goals; or a user's estimates, NaN until asked for, and then the cell in question
+    table: Array  # distances to many goals; or a user's estimates, 0 until asked for, and then the cell in question
     landmarks: Bounds
     first_goal: int
     last_goal: int
@@ -192,7 +192,7 @@ class Grid(NamedTuple):
         return row, signed(node) - row * self.columns
 
     def asked(self, node: int) -> float:
-        if math.isnan(self.table[node]):
+        if self.table[node] == 0:
             self.table[len(self.table) - 1] = node
             self.table[node] = call_address(self.asker)
         return self.table[node]

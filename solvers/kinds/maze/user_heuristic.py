@@ -30,16 +30,21 @@ class Asker:
         return self.known[cell]
 
     def table(self) -> Array:
-        """As Grid wants it."""
-        table = np.full(self.maze.terrain.rows * self.maze.terrain.columns + 1, np.nan)
+        """NaN for a cell that was not asked about."""
+        table = np.full(self.maze.terrain.open.size, np.nan)
         table[list(self.known)] = list(self.known.values())
         return table
 
     def guiding(self, grid: Grid) -> Grid:
         """It serves for as long as this asker lives."""
-        table = self.table()
+        table = np.zeros(self.maze.terrain.open.size + 1)  # zeros take no time or memory until they are touched
         self._callback = Callback(lambda: self.at(int(table[-1])))
         return grid._replace(table=table, asker=self._callback.address)
+
+    def close(self) -> None:
+        """Free the table at once."""
+        if self._callback:
+            self._callback.close()
 
     def check(self) -> None:
         if self._callback:

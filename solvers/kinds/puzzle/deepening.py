@@ -8,6 +8,7 @@ import numpy as np
 
 from solvers.kinds.puzzle.heuristics import Estimator, Layout, as_array, estimates_of, layout_of, traced_board
 from solvers.kinds.puzzle.model import Puzzle
+from solvers.kinds.puzzle.pruning import NoPruning, Pruning, machine_for
 from solvers.runtime.compiled import (
     Array,
     Record,
@@ -27,15 +28,16 @@ from solvers.search.engine.driver import Route
 from solvers.search.engine.iterations import Glance
 from solvers.search.engine.tally import EXHAUSTED, FOUND, OUT_OF_NODES, PAUSED, Tally
 
-_LEVEL = record_type(estimate=np.float64, blank=np.uint16, untried=np.uint8, move=np.uint8)
+_LEVEL = record_type(estimate=np.float64, seen=np.uint32, blank=np.uint16, untried=np.uint8, move=np.uint8)
 
 
 class Descent(NamedTuple):
     state: Record  # see Deepening
+    pruning: Pruning
     cap: float  # the most that h may count for
     board: Array
     goal: Array
-    path: Array  # [depth] -> the state there, its untried moves and the move last tried
+    path: Array  # [depth] -> the state there, what the pruning has seen, its untried moves and the move last tried
 
 
 @helper
@@ -86,8 +88,10 @@ def bounded_search(layout: Layout, heuristic: Estimator, descent: Descent, goal_
         board[blank] = tile
         board[source] = 0
         heuristic.slide(tile, source, blank)
-        depth, here, child.blank = depth + 1, child, source
-        blank, untried, estimate = source, signed(layout.onward[blank, np.uint64(move)]), child_estimate
+        seen = descent.pruning.after(here.seen, move)
+        untried = descent.pruning.allowed(seen, signed(layout.onward[blank, np.uint64(move)]))
+        depth, here, child.blank, child.seen = depth + 1, child, source, seen
+        blank, estimate = source, child_estimate
         counts.expanded += 1
         tally.note_frontier(depth + 1)
         if estimate == goal_estimate and _is_goal(descent):
@@ -111,8 +115,9 @@ class BoardDeepening(Deepening):
         self.heuristic, self.check = heuristic, check
         self.order = tuple(move for move in self.rules.moves() if move <= DOWN)
         self.layout = layout_of(puzzle.rows, puzzle.columns, self.order)
-        self.descent = Descent(self.state, cap, start, goal, np.zeros(256, _LEVEL))
-        self.descent.path[0] = (start_estimate, puzzle.start.index(0), 0, NO_MOVE)
+        pruning = machine_for(puzzle.rows, puzzle.columns, self.order) if algorithm.search.prunes else NoPruning()
+        self.descent = Descent(self.state, pruning, cap, start, goal, np.zeros(256, _LEVEL))
+        self.descent.path[0] = (start_estimate, 0, puzzle.start.index(0), 0, NO_MOVE)
         self.begin_iteration()
         self._search = specialised(bounded_search, self.layout, heuristic, self.descent, self.goal_estimate, self.tally)
 

@@ -202,6 +202,10 @@ class Puzzle(Problem):
         fits = heuristic is None or self.cells <= (heuristic.most_cells or self.cells)
         return fits and super().supports(algorithm)
 
+    @property
+    def quick_proof(self) -> str:
+        return "astar-manhattan" if self.cells <= 9 else ""
+
     def default_budget(self, algorithm: Algorithm) -> int:
         """Searches that store their states get fewer on large boards, so that they stay under 1 GB."""
         if algorithm.search.loop in ("deepening", "constructive"):

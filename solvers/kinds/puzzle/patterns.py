@@ -1,19 +1,18 @@
 """The `pdb` heuristic: additive pattern databases, their choice of groups, and their files."""
 
 import functools
-import zlib
 from pathlib import Path
 from typing import NamedTuple
 
-import filelock
 import numpy as np
 
 from solvers.kinds.puzzle import pattern_builder
 from solvers.kinds.puzzle.model import Board
-from solvers.runtime.cache import cache_folder, fingerprint, fingerprint_files
+from solvers.runtime.cache import fingerprint, fingerprint_files
 from solvers.runtime.compiled import Array, compiled_class, record_type, signed, unsigned
 from solvers.runtime.machine import require_memory
 from solvers.runtime.notices import announce
+from solvers.runtime.tables import stored_table
 
 Groups = tuple[tuple[int, ...], ...]
 
@@ -24,7 +23,6 @@ _CHOSEN_GROUPS: dict[tuple[int, int], Groups] = {
 }
 _LARGE_GROUPS: Groups = ((1, 2, 5, 6, 7, 12), (3, 4, 8, 9, 13, 14), (10, 11, 15, 16, 20, 21), (17, 18, 19, 22, 23, 24))
 _LARGE_WARNING = "Building the 6-6-6-6 tables takes about 2 minutes, 3 GB of memory and 1 GB of disk, once."
-_CHECKSUM_BYTES = 4
 _TILE = record_type(group=np.uint32, weight=np.uint32)
 
 
@@ -115,48 +113,21 @@ def _groups(rows: int, columns: int, blank: int, large: bool) -> Groups:
 @functools.lru_cache(maxsize=8)
 def _tables(rows: int, columns: int, blank: int, groups: Groups) -> Array:
     key = fingerprint(blank, groups, fingerprint_files([Path(pattern_builder.__file__)]))
-    file = cache_folder() / f"patterns-{rows}x{columns}-{key}.bin"
+    return stored_table(f"patterns-{rows}x{columns}-{key}", lambda: _built(rows, columns, blank, groups))
+
+
+def _built(rows: int, columns: int, blank: int, groups: Groups) -> Array:
     sizes = [(rows * columns) ** len(homes) for homes in groups]
-    with filelock.FileLock(file.with_suffix(".lock")):
-        if (tables := _mapped(file, sum(sizes))) is not None:
-            return tables
-        if max(sizes) > 10**8:
-            announce(_LARGE_WARNING)
-        require_memory(sum(sizes) + 8 * max(sizes), "building these pattern tables")
-        tables, label = np.zeros(sum(sizes), np.uint8), f"Building pattern tables for {rows}×{columns}, once"
-        for number, homes in enumerate(groups):
+    if max(sizes) > 10**8:
+        announce(_LARGE_WARNING)
+    require_memory(sum(sizes) + 8 * max(sizes), "building these pattern tables")
+    tables, label = np.zeros(sum(sizes), np.uint8), f"Building pattern tables for {rows}×{columns}, once"
+    for number, homes in enumerate(groups):
 
-            def on_progress(share: float, done: int = sum(sizes[:number]), size: int = sizes[number]) -> None:
-                announce(label, 0.99 * (done + share * size) / sum(sizes))
+        def on_progress(share: float, done: int = sum(sizes[:number]), size: int = sizes[number]) -> None:
+            announce(label, 0.99 * (done + share * size) / sum(sizes))
 
-            part = tables[sum(sizes[:number]) :][: sizes[number]]
-            pattern_builder.fill_table(part, rows, columns, blank, homes, on_progress)
-        announce(label, 1)
-        _store(tables, file)
-        tables.flags.writeable = False  # to Numba, the same type as a mapped file
-        mapped = _mapped(file, len(tables))
-        return tables if mapped is None else mapped
-
-
-def _checksum(tables: Array) -> bytes:
-    return zlib.crc32(tables.data).to_bytes(_CHECKSUM_BYTES, "little")
-
-
-def _mapped(file: Path, size: int) -> Array | None:
-    """The file's tables, shared with every process that maps them; None unless they are whole."""
-    try:
-        stored = np.asarray(np.memmap(file, np.uint8, "r"))
-    except (OSError, ValueError):
-        return None
-    return stored[:size] if stored[size:].tobytes() == _checksum(stored[:size]) else None
-
-
-def _store(tables: Array, file: Path) -> None:
-    partial = file.with_suffix(".part")
-    try:
-        with partial.open("wb") as stream:
-            stream.write(tables.data)
-            stream.write(_checksum(tables))
-        partial.replace(file)
-    except OSError:  # a full disk costs only the saving
-        partial.unlink(missing_ok=True)
+        part = tables[sum(sizes[:number]) :][: sizes[number]]
+        pattern_builder.fill_table(part, rows, columns, blank, homes, on_progress)
+    announce(label, 1)
+    return tables

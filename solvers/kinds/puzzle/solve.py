@@ -2,6 +2,7 @@
 
 import functools
 import math
+import weakref
 from collections.abc import Callable
 from dataclasses import dataclass
 from typing import cast
@@ -11,11 +12,11 @@ import numpy as np
 from solvers.kinds.puzzle.constructive import construct
 from solvers.kinds.puzzle.deepening import BoardDeepening
 from solvers.kinds.puzzle.heuristics import MEASURES, Distances, Estimator, as_array, estimates_of, traced_board
-from solvers.kinds.puzzle.listed_boards import ListedBoards, list_boards, with_paths
+from solvers.kinds.puzzle.listed_boards import LARGEST_LISTED_BOARD, ListedBoards, list_boards, with_paths
 from solvers.kinds.puzzle.model import Board, Puzzle, random_puzzle
 from solvers.kinds.puzzle.patterns import pattern_heuristic
 from solvers.kinds.puzzle.space import START, PuzzleSpace, Towards
-from solvers.kinds.puzzle.user_heuristic import SLOW_BUDGET, Adapter, adapter_for
+from solvers.kinds.puzzle.user_heuristic import SLOW_BUDGET, Adapter, adapter_for, lazy_adapter
 from solvers.runtime.compiled import Array
 from solvers.search.audit import Ground, audit
 from solvers.search.catalogue import heuristics_for
@@ -29,6 +30,7 @@ from solvers.search.engine.trace import Words
 from solvers.search.records import Audit, Recording, Test
 from solvers.search.result import Limits, Run
 from solvers.search.settings import Settings
+from solvers.search.user_heuristic import UserHeuristic
 
 _FIRST_CAPACITY = 4096
 _FAIR_BUDGET = 6_000_000  # nodes times the side, as a node costs more on a larger board
@@ -61,6 +63,10 @@ class _Guide:
 
 class PuzzleSolver(BaseSolver[Puzzle]):
     words = _WORDS
+
+    def __init__(self, puzzle: Puzzle, settings: Settings) -> None:
+        super().__init__(puzzle, settings)
+        self._lazy: dict[str, Adapter] = {}
 
     def prepare(self, heuristic: str) -> None:
         self.audit((heuristic,))
@@ -128,6 +134,8 @@ class PuzzleSolver(BaseSolver[Puzzle]):
 
     def _is(self, heuristic: str, test: Test) -> bool | None:
         """None where that is not known."""
+        if self.settings.skips_the_audit_of("puzzle", heuristic):
+            return None
         declared = heuristics_for("puzzle").get(heuristic)
         return getattr(declared, test) if declared else self.audit((heuristic,))[heuristic][test]
 
@@ -139,11 +147,20 @@ class PuzzleSolver(BaseSolver[Puzzle]):
     def _guide(self, heuristic: str | None) -> _Guide:
         shape_and_goal = self.problem.rows, self.problem.columns, self.problem.goal
         if own := self.settings.own("puzzle").get(heuristic or ""):
-            adapter = adapter_for(own, *shape_and_goal)
+            adapter = self._adapter(own)
             return _Guide(adapter.estimator, adapter=adapter)
         estimator = _ESTIMATORS[heuristic](*shape_and_goal, self.settings)
         declared = heuristics_for("puzzle")[heuristic] if heuristic else None
         return _Guide(estimator, not declared or bool(declared.consistent), not declared or declared.is_whole)
+
+    def _adapter(self, own: UserHeuristic) -> Adapter:
+        puzzle = self.problem
+        if puzzle.cells > LARGEST_LISTED_BOARD or not self.settings.skips_the_audit_of("puzzle", own.name):
+            return adapter_for(own, puzzle.rows, puzzle.columns, puzzle.goal)
+        if own.name not in self._lazy:
+            self._lazy[own.name] = lazy_adapter(own, puzzle.columns, puzzle.goal)
+            weakref.finalize(self, self._lazy[own.name].callee.close)  # which frees its table at once
+        return self._lazy[own.name]
 
     def setup(self, run: Run) -> Setup:
         puzzle, guide = self.problem, self._guide_of(run)

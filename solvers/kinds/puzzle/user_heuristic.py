@@ -29,7 +29,7 @@ _LARGEST_COMPILED_BOARD = 100  # Numba takes minutes over longer tuples
 
 @compiled_class
 class Outside(NamedTuple):
-    """Looks a board up in `table` or, with no table, puts it in `question` and calls `address`."""
+    """Puts a board in `question` and calls `address`. With a `table`, it does so only for a board that is NaN there."""
 
     table: Array
     address: int
@@ -38,8 +38,14 @@ class Outside(NamedTuple):
     activity: Array
 
     def answer(self) -> float:
-        if len(self.table):
-            return self.table[rank(self.question)]
+        if not len(self.table):
+            return self.asked()
+        place = rank(self.question)
+        if math.isnan(self.table[place]):
+            self.table[place] = self.asked()
+        return self.table[place]
+
+    def asked(self) -> float:
         if self.failed[0] != self.failed[1]:
             return 0.0
         self.activity[0] = BUSY
@@ -95,7 +101,7 @@ class Adapter:
 
     def check(self) -> None:
         """If a compiled call failed inside a search, repeat it here for the user's own traceback."""
-        if self.slow:
+        if isinstance(self.callee, Callback):
             self.callee.check()
         if self.estimator.failed.any():
             board = self.estimator.failed.copy()
@@ -126,6 +132,16 @@ def _adapter_or_failure(heuristic: UserHeuristic, rows: int, columns: int, goal:
     except UserCodeError as error:
         return str(error)
     adapter.estimator = Outside(table, address, question, failed, np.frombuffer(Activity.flag, np.uint8))
+    return adapter
+
+
+def lazy_adapter(heuristic: UserHeuristic, columns: int, goal: Board) -> Adapter:
+    """For a small board. Its table is filled in as a search asks. Close its callee when it has served."""
+    adapter, (question, failed) = Adapter(heuristic, columns, goal), np.zeros((2, len(goal)), np.uint16)
+    estimate, nested_goal = heuristic.caller(), adapter.nested(goal)
+    adapter.callee = Callback(lambda: estimate(adapter.nested(question.tolist()), nested_goal))
+    table, activity = np.full(math.factorial(len(goal)), np.nan), np.frombuffer(Activity.flag, np.uint8)
+    adapter.estimator = Outside(table, adapter.callee.address, question, failed, activity)
     return adapter
 
 

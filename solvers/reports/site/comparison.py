@@ -36,6 +36,11 @@ class Comparison:
         self.solved = {name: _where(runs, ~np.isnan(runs["cost"])) for name, runs in self.runs.items()}
         self.compared, self.common = self._common_ground()
 
+    @property
+    def has_fair_times(self) -> bool:
+        """On a user's own problem the first search pays for the successors that the later ones use."""
+        return all(summary.kind not in ("custom", "tour") for summary in self.summaries)
+
     def _runs(self) -> dict[str, Columns]:
         """For each algorithm. `line` is the problem's place in `summaries`; what is not known is NaN."""
         table = run_table([Row("", summary, summary.algorithms) for summary in self.summaries])

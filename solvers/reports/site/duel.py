@@ -40,7 +40,7 @@ class Duel:
             sides = [(runs, np.isin(runs["line"], lines)) for runs in map(comparison.runs.__getitem__, rivals)]
             values = {
                 count: np.array([np.where(np.isnan(runs["cost"]), np.inf, runs[count])[kept] for runs, kept in sides])
-                for count in (effort, "seconds", "cost")
+                for count in ((effort, "seconds", "cost") if comparison.has_fair_times else (effort, "cost"))
             }
             told = {count: both for count, both in values.items() if not np.isnan(both).any()}
             yield cls(comparison.name, tuple(Algorithm.named(name).title for name in rivals), told)

@@ -104,10 +104,14 @@ def _tex_tables(comparison: Comparison) -> Iterator[str]:
     name, rows = comparison.name, comparison.standings
     caption = f"{name}: coverage and cost. The mean cost is over the problems that the algorithm solved, and its ratio "
     yield _by_algorithm(caption + "to the optimum over those of them whose optimum is known.", _COST, rows)
-    yield _by_algorithm(f"{name}: effort, over the problems that each algorithm solved.", _EFFORT, rows)
+    effort, common = (
+        [column for column in columns if comparison.has_fair_times or "seconds" not in column.name]
+        for columns in (_EFFORT, _COMMON)
+    )
+    yield _by_algorithm(f"{name}: effort, over the problems that each algorithm solved.", effort, rows)
     if comparison.compared and any(row["solved"] != row["common"] for row in rows):
         caption = f"{name}: over the {counted(len(comparison.common), 'problem')} that all of these solved."
-        yield _by_algorithm(caption, _COMMON, [row for row in rows if row["common"]])
+        yield _by_algorithm(caption, common, [row for row in rows if row["common"]])
     depths, names, cells = comparison.pivoted(comparison.by_depth, "depth")
     caption = f"{name}: mean nodes generated and effective branching factor, by the depth of the solution. "
     caption += "A dash stands where the algorithm did not solve every problem of that depth."

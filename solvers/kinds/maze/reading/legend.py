@@ -283,7 +283,8 @@ def _unknown(legend: Legend, hints: Hints, symbols: Sequence[Symbol]) -> InputEr
         mend = f"Name the walls, as in wall={as_option(table.symbol(int(border.argmax())))}"
         return needs_option(f"{shown(rarest)} has no meaning here. {mend}, and any ends with start= and goal=.", line)
     if len(symbols) > 1:
-        return needs_option(f"{listed(legend.unexplained)} have no meaning here. {legend.mends(hints)}", line)
+        mends = f"{legend.mends(hints)} For a key and its door, add keys=KEY:DOOR."
+        return needs_option(f"{listed(legend.unexplained)} have no meaning here. {mends}", line)
     others = f"If it is slow ground, add costs={name}:3."
     if table.count(rarest) == 1:
         others += f" If it is the goal, add goal={name}."

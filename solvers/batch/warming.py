@@ -1,0 +1,31 @@
+"""On a first run, one worker compiles the batch's searches from the last to the first, while the others begin."""
+
+import functools
+from dataclasses import replace
+
+from solvers.batch.planning import Task
+from solvers.batch.workers import Workers
+from solvers.kinds.table import solver_for
+from solvers.runtime.code_cache import is_nothing_compiled
+from solvers.search.algorithm import Algorithm
+from solvers.search.catalogue import heuristics_for
+from solvers.search.problem import Problem
+from solvers.search.result import Limits
+from solvers.search.settings import Settings
+
+
+def start_compiling(tasks: list[Task], settings: Settings, workers: Workers) -> None:
+    """Nothing waits for it. Whatever fails in it fails again in a job, which reports that."""
+    if is_nothing_compiled():
+        problems = ((task.listed.searched, task.algorithms) for task in reversed(tasks))
+        firsts = {(one.kind, names): (one, names) for one, names in problems if one and not one.code}
+        brief = replace(settings, limits=Limits(1, 1), heuristics=(), audits_large_spaces=False)
+        workers.submit(functools.partial(_begin_each_search, list(firsts.values()), brief))
+
+
+def _begin_each_search(samples: list[tuple[Problem, tuple[str, ...]]], settings: Settings) -> None:
+    for problem, names in samples:
+        solver, built_in = solver_for(problem, settings), heuristics_for(problem.kind)
+        for algorithm in map(Algorithm.named, reversed(names)):
+            if not algorithm.who and (not algorithm.heuristic or algorithm.heuristic in built_in):
+                solver.run(algorithm.name)
