@@ -6,7 +6,7 @@ from dataclasses import replace
 from solvers.batch.planning import Task
 from solvers.batch.workers import Workers
 from solvers.kinds.table import solver_for
-from solvers.runtime.code_cache import is_nothing_compiled
+from solvers.runtime.code_cache import is_the_first_batch
 from solvers.search.algorithm import Algorithm
 from solvers.search.catalogue import heuristics_for
 from solvers.search.problem import Problem
@@ -16,7 +16,7 @@ from solvers.search.settings import Settings
 
 def start_compiling(tasks: list[Task], settings: Settings, workers: Workers) -> None:
     """Nothing waits for it. Whatever fails in it fails again in a job, which reports that."""
-    if is_nothing_compiled():
+    if is_the_first_batch():
         problems = ((task.listed.searched, task.algorithms) for task in reversed(tasks))
         firsts = {(one.kind, names): (one, names) for one, names in problems if one and not one.code}
         brief = replace(settings, limits=Limits(1, 1), heuristics=(), audits_large_spaces=False)

@@ -26,8 +26,13 @@ def code_folder() -> Path:
     return folder
 
 
-def is_nothing_compiled() -> bool:
-    return not any(code_folder().glob("*.sums"))
+def is_the_first_batch() -> bool:
+    """With this version of the code. Only the first to ask is told so."""
+    try:
+        (code_folder() / "used").touch(exist_ok=False)
+    except OSError:
+        return False
+    return True
 
 
 class StoredCode:

@@ -12,16 +12,15 @@ import ctypes
 import functools
 import inspect
 import operator
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from typing import Any, TypeVar
 
 import filelock
 import numba
 import numpy as np
 from llvmlite import ir
-from numba.core import boxing, codegen, event
+from numba.core import boxing, event
 from numba.core import types as _types
-from numba.core.compiler_lock import global_compiler_lock
 from numba.extending import (
     intrinsic,
     models,
@@ -62,19 +61,6 @@ class _CompileNotice(event.Listener):
         pass
 
 
-@contextlib.contextmanager
-def _optimising_once() -> Iterator[None]:
-    """Numba optimises each function by itself, and then again with all that it calls. The second time is enough."""
-    library = codegen.CPUCodeLibrary
-    with global_compiler_lock:
-        usual = library._optimize_functions
-        library._optimize_functions = lambda self, module: setattr(module, "data_layout", self._codegen._data_layout)
-        try:
-            yield
-        finally:
-            library._optimize_functions = usual
-
-
 def kernel(function: F) -> F:
     if IS_INTERPRETED:
         return np.errstate(over="ignore")(function)  # hashes wrap round on purpose
@@ -102,7 +88,7 @@ def kernel(function: F) -> F:
     def compile_alone(signature: object) -> object:
         """One process compiles it while the others wait, or compile the kernel for other types."""
         turn = filelock.FileLock(stored.lock_for(str(signature)))
-        with turn, event.install_listener("numba:compile", _CompileNotice()), _optimising_once():
+        with turn, event.install_listener("numba:compile", _CompileNotice()):
             return compile_or_load(signature)
 
     cache.load_overload, cache.save_overload = load_alone, save_alone

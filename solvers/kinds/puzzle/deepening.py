@@ -76,6 +76,7 @@ def bounded_search(layout: Layout, heuristic: Estimator, descent: Descent, goal_
         source = layout.beside[blank, np.uint64(move)]
         tile = board[source]
         child = path[np.uint64(depth + 1)]
+        seen = descent.pruning.after(here.seen, move)  # early, so that it is fetched beside the heuristic's tables
         child_estimate = heuristic.after(board, estimate, tile, source, blank)
         here.move, child.estimate = move, child_estimate
         generated += 1
@@ -88,7 +89,6 @@ def bounded_search(layout: Layout, heuristic: Estimator, descent: Descent, goal_
         board[blank] = tile
         board[source] = 0
         heuristic.slide(tile, source, blank)
-        seen = descent.pruning.after(here.seen, move)
         untried = descent.pruning.allowed(seen, signed(layout.onward[blank, np.uint64(move)]))
         depth, here, child.blank, child.seen = depth + 1, child, source, seen
         blank, estimate = source, child_estimate

@@ -18,7 +18,7 @@ from solvers.runtime.notices import announce
 from solvers.runtime.tables import stored_table
 from solvers.search.directions import COLUMN_STEP, ROW_STEP
 
-LONGEST = 14  # moves in a duplicate
+_LONGEST = 13  # moves in a duplicate. Past that, the machine's cache misses cost more than it saves
 _WIDEST = 5  # longer sides have few more duplicates that are so short
 _MOVES = range(4)  # each by its place in the order in which they are tried
 Box = tuple[int, int, int, int]  # the top, left, bottom and right of the cells that the blank has visited
@@ -62,7 +62,7 @@ def machine_for(rows: int, columns: int, order: tuple[int, ...]) -> Machine:
 
     def build() -> Array:
         announce(f"Finding the duplicate move sequences of {rows}×{columns} boards, once.")
-        return _matcher(list(duplicates(rows, columns, order, LONGEST)))
+        return _matcher(list(duplicates(rows, columns, order, _LONGEST)))
 
     key = fingerprint(order, fingerprint_files([Path(__file__)]))
     return Machine(stored_table(f"duplicates-{rows}x{columns}-{key}", build).view(np.uint32))
