@@ -17,11 +17,12 @@ lint: .venv/dev.installed
 	$(BIN)/mypy
 	$(BIN)/lint-imports
 
-# make bench KORF=korf100.txt KORF24=korf24.txt MOVINGAI=folder WARTHOG=program LARGE=1; each is optional.
+# make bench KORF=korf100.txt KORF24=korf24.txt MOVINGAI=folder WARTHOG=program WARTHOG_JPS=program LARGE=1; each is optional.
 bench: .venv/run.installed .venv-peers/installed
 	$(BIN)/python -m benchmarks --peers .venv-peers/$(SCRIPTS)/python \
 		$(if $(KORF),--korf "$(KORF)") $(if $(KORF24),--korf24 "$(KORF24)") $(if $(LARGE),--large-batch) \
-		$(if $(MOVINGAI),--movingai "$(MOVINGAI)") $(if $(WARTHOG),--warthog "$(WARTHOG)")
+		$(if $(MOVINGAI),--movingai "$(MOVINGAI)") $(if $(WARTHOG),--warthog "$(WARTHOG)") \
+		$(if $(WARTHOG_JPS),--warthog-jps "$(WARTHOG_JPS)")
 
 .venv/run.installed: requirements.txt
 	$(PYTHON) -m venv .venv

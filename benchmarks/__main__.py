@@ -15,7 +15,8 @@ parser.add_argument("--korf", type=Path, metavar="FILE", help="Korf's 100 15-puz
 parser.add_argument("--korf24", type=Path, metavar="FILE", help="Korf and Felner's 24-puzzles, for the large tables")
 parser.add_argument("--large-batch", action="store_true", help="also run 20,000 problems, which takes minutes")
 parser.add_argument("--movingai", type=Path, metavar="FOLDER", help="with three scenarios; a seeded one by default")
-parser.add_argument("--warthog", metavar="PROGRAM", help="the reference C++ code for scenarios")
+parser.add_argument("--warthog", metavar="PROGRAM", help="the reference C++ code for A* on scenarios")
+parser.add_argument("--warthog-jps", metavar="PROGRAM", help="the same for jump point search")
 arguments = parser.parse_args()
 scratch = tempfile.TemporaryDirectory()
 files = scenarios.files_in(arguments.movingai) if arguments.movingai else [scenarios.seeded(Path(scratch.name))]
@@ -28,7 +29,7 @@ for row in itertools.chain(
     searches.large_table_rows(arguments.korf24) if arguments.korf24 else (),
     searches.puzzle_rows(arguments.peers),
     grids.grid_rows(arguments.peers),
-    scenarios.scenario_rows(files, arguments.warthog),
+    scenarios.scenario_rows(files, {"astar": arguments.warthog, "jps2+": arguments.warthog_jps}),
     graphs.graph_rows(),
     own_problems.own_problem_rows(arguments.peers),
     levels.level_rows(),

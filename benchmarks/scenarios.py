@@ -3,7 +3,7 @@
 import io
 import statistics
 import subprocess
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from pathlib import Path
 
 import numpy as np
@@ -17,7 +17,7 @@ from solvers.kinds.maze.floods import landmarks_of
 from solvers.kinds.maze.model import Maze, Terrain
 
 _MAPS = ("Berlin_0_256", "8room_000", "random512-10-0")
-_RIVALS = {"astar": "astar", "jps": "jps", "astar-landmarks": "astar"}  # ours, and Warthog's
+_RIVALS = {"astar": "astar", "jps": "jps2+", "astar-landmarks": "astar"}  # ours, and Warthog's
 _REPEATS, _SEEDED_SIDE, _SEEDED_ROWS = 3, 256, 900
 
 
@@ -44,12 +44,13 @@ def _warthog(program: str, algorithm: str, file: Path, costs: pd.Series) -> floa
     table = pd.read_csv(
         io.StringIO(subprocess.run(arguments, capture_output=True, text=True, check=True).stdout), sep="\t"
     )
-    if not np.allclose(table["cost"], costs, rtol=1e-4):
+    if not np.allclose(table["pcost"], costs, rtol=1e-4):
         raise RuntimeError(f"Warthog's {algorithm} and Pathfolio disagree on {file}")
-    return table["time"].sum() / 1e9
+    return table["nanos"].sum() / 1e9
 
 
-def scenario_rows(files: list[Path], warthog: str | None) -> Iterator[Row]:
+def scenario_rows(files: list[Path], programs: Mapping[str, str | None]) -> Iterator[Row]:
+    """`programs` has Warthog's program for each of its algorithms."""
     ratios: dict[str, list[float]] = {name: [] for name in _RIVALS}
     for file in files:
         name, peers = file.name.removesuffix(".map.scen"), dict[str, float]()
@@ -62,7 +63,7 @@ def scenario_rows(files: list[Path], warthog: str | None) -> Iterator[Row]:
                 assert isinstance(maze, Maze)
                 built = landmarks_of(maze.terrain, True, False)
                 work += f"; its tables take {milliseconds(built.seconds)} and {built.distances.nbytes / 1e6:.0f} MB"
-            if not warthog:
+            if not (warthog := programs[rival]):
                 yield work, milliseconds(seconds), "", ""
                 continue
             if rival not in peers:
@@ -76,7 +77,7 @@ def scenario_rows(files: list[Path], warthog: str | None) -> Iterator[Row]:
                 f"Warthog's {rival} {milliseconds(peers[rival])}",
                 f"{ratios[algorithm][-1]:.2f}×",
             )
-    for algorithm, each in ratios.items() if warthog else ():
+    for algorithm, each in (pair for pair in ratios.items() if pair[1]):
         yield (
             f"`{algorithm}`, geometric mean",
             "",
