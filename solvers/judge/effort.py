@@ -2,6 +2,7 @@
 
 import functools
 import re
+import unicodedata
 from collections.abc import Callable
 
 from solvers.judge.checker import Checker
@@ -86,8 +87,8 @@ class Examiner:
         if cost is None:
             is_right = bool(UNSOLVABLE.fullmatch(text)) or text.lower() in ("-", "none", "inf", "∞")
         else:
-            number = re.fullmatch(r"\d{1,15}([.,]\d{1,15})?", text)
-            is_right = bool(number) and abs(float(text.replace(",", ".")) - cost) < _TWO_DECIMALS
+            number = re.fullmatch(r"(\d{1,15}(?:[.,]\d{1,15})?) ?[a-z]*", unicodedata.normalize("NFKC", text))
+            is_right = number is not None and abs(float(number[1].replace(",", ".")) - cost) < _TWO_DECIMALS
         judgement["is_cost_right"] = is_right
         if not is_right:
             truth = "there is no path" if cost is None else f"it is {format_cost(cost)}"

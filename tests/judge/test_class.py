@@ -11,7 +11,7 @@ import pytest
 
 import solvers
 from solvers.judge.classroom import downloads
-from solvers.judge.classroom.roster import Roster
+from solvers.judge.classroom.roster import Roster, read_roster
 from solvers.runtime.errors import InputError
 from tests.support import PROJECT, Site, posix_only, read
 
@@ -98,6 +98,10 @@ def test_gradescope_gets_a_test_for_each_problem(site):
     assert "Secret" not in text
 
 
+def test_a_rosters_rows_of_points_and_of_totals_are_no_students(site):
+    assert read_roster(site.write("r.csv", "ID,Student,HW\n,Points Possible,10\n7,Ann,\n,Total,10")) == ["Ann"]
+
+
 def handed(tmp_path, files):
     (tmp_path / "d.zip").write_bytes(zipped(files))
     (scratch := tmp_path / "scratch").mkdir()
@@ -170,7 +174,7 @@ def test_the_blank_answer_sheet_is_read_back(site):
         order = list(result.trace["state"])
         assert len(order) - len(result.moves) > 2
         order = order if row["who"] == "Ann" else [order[0], *order[2:]]
-        row |= {"moves": " ".join(["S", *result.moves]), "order": " ".join(order), "cost": result.cost}
+        row |= {"moves": " ".join(["S", *result.moves]), "order": " ".join(order), "cost": f"{result.cost} km"}
     with (site.folder / "a.csv").open("w", newline="") as file:
         writer = csv.DictWriter(file, rows[0])
         writer.writeheader()

@@ -122,6 +122,8 @@ def read_class_list(file: Path) -> ClassList:
         )
         for row, (number, cells) in enumerate(rows[first:], len(found.rows) + first):
             name, ids = _name(cells, columns), _ids(cells, of_ids, columns)
+            if name.casefold() == "total" and not ids:  # a spreadsheet's last row
+                continue
             if not name:
                 raise InputError(f"line {number} of {file} has no name. Fill it in, or remove the line.")
             if lines.setdefault((name.casefold(), *ids[:1]), row) != row:
@@ -140,7 +142,7 @@ def read_class_list(file: Path) -> ClassList:
 
 
 def is_points_row(cells: list[str]) -> bool:
-    return cells[0].casefold() == "points possible"
+    return "points possible" in map(str.casefold, cells)
 
 
 def _header(rows: list[Row]) -> tuple[int, list[int] | None]:
