@@ -150,7 +150,8 @@ def graph_search(name, start, goals, successors, h=lambda state: 0, width=None):
     return Outcome(list(closed), generated, peak, None)
 
 
-def deepening(start, goal, successors, h):
+def deepening(start, goal, successors, h, skipped=()):
+    """`skipped` are the sequences of moves that no path may end in."""
     order, counts = [], {"generated": 0, "peak": 1}
 
     def descend(path, moves, bound):
@@ -159,7 +160,7 @@ def deepening(start, goal, successors, h):
         if path[-1] == goal:
             return moves
         for move, after, _ in successors(path[-1]):
-            if len(path) == 1 or after != path[-2]:
+            if (len(path) == 1 or after != path[-2]) and not (skipped and "".join([*moves, move]).endswith(skipped)):
                 counts["generated"] += 1
                 if len(path) + h(after) > bound:
                     passed.append(len(path) + h(after))

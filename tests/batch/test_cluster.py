@@ -87,6 +87,10 @@ def test_a_worker_of_another_python_is_refused_before_it_is_sent_anything(site, 
 
 def test_a_paused_worker_is_named_and_ends_the_wait(site, cluster):
     cluster.add_worker(options=("--no-nanny", "--memory-limit", "20MB"))
+    impatient = (
+        "from solvers import cli\nfrom solvers.batch import cluster\ncluster._PAUSED_SECONDS = 1\nexit(cli.main())"
+    )
+    site.program = site.write("impatient.py", f"import sys\nsys.path.append({str(PROJECT)!r})\n{impatient}")
     printed = site.run("1203", "--scheduler", cluster.address, status=1)
     assert "has paused, for lack of memory" in printed and "higher --memory-limit" in printed
 

@@ -8,6 +8,7 @@ from solvers.kinds.puzzle import patterns
 from solvers.kinds.puzzle.heuristics import Distances, estimates_of
 from solvers.kinds.puzzle.model import random_puzzle, usual_goal
 from solvers.kinds.puzzle.solve import PuzzleSolver
+from solvers.runtime import tables
 from solvers.search.settings import Settings
 from tests import reference
 
@@ -70,7 +71,7 @@ def test_pattern_databases_find_the_optimum_for_any_goal(rows, columns, blank):
 
 @pytest.fixture
 def own_cache(tmp_path, monkeypatch):
-    monkeypatch.setattr(patterns, "cache_folder", lambda: tmp_path)
+    monkeypatch.setattr(tables, "cache_folder", lambda: tmp_path)
     patterns._tables.cache_clear()
     yield tmp_path
     patterns._tables.cache_clear()

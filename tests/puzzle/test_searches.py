@@ -6,6 +6,7 @@ import pytest
 
 from solvers import make_puzzle
 from solvers.kinds.puzzle.model import Puzzle, random_puzzle, usual_goal
+from solvers.kinds.puzzle.pruning import duplicates
 from solvers.kinds.puzzle.solve import PuzzleSolver
 from solvers.kinds.table import kinds_for
 from solvers.search.algorithm import Algorithm
@@ -55,6 +56,11 @@ def test_every_algorithm_keeps_its_promise(algorithm):
             assert result.cost <= 2 * optimum
 
 
+@functools.cache
+def duplicates_of(rows, columns):
+    return tuple("".join("ULRD"[move] for move in one) for one in duplicates(rows, columns, (0, 1, 2, 3), 13))
+
+
 @pytest.mark.parametrize(
     "algorithm",
     [a for a in EVERY_ALGORITHM if a.search.loop in ("best-first", "deepening") and a.heuristic != "pdb"],
@@ -73,7 +79,9 @@ def test_counts_and_traces_equal_a_naive_search(algorithm):
         if algorithm.search.loop == "best-first":
             naive = reference.graph_search(name, puzzle.start, [puzzle.goal], slides, h, width=3)
         else:
-            naive = reference.deepening(puzzle.start, puzzle.goal, slides, h if name == "ida" else puzzle.goal.__ne__)
+            estimate = h if algorithm.heuristic else puzzle.goal.__ne__
+            skipped = duplicates_of(puzzle.rows, puzzle.columns) if algorithm.search.prunes else ()
+            naive = reference.deepening(puzzle.start, puzzle.goal, slides, estimate, skipped)
         solver = PuzzleSolver(puzzle, Settings())
         result = solver.run(algorithm.name)
         assert (result.moves if result.status == "solved" else None) == naive.moves

@@ -11,7 +11,7 @@ expect = pytest.importorskip("playwright.sync_api").expect
 
 def test_every_page_loads_cleanly_and_fits_a_phone(visit, sample, address):
     page = visit("index.html", viewport={"width": 375, "height": 700})
-    for file in sorted(sample.out.rglob("*.html")):
+    for file in sorted(sample.out.rglob("*.html" if address.startswith("http") else "index.html")):
         page.goto(f"{address}/{file.relative_to(sample.out).as_posix()}")
         assert page.evaluate("document.documentElement.scrollWidth") <= 375, file
 

@@ -283,7 +283,7 @@ def _unknown(legend: Legend, hints: Hints, symbols: Sequence[Symbol]) -> InputEr
         mend = f"Name the walls, as in wall={as_option(table.symbol(int(border.argmax())))}"
         return needs_option(f"{shown(rarest)} has no meaning here. {mend}, and any ends with start= and goal=.", line)
     if len(symbols) > 1:
-        mends = f"{legend.mends(hints)} For a key and its door, add keys=KEY:DOOR."
+        mends = f"{legend.mends(hints)} If they are a key and its door, see docs/levels.md."
         return needs_option(f"{listed(legend.unexplained)} have no meaning here. {mends}", line)
     others = f"If it is slow ground, add costs={name}:3."
     if table.count(rarest) == 1:
