@@ -49,7 +49,7 @@
     for (const { drawing } of panels.panels) drawing.setAttribute("viewBox", [-x, -y, across, down].map((length) => length / scale).join(" "));
   }
 
-  const panels = new Pathfolio.Panels(root, runs.map(panelOf), width / height, fit);
+  const panels = new Pathfolio.Panels(root, runs.map(panelOf), width / height, fit, 300);
   const followsOneFinger = () => panels.grid.matches(".zoomed");
   const viewport = new Pathfolio.Viewport(root, { fit, redraw, size, followsOneFinger, pansWithShift: true });
   for (const { drawing } of panels.panels) viewport.attach(drawing);

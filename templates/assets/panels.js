@@ -4,10 +4,10 @@
 const wordOf = (name) => name.replaceAll(" ", "_");
 
 Pathfolio.Panels = class {
-  // A panel has a `name`, a `title` and a `figure`. `shape` is a picture's width over its height.
-  constructor(root, panels, shape, arranged = () => {}) {
+  // A panel has a `name`, a `title` and a `figure`. `shape` is a picture's width over its height, and `narrowest` is in pixels.
+  constructor(root, panels, shape, arranged = () => {}, narrowest = 150) {
     const { element, address } = Pathfolio;
-    Object.assign(this, { root, panels, shape, arranged, grid: root.querySelector("#panels") });
+    Object.assign(this, { root, panels, shape, arranged, narrowest, grid: root.querySelector("#panels") });
     const always = panels.filter(({ optional }) => !optional);
     this.usual = always.length ? always : panels.slice(0, 4);
     const chosen = panels.filter(({ name }) => address.get("show")?.split(" ").includes(wordOf(name)));
@@ -37,7 +37,7 @@ Pathfolio.Panels = class {
     const [GAP, WORDS, LEAST] = [12, 82, 130]; // pixels: between panels, for a panel's text, and of a picture
     const [count, width] = [this.visible.length, (this.width = this.grid.clientWidth)];
     const room = innerHeight - (this.grid.offsetTop - this.root.querySelector(".transport").offsetTop) - GAP;
-    const layouts = Array.from({ length: Math.max(1, Math.min(count, Math.floor(width / 150))) }, (_, place) => {
+    const layouts = Array.from({ length: Math.max(1, Math.min(count, Math.floor(width / this.narrowest))) }, (_, place) => {
       const [columns, rows] = [place + 1, Math.ceil(count / (place + 1))];
       const height = Math.min(((width + GAP) / columns - GAP) / this.shape, Math.max(LEAST, room / rows - WORDS - GAP));
       return { columns, height, fits: rows * (height + WORDS + GAP) <= room + 1 };
