@@ -57,8 +57,7 @@ def check(
     search, seconds = search_named(like, problem) if like else "", time_limit or math.inf
     asked = Marking.of({"like": search, "marking": marking})
     check_it_can_mark_code(asked, problem, is_a_function=True)
-    heuristic = (search and Algorithm.named(search).heuristic) or problem.usual_heuristic
-    outcome = call_function(function, Call(problem, heuristic, solver_for, seconds))
+    outcome = call_function(function, Call(problem, search, solver_for, seconds))
     reply = replied(Reply("you", "program", marking=asked), outcome, seconds)
     run = Referee(checker_of(problem), solver_for, Settings()).judge(reply)
     mark, order = scored(marks_of("", [run], {})[0], run, asked, False), (run.judgement or {}).get("order", {})

@@ -20,6 +20,7 @@ from solvers.batch.runner import Observer, Runner
 from solvers.batch.warming import start_compiling
 from solvers.batch.workers import LocalWorkers, NoWorkers, Workers
 from solvers.judge.classroom.questions import each_once
+from solvers.reports.marking.sheets import GRADEBOOK, GRADES
 from solvers.reports.pages import assets
 from solvers.reports.paper.handout import ANSWER_SHEET, HANDOUT, KEY, SAVED_PROBLEMS, Exercise
 from solvers.runtime.cache import cache_folder
@@ -73,7 +74,7 @@ class Command:
         store.read_versioned(options.out / BATCH)
         sometimes = ["changes.html"] if earlier_site else []
         if options.has_submissions:
-            sometimes += ["class.html", "grades.csv", MARKS, *(["gradebook.csv"] if options.class_list else [])]
+            sometimes += ["class.html", GRADES, MARKS, *([GRADEBOOK] if options.class_list else [])]
         if options.per_sheet:
             sometimes += [HANDOUT, KEY, ANSWER_SHEET, f"{SAVED_PROBLEMS}.txt", MARKS]
         store.Folder(options.out).refuse_to_overwrite([*_TOP_FILES, *assets(), *sometimes])

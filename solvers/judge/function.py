@@ -15,6 +15,7 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from solvers.runtime.user_code import their_traceback
+from solvers.search.algorithm import Algorithm
 from solvers.search.problem import LocalSolver, Problem
 from solvers.search.records import State
 from solvers.search.settings import Settings
@@ -26,7 +27,7 @@ _SHARE_OF_THE_TIME = 0.8  # then it is stopped from within, so that its order is
 
 class Call(NamedTuple):
     problem: Problem
-    heuristic: str
+    like: str  # the search whose heuristic it gets; empty for the usual one
     make: Callable[[Problem, Settings], LocalSolver]
     seconds: float
 
@@ -76,7 +77,8 @@ class Watched:
 
     @functools.cached_property
     def _estimate(self) -> Callable[[State], float]:
-        problem, name = self._problem, self._call.heuristic
+        problem, like = self._problem, self._call.like
+        name = (like and Algorithm.named(like).heuristic) or problem.usual_heuristic
         usual = problem.usual_estimator() if name == problem.usual_heuristic else None
         return usual or (self._call.make(problem, Settings()).estimator(name) if name else lambda _: 0)
 

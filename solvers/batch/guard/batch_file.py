@@ -20,7 +20,7 @@ from solvers.search.result import Json
 
 BATCH = "batch.json"
 _LARGEST_LAYOUT = 200_000  # bytes, packed
-_STORED_IF_ANY = ("part", "entrants", "failed_checks", "marked_ends", "doubts")
+_STORED_IF_ANY = ("part", "hurdles", "entrants", "failed_checks", "marked_ends", "doubts")
 _TEXTS = ("directory", "title", "source", "rules", "start", "goal", "status")
 _TYPES: dict[str, Any] = {**dict.fromkeys(_TEXTS, str), "cost": int | float | None, "expanded": dict}
 

@@ -219,8 +219,7 @@ def _question(problem: Problem) -> bytes:
 def ask(attempt: Attempt, problem: Problem, allowance: Allowance) -> Reply:
     program, marking = attempt.program, attempt.marking
     if program.function:
-        heuristic = (marking.like and Algorithm.named(marking.like).heuristic) or problem.usual_heuristic
-        question = pickle.dumps(Call(problem, heuristic, solver_for, allowance.seconds))
+        question = pickle.dumps(Call(problem, marking.like, solver_for, allowance.seconds))
     else:
         question = _question(problem)
     values = checker_of(problem).arguments() if program.placeholders & {"start", "goal"} else {}

@@ -5,9 +5,8 @@ from dataclasses import replace
 from solvers.kinds.custom.pages.view import CustomView
 from solvers.kinds.graph.pages.pictures import GraphPainter, count_thumbnail
 from solvers.kinds.graph.pages.scene import scene_of
-from solvers.kinds.graph.pages.view import frames_along
+from solvers.kinds.graph.pages.view import figures_of, frames_along
 from solvers.reports.images import png, thumbnail
-from solvers.reports.pages import render
 from solvers.reports.subject import Files, Solved
 from solvers.reports.view import Shown
 from solvers.search.result import Json, Run
@@ -29,7 +28,8 @@ class TourView(CustomView):
             self.files["thumbnail.png"] = count_thumbnail(len(self.plain.network.names))
             return {"scene": None}
         painter = GraphPainter(self.map)
-        self.files |= {"graph.png": png(painter.image(best)), "thumbnail.png": thumbnail(painter.image(best))}
+        image = painter.image(best)
+        self.files |= {"graph.png": png(image), "thumbnail.png": thumbnail(image)}
         for one in (one for one in shown if one.run.status == "solved"):
             nodes = self._nodes(one.run)
             frames = frames_along(nodes, self.problem.costs_along(one.run))
@@ -38,10 +38,7 @@ class TourView(CustomView):
         return {"scene": self.map, "best_nodes": best}
 
     def figures(self) -> Files:
-        paths = {"problem.svg": list[int]()} | (
-            {"solved.svg": self._nodes(self.solved.best)} if self.solved.best else {}
-        )
-        return {name: render("figure.html", scene=self.map, nodes=nodes) for name, nodes in paths.items() if self.map}
+        return figures_of(self.map, self._nodes(self.solved.best))
 
     def on_paper(self, solution: Run | None, is_traced: bool) -> Json | None:  # type: ignore[override]
         return {"scene": self.map, "nodes": self._nodes(solution), "legend": [], "actions": []} if self.map else None

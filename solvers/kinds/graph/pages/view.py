@@ -31,6 +31,12 @@ def frames_along(nodes: list[int], costs: np.ndarray) -> list[Frame]:
     return [Frame(path=nodes[: step + 1], frontier=[], restarts=False, g=g, h=0) for step, g in enumerate(spent)]
 
 
+def figures_of(scene: Scene | None, best: list[int]) -> Files:
+    """The graph without its best path, and with it if there is one."""
+    paths = {"problem.svg": list[int]()} | ({"solved.svg": best} if best else {})
+    return {name: render("figure.html", scene=scene, nodes=nodes) for name, nodes in paths.items() if scene}
+
+
 class GraphView:
     most_step_rows, tile_columns = MOST_STEP_ROWS, 0
     is_searched_by_hand = True
@@ -65,12 +71,7 @@ class GraphView:
         return {"scene": self.scene, "best_nodes": best, "player": player}
 
     def figures(self) -> Files:
-        paths = {"problem.svg": self._nodes(None)} | (
-            {"solved.svg": self._nodes(self.solved.best)} if self.solved.best else {}
-        )
-        return {
-            name: render("figure.html", scene=self.scene, nodes=nodes) for name, nodes in paths.items() if self.scene
-        }
+        return figures_of(self.scene, self._nodes(self.solved.best))
 
     def on_paper(self, solution: Run | None, is_traced: bool) -> tuple[Scene, list[int], str] | None:
         return (self.scene, self._nodes(solution), self._listed_order() if is_traced else "") if self.scene else None
