@@ -42,6 +42,13 @@ def folder(site, prefix):
     return next(site.out.glob(f"{prefix}*")).name
 
 
+def follow(link):
+    """A click can return before the next page has loaded, and the browser cannot go back until it has."""
+    page, left = link.page, link.page.url
+    link.click()
+    page.wait_for_url(lambda url: url != left)
+
+
 def pages_of(page, paper="A4"):
     return pypdf.PdfReader(io.BytesIO(page.pdf(format=paper))).pages
 

@@ -3,7 +3,7 @@ import shutil
 
 import pytest
 
-from tests.report.sample import HARD, NAME, PUZZLE, at_one_address, folder
+from tests.report.sample import HARD, NAME, PUZZLE, at_one_address, folder, follow
 from tests.support import PROJECT
 
 expect = pytest.importorskip("playwright.sync_api").expect
@@ -64,8 +64,8 @@ def test_the_index_sorts_and_filters(visit):
     for first in ("1 2 / 0 3", "12×12"):
         page.get_by_role("button", name="Cost").click()
         expect(titles.first).to_contain_text(first)
-    titles.last.locator("a").click()
-    page.get_by_text("Next →").click()
+    follow(titles.last.locator("a"))
+    follow(page.get_by_text("Next →"))
     expect(page.locator("h1")).to_have_text("1 0 / 2 3")
 
 
@@ -76,7 +76,7 @@ def test_the_index_keeps_one_page_of_twenty_thousand_rows_in_the_document(visit)
     page.add_init_script(
         f"Object.defineProperty(Object.prototype, 'problems', {{get: () => {json.dumps(rows)}, set() {{}}}})"
     )
-    page.get_by_text("All problems").click()
+    follow(page.get_by_text("All problems"))
     expect(page.locator("#count")).to_have_text("1 to 100 of 20,000")
     page.click("#later")
     expect(page.locator("#problems .title").first).to_have_text("level 100")
@@ -160,7 +160,7 @@ def test_back_a_reload_and_a_link_restore_what_was_chosen(visit, sample, address
 
     def survives(page, *selectors):
         before = state(page, *selectors)
-        page.locator("main a[href$='.html'], main a[href$='.json']").first.click()
+        follow(page.locator("main a[href$='.html'], main a[href$='.json']").first)
         page.go_back()
         assert state(page, *selectors) == before
         page.reload()

@@ -10,7 +10,7 @@ from solvers.kinds.maze.replay import NEVER, Replay
 from solvers.kinds.maze.solve import MazeSolver
 from solvers.search.rules import PRESETS
 from solvers.search.settings import Settings
-from tests.report.sample import at_one_address, folder
+from tests.report.sample import at_one_address, folder, follow
 from tests.support import problem_of
 
 expect = pytest.importorskip("playwright.sync_api").expect
@@ -92,7 +92,7 @@ def test_the_drawing_survives_clear_a_resize_a_reload_and_back(page, tmp_path):
     page.keyboard.press("Control+z")
     for size in ((2, 2), (4, 6)):
         resize(page, *size)
-    page.get_by_text("All problems").click()
+    follow(page.get_by_text("All problems"))
     page.go_back()
     assert drawing() == drawn
     page.reload()
@@ -115,7 +115,7 @@ def test_costs_diagonals_and_dragged_ends_reach_the_command(page, tmp_path):
 
 def test_a_maze_opens_in_the_editor(visit, sample, tmp_path):
     page = visit(f"{folder(sample, 'script')}/index.html")
-    page.get_by_text("Open this maze in the editor").click()
+    follow(page.get_by_text("Open this maze in the editor"))
     expect(page.locator("#columns")).to_have_value("5")
     (maze,), (original,) = solvers.read(saved(page, "#save-csv", tmp_path)), solvers.read(sample.folder / "rooms.txt")
     assert (maze.terrain, maze.start, maze.goals) == (original.terrain, original.start, original.goals)
