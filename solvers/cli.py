@@ -37,6 +37,7 @@ def main(argv: Sequence[str] | None = None) -> int:
         signal.signal(number, lambda *_: os._exit(INTERRUPTED))
     try:
         with contextlib.ExitStack() as cleanup:
+            _start_a_worker(arguments, cleanup)
             return _run(arguments, cleanup)
     except InputError as error:
         print(f"{getattr(error, 'source', '') or 'pathfolio'}: error: {error}", file=sys.stderr)
@@ -49,6 +50,14 @@ def main(argv: Sequence[str] | None = None) -> int:
             file=sys.stderr,
         )
         return FAILED
+
+
+def _start_a_worker(arguments: argparse.Namespace, cleanup: contextlib.ExitStack) -> None:
+    from solvers.batch.workers import head_start
+    from solvers.runtime.machine import usable_cores
+
+    if usable_cores() > 1 and not arguments.scheduler:
+        cleanup.enter_context(head_start())
 
 
 def _run(arguments: argparse.Namespace, cleanup: contextlib.ExitStack) -> int:

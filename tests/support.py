@@ -1,5 +1,6 @@
 """Running the command, and reading text as it would."""
 
+import contextlib
 import csv
 import io
 import json
@@ -72,6 +73,7 @@ class Site:
         with pytest.MonkeyPatch.context() as patch, self.write("stdin.list", text).open(encoding="utf-8") as stdin:
             patch.chdir(self.folder)
             patch.setattr(command, "LocalWorkers", lambda *_: WorkersInThisProcess())
+            patch.setattr(workers, "head_start", contextlib.nullcontext)
             patch.setattr(notices, "listeners", [])
             for name, stream in (("stdin", stdin), ("stdout", out), ("stderr", errors)):
                 patch.setattr(sys, name, stream)

@@ -23,7 +23,6 @@ from solvers.judge.classroom.questions import each_once
 from solvers.reports.marking.sheets import GRADEBOOK, GRADES
 from solvers.reports.pages import assets
 from solvers.reports.paper.handout import ANSWER_SHEET, HANDOUT, KEY, SAVED_PROBLEMS, Exercise
-from solvers.runtime.cache import cache_folder
 from solvers.runtime.errors import InputError
 from solvers.runtime.machine import available_memory, usable_cores
 from solvers.runtime.notices import announce
@@ -116,7 +115,6 @@ class Command:
             from solvers.batch.cluster import Cluster
 
             return Cluster(scheduler)
-        cache_folder()  # if a temporary one is needed, the workers must inherit it
         if jobs == IN_THIS_PROCESS:
             return NoWorkers()
         count = _affordable_workers(self.tasks, self.options, jobs or usable_cores())

@@ -5,20 +5,25 @@ and has no channel for a worker's progress. Here each thread of a ThreadPoolExec
 costs one call and closing is immediate.
 """
 
+import contextlib
+import importlib
 import multiprocessing
 import os
 import signal
 import threading
 import traceback
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from concurrent.futures import Future, ThreadPoolExecutor
 from multiprocessing import resource_tracker
 from typing import Any, Protocol
 
 from solvers.runtime import notices
 from solvers.runtime import process_tags as marks
+from solvers.runtime.cache import cache_folder
 from solvers.runtime.errors import InputError
 from solvers.runtime.garbage import collect_garbage_seldom
+
+_NEEDED_BY_MOST_JOBS = ("solvers.batch.runner", "solvers.reports.problem.folder", "solvers.search.engine.solver")
 
 
 class WorkFailed(Exception):
@@ -37,6 +42,60 @@ class Workers(Protocol):
     def close(self) -> None: ...
 
 
+class _Worker:
+    def __init__(self) -> None:
+        cache_folder()  # if a temporary one is needed, the worker must inherit it
+        context = multiprocessing.get_context("spawn")
+        self.pipe, theirs = context.Pipe()
+        self.process = context.Process(target=_serve, args=(theirs,), daemon=True)
+        with _ctrl_c_held_back():  # it inherits that, so Ctrl-C leaves it alone even while it starts
+            self.process.start()
+        theirs.close()
+
+    def answer(self, call: Callable[[], Any]) -> Any:
+        try:
+            self.pipe.send(call)
+            while isinstance(reply := self.pipe.recv(), notices.Notice):
+                notices.announce(*reply)
+        except (EOFError, OSError):
+            self.process.join()
+            killed = self.process.exitcode == -getattr(signal, "SIGKILL", 9)
+            cause = "was killed, perhaps for lack of memory" if killed else f"exit code {self.process.exitcode}"
+            raise WorkFailed(f"The worker died ({cause}).") from None
+        if isinstance(reply, Exception):
+            raise reply
+        return reply
+
+
+@contextlib.contextmanager
+def _ctrl_c_held_back() -> Iterator[None]:
+    if not hasattr(signal, "pthread_sigmask"):
+        yield
+        return
+    resource_tracker.ensure_running()  # starting it would lift the block
+    before = signal.pthread_sigmask(signal.SIG_BLOCK, [signal.SIGINT])
+    try:
+        yield
+    finally:
+        signal.pthread_sigmask(signal.SIG_SETMASK, before)
+
+
+_started_early: list[_Worker] = []
+
+
+@contextlib.contextmanager
+def head_start() -> Iterator[None]:
+    """One worker loads its libraries while the command loads its own and reads the input."""
+    _started_early.append(_Worker())
+    try:
+        yield
+    finally:
+        while _started_early:
+            unused = _started_early.pop().process
+            unused.kill()
+            unused.join()
+
+
 class LocalWorkers:
     def __init__(self, count: int, runs_outside_code: bool = False) -> None:
         self._runs_outside_code = runs_outside_code
@@ -51,36 +110,15 @@ class LocalWorkers:
     def may_be_innocent(self, error: BaseException) -> bool:
         return False
 
-    def _start(self) -> None:
-        context = multiprocessing.get_context("spawn")
-        self._own.pipe, theirs = context.Pipe()
-        self._own.process = context.Process(target=_serve, args=(theirs,), daemon=True)
-        if hasattr(signal, "pthread_sigmask"):  # inherited, so Ctrl-C leaves a worker alone even while it starts
-            resource_tracker.ensure_running()  # starting it would lift the block
-            signal.pthread_sigmask(signal.SIG_BLOCK, [signal.SIGINT])
-        with self._starting:
-            if self._closed:
-                raise WorkFailed("The batch was stopped.")
-            self._own.process.start()
-            self._processes.append(self._own.process)
-        theirs.close()
-
     def _in_process(self, call: Callable[[], Any]) -> Any:
         own = self._own
-        if not hasattr(own, "process") or not own.process.is_alive():
-            self._start()
-        try:
-            own.pipe.send(call)
-            while isinstance(reply := own.pipe.recv(), notices.Notice):
-                notices.announce(*reply)
-        except (EOFError, OSError):
-            own.process.join()
-            killed = own.process.exitcode == -getattr(signal, "SIGKILL", 9)
-            cause = "was killed, perhaps for lack of memory" if killed else f"exit code {own.process.exitcode}"
-            raise WorkFailed(f"The worker died ({cause}).") from None
-        if isinstance(reply, Exception):
-            raise reply
-        return reply
+        if not hasattr(own, "worker") or not own.worker.process.is_alive():
+            with self._starting:
+                if self._closed:
+                    raise WorkFailed("The batch was stopped.")
+                own.worker = _started_early.pop() if _started_early else _Worker()
+                self._processes.append(own.worker.process)
+        return own.worker.answer(call)
 
     def close(self) -> None:
         with self._starting:
@@ -116,6 +154,8 @@ def _serve(pipe: Any) -> None:
     collect_garbage_seldom()
     threading.Thread(target=_die_with_parent, daemon=True).start()
     notices.listeners.append(pipe.send)
+    for module in _NEEDED_BY_MOST_JOBS:
+        importlib.import_module(module)
     try:
         while True:
             pipe.send(_answer(pipe.recv()))

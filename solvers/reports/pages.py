@@ -4,6 +4,7 @@ import contextlib
 import functools
 import re
 import zlib
+from collections.abc import Iterable
 from pathlib import Path
 from typing import Any
 
@@ -113,6 +114,15 @@ def _environment() -> jinja2.Environment:
         heuristic_title=heuristic_title,
     )
     return environment
+
+
+def compile_templates(kinds: Iterable[str]) -> None:
+    """Those of these kinds' pages and of the index, so that other processes find them in the cache."""
+    folders = {TEMPLATES, TEMPLATES / "problem", TEMPLATES / "site"}
+    folders |= {PACKAGE / "kinds" / kind / "templates" for kind in kinds}
+    for file in _templates():
+        if file.parent in folders:
+            _environment().get_template(file.name)
 
 
 def render(template: str, **values: Any) -> bytes:

@@ -1,4 +1,4 @@
-"""How plain Python becomes machine code here. No other file touches Numba's private parts.
+"""How plain Python becomes machine code here. With structs.py and pipeline.py, it alone touches Numba's insides.
 
 A *kernel* is called from Python and cached on disk. A *helper*, or a method of a *compiled class*, is
 inlined into the kernels that use it. Compiled code never allocates: Python hands it every array. That
@@ -12,6 +12,7 @@ import ctypes
 import functools
 import inspect
 import operator
+from collections import Counter
 from collections.abc import Callable
 from typing import Any, TypeVar
 
@@ -19,21 +20,19 @@ import filelock
 import numba
 import numpy as np
 from llvmlite import ir
-from numba.core import boxing, event
+from numba.core import event
 from numba.core import types as _types
 from numba.extending import (
     intrinsic,
-    models,
     overload,
     overload_method,
     register_jitable,
-    register_model,
-    typeof_impl,
-    unbox,
 )
 
 from solvers.runtime.code_cache import StoredCode, code_folder
 from solvers.runtime.notices import announce
+from solvers.runtime.pipeline import HelperCompiler, KernelCompiler
+from solvers.runtime.structs import struct_type
 
 types: Any = _types  # its stubs leave out most of it
 F = TypeVar("F", bound=Callable[..., Any])
@@ -50,7 +49,10 @@ signed: Any = int if IS_INTERPRETED else np.int64
 unsigned: Any = int if IS_INTERPRETED else np.uint32
 
 _IN_ROWS_AND_WRITEABLE = 0x401  # of an array's flags
+_STEPS_WORTH_COMPILING = 2000
 _OPTIONS = {"_nrt": False, "error_model": "numpy", "no_cfunc_wrapper": True}
+_CALLED = {**_OPTIONS, "pipeline_class": HelperCompiler}
+_INLINED = {**_CALLED, "forceinline": True}
 
 
 class _CompileNotice(event.Listener):
@@ -67,7 +69,7 @@ def kernel(function: F) -> F:
     folder = code_folder()
     usual_folder, numba.config.CACHE_DIR = numba.config.CACHE_DIR, str(folder)
     try:
-        dispatcher = numba.njit(cache=True, nogil=True, **_OPTIONS)(function)
+        dispatcher = numba.njit(cache=True, nogil=True, pipeline_class=KernelCompiler, **_OPTIONS)(function)
     finally:
         numba.config.CACHE_DIR = usual_folder
     cache, stored = dispatcher._cache, StoredCode(folder, function.__name__)
@@ -96,30 +98,33 @@ def kernel(function: F) -> F:
     return dispatcher
 
 
+_steps_in_python: Counter[object] = Counter()
+
+
+def compiled_if_worth_it(function: F, steps: int) -> F:
+    """A kernel, or its plain Python while the steps of all its calls so far are too few to pay for compiling."""
+    _steps_in_python[function] += steps
+    if IS_INTERPRETED or _steps_in_python[function] > _STEPS_WORTH_COMPILING:
+        return function
+    return np.errstate(over="ignore")(function.py_func)  # type: ignore[attr-defined]
+
+
 def helper(function: F) -> F:
-    return register_jitable(forceinline=True, **_OPTIONS)(function)
+    return register_jitable(**_INLINED)(function)
 
 
 def large_helper(function: F) -> F:
     """A helper that is called, not inlined: it does enough work to pay for the call."""
-    return register_jitable(**_OPTIONS)(function)
+    return register_jitable(**_CALLED)(function)
 
 
 def compiled_class(cls: C) -> C:
-    """Let compiled code call the methods of a NamedTuple, so that one loop serves many such classes.
-
-    Each class gets a Numba type of its own, so its methods mean nothing for any other named tuple.
-    """
-    place = {"__module__": cls.__module__, "__qualname__": f"{cls.__qualname__}.NumbaType"}  # for Numba's cache
-    own_type = type("NumbaType", (types.NamedTuple,), place)
-    cls.NumbaType = own_type  # type: ignore[attr-defined]
-    typeof_impl.register(cls)(lambda value, context: own_type([typeof_impl(part, context) for part in value], cls))
-    register_model(own_type)(models.TupleModel)
-    unbox(own_type)(boxing.unbox_tuple)
+    """Let compiled code call the methods of a NamedTuple, so that one loop serves many such classes."""
+    own_type = struct_type(cls)
     for name, method in vars(cls).items():
         if inspect.isfunction(method) and not name.startswith("_"):
             choose = functools.wraps(method)(lambda *_, method=method: method)  # Numba reads the parameters from here
-            overload_method(own_type, name, strict=False, jit_options={**_OPTIONS, "forceinline": True})(choose)
+            overload_method(own_type, name, strict=False, jit_options=_INLINED)(choose)
     return cls
 
 
@@ -211,7 +216,7 @@ def _call(_context: Any, address: Any) -> Any:
     return types.float64(types.int64), emit
 
 
-overload(call_address, jit_options={**_OPTIONS, "forceinline": True})(lambda address: lambda address: _call(address))
+overload(call_address, jit_options=_INLINED)(lambda address: lambda address: _call(address))
 
 
 def tuple_reader(question: Array, columns: int) -> Any:
@@ -251,6 +256,4 @@ def _maximum(_context: Any, first: Any, second: Any) -> Any:
     return types.float64(types.float64, types.float64), emit
 
 
-overload(larger, jit_options={**_OPTIONS, "forceinline": True})(
-    lambda first, second: lambda first, second: _maximum(first, second)
-)
+overload(larger, jit_options=_INLINED)(lambda first, second: lambda first, second: _maximum(first, second))

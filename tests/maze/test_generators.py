@@ -6,6 +6,7 @@ import pytest
 from solvers.kinds.maze import generators
 from solvers.kinds.maze.as_text import maze_as_csv
 from solvers.kinds.reading.random_lines import GENERATORS
+from solvers.runtime import compiled
 from tests import reference
 from tests.support import problem_of
 
@@ -33,6 +34,15 @@ def test_wilsons_algorithm_draws_every_tree_equally_often():
 def test_loops_knock_out_that_share_of_the_walls():
     perfect, braided = (generators.carved("dfs", 23, 23, 1, loops) for loops in (0, 0.3))
     assert (braided >= perfect).all() and braided.sum() - perfect.sum() == 30  # of 10×10 inner walls
+
+
+def test_a_seed_gives_the_same_maze_whether_or_not_it_is_worth_compiling(monkeypatch):
+    def mazes(steps):
+        monkeypatch.setattr(compiled, "_STEPS_WORTH_COMPILING", steps)
+        carved = [generators.carved(name, 21, 31, 7, 0.2) for name in ("dfs", "prim", "kruskal")]
+        return [grid.tolist() for grid in (*carved, generators.scattered(9, 9, 7, 0.3), generators.hilly(9, 9, 7))]
+
+    assert mazes(0) == mazes(np.inf)
 
 
 def test_scatter_and_terrain():

@@ -3,7 +3,7 @@
 import numpy as np
 
 from solvers.runtime.chance import below, seeded
-from solvers.runtime.compiled import Array, helper, kernel
+from solvers.runtime.compiled import Array, compiled_if_worth_it, helper, kernel
 
 _HILL_SIZE = 12
 
@@ -92,7 +92,7 @@ def _fill_at_random(values: Array, chance: Array) -> None:
 
 def _uniform(chance: Array, count: int) -> Array:
     values = np.empty(count)
-    _fill_at_random(values, chance)
+    compiled_if_worth_it(_fill_at_random, count)(values, chance)
     return values
 
 
@@ -112,7 +112,8 @@ def carved(generator: str, rows: int, columns: int, seed: int, loops: float = 0)
     elif generator == "wilson":
         _wilson(grid, rooms, np.empty(grid.size, np.int64), chance)
     else:
-        _grow(grid, np.empty(len(rooms) + 1, np.int64), chance, generator == "dfs")
+        grow = compiled_if_worth_it(_grow, 2 * len(rooms))
+        grow(grid, np.empty(len(rooms) + 1, np.int64), chance, generator == "dfs")
     if loops:
         standing = walls[~grid.ravel()[walls]]
         grid.ravel()[_shuffled(chance, standing)[: round(loops * len(standing))]] = True

@@ -18,6 +18,7 @@ from solvers.search.rules import USUAL
 DIAGONAL = round(math.sqrt(2) * 2**32) / 2**32
 
 
+@compiled_class
 class Measure(NamedTuple):
     """The distance on open ground, from the rows and the columns between two cells."""
 

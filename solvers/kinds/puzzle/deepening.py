@@ -12,6 +12,7 @@ from solvers.kinds.puzzle.pruning import NoPruning, Pruning, machine_for
 from solvers.runtime.compiled import (
     Array,
     Record,
+    compiled_class,
     enlarged,
     helper,
     kernel,
@@ -31,6 +32,7 @@ from solvers.search.engine.tally import EXHAUSTED, FOUND, OUT_OF_NODES, PAUSED, 
 _LEVEL = record_type(estimate=np.float64, seen=np.uint32, blank=np.uint16, untried=np.uint8, move=np.uint8)
 
 
+@compiled_class
 class Descent(NamedTuple):
     state: Record  # see Deepening
     pruning: Pruning

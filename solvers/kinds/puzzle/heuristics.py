@@ -15,6 +15,7 @@ from solvers.kinds.puzzle.model import Board, neighbours
 from solvers.runtime.compiled import Array, compiled_class, kernel, large_helper, signed
 
 
+@compiled_class
 class Measure(NamedTuple):
     most_per_tile: int  # of the steps from a tile to its home, how many count
     counts_conflicts: bool
@@ -38,6 +39,7 @@ class Estimator(Protocol):
     def slide(self, tile: int, source: int, target: int) -> None: ...
 
 
+@compiled_class
 class Layout(NamedTuple):
     """The geometry of a board. Here a move is its place in the order in which they are tried."""
 

@@ -11,12 +11,13 @@ from typing import NamedTuple
 
 import numpy as np
 
-from solvers.runtime.compiled import Array, helper, kernel, lowest_bit, signed, unsigned
+from solvers.runtime.compiled import Array, compiled_class, helper, kernel, lowest_bit, signed, unsigned
 
 _ODD_LAYER = 1 << 31
 _SLICE = 1 << 21  # placements between two looks at Ctrl-C
 
 
+@compiled_class
 class Build(NamedTuple):
     table: Array  # [placement] -> moves
     settled: Array  # [placement] -> the blank's cells whose distance is known

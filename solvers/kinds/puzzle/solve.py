@@ -9,7 +9,7 @@ from typing import cast
 
 import numpy as np
 
-from solvers.kinds.puzzle.constructive import construct
+from solvers.kinds.puzzle.constructive import construct, load_the_code
 from solvers.kinds.puzzle.deepening import BoardDeepening
 from solvers.kinds.puzzle.heuristics import MEASURES, Distances, Estimator, as_array, estimates_of, traced_board
 from solvers.kinds.puzzle.listed_boards import LARGEST_LISTED_BOARD, ListedBoards, list_boards, with_paths
@@ -198,7 +198,7 @@ class PuzzleSolver(BaseSolver[Puzzle]):
             route = PuzzleSolver(block, Settings()).search(block_run, Limits()).route
             return route.on_a_grid if route else b""
 
-        construct(Puzzle(2, 2, (1, 2, 0, 3), (1, 2, 3, 0)), solve_block, bool)  # loads the code, off the clock
+        load_the_code(self.problem, solve_block)
         watch, block_moves = Stopwatch(limits.seconds), bytearray()
 
         def solve_last_block(block: Puzzle) -> bytes:

@@ -116,6 +116,7 @@ class Visits(NamedTuple):
             self.firsts[node].moment, self.firsts[node].cost = now, cost
 
 
+@compiled_class
 class Descent(NamedTuple):
     state: Record  # see Deepening
     path: Array  # [depth] -> the node there, its cost, the move that led to it, and how many of its own are tried

@@ -12,7 +12,7 @@ from solvers.runtime.errors import BrokenAssumption
 from solvers.runtime.machine import require_memory
 from solvers.search.algorithm import Algorithm
 from solvers.search.directions import NO_MOVE, backwards
-from solvers.search.engine.frontiers import Beam, Buckets, Climb, Empty, Frontier, Heap, Queue, Stack, Stages, TieHeap
+from solvers.search.engine.frontiers import Beam, Buckets, Climb, Deque, Empty, Frontier, Heap, Stages, TieHeap
 from solvers.search.engine.loops import (
     FROM_GOAL,
     FROM_START,
@@ -31,6 +31,7 @@ from solvers.search.rules import SearchRules
 
 TREE_SEARCH_BUDGET = 2_000_000  # where there would be none: a small problem has endlessly many paths
 _CAPACITY_WORTH_CHECKING = 3_000_000
+_CAPACITY_THAT_FITS_THE_CACHE = 30_000
 _FEW_ROOTS, _LONG_SLICE = 64, 1 << 16
 _followers: dict[object, Callable[..., int]] = {}  # by the loop, whose code settles the types of both
 _LARGEST_BUCKET_SPREAD = 256  # past this, stepping over empty buckets costs more than a heap
@@ -171,7 +172,8 @@ class GraphSearch:
     def _has_small_whole_costs(self) -> bool:
         """Then g takes half the memory, and so half the page faults and fewer cache misses."""
         is_bucketed = isinstance(self.frontiers[FROM_START], Buckets)
-        return is_bucketed and self.rules.repeats != "path" and self.setup.dearest_path < 2**32
+        is_large = self.setup.grows or self.capacity > _CAPACITY_THAT_FITS_THE_CACHE  # else not worth the compiling
+        return is_bucketed and is_large and self.rules.repeats != "path" and self.setup.dearest_path < 2**32
 
     @property
     def waiting(self) -> int:
@@ -184,8 +186,8 @@ class GraphSearch:
 
     def _new_frontier(self) -> Frontier:
         makers: dict[str, Callable[[], Frontier]] = {
-            "queue": lambda: Queue.empty(self.capacity),
-            "stack": lambda: Stack.empty(self.capacity, self.rules.requeue == "yes"),
+            "queue": lambda: Deque.queue(self.capacity),
+            "stack": lambda: Deque.stack(self.capacity, self.rules.requeue == "yes"),
             "priority": lambda: self._buckets() or self._heap(),
             "beam": lambda: Beam.empty(self._heap(), int(self.algorithm.setting)),
             "climb": Climb.empty,

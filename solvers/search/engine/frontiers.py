@@ -55,65 +55,43 @@ def _counts() -> Record:
 
 
 @compiled_class
-class Queue(NamedTuple):
-    """First in, first out."""
+class Deque(NamedTuple):
+    """States join at the back. A queue gives up the one at the front, and a stack the one at the back."""
 
     counts: Record
     nodes: Array
+    is_a_stack: bool
+    requeues: bool  # whether a state that is waiting joins again when it is met again
 
     @classmethod
-    def empty(cls, capacity: int) -> "Queue":
-        return cls(_counts(), np.empty(capacity, np.uint32))
+    def queue(cls, capacity: int) -> "Deque":
+        return cls(_counts(), np.empty(capacity, np.uint32), False, False)
 
-    def with_capacity(self, capacity: int, space: Space) -> "Queue":
+    @classmethod
+    def stack(cls, capacity: int, requeues: bool) -> "Deque":
+        return cls(_counts(), np.empty(capacity, np.uint32), True, requeues)
+
+    def with_capacity(self, capacity: int, space: Space) -> "Deque":
         return self._replace(nodes=enlarged(self.nodes, capacity))
 
     def push(self, node: int, priority: float) -> None:
-        self.nodes[self.counts.front + self.counts.length] = node
+        self.nodes[unsigned(self.counts.front + self.counts.length)] = node
         self.counts.length += 1
         self.counts.pushed += 1
 
     def pop(self) -> int:
         self.counts.length -= 1
+        if self.is_a_stack:
+            return self.nodes[unsigned(self.counts.length)]
         self.counts.front += 1
-        return self.nodes[self.counts.front - 1]
-
-    def prefers(self, new_cost: float, old_cost: float) -> bool:
-        return False
-
-    def waiting(self) -> Iterator[int]:
-        return map(int, self.nodes[self.counts.front :][: self.counts.length])
-
-
-@compiled_class
-class Stack(NamedTuple):
-    """Last in, first out."""
-
-    counts: Record
-    nodes: Array
-    requeues: bool  # whether a state that is waiting moves to the top when it is met again
-
-    @classmethod
-    def empty(cls, capacity: int, requeues: bool) -> "Stack":
-        return cls(_counts(), np.empty(capacity, np.uint32), requeues)
-
-    def with_capacity(self, capacity: int, space: Space) -> "Stack":
-        return self._replace(nodes=enlarged(self.nodes, capacity))
-
-    def push(self, node: int, priority: float) -> None:
-        self.nodes[self.counts.length] = node
-        self.counts.length += 1
-        self.counts.pushed += 1
-
-    def pop(self) -> int:
-        self.counts.length -= 1
-        return self.nodes[self.counts.length]
+        return self.nodes[unsigned(self.counts.front - 1)]
 
     def prefers(self, new_cost: float, old_cost: float) -> bool:
         return self.requeues
 
     def waiting(self) -> Iterator[int]:
-        return map(int, self.nodes[: self.counts.length][::-1])
+        nodes = self.nodes[self.counts.front :][: self.counts.length]
+        return map(int, nodes[::-1] if self.is_a_stack else nodes)
 
 
 @helper
@@ -306,13 +284,13 @@ class Beam(NamedTuple):
     """One layer at a time. When a layer runs out, the best `width` of its successors become the next."""
 
     counts: Record
-    layer: Queue
+    layer: Deque
     successors: Heap | TieHeap
     width: int
 
     @classmethod
     def empty(cls, successors: Heap | TieHeap, width: int) -> "Beam":
-        return cls(_counts(), Queue.empty(width), successors, width)
+        return cls(_counts(), Deque.queue(width), successors, width)
 
     def with_capacity(self, capacity: int, space: Space) -> "Beam":
         return self._replace(successors=self.successors.with_capacity(capacity, space))

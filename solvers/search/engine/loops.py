@@ -15,7 +15,7 @@ from solvers.runtime.compiled import (
     signed,
     unsigned,
 )
-from solvers.search.engine.frontiers import Frontier, Queue
+from solvers.search.engine.frontiers import Deque, Frontier
 from solvers.search.engine.space import BLOCK_BITS, MEASURED, NOWHERE, Space, Tree
 from solvers.search.engine.tally import EXHAUSTED, FOUND, OUT_OF_NODES, PAUSED, Tally
 
@@ -80,6 +80,7 @@ def graph_search(space: Space, frontier: Frontier, tree: Tree, policy: Policy, t
     return EXHAUSTED
 
 
+@compiled_class
 class Meeting(NamedTuple):
     """The extra state of a search from both ends. Both sides grow in one Tree."""
 
@@ -95,7 +96,7 @@ class Meeting(NamedTuple):
 
 
 @kernel
-def bidirectional_search(space: Space, queues: tuple[Queue, Queue], tree: Tree, meeting: Meeting, tally: Tally) -> int:
+def bidirectional_search(space: Space, queues: tuple[Deque, Deque], tree: Tree, meeting: Meeting, tally: Tally) -> int:
     """Sides take turns by whole layers, so the first meeting lies on a path of the fewest moves."""
     counts, turn = tally.counts, meeting.turn
     while not tally.must_pause():

@@ -59,6 +59,7 @@ class BothWays(NamedTuple):
         return signed(parents[node])
 
 
+@compiled_class
 class Progress(NamedTuple):
     best: Record  # cost: of the cheapest path so far; node: where its sides meet; bound: the last priority taken
     waiting: Array  # [side] -> its entries in the frontier

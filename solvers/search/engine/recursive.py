@@ -5,7 +5,18 @@ from typing import NamedTuple
 
 import numpy as np
 
-from solvers.runtime.compiled import Array, Record, enlarged, helper, kernel, record, record_type, specialised, unsigned
+from solvers.runtime.compiled import (
+    Array,
+    Record,
+    compiled_class,
+    enlarged,
+    helper,
+    kernel,
+    record,
+    record_type,
+    specialised,
+    unsigned,
+)
 from solvers.search.algorithm import Algorithm
 from solvers.search.directions import NO_MOVE
 from solvers.search.engine.deepening import Visits
@@ -22,6 +33,7 @@ _CALL = record_type(limit=np.float64, node=np.int64, first=np.int64, last=np.int
 _UNEXPANDED = -1
 
 
+@compiled_class
 class Recursion(NamedTuple):
     top: Record  # depth: of the present call; bound: the lowest f among the start's successors
     calls: Array  # [depth] -> its node, its limit on f, and where its successors lie among the nodes

@@ -82,6 +82,7 @@ class Spares:
 _idle_spares: list[Spares] = []
 
 
+@compiled_class
 class Log(NamedTuple):
     """What only a trace or a replay needs. In a plain run these are empty."""
 
