@@ -1,4 +1,4 @@
-"""How plain Python becomes machine code here. With structs.py and pipeline.py, it alone touches Numba's insides.
+"""How plain Python becomes machine code here. Only it and the files beside it touch Numba's private parts.
 
 A *kernel* is called from Python and cached on disk. A *helper*, or a method of a *compiled class*, is
 inlined into the kernels that use it. Compiled code never allocates: Python hands it every array. That
@@ -19,14 +19,12 @@ from typing import Any, TypeVar
 import filelock
 import numba
 import numpy as np
-from llvmlite import ir
 from numba.core import event
 from numba.core import types as _types
 from numba.extending import (
-    intrinsic,
-    overload,
     overload_method,
     register_jitable,
+    typeof_impl,
 )
 
 from solvers.runtime.code_cache import StoredCode, code_folder
@@ -38,7 +36,7 @@ types: Any = _types  # its stubs leave out most of it
 F = TypeVar("F", bound=Callable[..., Any])
 C = TypeVar("C", bound=type)
 Array = np.ndarray
-Record = Any  # a NumPy record: named numbers that compiled code can change in place
+Record = Any  # named numbers that compiled code can change in place
 
 IS_INTERPRETED = bool(numba.config.DISABLE_JIT)
 
@@ -159,8 +157,18 @@ def record_type(**fields: type) -> np.dtype:
     return np.dtype((scalar, np.dtype(list(fields.items()), align=True)))
 
 
+@functools.cache
+def _record_class(**fields: type) -> type:
+    layout = [(name, np.ctypeslib.as_ctypes_type(kind)) for name, kind in fields.items()]
+    cls = type("Record", (ctypes.Structure,), {"_fields_": layout, "data": property(memoryview)})  # Numba reads `data`
+    numba_type = numba.from_dtype(record_type(**fields))
+    typeof_impl.register(cls)(lambda *_: numba_type)
+    return cls
+
+
 def record(**fields: type) -> Record:
-    return np.zeros(1, record_type(**fields))[0]
+    """One by itself, of zeros. Python reads the fields of a C struct ten times as fast as those of a NumPy record."""
+    return _record_class(**fields)()
 
 
 def enlarged(array: Array, length: int, zeroed: bool = False) -> Array:
@@ -168,92 +176,3 @@ def enlarged(array: Array, length: int, zeroed: bool = False) -> Array:
     longer = (np.zeros if zeroed else np.empty)((length, *array.shape[1:]), array.dtype)
     longer[: len(array)] = array
     return longer
-
-
-def _instruction(in_python: F) -> Callable[[Callable[..., Any]], F]:
-    """For what only the processor can do quickly. `in_python` means the same."""
-    return lambda definition: in_python if IS_INTERPRETED else intrinsic(definition)
-
-
-@_instruction(lambda bits: (int(bits) & -int(bits)).bit_length() - 1)
-def lowest_bit(_context: Any, bits: Any) -> Any:
-    """The position of the lowest set bit."""
-
-    def emit(context: Any, builder: Any, _signature: Any, arguments: Any) -> Any:
-        return builder.cttz(arguments[0], context.get_constant(types.boolean, True))
-
-    return types.int64(types.int64), emit
-
-
-@_instruction(lambda array, place: None)
-def prefetch(_context: Any, array: Any, place: Any) -> Any:
-    """Start to fetch an element from memory, so that a later read need not wait."""
-
-    def emit(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
-        data = context.make_array(signature.args[0])(context, builder, arguments[0]).data
-        address, word = builder.bitcast(builder.gep(data, [arguments[1]]), ir.IntType(8).as_pointer()), ir.IntType(32)
-        shape = ir.FunctionType(ir.VoidType(), [address.type, word, word, word])
-        to_read, keep_close, as_data = word(0), word(3), word(1)
-        builder.call(
-            builder.module.declare_intrinsic("llvm.prefetch.p0", fnty=shape), [address, to_read, keep_close, as_data]
-        )
-        return context.get_dummy_value()
-
-    return types.void(array, place), emit
-
-
-def call_address(address: int) -> float:
-    """Call the C function `double f(void)` at an address. Unlike a function argument, a number caches."""
-    return ctypes.CFUNCTYPE(ctypes.c_double)(address)()
-
-
-@intrinsic
-def _call(_context: Any, address: Any) -> Any:
-    def emit(context: Any, builder: Any, _signature: Any, arguments: Any) -> Any:
-        pointer = context.get_function_pointer_type(types.ExternalFunctionPointer(types.float64(), id))
-        return builder.call(builder.inttoptr(arguments[0], pointer), [])
-
-    return types.float64(types.int64), emit
-
-
-overload(call_address, jit_options=_INLINED)(lambda address: lambda address: _call(address))
-
-
-def tuple_reader(question: Array, columns: int) -> Any:
-    """A compiled function that gives the array's present content as a tuple of row tuples."""
-    row_type = types.UniTuple(numba.int64, columns)
-    board_type = types.UniTuple(row_type, len(question) // columns)
-
-    @intrinsic
-    def read(_: Any) -> Any:
-        def emit(context: Any, builder: Any, *_: Any) -> Any:
-            def tile(cell: int) -> Any:
-                address = context.get_constant(numba.intp, question[cell:].ctypes.data)
-                pointer = builder.inttoptr(address, context.get_value_type(types.CPointer(numba.uint16)))
-                return context.cast(builder, builder.load(pointer), numba.uint16, numba.int64)
-
-            rows = [map(tile, range(first, first + columns)) for first in range(0, len(question), columns)]
-            return context.make_tuple(
-                builder, board_type, [context.make_tuple(builder, row_type, list(row)) for row in rows]
-            )
-
-        return board_type(), emit
-
-    return read
-
-
-def larger(first: float, second: float) -> float:
-    """Of two floats that are numbers. Compiled, it needs no branch, as `max` does."""
-    return max(first, second)
-
-
-@intrinsic
-def _maximum(_context: Any, first: Any, second: Any) -> Any:
-    def emit(_context: Any, builder: Any, _signature: Any, arguments: Any) -> Any:
-        shape = ir.FunctionType(ir.DoubleType(), [ir.DoubleType()] * 2)
-        return builder.call(builder.module.declare_intrinsic("llvm.maxnum.f64", fnty=shape), arguments)
-
-    return types.float64(types.float64, types.float64), emit
-
-
-overload(larger, jit_options=_INLINED)(lambda first, second: lambda first, second: _maximum(first, second))

@@ -171,7 +171,7 @@ SEARCHES = {search.name: search for search in (
            loop="constructive", needs="construction",
            frontier="path", promise="none", follows=frozenset()),
     Search(name="jps", title="Jump point search",
-           description="A* that leaps along straight lines; for 8 moves on even ground.",
+           description="A* that jumps, diagonally and then straight, to where a wall ends; for 8 moves on even ground.",
            takes="The lowest f = g + h is taken.", loop="jumps", needs="jumps",
            frontier="priority", promise="cheapest", follows=frozenset({"count-goal"}), h_weight=1),
 )}  # fmt: skip

@@ -21,8 +21,9 @@ from solvers.kinds.custom.model import Custom
 from solvers.kinds.custom.spellings import Estimate
 from solvers.kinds.custom.wording import name_order, plain_text
 from solvers.runtime.callback import Callback
-from solvers.runtime.compiled import Array, call_address, compiled_class, enlarged, signed, unsigned
+from solvers.runtime.compiled import Array, compiled_class, enlarged, signed, unsigned
 from solvers.runtime.errors import UserCodeError
+from solvers.runtime.instructions import call_address
 from solvers.runtime.user_code import BUSY, IDLE, Activity
 from solvers.search.records import State
 

@@ -46,6 +46,11 @@ class Network:
         return np.where(whole / self.unit == values, whole, values * self.unit)
 
     @cached_property
+    def usual_cost(self) -> float:
+        """The median, in units."""
+        return float(np.median(self.in_units(self.costs))) if len(self.costs) else 0
+
+    @cached_property
     def alphabetical(self) -> np.ndarray:
         """Each node's rank by name, whatever the letter case and accents; by value if all are numbers."""
         are_numbers = all(map(str.isdecimal, self.names))

@@ -154,6 +154,7 @@ class GraphSolver(BaseSolver[Graph]):
             node_bytes=24,
             consistent=guide.consistent,
             max_f_increase=guide.max_f_increase,
+            usual_step=self.network.usual_cost,
             most_successors=self._most_edges_at_a_node,
             move_type=np.uint32,
             to_the_start=lambda space: cast(Nodes, space)._replace(estimates=np.empty(0)),

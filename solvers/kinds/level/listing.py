@@ -25,7 +25,7 @@ class Listed(NamedTuple):
 def list_states(space: LevelSpace, budget: int) -> Listed:
     """The space is new. It numbers states as they are met, which is breadth first."""
     counts, edges = record(expanded=np.int64, edges=np.int64, budget=np.int64), np.empty(0, _EDGE)
-    counts.budget = budget
+    counts.budget = budget = int(budget)
     while counts.expanded < space.known.counts.rows and counts.edges < budget:
         capacity = min(_GROWTH * len(space.known.rows), len(space.known.rows) + budget)
         require_memory(capacity * (space.known.rows[0].nbytes + _BYTES_PER_MOVE), "listing this level's states")

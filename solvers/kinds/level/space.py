@@ -8,16 +8,8 @@ from solvers.kinds.level.distances import Distances
 from solvers.kinds.level.heuristics import BITS, Estimator, first_box, is_taken
 from solvers.kinds.level.model import Level, LevelState
 from solvers.runtime.chance import scramble
-from solvers.runtime.compiled import (
-    Array,
-    call_address,
-    compiled_class,
-    helper,
-    kernel,
-    large_helper,
-    record_type,
-    signed,
-)
+from solvers.runtime.compiled import Array, compiled_class, helper, kernel, large_helper, record_type, signed
+from solvers.runtime.instructions import call_address
 from solvers.search.directions import NO_MOVE
 from solvers.search.engine.compass import Compass, has
 from solvers.search.engine.numbering import Numbering

@@ -1,149 +1,118 @@
-"""Jump point search (Harabor and Grastien) without corner cutting: A* whose successors lie far away.
+"""Jump point search: A* over a map's jump points, to which a search adds its start and its goal."""
 
-On even ground many paths tie. Of these it follows only those that go diagonally first, so it can run
-along a line until a wall ends beside it and opens a way that no such path would otherwise reach.
-How far each such run goes is measured once for a map, as in JPS+.
-"""
-
-import functools
-from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
 
-from solvers.formats.grid import Cell
-from solvers.kinds.maze.model import Maze, Terrain
-from solvers.kinds.maze.space import Grid, exits_of
-from solvers.runtime.compiled import Array, compiled_class, helper, kernel, prefetch, signed, unsigned
-from solvers.search.directions import (
-    COLUMN_STEP,
-    DOWN,
-    DOWN_LEFT,
-    LEFT,
-    NO_MOVE,
-    RIGHT,
-    ROW_STEP,
-    UP,
-    UP_LEFT,
-    cell_offsets,
-)
-from solvers.search.engine.compass import has, only
-from solvers.search.engine.space import NOWHERE
+from solvers.kinds.maze.jump_points import GOAL, HEADINGS, START, JumpPoints, jump_points_of, list_jumps
+from solvers.kinds.maze.model import Maze
+from solvers.kinds.maze.space import Grid
+from solvers.runtime.compiled import Array, Record, compiled_class, record, signed, unsigned
+from solvers.runtime.instructions import prefetch
+from solvers.search.directions import COLUMN_STEP, DOWN, DOWN_LEFT, LEFT, NO_MOVE, RIGHT, ROW_STEP, UP, UP_LEFT
+from solvers.search.engine.compass import has, opposite
+
+_MOVE_BY_STEP = np.zeros((3, 3), np.uint8)  # a step of -1 counts from the end
+_MOVE_BY_STEP[ROW_STEP, COLUMN_STEP] = range(NO_MOVE)
+_EVERY_WAY = (1 << HEADINGS) - 1
 
 
-@helper
-def _parts(diagonal: int) -> tuple[int, int]:
-    return (UP if diagonal < DOWN_LEFT else DOWN), (RIGHT if diagonal & 1 else LEFT)
-
-
-@helper
-def _forced_turns(exits: Array, cell: int, move: int, offset: int) -> int:
-    """The sides that are open here, but were walled one cell back."""
-    sides = only(UP) | only(DOWN) if LEFT <= move <= RIGHT else only(LEFT) | only(RIGHT)
-    return sides & signed(exits[unsigned(cell)]) & ~signed(exits[unsigned(cell - offset)])
-
-
-@kernel
-def _measure_runs(exits: Array, offsets: Array, is_goal: Array, runs: Array) -> None:
-    """A cell's run is one longer than the next cell's, unless that is a jump point. Straight ones come first."""
-    for move in range(NO_MOVE):
-        offset, (vertical, sideways) = offsets[move], _parts(move)
-        for place in range(len(exits)):
-            cell = place if offset < 0 else len(exits) - 1 - place
-            if not has(exits[cell], move):
-                continue
-            beyond = cell + offset
-            if move <= DOWN:
-                is_a_jump_point = _forced_turns(exits, beyond, move, offset) != 0
-            else:
-                is_a_jump_point = runs[beyond, vertical] > 0 or runs[beyond, sideways] > 0
-            run = signed(runs[beyond, move])
-            runs[cell, move] = 1 if is_a_jump_point or is_goal[beyond] else run + 1 if run > 0 else run - 1
-
-
-@functools.lru_cache(maxsize=2)
-def _runs_of(terrain: Terrain, goals: Sequence[Cell]) -> Array:
-    """[cell, move] -> the steps to the next jump point or one of these goals; else minus the steps to the wall."""
-    is_goal = np.zeros((terrain.rows, terrain.columns), np.bool_)
-    is_goal[tuple(np.array(goals, int).reshape(-1, 2).T)] = True
-    runs = np.zeros((is_goal.size, NO_MOVE), np.int16)
-    _measure_runs(exits_of(terrain, True, False), np.array(cell_offsets(terrain.columns)), is_goal.ravel(), runs)
-    return runs
-
-
-def _natural_moves(arrival: int, forced: int) -> int:
-    """Those that no path of the same cost makes sooner."""
-    if arrival == NO_MOVE:
-        return 255
-    if arrival > DOWN:
-        return only(arrival) | sum(map(only, _parts(arrival)))
-    straight = only(arrival) | forced
-    return straight | sum(
-        only(move) for move in range(UP_LEFT, NO_MOVE) if all(has(straight, part) for part in _parts(move))
-    )
-
-
-_NATURAL = np.array(
-    [[_natural_moves(arrival, forced) for forced in range(16)] for arrival in range(NO_MOVE + 1)], np.uint8
-)
-_STEPS = np.array([ROW_STEP, COLUMN_STEP], np.int64)
+def moves_through(cells: Array, columns: int) -> bytes:
+    """From each to the next, diagonally first."""
+    spans = np.diff(np.divmod(cells.astype(np.int64), columns))
+    diagonal = abs(spans).min(0)
+    legs = np.stack([diagonal * np.sign(spans), spans - diagonal * np.sign(spans)], 2).reshape(2, -1)
+    return np.repeat(_MOVE_BY_STEP[tuple(np.sign(legs))], abs(legs).max(0)).tobytes()
 
 
 @compiled_class
 class Jumps(NamedTuple):
+    """A node is a jump point's number, and a move is a jump's heading."""
+
     grid: Grid
-    runs: Array
-    goal_row: int  # of the one goal that `runs` does not know, so that all of a map's queries can share them
-    goal_column: int
+    points: JumpPoints
+    cells: Array  # [node] -> its cell
+    start: int  # START, unless it is a jump point anyway
+    goal: int  # the same
+    own: Array  # the jumps from the start, or the one to the goal. Their places count from the end
+    in_line: Array  # [heading] -> the cells in line with the goal, from which that move leads there
+    chosen: Record  # jump: the one that `move_at` gave last
 
     @classmethod
-    def new(cls, grid: Grid, maze: Maze) -> "Jumps":
-        return cls(grid, _runs_of(maze.terrain, maze.goals if len(maze.goals) > 1 else ()), *map(int, maze.goals[0]))
+    def new(cls, grid: Grid, maze: Maze, start: int) -> "Jumps":
+        terrain, goal = maze.terrain, grid.first_goal
+        points = jump_points_of(terrain, maze.goals if len(maze.goals) > 1 else ())
+        first = int(points.numbers[start]) or START
+        last = first if goal == start else int(points.numbers[goal]) or GOAL
+        own = np.empty(HEADINGS * (1 + min(terrain.rows, terrain.columns)), np.uint32)  # two a cell, on two diagonals
+        cells = points.cells.copy()
+        cells[START], cells[GOAL] = start, goal
+        return cls(grid, points, cells, first, last, own, np.zeros(HEADINGS, np.int64), record(jump=np.int64))
 
     def is_goal(self, node: int) -> bool:
-        return self.grid.is_goal(node)
+        return self.grid.is_goal(self.cells[node])
 
     def heuristic(self, node: int) -> float:
-        return self.grid.heuristic(node)
+        prefetch(self.points.jumps, self.points.firsts[unsigned(self.chosen.jump)])  # it is asked as a node is pushed
+        return self.grid.heuristic(self.cells[node])
 
     def moves_from(self, node: int, arrival: int) -> range:
-        exits = self.grid.exits
-        forced = _forced_turns(exits, signed(node), arrival, self.grid.offsets[arrival]) if arrival <= DOWN else 0
-        return self.grid.compass.onward(exits[node] & _NATURAL[arrival, unsigned(forced)], arrival)
+        cell, has_one_goal = signed(self.cells[node]), self.grid.first_goal == self.grid.last_goal
+        if arrival == NO_MOVE and has_one_goal:
+            self.look_from_the_goal()
+        heading = self.heading_to_the_goal(cell) if has_one_goal else NO_MOVE
+        if heading != NO_MOVE:  # no other way is cheaper
+            self.own[0] = HEADINGS * self.goal + heading
+            return range(-len(self.own), 1 - len(self.own))
+        if arrival == NO_MOVE:
+            return range(-len(self.own), list_jumps(self.points, cell, _EVERY_WAY, self.own, 0) - len(self.own))
+        place = HEADINGS * signed(node) + signed(arrival)
+        return range(signed(self.points.firsts[unsigned(place)]), signed(self.points.firsts[unsigned(place + 1)]))
+
+    def look_from_the_goal(self) -> None:
+        for heading in range(HEADINGS):
+            cell, back, steps = self.grid.first_goal, opposite(heading), 0
+            while has(self.grid.exits[unsigned(cell)], back):
+                cell, steps = cell + self.grid.offsets[back], steps + 1
+            self.in_line[heading] = steps
+
+    def heading_to_the_goal(self, cell: int) -> int:
+        """Of a jump that reaches it, if there is one; else NO_MOVE."""
+        grid = self.grid
+        down, across = grid.targets[0, 0] - grid.place_of(cell)[0], grid.targets[0, 1] - grid.place_of(cell)[1]
+        heading = (DOWN if down > 0 else UP) if abs(down) > abs(across) else (RIGHT if across > 0 else LEFT)
+        if abs(abs(down) - abs(across)) > self.in_line[heading]:
+            return NO_MOVE
+        diagonal = (DOWN_LEFT if down > 0 else UP_LEFT) + (across > 0)
+        for steps in range(min(abs(down), abs(across))):
+            if not has(grid.exits[unsigned(cell)], diagonal) or self.points.landing(cell, diagonal, steps) != NO_MOVE:
+                return NO_MOVE
+            cell += grid.offsets[diagonal]
+        return heading
 
     def moves_back(self, node: int, arrival: int) -> range:
         return self.moves_from(node, arrival)  # even ground is the same both ways
 
-    def name_precedes(self, node: int, other: int) -> bool:
-        return node < other
-
-    def with_capacity(self, capacity: int) -> "Jumps":
-        return self
-
     def move_at(self, place: int) -> int:
-        return self.grid.compass.move_at(place)
+        jump = signed(self.own[place] if place < 0 else self.points.jumps[place])
+        self.chosen.jump = jump
+        return jump % HEADINGS
 
     def result(self, node: int, move: int) -> int:
-        """To the next jump point, unless the goal comes first, or a straight way to it."""
-        run, offset, (row, column) = signed(self.runs[node, move]), self.grid.offsets[move], self.grid.place_of(node)
-        down, across = self.goal_row - row, self.goal_column - column
-        ahead, aside = down * _STEPS[0, move], across * _STEPS[1, move]
-        if move <= DOWN:
-            is_in_line = ahead + aside == abs(down) + abs(across)
-            if is_in_line and 0 < ahead + aside <= abs(run):
-                return signed(node) + (ahead + aside) * offset
-        elif 0 < min(ahead, aside) <= abs(run):
-            turn, (vertical, sideways) = signed(node) + min(ahead, aside) * offset, _parts(signed(move))
-            if abs(ahead - aside) <= abs(signed(self.runs[turn, vertical if ahead > aside else sideways])):
-                return turn
-        if run <= 0:
-            return NOWHERE
-        prefetch(self.runs, (signed(node) + run * offset) * NO_MOVE)  # for when its turn comes
-        return signed(node) + run * offset
+        """Several jumps may share a heading."""
+        return signed(unsigned(self.chosen.jump // HEADINGS))
+
+    def step_cost(self, node: int, move: int, entered: int) -> float:
+        row, column = self.grid.place_of(self.cells[node])
+        new_row, new_column = self.grid.place_of(self.cells[entered])
+        down, across = abs(new_row - row), abs(new_column - column)
+        return self.grid.cheapest * (abs(down - across) + min(down, across) * self.grid.diagonal)
 
     def parent_of(self, node: int, arrival: int, parents: Array) -> int:
         return signed(parents[node])
 
-    def step_cost(self, node: int, move: int, entered: int) -> float:
-        cells = (signed(entered) - signed(node)) / self.grid.offsets[move]
-        return cells * self.grid.step_cost(node, move, entered)
+    def name_precedes(self, node: int, other: int) -> bool:
+        return self.cells[node] < self.cells[other]
+
+    def with_capacity(self, capacity: int) -> "Jumps":
+        return self

@@ -40,14 +40,14 @@ def _of_a_graph_search(terrain: Terrain, run: Run, setup: Setup, budget: int, es
     search = graph_search_for(run)(run.entry, setup, budget, revisions=run.generated if is_by_cell else 0)
     search.run_to_its_end()
     tree, taken = search.tree, int(search.tally.counts.expanded)
-    nodes = cells = np.flatnonzero(tree.flags["mark"])
-    revisions = tree.log.revisions[1:][: tree.log.revisions[0].node]
-    if search.states is not search.space:  # it meets a cell many times, and the first is shown
+    nodes = np.flatnonzero(tree.flags["mark"])
+    cells, revisions = search.states_of(nodes), tree.log.revisions[1:][: tree.log.revisions[0].node]
+    if cells is not nodes:  # the cells are then out of order. Tree search meets one many times, and the first is shown
         nodes = nodes[np.argsort(tree.log.reached_at[nodes], kind="stable")]
         cells, first = np.unique(search.states_of(nodes), return_index=True)
         nodes = nodes[first]
         revisions = revisions[np.isin(revisions["node"], nodes)]
-    expanded_at = np.zeros(setup.capacity, np.int32)
+    expanded_at = np.zeros(terrain.rows * terrain.columns, np.int32)
     expanded_at[search.states_of(tree.log.order[taken:0:-1])] = np.arange(taken, 0, -1)  # the first time comes last
     packed = pack_replay(terrain, cells, tree.log.reached_at[nodes], expanded_at[cells])
     if is_by_cell:

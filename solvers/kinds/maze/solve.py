@@ -9,7 +9,7 @@ import numpy as np
 from solvers.formats.grid import Cell
 from solvers.kinds.maze import survey
 from solvers.kinds.maze.floods import distances_in, flood, landmarks_of, soft_locks_of
-from solvers.kinds.maze.jumps import Jumps
+from solvers.kinds.maze.jumps import Jumps, moves_through
 from solvers.kinds.maze.model import Maze
 from solvers.kinds.maze.nearest import distances_to_the_nearest
 from solvers.kinds.maze.recording import replay_of
@@ -19,18 +19,18 @@ from solvers.runtime.compiled import Array, kernel, unsigned
 from solvers.search.algorithm import Algorithm
 from solvers.search.audit import ROUNDING, Ground, audit
 from solvers.search.catalogue import Heuristic, heuristics_for
-from solvers.search.directions import DOWN, NAMES, backwards, cell_offsets, spell, unspell
+from solvers.search.directions import DOWN, NAMES, backwards, spell, unspell
 from solvers.search.engine.driver import Route, Setup
 from solvers.search.engine.solver import BaseSolver, Found
-from solvers.search.engine.space import Space
 from solvers.search.engine.trace import Words
 from solvers.search.problem import Survey, Wanted
 from solvers.search.records import Audit, Recording
 from solvers.search.result import Limits, Run
-from solvers.search.rules import USUAL, SearchRules
+from solvers.search.rules import USUAL
 from solvers.search.settings import Settings
 
 _MOST_CALLS_UNASKED = 10_000  # of a user's heuristic, for the sake of its audit alone
+_USUAL_JUMP = 8  # cells
 
 
 class MazeSolver(BaseSolver[Maze]):
@@ -61,10 +61,8 @@ class MazeSolver(BaseSolver[Maze]):
         return found
 
     def enter_path(self, run: Run, route: Route) -> float:
-        path = route.on_a_grid
-        if run.entry.search.loop == "jumps":  # a jump is one move, repeated
-            offsets = np.array(cell_offsets(self.problem.terrain.columns))
-            path = np.repeat(route.moves, np.diff(route.states) // offsets[route.moves]).tobytes()
+        has_jumped = run.entry.search.loop == "jumps"
+        path = moves_through(route.states, self.problem.terrain.columns) if has_jumped else route.on_a_grid
         run.steps, run.moves = len(path), spell(path)
         return self.problem.cost_of(path)
 
@@ -203,12 +201,8 @@ class MazeSolver(BaseSolver[Maze]):
         # Landmarks know that water cannot be entered again, so their estimate may leap on leaving it.
         has_small_increases = is_whole and not is_rounded and not (heuristic == "landmarks" and terrain.has_water)
 
-        def new_space(_: int, rules: SearchRules, is_reversed: bool) -> Space:
-            ordered = grid.in_order(rules.moves(is_reversed))
-            return Jumps.new(ordered, maze) if loop == "jumps" else ordered
-
-        return Setup(
-            new_space=new_space,
+        setup = Setup(
+            new_space=lambda _, rules, is_reversed: grid.in_order(rules.moves(is_reversed)),
             needs_parents=loop in ("jumps", "meeting"),
             rules=maze.as_searched_by(algorithm).search_rules,
             start=start,
@@ -221,8 +215,22 @@ class MazeSolver(BaseSolver[Maze]):
             max_f_increase=2 * int(terrain.dearest) if has_small_increases else None,
             to_the_start=lambda _: self._to_the_start(heuristic),
             dearest_path=len(grid.exits) * terrain.dearest,
+            usual_step=terrain.dearest,
             check=asker.check if asker else lambda: None,
         )
+        return _with_jumps(setup, Jumps.new(grid, maze, start)) if loop == "jumps" else setup
+
+
+def _with_jumps(setup: Setup, jumps: Jumps) -> Setup:
+    return dataclasses.replace(
+        setup,
+        new_space=lambda *_: jumps,
+        start=jumps.start,
+        usual_step=_USUAL_JUMP * setup.usual_step,
+        capacity=len(jumps.cells),
+        most_successors=len(jumps.own),
+        states_of=jumps.cells.take,
+    )
 
 
 @kernel

@@ -7,7 +7,8 @@ from typing import NamedTuple
 import numpy as np
 
 from solvers.kinds.maze.model import FENCE_BELOW, FENCE_RIGHT, WATER, Maze, Terrain
-from solvers.runtime.compiled import Array, call_address, compiled_class, helper, signed, unsigned
+from solvers.runtime.compiled import Array, compiled_class, helper, signed, unsigned
+from solvers.runtime.instructions import call_address
 from solvers.search.directions import COLUMN_STEP, DOWN, LEFT, NO_MOVE, REVERSE, RIGHT, ROW_STEP, UP, cell_offsets
 from solvers.search.engine.compass import Compass
 from solvers.search.engine.landmarks import NO_BOUNDS, Bounds

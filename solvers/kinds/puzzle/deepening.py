@@ -16,11 +16,11 @@ from solvers.runtime.compiled import (
     enlarged,
     helper,
     kernel,
-    lowest_bit,
     record_type,
     signed,
     specialised,
 )
+from solvers.runtime.instructions import lowest_bit
 from solvers.search.algorithm import Algorithm
 from solvers.search.directions import DOWN, NAMES, NO_MOVE
 from solvers.search.engine.compass import without_lowest_bit

@@ -11,7 +11,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from solvers.runtime.compiled import Array, compiled_class, helper, kernel, lowest_bit, signed, unsigned
+from solvers.runtime.compiled import Array, compiled_class, helper, kernel, signed, unsigned
+from solvers.runtime.instructions import lowest_bit
 
 _ODD_LAYER = 1 << 31
 _SLICE = 1 << 21  # placements between two looks at Ctrl-C

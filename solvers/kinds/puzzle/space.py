@@ -7,17 +7,8 @@ import numpy as np
 from solvers.kinds.puzzle.heuristics import Estimator, Layout, as_array, layout_of
 from solvers.kinds.puzzle.model import Puzzle
 from solvers.runtime.chance import scramble
-from solvers.runtime.compiled import (
-    Array,
-    Record,
-    compiled_class,
-    helper,
-    kernel,
-    prefetch,
-    record_type,
-    signed,
-    unsigned,
-)
+from solvers.runtime.compiled import Array, Record, compiled_class, helper, kernel, record_type, signed, unsigned
+from solvers.runtime.instructions import prefetch
 from solvers.search.engine.compass import Compass
 from solvers.search.engine.numbering import Numbering
 

@@ -17,8 +17,9 @@ import numpy as np
 from solvers.kinds.puzzle.listed_boards import LARGEST_LISTED_BOARD, list_boards, rank
 from solvers.kinds.puzzle.model import Board
 from solvers.runtime.callback import Callback
-from solvers.runtime.compiled import IS_INTERPRETED, Array, call_address, compiled_class, tuple_reader
+from solvers.runtime.compiled import IS_INTERPRETED, Array, compiled_class
 from solvers.runtime.errors import UserCodeError
+from solvers.runtime.instructions import call_address, tuple_reader
 from solvers.runtime.notices import announce
 from solvers.runtime.user_code import BUSY, IDLE, Activity
 from solvers.search.user_heuristic import LARGEST_ESTIMATE, UserHeuristic

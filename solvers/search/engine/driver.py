@@ -12,7 +12,8 @@ from solvers.runtime.errors import BrokenAssumption
 from solvers.runtime.machine import require_memory
 from solvers.search.algorithm import Algorithm
 from solvers.search.directions import NO_MOVE, backwards
-from solvers.search.engine.frontiers import Beam, Buckets, Climb, Deque, Empty, Frontier, Heap, Stages, TieHeap
+from solvers.search.engine.buckets import Bands, Buckets
+from solvers.search.engine.frontiers import Beam, Climb, Deque, Empty, Frontier, Heap, Stages, TieHeap
 from solvers.search.engine.loops import (
     FROM_GOAL,
     FROM_START,
@@ -31,7 +32,7 @@ from solvers.search.rules import SearchRules
 
 TREE_SEARCH_BUDGET = 2_000_000  # where there would be none: a small problem has endlessly many paths
 _CAPACITY_WORTH_CHECKING = 3_000_000
-_CAPACITY_THAT_FITS_THE_CACHE = 30_000
+_LARGE = 10_000  # states. A trick that only saves time is not worth compiling for fewer
 _FEW_ROOTS, _LONG_SLICE = 64, 1 << 16
 _followers: dict[object, Callable[..., int]] = {}  # by the loop, whose code settles the types of both
 _LARGEST_BUCKET_SPREAD = 256  # past this, stepping over empty buckets costs more than a heap
@@ -52,10 +53,12 @@ class Setup:
     consistent: bool
     max_f_increase: int | None  # of f in one move, if all costs and estimates are whole
     dearest_path: float = math.inf  # no path that repeats no state costs more
+    usual_step: float = 0  # about what a move costs; 0 if that is not known
     most_successors: int = 8
     needs_parents: bool = True
     move_type: type = np.uint8
     to_the_start: Callable[[Space], Guide] | None = None  # the heuristic of a search from the goal
+    states_of: Callable[[Array], Array] = np.asarray  # where only some states are nodes, with numbers of their own
     check: Callable[[], None] = lambda: None  # raises if a user's code has failed
     other_limit: Callable[[], str] = str  # a message, once the search must stop
     largest_slice: int = UNLIMITED  # in nodes, where their time cannot be foreseen
@@ -172,7 +175,7 @@ class GraphSearch:
     def _has_small_whole_costs(self) -> bool:
         """Then g takes half the memory, and so half the page faults and fewer cache misses."""
         is_bucketed = isinstance(self.frontiers[FROM_START], Buckets)
-        is_large = self.setup.grows or self.capacity > _CAPACITY_THAT_FITS_THE_CACHE  # else not worth the compiling
+        is_large = self.setup.grows or self.setup.capacity > _LARGE
         return is_bucketed and is_large and self.rules.repeats != "path" and self.setup.dearest_path < 2**32
 
     @property
@@ -188,7 +191,7 @@ class GraphSearch:
         makers: dict[str, Callable[[], Frontier]] = {
             "queue": lambda: Deque.queue(self.capacity),
             "stack": lambda: Deque.stack(self.capacity, self.rules.requeue == "yes"),
-            "priority": lambda: self._buckets() or self._heap(),
+            "priority": lambda: self._buckets() or self._bands() or self._heap(),
             "beam": lambda: Beam.empty(self._heap(), int(self.algorithm.setting)),
             "climb": Climb.empty,
             "stages": lambda: Stages.empty(self._heap(), self.space, self.setup.dearest_path),
@@ -207,12 +210,21 @@ class GraphSearch:
             else TieHeap.empty(self.capacity, self.space, ties)
         )
 
+    @property
+    def _f_never_falls(self) -> bool:
+        search = self.algorithm.search
+        return search.promise == "cheapest" and self.setup.consistent and search.loop != "meeting"
+
     def _buckets(self) -> Buckets | None:
         setup, rise = self.setup, self.setup.max_f_increase
-        search = self.algorithm.search
-        f_never_falls = search.promise == "cheapest" and setup.consistent and search.loop != "meeting"
-        if f_never_falls and rise and rise <= _LARGEST_BUCKET_SPREAD and self.rules.ties == "newest":
+        if self._f_never_falls and rise and rise <= _LARGEST_BUCKET_SPREAD and self.rules.ties == "newest":
             return Buckets.empty(self.capacity, setup.start_estimate, rise, self._empty)
+        return None
+
+    def _bands(self) -> Bands | None:
+        setup = self.setup
+        if self._f_never_falls and setup.usual_step and setup.capacity > _LARGE and self.rules.ties == "newest":
+            return Bands.empty(Heap.empty(self.capacity, self._empty), setup.usual_step, self._empty)
         return None
 
     def add_roots(self, roots: Array, side: int) -> None:
@@ -286,7 +298,9 @@ class GraphSearch:
         return self.space.inner if isinstance(self.space, Paths) else self.space
 
     def states_of(self, nodes: Array) -> Array:
-        return self.space.paths["end"][nodes].astype(np.int32) if isinstance(self.space, Paths) else nodes
+        if isinstance(self.space, Paths):
+            return self.space.paths["end"][nodes].astype(np.int32)
+        return self.setup.states_of(nodes)
 
     def sides_of(self, nodes: Array) -> Array | None:
         """In a search from both ends, FROM_START or FROM_GOAL for each."""

@@ -19,13 +19,11 @@ from solvers.runtime.compiled import (
     helper,
     record,
     record_type,
-    signed,
     unsigned,
 )
 from solvers.search.engine.space import Space
 
 _HEAP_ENTRY = record_type(priority=np.float64, age=np.uint32, node=np.uint32)
-_BUCKET_ENTRY = record_type(node=np.uint32, under=np.uint32)
 OLDEST, LOWEST_H, BY_NAME = range(3)
 Empty = Callable[[int, np.dtype], Array]
 
@@ -50,7 +48,7 @@ class Frontier(Protocol):
         """For this many pushes."""
 
 
-def _counts() -> Record:
+def new_counts() -> Record:
     return record(length=np.int64, pushed=np.int64, misfiled=np.int64, front=np.int64, vacant=np.int64)
 
 
@@ -65,11 +63,11 @@ class Deque(NamedTuple):
 
     @classmethod
     def queue(cls, capacity: int) -> "Deque":
-        return cls(_counts(), np.empty(capacity, np.uint32), False, False)
+        return cls(new_counts(), np.empty(capacity, np.uint32), False, False)
 
     @classmethod
     def stack(cls, capacity: int, requeues: bool) -> "Deque":
-        return cls(_counts(), np.empty(capacity, np.uint32), True, requeues)
+        return cls(new_counts(), np.empty(capacity, np.uint32), True, requeues)
 
     def with_capacity(self, capacity: int, space: Space) -> "Deque":
         return self._replace(nodes=enlarged(self.nodes, capacity))
@@ -137,20 +135,26 @@ class Heap(NamedTuple):
 
     @classmethod
     def empty(cls, capacity: int, empty: Empty = np.empty) -> "Heap":
-        return cls(_counts(), empty(capacity, _HEAP_ENTRY))
+        return cls(new_counts(), empty(capacity, _HEAP_ENTRY))
 
     def with_capacity(self, capacity: int, space: Space) -> "Heap":
         return self._replace(entries=enlarged(self.entries[: self.counts.length], capacity))
 
     def push(self, node: int, priority: float) -> None:
+        self.insert(node, priority, self.counts.pushed)
+        self.counts.pushed += 1
+
+    def insert(self, node: int, priority: float, age: int) -> None:
         entries, hole = self.entries, self.counts.length
-        while hole > 0 and priority <= entries[unsigned((hole - 1) >> 1)].priority:
-            entries[unsigned(hole)] = entries[unsigned((hole - 1) >> 1)]
+        while hole > 0:
+            above = entries[unsigned((hole - 1) >> 1)]
+            if priority > above.priority or (priority == above.priority and age < above.age):
+                break
+            entries[unsigned(hole)] = above
             hole = (hole - 1) >> 1
         entry = entries[unsigned(hole)]
-        entry.priority, entry.age, entry.node = priority, self.counts.pushed, node
+        entry.priority, entry.age, entry.node = priority, age, node
         self.counts.length += 1
-        self.counts.pushed += 1
 
     def pop(self) -> int:
         return _take_the_top(self)
@@ -178,7 +182,7 @@ class TieHeap(NamedTuple):
     @classmethod
     def empty(cls, capacity: int, space: Space, ties: str) -> "TieHeap":
         way = {"oldest": OLDEST, "lowest-h": LOWEST_H, "name": BY_NAME}[ties]
-        return cls(_counts(), np.empty(capacity + 1, _HEAP_ENTRY), space, way)
+        return cls(new_counts(), np.empty(capacity + 1, _HEAP_ENTRY), space, way)
 
     def with_capacity(self, capacity: int, space: Space) -> "TieHeap":
         return self._replace(entries=enlarged(self.entries[: self.counts.length], capacity + 1), space=space)
@@ -221,65 +225,6 @@ class TieHeap(NamedTuple):
 
 
 @compiled_class
-class Buckets(NamedTuple):
-    """The order of a Heap in constant time, for whole priorities that never fall below the last one taken.
-
-    Each priority has a stack, kept as a linked list. Only a few priorities wait at once, so their
-    stacks share a ring. Vacant entries are a list too, so that few are in use, and those stay in the cache.
-    """
-
-    counts: Record
-    tops: Array  # the newest entry of each stack in the ring; 0 for none
-    entries: Array
-
-    @classmethod
-    def empty(cls, capacity: int, first: float, spread: int, empty: Empty = np.empty) -> "Buckets":
-        """A push that exceeds the last priority taken, or `first`, by more than `spread` may be misfiled."""
-        counts = _counts()
-        counts.front = first
-        return cls(counts, np.zeros(1 << spread.bit_length(), np.uint32), empty(capacity + 1, _BUCKET_ENTRY))
-
-    def with_capacity(self, capacity: int, space: Space) -> "Buckets":
-        return self._replace(entries=enlarged(self.entries, capacity + 1))
-
-    def bucket_of(self, priority: int) -> np.uint64:
-        return np.uint64(signed(priority) & (len(self.tops) - 1))  # the ring's length is a power of two
-
-    def push(self, node: int, priority: float) -> None:
-        whole = int(priority)
-        if whole != priority or not 0 <= whole - self.counts.front < len(self.tops):
-            self.counts.misfiled += 1
-        bucket = self.bucket_of(whole)
-        self.counts.length += 1
-        self.counts.pushed += 1
-        entry = np.uint64(self.counts.vacant or self.counts.length)
-        if self.counts.vacant:
-            self.counts.vacant = self.entries[entry].under
-        self.entries[entry].node = node
-        self.entries[entry].under = self.tops[bucket]
-        self.tops[bucket] = entry
-
-    def pop(self) -> int:
-        while self.tops[self.bucket_of(self.counts.front)] == 0:
-            self.counts.front += 1
-        bucket = self.bucket_of(self.counts.front)
-        entry = self.tops[bucket]
-        self.tops[bucket] = self.entries[entry].under
-        self.entries[entry].under, self.counts.vacant = self.counts.vacant, entry
-        self.counts.length -= 1
-        return self.entries[entry].node
-
-    def prefers(self, new_cost: float, old_cost: float) -> bool:
-        return new_cost < old_cost
-
-    def waiting(self) -> Iterator[int]:
-        for entry in np.roll(self.tops, -self.counts.front).tolist():
-            while entry:
-                node, entry = self.entries[entry].item()
-                yield node
-
-
-@compiled_class
 class Beam(NamedTuple):
     """One layer at a time. When a layer runs out, the best `width` of its successors become the next."""
 
@@ -290,7 +235,7 @@ class Beam(NamedTuple):
 
     @classmethod
     def empty(cls, successors: Heap | TieHeap, width: int) -> "Beam":
-        return cls(_counts(), Deque.queue(width), successors, width)
+        return cls(new_counts(), Deque.queue(width), successors, width)
 
     def with_capacity(self, capacity: int, space: Space) -> "Beam":
         return self._replace(successors=self.successors.with_capacity(capacity, space))
@@ -328,7 +273,7 @@ class Climb(NamedTuple):
     def empty(cls) -> "Climb":
         best = record(priority=np.float64, node=np.uint32)
         best.priority = np.inf
-        return cls(_counts(), best)
+        return cls(new_counts(), best)
 
     def with_capacity(self, capacity: int, space: Space) -> "Climb":
         return self
@@ -373,7 +318,7 @@ class Stages(NamedTuple):
 
     def pop(self) -> int:
         node = self.heap.pop()
-        self.counts.front = self.space.heuristic(node)
+        self.counts.front = int(self.space.heuristic(node))
         return node
 
     def prefers(self, new_cost: float, old_cost: float) -> bool:

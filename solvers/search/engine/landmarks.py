@@ -11,7 +11,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from solvers.runtime.compiled import Array, compiled_class, larger
+from solvers.runtime.compiled import Array, compiled_class
+from solvers.runtime.instructions import larger
 from solvers.runtime.machine import require_memory
 
 _MOST_COLUMNS, _FEWEST_COLUMNS, _MOST_BYTES = 16, 4, 300_000_000

@@ -45,7 +45,7 @@ class Tally(NamedTuple):
     @classmethod
     def new(cls, budget: int | None) -> "Tally":
         counts = record(**_COUNTS)
-        counts.budget = min(budget or UNLIMITED, UNLIMITED)
+        counts.budget = int(min(budget or UNLIMITED, UNLIMITED))
         counts.pause_expanded = UNLIMITED
         return cls(counts, np.empty((_MOST_SAMPLES, 2), np.int64))
 

@@ -1,0 +1,141 @@
+"""A map's jump points, and the jumps between them. They are found once, for all searches of the map.
+
+On even ground many paths tie. Jump point search (Harabor and Grastien) follows only those that go diagonally first,
+and cut no corner. Such a path need not turn until a wall ends beside it: that cell is a *jump point*. A *jump* leads
+to the next one, by some diagonal moves and then some straight ones. Its *heading* says which ways are open from there.
+"""
+
+import functools
+from collections.abc import Sequence
+from typing import NamedTuple
+
+import numpy as np
+
+from solvers.formats.grid import Cell
+from solvers.kinds.maze.model import Terrain
+from solvers.kinds.maze.space import exits_of
+from solvers.runtime.compiled import Array, compiled_class, helper, kernel, large_helper, signed, unsigned
+from solvers.search.directions import DOWN, DOWN_LEFT, LEFT, NO_MOVE, RIGHT, UP, UP_LEFT, cell_offsets
+from solvers.search.engine.compass import has, only, opposite
+
+START, GOAL = 0, 1  # numbers that are kept for a search's own ends. In a table, 0 means no jump point
+HEADINGS = 4
+_LONG_DIAGONAL = 24
+
+
+@helper
+def parts_of(diagonal: int) -> tuple[int, int]:
+    return (UP if diagonal < DOWN_LEFT else DOWN), (RIGHT if diagonal & 1 else LEFT)
+
+
+@compiled_class
+class JumpPoints(NamedTuple):
+    exits: Array
+    offsets: Array
+    is_goal: Array  # goals are jump points too, if there are several
+    numbers: Array  # [cell] -> its number as a jump point
+    ahead: Array  # [cell, heading] -> the next jump point straight ahead
+    cells: Array  # [number] -> its cell
+    firsts: Array  # [HEADINGS * number + heading] -> the place of its first jump
+    jumps: Array  # each is HEADINGS * the number of its end + its heading
+
+    def forced_turns(self, cell: int, heading: int) -> int:
+        """The sides that are open here, but were walled one cell back."""
+        exits = signed(self.exits[unsigned(cell)])
+        if not has(exits, opposite(heading)):
+            return 0
+        sides = only(UP) | only(DOWN) if LEFT <= heading <= RIGHT else only(LEFT) | only(RIGHT)
+        return sides & exits & ~signed(self.exits[unsigned(cell - self.offsets[heading])])
+
+    def is_a_stop(self, cell: int, heading: int) -> bool:
+        return self.is_goal[unsigned(cell)] or self.forced_turns(cell, heading) != 0
+
+    def landing(self, cell: int, diagonal: int, steps: int) -> int:
+        """The heading of a jump that ends here, after these diagonal steps; NO_MOVE if it goes on.
+
+        A long one ends at a jump point that goes on along this diagonal, so that no stretch is walked again and again.
+        """
+        if not self.numbers[unsigned(cell)]:
+            return NO_MOVE
+        vertical, sideways = parts_of(diagonal)
+        if self.is_goal[unsigned(cell)]:
+            return vertical
+        if steps < _LONG_DIAGONAL:
+            return NO_MOVE
+        if has(self.forced_turns(cell, vertical), sideways):
+            return vertical
+        return sideways if has(self.forced_turns(cell, sideways), vertical) else NO_MOVE
+
+
+@helper
+def _add(jumps: Array, count: int, end: int, heading: int) -> int:
+    """Where there is no room, it is only counted."""
+    if end and count < len(jumps):
+        jumps[count] = HEADINGS * signed(end) + heading
+    return count + (end != 0)
+
+
+@large_helper
+def list_jumps(points: JumpPoints, cell: int, straight: int, jumps: Array, count: int) -> int:
+    """Add those that begin with one of the straight moves, or with a diagonal between two. Give the new count."""
+    for move in range(HEADINGS):
+        if has(straight, move):
+            count = _add(jumps, count, points.ahead[unsigned(cell), move], move)
+    for move in range(UP_LEFT, NO_MOVE):
+        here, steps, (vertical, sideways) = cell, 0, parts_of(move)
+        while has(straight, vertical) and has(straight, sideways) and has(points.exits[unsigned(here)], move):
+            here, steps = here + points.offsets[move], steps + 1
+            heading = points.landing(here, move, steps)
+            if heading != NO_MOVE:
+                count = _add(jumps, count, points.numbers[unsigned(here)], heading)
+                break
+            count = _add(jumps, count, points.ahead[unsigned(here), vertical], vertical)
+            count = _add(jumps, count, points.ahead[unsigned(here), sideways], sideways)
+    return count
+
+
+@kernel
+def _find(points: JumpPoints) -> None:
+    """Fill in `numbers` and `ahead`."""
+    count, cells = GOAL, len(points.exits)
+    for cell in range(cells):
+        for heading in range(HEADINGS):
+            if points.is_a_stop(cell, heading):
+                count = points.numbers[cell] = count + 1
+                break
+    for heading in range(HEADINGS):
+        offset = points.offsets[heading]
+        for place in range(cells):
+            cell = place if offset < 0 else cells - 1 - place
+            if has(points.exits[cell], heading):
+                beyond = cell + offset
+                stops = points.numbers[beyond] and points.is_a_stop(beyond, heading)
+                points.ahead[cell, heading] = points.numbers[beyond] if stops else points.ahead[beyond, heading]
+
+
+@kernel
+def _connect(points: JumpPoints) -> int:
+    """Fill in `firsts` and `jumps`, and give the count of those."""
+    count = 0
+    for place in range(HEADINGS * (GOAL + 1), len(points.firsts) - 1):
+        cell, heading = signed(points.cells[place // HEADINGS]), place % HEADINGS
+        turns = points.forced_turns(cell, heading)
+        if turns:
+            count = list_jumps(points, cell, turns | only(heading), points.jumps, count)
+        points.firsts[place + 1] = count
+    return count
+
+
+@functools.lru_cache(maxsize=2)
+def jump_points_of(terrain: Terrain, goals: Sequence[Cell]) -> JumpPoints:
+    is_goal, none = np.zeros((terrain.rows, terrain.columns), np.bool_), np.empty(0, np.uint32)
+    is_goal[tuple(np.array(goals, int).reshape(-1, 2).T)] = True
+    numbers, ahead = np.zeros(is_goal.size, np.uint32), np.zeros((is_goal.size, HEADINGS), np.uint32)
+    exits, offsets = exits_of(terrain, True, False), np.array(cell_offsets(terrain.columns))
+    points = JumpPoints(exits, offsets, is_goal.ravel(), numbers, ahead, none, none, none)
+    _find(points)
+    cells = np.append([0, 0], np.flatnonzero(numbers)).astype(np.uint32)
+    points = points._replace(cells=cells, firsts=np.zeros(HEADINGS * len(cells) + 1, np.uint32))
+    points = points._replace(jumps=np.empty(_connect(points), np.uint32))
+    _connect(points)
+    return points
