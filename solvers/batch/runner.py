@@ -7,14 +7,14 @@ from collections import deque
 from collections.abc import Callable, Hashable, Iterator
 from concurrent.futures import FIRST_COMPLETED, Future, wait
 from dataclasses import dataclass, field
-from typing import Any, NamedTuple, Protocol
+from typing import Any, NamedTuple, Protocol, cast
 
 from solvers.batch.guard.batch_file import levels_of
 from solvers.batch.planning import Job, Options, Task, job_for
-from solvers.batch.search_job import SearchJob
+from solvers.batch.search_job import SearchJob, finish_some
 from solvers.batch.store import INDEX, Folder
 from solvers.batch.summaries import error_check, summarise, unreported
-from solvers.batch.workers import Workers
+from solvers.batch.workers import Workers, in_turn
 from solvers.formats.entries import Rejection
 from solvers.reports.site.levels import Level
 from solvers.reports.subject import Check, Files, Summary
@@ -23,7 +23,7 @@ from solvers.search.records import RESULTS
 from solvers.search.result import Json
 
 _POLL_SECONDS = 0.1
-_PROBLEMS_TRIED_IN_A_ROW = 32  # by one submission's heuristics. What they give waits in the parent
+_PROBLEMS_IN_A_ROW = 32  # in a bundle, or tried by one submission's heuristics. What they give waits in the parent
 
 
 class Observer(Protocol):
@@ -48,14 +48,11 @@ class _Call(NamedTuple):
 
     works: list[_Work]
     function: Callable[[], list]
+    is_a_bundle: bool = False  # its jobs only travel together: any may be left for later, and none fails with another
 
     @classmethod
     def of(cls, *parts: tuple[_Work, Callable[[], Any]]) -> "_Call":
-        return cls([work for work, _ in parts], functools.partial(_in_turn, [function for _, function in parts]))
-
-
-def _in_turn(functions: list[Callable[[], Any]]) -> list:
-    return [function() for function in functions]
+        return cls([work for work, _ in parts], functools.partial(in_turn, [function for _, function in parts]))
 
 
 class Runner:
@@ -80,14 +77,22 @@ class Runner:
         while self._in_flight and not self.interrupted:
             done, _ = wait(self._in_flight, _POLL_SECONDS, FIRST_COMPLETED)
             for future in done:
-                call = self._in_flight.pop(future)
-                error = None if future.cancelled() else future.exception()
-                if error and future is not self._on_trial and workers.may_be_innocent(error):
-                    self._suspects.append(call)
-                else:
-                    for place, work in enumerate(call.works):
-                        self._collect(work, future, place)
+                self._receive(self._in_flight.pop(future), future, workers)
             self._fill(workers)
+
+    def _receive(self, call: _Call, future: Future, workers: Workers) -> None:
+        error = ConnectionError("The cluster dropped the work.") if future.cancelled() else future.exception()
+        if call.is_a_bundle:
+            results = [] if error else future.result()
+            for work, files in zip(call.works, results):
+                self._collect(work, files, None)
+            for work in reversed(call.works[len(results) :]):
+                self._finish_next(work)
+        elif error and not future.cancelled() and future is not self._on_trial and workers.may_be_innocent(error):
+            self._suspects.append(call)
+        else:
+            for place, work in enumerate(call.works):
+                self._collect(work, None if error else future.result()[place], error)
 
     def results_of(self, workers: Workers, calls: list[Callable[[], Any]]) -> list[Any]:
         """For work that follows the jobs. A call that fails, or is interrupted, gives None."""
@@ -108,14 +113,23 @@ class Runner:
                 call = self._ready.popleft()
                 if not all(work.abandoned for work in call.works):
                     self._in_flight[workers.submit(call.function)] = call
-            elif tasks := list(
-                itertools.islice(self._tasks, _PROBLEMS_TRIED_IN_A_ROW if self.options.tries_apart else 1)
-            ):
+            elif tasks := self._next_tasks():
                 self._begin(tasks)
             else:
                 return
 
+    def _next_tasks(self) -> list[Task]:
+        tasks = list(itertools.islice(self._tasks, 1))
+        if self.options.tries_apart or (tasks and self._is_brief(tasks[0])):
+            tasks += itertools.islice(self._tasks, _PROBLEMS_IN_A_ROW - 1)
+        return tasks
+
+    def _is_brief(self, task: Task) -> bool:
+        """As a scenario's row mostly is. To send it by itself would take a good part of its time."""
+        return bool(task.listed.shared_map) and not self.options.has_submissions
+
     def _begin(self, tasks: list[Task]) -> None:
+        bundle = []
         by_submission: dict[Hashable, list[tuple[_Work, Callable[[], Any]]]] = {}
         for task in tasks:
             try:
@@ -129,9 +143,14 @@ class Runner:
                 self._ready += [_Call.of((work, part)) for part in parts]
                 for submission, trial in trials.items():
                     by_submission.setdefault(submission, []).append((work, trial))
-                if not work.awaited:
+                if not work.awaited and self._is_brief(task):
+                    bundle.append(work)
+                elif not work.awaited:
                     self._finish_next(work)
         self._ready += [_Call.of(*trials) for trials in by_submission.values()]
+        if bundle:
+            jobs = [cast(SearchJob, work.job) for work in bundle]
+            self._ready.append(_Call(bundle, functools.partial(finish_some, jobs), is_a_bundle=True))
 
     def _work_on(self, task: Task) -> _Work | None:
         """None if its folder is up to date."""
@@ -148,10 +167,9 @@ class Runner:
     def _finish_next(self, work: _Work) -> None:
         self._ready.appendleft(_Call.of((work, functools.partial(work.job.finish, work.parts))))
 
-    def _collect(self, work: _Work, future: Future, place: int) -> None:
+    def _collect(self, work: _Work, result: Any, error: BaseException | None) -> None:
         if work.abandoned:
             return
-        error = ConnectionError("The cluster dropped the work.") if future.cancelled() else future.exception()
         try:
             if isinstance(error, InputError):
                 raise error
@@ -159,11 +177,11 @@ class Runner:
                 self._fail(work, str(error) or repr(error))
             elif work.awaited:
                 work.awaited -= 1
-                work.parts.append(future.result()[place])
+                work.parts.append(result)
                 if not work.awaited:
                     self._finish_next(work)
             else:
-                self._store(work, future.result()[place])
+                self._store(work, result)
         except InputError as refusal:
             work.abandoned = True
             self._refuse(work.task, refusal)

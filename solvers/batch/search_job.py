@@ -3,6 +3,7 @@
 import contextlib
 import dataclasses
 import functools
+import time
 import traceback
 from collections.abc import Callable, Hashable, Iterable
 from dataclasses import dataclass, field
@@ -26,6 +27,7 @@ from solvers.search.result import Json, Run, mark_optimal
 from solvers.search.settings import Settings
 
 _MOST_ESTIMATED_MOVES = 1_000_000
+_SECONDS_FOR_A_BUNDLE = 0.2
 _EXPECTED_FAILURES = (UserCodeError, MemoryError, BrokenAssumption)
 
 
@@ -103,12 +105,17 @@ class SearchJob:
         return dataclasses.replace(self, failure=message)
 
     def finish(self, parts: list[Reply | Trial]) -> Files:
+        return self.files_of(self.solve(parts))
+
+    def solve(self, parts: list[Reply | Trial]) -> Solved:
+        try:
+            return self._failed_result() if self.failure else self._result(parts)
+        except UnsteadyProblem as error:
+            return self.failed(str(error))._failed_result()
+
+    def files_of(self, solved: Solved) -> Files:
         from solvers.reports.problem.folder import draw_problem
 
-        try:
-            solved = self._failed_result() if self.failure else self._result(parts)
-        except UnsteadyProblem as error:
-            solved = self.failed(str(error))._failed_result()
         files = {RESULTS: as_json(self._results(solved), ["runs"])}
         for name, recording in solved.recordings.items():
             files[stem_of(name) + RECORDING_SUFFIX] = as_script(name, recording)
@@ -280,3 +287,13 @@ class SearchJob:
         if solved.survey.soft_locks:
             results["soft_locks"] = solved.survey.soft_locks
         return results
+
+
+def finish_some(jobs: list[SearchJob]) -> list[Files]:
+    """As many as are soon solved, and at least one. They are drawn afterwards, as like work in a row is quicker."""
+    solved, deadline = list[Solved](), time.monotonic() + _SECONDS_FOR_A_BUNDLE
+    for job in jobs:
+        solved.append(job.solve([]))
+        if time.monotonic() >= deadline:
+            break
+    return list(map(SearchJob.files_of, jobs, solved))

@@ -23,7 +23,7 @@ from solvers.runtime.cache import cache_folder
 from solvers.runtime.errors import InputError
 from solvers.runtime.garbage import collect_garbage_seldom
 
-_NEEDED_BY_MOST_JOBS = ("solvers.batch.runner", "solvers.reports.problem.folder", "solvers.search.engine.solver")
+_NEEDED_BY_MOST_JOBS = ("solvers.batch.search_job", "solvers.reports.problem.folder", "solvers.search.engine.solver")
 
 
 class WorkFailed(Exception):
@@ -147,6 +147,10 @@ class NoWorkers:
 
     def close(self) -> None:
         pass
+
+
+def in_turn(functions: list[Callable[[], Any]]) -> list:
+    return [function() for function in functions]
 
 
 def _serve(pipe: Any) -> None:

@@ -4,7 +4,7 @@ import contextlib
 import functools
 import re
 import zlib
-from collections.abc import Iterable
+from collections.abc import Iterable, MutableMapping
 from pathlib import Path
 from typing import Any
 
@@ -76,9 +76,15 @@ class _CompiledTemplates(jinja2.FileSystemBytecodeCache):
             Path(self._get_cache_filename(bucket)).write_bytes(zlib.compress(bucket.bytecode_to_string(), 1))
 
 
+class _Environment(jinja2.Environment):
+    def make_globals(self, own: MutableMapping[str, Any] | None) -> MutableMapping[str, Any]:
+        """A plain dict. Jinja's chain of them takes a tenth of a short page's time."""
+        return {**self.globals, **(own or {})}
+
+
 @functools.cache
 def _environment() -> jinja2.Environment:
-    environment = jinja2.Environment(
+    environment = _Environment(
         loader=jinja2.FileSystemLoader(sorted({file.parent for file in _templates()})),
         autoescape=True,
         undefined=jinja2.StrictUndefined,

@@ -3,6 +3,8 @@
 import pytest
 
 from solvers import compare, make_maze
+from solvers.batch import search_job
+from solvers.kinds.maze.solve import MazeSolver
 from solvers.runtime.user_code import UserCode
 
 QUICK = ("--pictures", "none")
@@ -24,6 +26,24 @@ def test_a_published_optimum_is_knowledge_until_a_run_contradicts_it(site):
         "", scenario(site, "0 0 4 2 4", "0 0 1 0 2", "0 0 2 0 0"), "--algorithms", "astar", *QUICK, status=1
     )
     assert "0 of 3 checks passed" in printed and "published as 4, but the optimum is 4.828" in printed
+
+
+ROWS = [f"{x} {y} 0 0 {max(x, y) + min(x, y) * (2**0.5 - 1):.8f}" for x in range(1, 5) for y in range(3)]
+
+
+@pytest.mark.parametrize("seconds", [0, 60])
+def test_rows_that_travel_together_are_all_reported_and_fail_alone(site, monkeypatch, seconds):
+    def failing_on_one(solver, wanted):
+        if solver.problem.start == (1, 2):
+            raise RuntimeError("a fault of ours")
+        return survey(solver, wanted)
+
+    survey = MazeSolver.survey
+    monkeypatch.setattr(MazeSolver, "survey", failing_on_one)
+    monkeypatch.setattr(search_job, "_SECONDS_FOR_A_BUNDLE", seconds)
+    site.run("", scenario(site, *ROWS), "--algorithms", "jps", *QUICK, status=1)
+    assert [row["status"] for row in site.rows()] == ["solved"] * 4 + ["error"] + ["solved"] * 7
+    assert len(site.reports()) == 12
 
 
 def test_the_length_after_a_board_is_its_published_optimum(site):

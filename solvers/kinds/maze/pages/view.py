@@ -61,14 +61,14 @@ class MazeView:
     def draw(self, shown: list[Shown]) -> Json:
         solved, maze, files = self.solved, self.maze, self.files
 
-        survey, best_path, sketch, shows_reach = solved.survey, self._cells(solved.best), None, False
+        survey, sketch, shows_reach = solved.survey, None, False
         has_no_path = survey.reachable is not None and solved.best is None
         if solved.listed.shared_map and solved.best and not solved.pictured:
             sketch = sketch_of(maze, solved.listed.shared_map, solved.best, is_small=False)
         else:
-            shows_reach = self._draw_overview(best_path, has_no_path)
+            shows_reach = self._draw_overview(self._cells(solved.best), has_no_path)
         if backdrop := solved.listed.entries[0].backdrop:
-            files["picture.png"] = overlay_png(maze, backdrop, best_path)
+            files["picture.png"] = overlay_png(maze, backdrop, self._cells(solved.best))
         if shown:
             small, large = MazePainter(maze, 420), MazePainter(maze, 1000, None if maze.terrain.fenced else 1)
             files["maze.js"] = as_script("maze", players.maze_player(solved, [one.run for one in shown]))
