@@ -7,7 +7,19 @@ import tempfile
 from importlib.metadata import version
 from pathlib import Path
 
-from benchmarks import batches, graphs, grids, hunts, judging, levels, overheads, own_problems, scenarios, searches
+from benchmarks import (
+    batches,
+    features,
+    graphs,
+    grids,
+    hunts,
+    judging,
+    levels,
+    overheads,
+    own_problems,
+    scenarios,
+    searches,
+)
 
 parser = argparse.ArgumentParser(prog="python -m benchmarks", description=__doc__)
 parser.add_argument("--peers", required=True, metavar="PYTHON", help="an interpreter with benchmarks/requirements.txt")
@@ -35,6 +47,7 @@ for row in itertools.chain(
     levels.level_rows(),
     hunts.hunt_rows(),
     batches.batch_rows(),
+    features.feature_rows(),
     overheads.overhead_rows(files[len(files) // 2]),
     overheads.growth_rows(),
     judging.judging_rows(),

@@ -28,8 +28,17 @@ class Usage(NamedTuple):
     runs: pd.DataFrame  # results.csv
 
 
+def _ends_soon(process: psutil.Popen) -> bool:
+    """Looking at its memory any more often would take time from it."""
+    for _ in range(20):
+        if process.poll() is not None:
+            return True
+        time.sleep(0.005)
+    return False
+
+
 def command(problems: str, *options: str, program: Path = PROGRAM, is_first_run: bool = False) -> Usage:
-    """Run it into an empty folder. Memory is the highest resident size seen, looking every 20 ms."""
+    """Run it into an empty folder. Memory is the highest resident size seen, looking every 100 ms."""
 
     def cpu_of_children() -> float:
         times = psutil.Process().cpu_times()
@@ -42,11 +51,10 @@ def command(problems: str, *options: str, program: Path = PROGRAM, is_first_run:
         process = psutil.Popen(
             words, cwd=folder, stdout=subprocess.DEVNULL, env=os.environ | (cache if is_first_run else {})
         )
-        while process.poll() is None:
+        while not _ends_soon(process):
             with contextlib.suppress(psutil.Error):
                 for member in (process, *process.children()):
                     peaks[member is not process] = max(peaks[member is not process], member.memory_info().rss)
-            time.sleep(0.02)
         seconds = time.perf_counter() - began
         if process.returncode:
             raise RuntimeError(f"the command failed on {problems!r}")

@@ -3,8 +3,10 @@
 import io
 import statistics
 import subprocess
+import timeit
 from collections.abc import Iterator, Mapping
 from pathlib import Path
+from typing import cast
 
 import numpy as np
 import pandas as pd
@@ -14,6 +16,7 @@ from benchmarks.batches import command
 from benchmarks.searches import Row, milliseconds
 from solvers.kinds.maze import generators
 from solvers.kinds.maze.floods import landmarks_of
+from solvers.kinds.maze.jump_points import jump_points_of
 from solvers.kinds.maze.model import Maze, Terrain
 
 _MAPS = ("Berlin_0_256", "8room_000", "random512-10-0")
@@ -49,6 +52,19 @@ def _warthog(program: str, algorithm: str, file: Path, costs: pd.Series) -> floa
     return table["nanos"].sum() / 1e9
 
 
+def _about_the_tables(algorithm: str, file: Path) -> str:
+    terrain = cast(Maze, solvers.read(file)[0]).terrain
+    if algorithm == "jps":
+        seconds = min(timeit.repeat(lambda: jump_points_of.__wrapped__(terrain, ()), number=1, repeat=_REPEATS))
+        size = sum(table.nbytes for table in jump_points_of(terrain, ()))
+    elif algorithm.endswith("landmarks"):
+        built = landmarks_of(terrain, True, False)
+        seconds, size = built.seconds, built.distances.nbytes
+    else:
+        return ""
+    return f"; its tables take {milliseconds(seconds)} and {size / 1e6:.0f} MB"
+
+
 def scenario_rows(files: list[Path], programs: Mapping[str, str | None]) -> Iterator[Row]:
     """`programs` has Warthog's program for each of its algorithms."""
     ratios: dict[str, list[float]] = {name: [] for name in _RIVALS}
@@ -58,11 +74,7 @@ def scenario_rows(files: list[Path], programs: Mapping[str, str | None]) -> Iter
             options = "--algorithms", algorithm, "--pictures", "none", "--jobs", "1"
             tables = [command(f'maze "{file}"', *options).runs for _ in range(_REPEATS)]
             seconds, work = statistics.median(table["seconds"].sum() for table in tables), f"`{algorithm}`, {name}"
-            if algorithm.endswith("landmarks"):
-                maze = solvers.read(file)[0]
-                assert isinstance(maze, Maze)
-                built = landmarks_of(maze.terrain, True, False)
-                work += f"; its tables take {milliseconds(built.seconds)} and {built.distances.nbytes / 1e6:.0f} MB"
+            work += _about_the_tables(algorithm, file)
             if not (warthog := programs[rival]):
                 yield work, milliseconds(seconds), "", ""
                 continue

@@ -65,7 +65,8 @@ def end(mark: str | tuple[str, ...], older: frozenset[int] = frozenset()) -> Non
 
 def python_running(module: str) -> list[str]:
     """The command for one of our modules. It imports as we do, and so not from among a user's files."""
-    return [sys.executable, "-c", f"import sys; sys.path[:] = {sys.path!r}; import {module}; {module}.main()"]
+    imports = f"gc.disable(); import {module}; gc.freeze(); gc.enable()"  # they leave no garbage worth looking for
+    return [sys.executable, "-c", f"import gc, sys; sys.path[:] = {sys.path!r}; {imports}; {module}.main()"]
 
 
 @functools.cache

@@ -105,6 +105,21 @@ def test_on_a_large_board_it_runs_in_our_loops_and_proves_nothing(name, slow, se
     assert run.lower_bound == 0 and own.audit((name,))[name]["admissible"] is None
 
 
+@pytest.mark.parametrize("search", ["astar", "ida"])
+def test_from_python_a_function_is_compiled_only_for_a_long_search(search):
+    def counted(state, goal):
+        asked.append(state)
+        return functions["pythonic"](state, goal)
+
+    functions, asked = {}, []
+    exec(SOURCE, functions)
+    near = random_puzzle(4, 4, KORF_12.goal, 1, 12)
+    for puzzle, heuristic in ((near, counted), (KORF_12, functions["compilable"])):
+        theirs, ours = solve(puzzle, search, heuristic=heuristic), solve(puzzle, f"{search}-manhattan")
+        assert (theirs.moves, theirs.generated, theirs.message) == (ours.moves, ours.generated, "")
+    assert ours.generated > 10_000 and len(asked) < 100
+
+
 def test_a_failure_inside_a_compiled_search_gives_the_users_traceback_and_the_state():
     with pytest.raises(UserCodeError, match=r'(?s)\(\(14, 1, 9, 6\), \(4, 8, 12, 0\).*"mine.py", line.*IndexError'):
         solver(KORF_12, "fails_far_away").run("astar-fails_far_away")

@@ -33,6 +33,7 @@ from solvers.search.settings import Settings
 from solvers.search.user_heuristic import UserHeuristic
 
 _FIRST_CAPACITY = 4096
+_NODES_WORTH_COMPILING = 10_000
 _FAIR_BUDGET = 6_000_000  # nodes times the side, as a node costs more on a larger board
 _TILES_AT_ONCE = 1 << 20
 _WORDS = Words(lambda space, node: traced_board(cast(PuzzleSpace, space).known.rows[node]), lambda _, move: NAMES[move])
@@ -67,6 +68,7 @@ class PuzzleSolver(BaseSolver[Puzzle]):
     def __init__(self, puzzle: Puzzle, settings: Settings) -> None:
         super().__init__(puzzle, settings)
         self._lazy: dict[str, Adapter] = {}
+        self._worth_compiling: set[str | None] = set()  # the user's heuristics that have led a long search
 
     def prepare(self, heuristic: str) -> None:
         self.audit((heuristic,))
@@ -75,6 +77,20 @@ class PuzzleSolver(BaseSolver[Puzzle]):
         return super().run(algorithm) if self.problem.solvable else Run(algorithm, "unsolvable")
 
     def search(self, run: Run, limits: Limits) -> Found:
+        """On a large board, a function from Python is compiled only if its search turns out to be long."""
+        heuristic, is_large = run.entry.heuristic, self.problem.cells > LARGEST_LISTED_BOARD
+        if is_large and self._is_lazy(heuristic) and (limits.max_nodes or math.inf) > _NODES_WORTH_COMPILING:
+            found = self._search(run, Limits(_NODES_WORTH_COMPILING, limits.seconds))
+            if run.status != "limit" or run.generated < _NODES_WORTH_COMPILING:
+                return found
+            self._worth_compiling.add(heuristic)
+            run.message = ""
+        return self._search(run, limits)
+
+    def _is_lazy(self, heuristic: str | None) -> bool:
+        return self.settings.skips_the_audit_of("puzzle", heuristic) and heuristic not in self._worth_compiling
+
+    def _search(self, run: Run, limits: Limits) -> Found:
         adapter = self._guide_of(run).adapter
         is_slow = adapter is not None and adapter.slow
         if adapter and is_slow:
@@ -155,7 +171,7 @@ class PuzzleSolver(BaseSolver[Puzzle]):
 
     def _adapter(self, own: UserHeuristic) -> Adapter:
         puzzle = self.problem
-        if puzzle.cells > LARGEST_LISTED_BOARD or not self.settings.skips_the_audit_of("puzzle", own.name):
+        if not self._is_lazy(own.name):
             return adapter_for(own, puzzle.rows, puzzle.columns, puzzle.goal)
         if own.name not in self._lazy:
             self._lazy[own.name] = lazy_adapter(own, puzzle.columns, puzzle.goal)

@@ -137,11 +137,12 @@ def _adapter_or_failure(heuristic: UserHeuristic, rows: int, columns: int, goal:
 
 
 def lazy_adapter(heuristic: UserHeuristic, columns: int, goal: Board) -> Adapter:
-    """For a small board. Its table is filled in as a search asks. Close its callee when it has served."""
+    """Python is called as a search asks; on a small board, once for each. Close its callee when it has served."""
     adapter, (question, failed) = Adapter(heuristic, columns, goal), np.zeros((2, len(goal)), np.uint16)
     estimate, nested_goal = heuristic.caller(), adapter.nested(goal)
     adapter.callee = Callback(lambda: estimate(adapter.nested(question.tolist()), nested_goal))
-    table, activity = np.full(math.factorial(len(goal)), np.nan), np.frombuffer(Activity.flag, np.uint8)
+    table = np.full(math.factorial(len(goal)) if len(goal) <= LARGEST_LISTED_BOARD else 0, np.nan)
+    activity = np.frombuffer(Activity.flag, np.uint8)
     adapter.estimator = Outside(table, adapter.callee.address, question, failed, activity)
     return adapter
 
