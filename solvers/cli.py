@@ -53,10 +53,12 @@ def main(argv: Sequence[str] | None = None) -> int:
 
 
 def _start_a_worker(arguments: argparse.Namespace, cleanup: contextlib.ExitStack) -> None:
+    """Not if it would need a temporary cache, which Ctrl-C would leave behind at this stage."""
     from solvers.batch.workers import head_start
+    from solvers.runtime.cache import lasting_cache
     from solvers.runtime.machine import usable_cores
 
-    if usable_cores() > 1 and not arguments.scheduler:
+    if usable_cores() > 1 and not arguments.scheduler and lasting_cache():
         cleanup.enter_context(head_start())
 
 

@@ -21,6 +21,8 @@ def network(seed):
     chance = random.Random(seed)
     costs = [0, 0.5, 1, 1, 1, 1.001, 3, 40, 1e9]
     edges = {tail: {chance.randrange(300): chance.choice(costs) for _ in range(5)} for tail in range(300)}
+    if seed == 0:  # so small that no float can count the bands in a unit
+        edges = {tail: {head: cost * 1e-310 for head, cost in heads.items()} for tail, heads in edges.items()}
     return solvers.make_graph(edges, 0, 299)
 
 

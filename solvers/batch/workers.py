@@ -116,7 +116,8 @@ class LocalWorkers:
             with self._starting:
                 if self._closed:
                     raise WorkFailed("The batch was stopped.")
-                own.worker = _started_early.pop() if _started_early else _Worker()
+                early = _started_early.pop() if _started_early else None
+                own.worker = early if early and early.process.is_alive() else _Worker()
                 self._processes.append(own.worker.process)
         return own.worker.answer(call)
 

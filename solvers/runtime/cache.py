@@ -16,17 +16,25 @@ import platformdirs
 PACKAGE = Path(__file__).resolve().parent.parent
 
 
-@functools.cache
-def cache_folder() -> Path:
-    """The user's cache, or a temporary one for this command where that cannot be written."""
+def lasting_cache() -> Path | None:
+    """The user's, if it can be written."""
     folder = Path(os.environ.get("PATHFOLIO_CACHE") or platformdirs.user_cache_dir("pathfolio"))
     try:
         folder.mkdir(parents=True, exist_ok=True)
         tempfile.TemporaryFile(dir=folder).close()
     except OSError:
-        folder = Path(tempfile.mkdtemp(prefix="pathfolio-"))
-        atexit.register(shutil.rmtree, folder, ignore_errors=True)
-        os.environ["PATHFOLIO_CACHE"] = str(folder)  # so that workers share it
+        return None
+    return folder
+
+
+@functools.cache
+def cache_folder() -> Path:
+    """The user's cache, or else a temporary one for this command."""
+    if folder := lasting_cache():
+        return folder
+    folder = Path(tempfile.mkdtemp(prefix="pathfolio-"))
+    atexit.register(shutil.rmtree, folder, ignore_errors=True)
+    os.environ["PATHFOLIO_CACHE"] = str(folder)  # so that workers share it
     return folder
 
 

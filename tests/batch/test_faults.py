@@ -8,7 +8,7 @@ from pathlib import Path
 import psutil
 import pytest
 
-from solvers.batch import command, store
+from solvers.batch import command, store, workers
 from solvers.batch.planning import Options, tasks_of
 from solvers.batch.store import Folder
 from tests.support import Site, posix_only, read, wait_until
@@ -115,6 +115,14 @@ def test_a_dead_worker_costs_one_problem(site):
     assert [row["status"] for row in site.rows()] == ["solved", "error", "solved"] and len(site.reports()) == 3
     site.run(ENDLESS, "--max-nodes", 1000, "--pictures", "none")
     assert site.rows()[1]["status"] == "limit"
+
+
+def test_a_worker_that_died_before_its_first_job_costs_nothing():
+    with workers.head_start(), contextlib.closing(workers.LocalWorkers(1)) as pool:
+        (early,) = workers._started_early
+        early.process.kill()
+        early.process.join()
+        assert pool.submit(os.getpid).result() not in (early.process.pid, os.getpid())
 
 
 def test_ctrl_c_stops_a_compiled_search_and_leaves_an_index_and_no_process(site):

@@ -27,15 +27,17 @@ def open_map(style, chance):
 @pytest.mark.parametrize("style", ["pillars", "staircases", "sparse"])
 def test_long_jumps_give_the_cheapest_path(style, goals):
     chance = np.random.RandomState(goals)
-    for _ in range(3):
-        is_open = open_map(style, chance)
-        terrain, cells = Terrain.of(is_open), list(map(tuple, np.argwhere(is_open).tolist()))
-        ground, start = reference.Ground(is_open.tolist(), diagonal=True), cells[chance.randint(len(cells))]
-        costs = reference.cheapest_costs(start, ground.steps)
-        for _ in range(40):
-            ends = tuple(sorted(cells[place] for place in chance.choice(len(cells), goals, replace=False)))
-            optimum = min((costs[end] for end in ends if end in costs), default=None)
-            assert solvers.solve(Maze(terrain, start, ends, diagonal=True), "jps").cost == pytest.approx(optimum)
+    is_open = open_map(style, chance)
+    terrain, cells = Terrain.of(is_open), list(map(tuple, np.argwhere(is_open).tolist()))
+    start = cells[1]  # near a corner, so that diagonals are long
+    costs = reference.cheapest_costs(start, reference.Ground(is_open.tolist(), diagonal=True).steps)
+    for _ in range(100):
+        ends = tuple(sorted(cells[place] for place in chance.choice(len(cells), goals, replace=False)))
+        optimum = min((costs[end] for end in ends if end in costs), default=None)
+        assert solvers.solve(Maze(terrain, start, ends, diagonal=True), "jps").cost == pytest.approx(optimum)
+        if goals == 1:
+            back = Maze(terrain, ends[0], (start,), diagonal=True)
+            assert solvers.solve(back, "jps").cost == pytest.approx(optimum)
 
 
 def test_the_jumps_of_a_map_grow_no_faster_than_its_cells():

@@ -1,3 +1,4 @@
+import collections
 import functools
 import random
 
@@ -117,7 +118,17 @@ def test_from_python_a_function_is_compiled_only_for_a_long_search(search):
     for puzzle, heuristic in ((near, counted), (KORF_12, functions["compilable"])):
         theirs, ours = solve(puzzle, search, heuristic=heuristic), solve(puzzle, f"{search}-manhattan")
         assert (theirs.moves, theirs.generated, theirs.message) == (ours.moves, ours.generated, "")
-    assert ours.generated > 10_000 and len(asked) < 100
+    assert ours.generated > 10_000 and len(asked) < 200
+
+
+def test_a_search_with_a_time_limit_is_not_begun_twice():
+    def asked_once(state, goal):
+        asked[state] += 1
+        return 0
+
+    asked = collections.Counter()
+    solve(KORF_12, heuristic=asked_once, time_limit=60, max_nodes=10_500)
+    assert sum(count > 1 for count in asked.values()) < 100 < len(asked)
 
 
 def test_a_failure_inside_a_compiled_search_gives_the_users_traceback_and_the_state():

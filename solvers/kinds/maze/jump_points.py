@@ -20,12 +20,18 @@ from solvers.search.engine.compass import has, only, opposite
 
 START, GOAL = 0, 1  # numbers that are kept for a search's own ends. In a table, 0 means no jump point
 HEADINGS = 4
-_LONG_DIAGONAL = 24
+_LONG_DIAGONAL = 24  # steps. Less would split the jumps of real maps, and more would swell the tables
 
 
 @helper
 def parts_of(diagonal: int) -> tuple[int, int]:
     return (UP if diagonal < DOWN_LEFT else DOWN), (RIGHT if diagonal & 1 else LEFT)
+
+
+@helper
+def jump_to(end: int, heading: int) -> int:
+    """A jump as one number."""
+    return HEADINGS * signed(end) + signed(heading)
 
 
 @compiled_class
@@ -36,8 +42,8 @@ class JumpPoints(NamedTuple):
     numbers: Array  # [cell] -> its number as a jump point
     ahead: Array  # [cell, heading] -> the next jump point straight ahead
     cells: Array  # [number] -> its cell
-    firsts: Array  # [HEADINGS * number + heading] -> the place of its first jump
-    jumps: Array  # each is HEADINGS * the number of its end + its heading
+    firsts: Array  # [jump] -> the place of the first jump that may follow it
+    jumps: Array  # see `jump_to`
 
     def forced_turns(self, cell: int, heading: int) -> int:
         """The sides that are open here, but were walled one cell back."""
@@ -53,7 +59,8 @@ class JumpPoints(NamedTuple):
     def landing(self, cell: int, diagonal: int, steps: int) -> int:
         """The heading of a jump that ends here, after these diagonal steps; NO_MOVE if it goes on.
 
-        A long one ends at a jump point that goes on along this diagonal, so that no stretch is walked again and again.
+        It ends at a goal. After a long diagonal, it also ends at a jump point whose own jumps go on along that
+        diagonal. Otherwise each of many jump points in a slanting row would list the jumps of all the others.
         """
         if not self.numbers[unsigned(cell)]:
             return NO_MOVE
@@ -71,7 +78,7 @@ class JumpPoints(NamedTuple):
 def _add(jumps: Array, count: int, end: int, heading: int) -> int:
     """Where there is no room, it is only counted."""
     if end and count < len(jumps):
-        jumps[count] = HEADINGS * signed(end) + heading
+        jumps[count] = jump_to(end, heading)
     return count + (end != 0)
 
 
@@ -117,12 +124,12 @@ def _find(points: JumpPoints) -> None:
 def _connect(points: JumpPoints) -> int:
     """Fill in `firsts` and `jumps`, and give the count of those."""
     count = 0
-    for place in range(HEADINGS * (GOAL + 1), len(points.firsts) - 1):
-        cell, heading = signed(points.cells[place // HEADINGS]), place % HEADINGS
+    for jump in range(jump_to(GOAL + 1, 0), len(points.firsts) - 1):
+        cell, heading = signed(points.cells[jump // HEADINGS]), jump % HEADINGS
         turns = points.forced_turns(cell, heading)
         if turns:
             count = list_jumps(points, cell, turns | only(heading), points.jumps, count)
-        points.firsts[place + 1] = count
+        points.firsts[jump + 1] = count
     return count
 
 

@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from solvers.kinds.maze.jump_points import GOAL, HEADINGS, START, JumpPoints, jump_points_of, list_jumps
+from solvers.kinds.maze.jump_points import GOAL, HEADINGS, START, JumpPoints, jump_points_of, jump_to, list_jumps
 from solvers.kinds.maze.model import Maze
 from solvers.kinds.maze.space import Grid
 from solvers.runtime.compiled import Array, Record, compiled_class, record, signed, unsigned
@@ -18,10 +18,10 @@ _EVERY_WAY = (1 << HEADINGS) - 1
 
 
 def moves_through(cells: Array, columns: int) -> bytes:
-    """From each to the next, diagonally first."""
+    """From each to the next, diagonally first: from 0,0 to 2,5 they are DR DR R R R."""
     spans = np.diff(np.divmod(cells.astype(np.int64), columns))
-    diagonal = abs(spans).min(0)
-    legs = np.stack([diagonal * np.sign(spans), spans - diagonal * np.sign(spans)], 2).reshape(2, -1)
+    diagonal = abs(spans).min(0) * np.sign(spans)
+    legs = np.stack([diagonal, spans - diagonal], 2).reshape(2, -1)  # rows and columns, of each leg in turn
     return np.repeat(_MOVE_BY_STEP[tuple(np.sign(legs))], abs(legs).max(0)).tobytes()
 
 
@@ -34,7 +34,7 @@ class Jumps(NamedTuple):
     cells: Array  # [node] -> its cell
     start: int  # START, unless it is a jump point anyway
     goal: int  # the same
-    own: Array  # the jumps from the start, or the one to the goal. Their places count from the end
+    own: Array  # the jumps from the start, or the one to the goal
     in_line: Array  # [heading] -> the cells in line with the goal, from which that move leads there
     chosen: Record  # jump: the one that `move_at` gave last
 
@@ -42,8 +42,7 @@ class Jumps(NamedTuple):
     def new(cls, grid: Grid, maze: Maze, start: int) -> "Jumps":
         terrain, goal = maze.terrain, grid.first_goal
         points = jump_points_of(terrain, maze.goals if len(maze.goals) > 1 else ())
-        first = int(points.numbers[start]) or START
-        last = first if goal == start else int(points.numbers[goal]) or GOAL
+        first, last = (int(points.numbers[cell]) or kept for cell, kept in ((start, START), (goal, GOAL)))
         own = np.empty(HEADINGS * (1 + min(terrain.rows, terrain.columns)), np.uint32)  # two a cell, on two diagonals
         cells = points.cells.copy()
         cells[START], cells[GOAL] = start, goal
@@ -62,12 +61,16 @@ class Jumps(NamedTuple):
             self.look_from_the_goal()
         heading = self.heading_to_the_goal(cell) if has_one_goal else NO_MOVE
         if heading != NO_MOVE:  # no other way is cheaper
-            self.own[0] = HEADINGS * self.goal + heading
-            return range(-len(self.own), 1 - len(self.own))
+            self.own[0] = jump_to(self.goal, heading)
+            return self.own_places(1)
         if arrival == NO_MOVE:
-            return range(-len(self.own), list_jumps(self.points, cell, _EVERY_WAY, self.own, 0) - len(self.own))
-        place = HEADINGS * signed(node) + signed(arrival)
-        return range(signed(self.points.firsts[unsigned(place)]), signed(self.points.firsts[unsigned(place + 1)]))
+            return self.own_places(list_jumps(self.points, cell, _EVERY_WAY, self.own, 0))
+        jump = jump_to(node, arrival)
+        return range(signed(self.points.firsts[unsigned(jump)]), signed(self.points.firsts[unsigned(jump + 1)]))
+
+    def own_places(self, count: int) -> range:
+        """Of the first jumps in `own`. They count from its end, and so are negative, unlike those of the map's."""
+        return range(-len(self.own), count - len(self.own))
 
     def look_from_the_goal(self) -> None:
         for heading in range(HEADINGS):

@@ -42,7 +42,7 @@ def _of_a_graph_search(terrain: Terrain, run: Run, setup: Setup, budget: int, es
     tree, taken = search.tree, int(search.tally.counts.expanded)
     nodes = np.flatnonzero(tree.flags["mark"])
     cells, revisions = search.states_of(nodes), tree.log.revisions[1:][: tree.log.revisions[0].node]
-    if cells is not nodes:  # the cells are then out of order. Tree search meets one many times, and the first is shown
+    if not np.array_equal(cells, nodes):  # where a cell is met many times, the first is shown
         nodes = nodes[np.argsort(tree.log.reached_at[nodes], kind="stable")]
         cells, first = np.unique(search.states_of(nodes), return_index=True)
         nodes = nodes[first]

@@ -145,7 +145,7 @@ def load_the_code(puzzle: Puzzle, solve_block: Callable[[Puzzle], bytes]) -> Non
     smallest = Puzzle(2, 2, (1, 2, 0, 3), (1, 2, 3, 0))
     solve_block(smallest)
     if max(puzzle.rows, puzzle.columns) > _LAST_BLOCK:
-        _Builder(smallest).bring(0, 0)
+        _Builder(smallest).bring(0, 0)  # which is one move away
 
 
 def construct(puzzle: Puzzle, solve_block: Callable[[Puzzle], bytes], expired: Callable[[], bool]) -> bytes | None:

@@ -80,11 +80,12 @@ class PuzzleSolver(BaseSolver[Puzzle]):
         """On a large board, a function from Python is compiled only if its search turns out to be long."""
         heuristic, is_large = run.entry.heuristic, self.problem.cells > LARGEST_LISTED_BOARD
         if is_large and self._is_lazy(heuristic) and (limits.max_nodes or math.inf) > _NODES_WORTH_COMPILING:
-            found = self._search(run, Limits(_NODES_WORTH_COMPILING, limits.seconds))
-            if run.status != "limit" or run.generated < _NODES_WORTH_COMPILING:
-                return found
+            if limits.seconds is None:  # a first try would be time on top of that limit
+                found = self._search(run, Limits(_NODES_WORTH_COMPILING))
+                if run.status != "limit" or run.generated < _NODES_WORTH_COMPILING:
+                    return found
+                run.message = ""
             self._worth_compiling.add(heuristic)
-            run.message = ""
         return self._search(run, limits)
 
     def _is_lazy(self, heuristic: str | None) -> bool:

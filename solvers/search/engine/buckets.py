@@ -93,7 +93,8 @@ class Bands(NamedTuple):
     @classmethod
     def empty(cls, heap: Heap, usual_step: float, empty: Empty = np.empty) -> "Bands":
         entries = empty(len(heap.entries) + 1, _BAND_ENTRY)
-        return cls(new_counts(), heap, np.zeros(_BANDS, np.uint32), entries, _BANDS_IN_A_STEP / usual_step)
+        per_unit = min(_BANDS_IN_A_STEP / usual_step, _LAST_BAND)
+        return cls(new_counts(), heap, np.zeros(_BANDS, np.uint32), entries, per_unit)
 
     def with_capacity(self, capacity: int, space: Space) -> "Bands":
         heap = self.heap.with_capacity(capacity, space)
@@ -107,10 +108,8 @@ class Bands(NamedTuple):
         if counts.length < _SMALL_HEAP or not 0 < band - counts.front < _BANDS:
             self.heap.insert(node, priority, counts.pushed)
         else:
-            place = unsigned(counts.vacant or counts.length - self.heap.counts.length + 1)
-            entry, slot = self.entries[place], unsigned(band & (_BANDS - 1))
-            if counts.vacant:
-                counts.vacant = entry.under
+            place, slot = self.take_a_place(), unsigned(band & (_BANDS - 1))
+            entry = self.entries[place]
             entry.priority, entry.age, entry.node, entry.under = priority, counts.pushed, node, self.tops[slot]
             self.tops[slot] = place
         counts.length += 1
@@ -126,6 +125,14 @@ class Bands(NamedTuple):
         counts.length -= 1
         return heap.pop()
 
+    def take_a_place(self) -> int:
+        """Among the entries: a vacant one, or else the one after all that are in use."""
+        place = self.counts.vacant
+        if not place:
+            return unsigned(self.counts.length - self.heap.counts.length + 1)
+        self.counts.vacant = self.entries[unsigned(place)].under
+        return unsigned(place)
+
     def admit_the_next_band(self) -> None:
         self.counts.front += 1
         slot = unsigned(self.counts.front & (_BANDS - 1))
@@ -133,7 +140,8 @@ class Bands(NamedTuple):
             place = self.tops[slot]
             entry = self.entries[place]
             self.heap.insert(entry.node, entry.priority, signed(entry.age))
-            self.tops[slot], entry.under, self.counts.vacant = entry.under, self.counts.vacant, place
+            self.tops[slot] = entry.under
+            entry.under, self.counts.vacant = self.counts.vacant, place  # it joins the vacant ones
 
     def prefers(self, new_cost: float, old_cost: float) -> bool:
         return new_cost < old_cost

@@ -36,7 +36,7 @@ class Space(Protocol):
 
     def move_at(self, place: int) -> int: ...
     def result(self, node: int, move: int) -> int:
-        """Where the move leads; NOWHERE if it turns out to lead nowhere."""
+        """Where the move that `move_at` has just given leads; NOWHERE if it turns out to lead nowhere."""
 
     def step_cost(self, node: int, move: int, entered: int) -> float: ...
     def parent_of(self, node: int, arrival: int, parents: Array) -> int:
