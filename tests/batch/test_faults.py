@@ -8,9 +8,10 @@ from pathlib import Path
 import psutil
 import pytest
 
-from solvers.batch import command, store, workers
+from solvers.batch import command, store
 from solvers.batch.planning import Options, tasks_of
 from solvers.batch.store import Folder
+from solvers.batch.workers import LocalWorkers, _started_early, head_start
 from tests.support import Site, posix_only, read, wait_until
 
 pytestmark = posix_only
@@ -118,8 +119,8 @@ def test_a_dead_worker_costs_one_problem(site):
 
 
 def test_a_worker_that_died_before_its_first_job_costs_nothing():
-    with workers.head_start(), contextlib.closing(workers.LocalWorkers(1)) as pool:
-        (early,) = workers._started_early
+    with head_start(), contextlib.closing(LocalWorkers(1)) as pool:
+        (early,) = _started_early
         early.process.kill()
         early.process.join()
         assert pool.submit(os.getpid).result() not in (early.process.pid, os.getpid())
