@@ -1,6 +1,11 @@
+import os
+
 import pytest
 
 from tests.support import Site
+
+# Some containers set this, and then each start of the command compiles all of our Python again.
+os.environ.pop("PYTHONDONTWRITEBYTECODE", None)
 
 
 @pytest.fixture
