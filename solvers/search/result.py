@@ -104,7 +104,7 @@ def same_cost(first: float, second: float) -> bool:
 
 def _written(value: float, digits: int, commas: str) -> str:
     """A number that could have been typed is written in full. Any other keeps this many digits, and its fraction."""
-    decimals = _MOST_TYPED_DECIMALS
+    value, decimals = float(value), _MOST_TYPED_DECIMALS  # NumPy's own rounding overflows on a tiny number
     if not math.isclose(round(value, decimals), value, rel_tol=1e-14):
         decimals = max(3, digits - 1 - math.floor(math.log10(abs(value))))
         while round(value, decimals) % 1 == 0:

@@ -178,3 +178,8 @@ def test_a_problem_that_contradicts_itself_gets_no_verdict_and_long_labels_get_a
 def test_a_title_that_begins_with_problem_is_still_a_title(site):
     site.run("problem 1\n283164705\nproblem B\n123456708\n123456078", *QUICK)
     assert len(site.reports()) == 3
+
+
+def test_a_misspelt_action_in_an_order_is_named(site):
+    printed = site.run('problem Jugs order="Fill Small,pour in small"', "--problem", f"{JUGS}:Jugs", *QUICK)
+    assert printed.count("order= names") == printed.count("order= names 'pour in small', but") == 1

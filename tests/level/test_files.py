@@ -67,6 +67,23 @@ def test_tiled_objects_tiles_and_layers_take_mechanics():
     assert "'Door'" in unexplained.doubts[0]
 
 
+def test_a_layer_is_not_left_out_with_its_door():
+    text = tiled.level(tiled.CORRIDOR, tiled.tiles("Things", "..... .456. ....."), tiled.ENDS)
+    assert "add ignore=4." in entry_of(text, shared={"keys": "6:5"}).doubts[0]
+    for option in ({"ignore": "4"}, {"open": "Things"}):
+        assert costs(text, keys="6:5", **option)[0][1] is None
+    (refusal,) = read(text, shared={"keys": "6:5", "ignore": "things"})
+    assert "the layer 'Things', but the rules name 6 and 5 in it" in str(refusal)
+    assert costs(text, keys="6:5", ignore="Things,6,5")[0][1] == 4
+
+
+def test_a_layer_of_objects_is_not_left_out_with_its_door():
+    text = tiled.level(tiled.CORRIDOR, tiled.ENDS, tiled.objects(door(2, "red"), name="Gates"))
+    (refusal,) = read(text, shared={"keys": "Key:Door", "ignore": "Gates"})
+    assert "the layer 'Gates', but the rules name 'Door' in it" in str(refusal)
+    assert costs(text, keys="Key:Door", ignore="Gates,door")[0][1] == 4
+
+
 def ldtk_level(name, key, rows):
     entities = [
         {

@@ -2,6 +2,7 @@
 
 import contextlib
 import dataclasses
+import itertools
 import time
 from collections.abc import Callable
 from typing import NamedTuple, TypeVar
@@ -17,7 +18,8 @@ from solvers.kinds.custom.wording import action_names
 from solvers.kinds.graph.frames import FRONTIER_REPLAYED, MOST_FRAMES, frames_of
 from solvers.runtime.compiled import Array
 from solvers.runtime.confinement import USUAL_GIGABYTES
-from solvers.runtime.errors import UnsteadyProblem, UserCodeError
+from solvers.runtime.errors import UnsteadyProblem, UserCodeError, quoted
+from solvers.runtime.notices import announce
 from solvers.search.algorithm import Algorithm
 from solvers.search.engine.driver import GraphSearch, Route, Setup
 from solvers.search.engine.listed import ListingSolver
@@ -149,7 +151,17 @@ class CustomSolver(ListingSolver[Custom]):
         found = self._with_room(run.entry, attempt)
         if run.status == "unsolvable" and self.problem.face.is_goal(self.problem.start) is None:
             run.message = "The goal test gave None, and never True. Check that it returns its answer."
+        self._tell_of_unmet_actions()
         return found
+
+    def _tell_of_unmet_actions(self) -> None:
+        """It is no error, as nobody knows all the actions of a space. But a misspelt name would change the order."""
+        order = self.explored.problem.search_rules.order
+        unmet = {name.casefold(): name for name in order if order != ("name",)}
+        for action in itertools.takewhile(lambda _: unmet, self.explored.actions):
+            unmet.pop(action_names([action])[0].casefold(), None)
+        for name in unmet.values():
+            announce(f"{self.problem.name}: order= names {quoted(name)}, but a search met no action of that name.")
 
     def has_even_steps(self, run: Run) -> bool:
         """A search by layers has seen every move of the layers before its goal, unless it tests for that early."""

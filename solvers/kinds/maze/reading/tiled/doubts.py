@@ -14,10 +14,10 @@ NAMELESS = "nameless"  # in ignore=, the objects with neither a name nor a class
 
 
 def doubts_of(
-    level: TiledMap, others: Sequence[Layer], ends: Sequence[Shape], is_open: np.ndarray, hints: Hints
+    level: TiledMap, others: Sequence[Layer], ends: Sequence[Shape], is_open: np.ndarray, hints: Hints, needed: set[str]
 ) -> list[str]:
-    """`others` are the layers that gave no walls, and that are not ignored."""
-    found = [one for layer in others for one in _unexplained(level, layer, ends, is_open, hints)]
+    """`others` are the layers that gave no walls, and that are not ignored. The rules need those named in `needed`."""
+    found = [one for layer in others for one in _unexplained(level, layer, ends, is_open, hints, layer.name in needed)]
     if not found or hints.ignores_all:
         return []
     by_sort: dict[str, dict[Symbol, None]] = {}
@@ -32,7 +32,7 @@ def doubts_of(
 
 
 def _unexplained(
-    level: TiledMap, layer: Layer, ends: Sequence[Shape], is_open: np.ndarray, hints: Hints
+    level: TiledMap, layer: Layer, ends: Sequence[Shape], is_open: np.ndarray, hints: Hints, is_needed: bool
 ) -> Iterator[tuple[str, Symbol]]:
     """Each as its sort, and the name by which it can be ignored."""
     for item in layer.objects:
@@ -52,9 +52,13 @@ def _unexplained(
         for number, tile in tiles.items()
         if not (tile.kind and is_among((*hints.ignored, *hints.wall), tile.kind))
     }
-    if tiles and (layer.says_it_blocks or not says_only(SCENERY, layer.name)):
+    may_block = tiles and (layer.says_it_blocks or not says_only(SCENERY, layer.name))
+    absent = next((tile.absent for tile in tiles.values() if tile.absent), "") if len(tiles) > 1 else ""
+    if is_needed and (may_block or absent):
+        yield from (("the tile", float(number)) for number in tiles)
+    elif may_block:
         yield "the layer", layer.name
-    elif len(tiles) > 1 and (absent := next((tile.absent for tile in tiles.values() if tile.absent), "")):
+    elif absent:
         yield f"the tiles from the absent file {absent}, in the layer", layer.name
     else:
         for number, tile in tiles.items():

@@ -4,14 +4,16 @@ from typing import NamedTuple
 
 import numpy as np
 
+from solvers.formats.hints import Hints
 from solvers.formats.mechanics import Mechanics, Piece
-from solvers.formats.symbols import Symbol
+from solvers.formats.refusals import needs_option
+from solvers.formats.symbols import Symbol, as_option, listed, spelt
 from solvers.formats.table import cells_where
 from solvers.formats.tiled.maps import Layer, TiledMap
 from solvers.formats.tiled.objects import Shape
 from solvers.kinds.maze.reading.tiled.ends import open_centre
 from solvers.kinds.maze.reading.tiled.names import is_among
-from solvers.runtime.errors import InputError
+from solvers.runtime.errors import InputError, quoted
 
 
 class Named(NamedTuple):
@@ -19,6 +21,20 @@ class Named(NamedTuple):
 
     objects: dict[Symbol, list[Shape]]
     tiles: dict[Symbol, list[tuple[Layer, int]]]  # each a number in a layer
+
+    @classmethod
+    def of(cls, level: TiledMap, hints: Hints) -> "Named":
+        """A layer is never left out with its doors unless the user says so, as a broken level would then pass."""
+        ignored = [layer for layer in level.layers if is_among(hints.ignored, *layer.names)]
+        for layer in ignored:
+            inside = cls.among(level, [layer], hints.mechanics)
+            if lost := [one for one in inside.objects | inside.tiles if not is_among(hints.ignored, spelt(one))]:
+                raise needs_option(
+                    f"ignore= leaves out the layer {quoted(layer.name)}, but the rules name {listed(lost)} in it. "
+                    "Name its other tiles or objects in ignore= instead. If nothing in it counts, add "
+                    f"ignore={as_option(*hints.ignored, *lost)}."
+                )
+        return cls.among(level, [layer for layer in level.layers if layer not in ignored], hints.mechanics)
 
     @classmethod
     def among(cls, level: TiledMap, layers: list[Layer], mechanics: Mechanics) -> "Named":
@@ -37,6 +53,11 @@ class Named(NamedTuple):
     @property
     def all_objects(self) -> list[Shape]:
         return [item for objects in self.objects.values() for item in objects]
+
+    @property
+    def layer_names(self) -> set[str]:
+        """Of the layers that hold its tiles."""
+        return {layer.name for tiles in self.tiles.values() for layer, _ in tiles}
 
     def tiles_in(self, layer: Layer) -> list[int]:
         return [number for tiles in self.tiles.values() for its_layer, number in tiles if its_layer is layer]

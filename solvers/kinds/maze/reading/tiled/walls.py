@@ -32,8 +32,8 @@ _HOW_TO_MARK = "Add objects named start and exit, or name other objects or tiles
 
 def maze_of_map(level: TiledMap, hints: Hints, editor: str = "a Tiled map") -> MazeDraft:
     start, goal = (find_end(end, level, hints) for end in ("start", "goal"))
+    named = Named.of(level, hints)
     layers = [layer for layer in level.layers if not is_among((*hints.ignored, *_words(hints.open)), *layer.names)]
-    named = Named.among(level, layers, hints.mechanics)
     ends, layers = start.objects + goal.objects + named.all_objects, [_without(named, layer) for layer in layers]
     if marks := start.tiles + goal.tiles:  # they are ground, in whichever layer they lie
         hints = replace(hints, costs=(*hints.costs, *((float(tile), 1.0) for tile in marks)))
@@ -59,7 +59,8 @@ def maze_of_map(level: TiledMap, hints: Hints, editor: str = "a Tiled map") -> M
     if level.is_infinite:
         inside = _painted_part(level, whole + by_number, ends_of(first, goals), pieces)
         costs = costs * inside
-    doubts += doubts_of(level, [one for one in layers if one not in whole + by_number], ends, costs > 0, hints)
+    others = [one for one in layers if one not in whole + by_number]
+    doubts += doubts_of(level, others, ends, costs > 0, hints, named.layer_names)
     if level.is_infinite:
         costs = costs[tuple(slice(side.stop) for side in box_of(inside))]
     told = (("The tiles are those of the layer", by_number), ("The walls are all that is in the layer", whole))
