@@ -64,11 +64,13 @@ def test_tiled_objects_tiles_and_layers_take_mechanics():
     )
     assert (solvers.solve(icy.problem).cost, icy.doubts) == (1, ())
     (unexplained,) = read(tiled.level(hall, things), shared={"keys": "Key:Door.blue"})
-    assert "'Door'" in unexplained.doubts[0]
+    assert "'Door.red'" in unexplained.doubts[0]
 
 
 def test_a_layer_is_not_left_out_with_its_door():
-    text = tiled.level(tiled.CORRIDOR, tiled.tiles("Things", "..... .456. ....."), tiled.ENDS)
+    text = tiled.level(
+        tiled.CORRIDOR, tiled.tiles("Things", "..... .456. ....."), tiled.objects(tiled.START, tiled.EXIT, name="Ends")
+    )
     assert "add ignore=4." in entry_of(text, shared={"keys": "6:5"}).doubts[0]
     for option in ({"ignore": "4"}, {"open": "Things"}):
         assert costs(text, keys="6:5", **option)[0][1] is None
@@ -82,6 +84,43 @@ def test_a_layer_of_objects_is_not_left_out_with_its_door():
     (refusal,) = read(text, shared={"keys": "Key:Door", "ignore": "Gates"})
     assert "the layer 'Gates', but the rules name 'Door' in it" in str(refusal)
     assert costs(text, keys="Key:Door", ignore="Gates,door")[0][1] == 4
+
+
+@pytest.mark.parametrize("wall", ["Rock", "4"])
+def test_a_wall_blocks_the_way_in_an_ignored_layer(wall):
+    rocks = tiled.tileset('<tile id="3" type="Rock"/>')
+    for props in (
+        tiled.tiles("Props", "..... .54.. ....."),
+        tiled.objects('<object gid="4" x="20" y="20"/>', name="Props"),
+    ):
+        assert costs(tiled.level(rocks, tiled.CORRIDOR, props, tiled.ENDS), wall=wall, ignore="Props")[0][1] is None
+
+
+def test_a_tile_that_is_placed_as_an_object_goes_by_its_number():
+    text = tiled.level(
+        tiled.tileset(), tiled.CORRIDOR, tiled.ENDS, tiled.objects(f'<object gid="{7 + 2**31}" x="20" y="20"/>')
+    )
+    assert "add ignore=7." in entry_of(text).doubts[0]
+    assert costs(text, keys="8:7")[0][1] is None
+    assert costs(text, goal="7")[0][1] == 2
+
+
+def test_an_end_in_an_ignored_layer_does_not_count():
+    sketches = tiled.objects(tiled.point("exit", 1, 1), name="Sketches")
+    assert costs(tiled.level(tiled.CORRIDOR, tiled.ENDS, sketches), ignore="Sketches")[0][1] == 4
+    (refusal,) = read(tiled.level(tiled.CORRIDOR, tiled.objects(tiled.START), sketches), shared={"ignore": "Sketches"})
+    assert "the only goal lies in the layer 'Sketches'" in str(refusal)
+    marked = tiled.level(tiled.CORRIDOR, tiled.tiles("Things", "..... 2.4.3 ....."))
+    assert "add ignore=4." in entry_of(marked, shared={"start": "2", "goal": "3"}).doubts[0]
+
+
+def test_ignoring_the_plain_doors_hides_no_locked_one():
+    plain = '<object type="Door" x="10" y="10" width="10" height="10"/>'
+    text = tiled.level(tiled.CORRIDOR, tiled.ENDS, tiled.objects(plain, door(2, "blue"), name="Door"))
+    assert costs(text, keys="Key:Door.blue", ignore="Door")[0][1] is None
+    (doubt,) = entry_of(text, shared={"keys": "Key:Door.bleu", "ignore": "Door"}).doubts
+    assert "the object 'Door.blue'. The rules name 'Key' and 'Door.bleu', which this map lacks" in doubt
+    assert not entry_of(text, shared={"keys": "Key:Door.red", "ignore": "Door,Door.blue"}).doubts
 
 
 def ldtk_level(name, key, rows):

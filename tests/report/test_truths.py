@@ -64,6 +64,7 @@ def test_a_sampled_share_is_of_far_boards_and_says_how_far():
         (0.9999999, "0.9999999", "0.9999999"),
         (2e-9, "0.000000002", "0.000000002"),
         (0, "0", "0"),
+        (np.float64(1e-310), f"0.{'0' * 309}1", f"0.{'0' * 309}1"),
     ],
 )
 def test_a_number_keeps_the_digits_that_were_typed(value, shown, in_a_csv):

@@ -11,7 +11,7 @@ from solvers.kinds.reading.reader import Reader
 from solvers.reports.subject import Check
 from solvers.reports.words import counted
 
-_SURELY_LEVELS = (".ldtkl", ".lvl", ".level", ".ber")
+_SURELY_LEVELS = (".ldtkl", ".lvl", ".level", ".ber", ".slc")
 _NEVER_LEVELS = (
     *("", ".md", ".rst", ".pdf", ".html", ".css", ".py", ".pyc", ".js", ".sh", ".toml", ".lock", ".meta", ".import"),
     *(".tsx", ".tsj", ".tx", ".tj", ".tiled-project", ".tiled-session", ".world"),

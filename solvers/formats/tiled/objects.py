@@ -9,7 +9,7 @@ import numpy as np
 
 from solvers.formats.grid import Cell
 from solvers.formats.table import cells_where
-from solvers.formats.tiled.tilesets import Tile, properties_of
+from solvers.formats.tiled.tilesets import TILE_BITS, Tile, properties_of
 from solvers.runtime.errors import quoted
 
 _CORNERS = np.array([(0, 0), (1, 0), (1, 1), (0, 1)])
@@ -25,6 +25,7 @@ class Shape:
     outline: np.ndarray  # corners as row and column, measured in cells
     is_a_line: bool
     tags: tuple[str, ...]  # its properties' values that are words, and the names of those that are true
+    tile_number: int  # 0 if it shows no tile of the map's
 
     @classmethod
     def of(cls, item: dict, tile: Tile | None, origin: tuple[float, float], cell: tuple[float, float]) -> "Shape":
@@ -44,13 +45,17 @@ class Shape:
             raise ValueError
         kind = item.get("type") or item.get("class") or (tile.kind if tile else "")
         names = str(item.get("name", "")), str(kind), str(item.get("id", ""))
-        return cls(*names, outline[:, ::-1].round(6), bool(item.get("polyline")), tuple(_tags(item)))
+        is_a_line, tile_number = bool(item.get("polyline")), int(item.get("gid", 0)) & TILE_BITS
+        return cls(*names, outline[:, ::-1].round(6), is_a_line, tuple(_tags(item)), tile_number)
 
     @property
     def names(self) -> tuple[str, ...]:
-        """All that an option may call it, such as Door and Door.silver."""
-        plain = self.name, self.kind
-        return *plain, *(f"{name}.{tag}" for name in plain if name for tag in self.tags)
+        """All that an option may call it, such as Door, Door.silver and its tile's number."""
+        tagged = (name for tag in self.tags for name in self.names_with(tag))
+        return self.name, self.kind, *tagged, str(self.tile_number or "")
+
+    def names_with(self, tag: str) -> list[str]:
+        return [f"{name}.{tag}" for name in (self.kind, self.name) if name]
 
     @property
     def title(self) -> str:

@@ -111,6 +111,7 @@ class Tilesets:
         base = template["object"]
         if tile is None and "gid" in base:
             tile = self._tile(int(base["gid"]), [template["tileset"]], posixpath.dirname(item["template"]))
+        base = {name: value for name, value in base.items() if name != "gid"}  # which counts in the template's tileset
         if any(shape in item for shape in _SHAPES):
             base = {name: value for name, value in base.items() if name not in _SHAPES}
         return base | item | {"properties": properties_of(base) | properties_of(item)}, tile

@@ -5,46 +5,71 @@ from collections.abc import Iterator, Sequence
 import numpy as np
 
 from solvers.formats.hints import Hints
-from solvers.formats.symbols import Symbol, as_option, listed
+from solvers.formats.symbols import Symbol, as_option, listed, spelt
 from solvers.formats.tiled.maps import Layer, TiledMap
 from solvers.formats.tiled.objects import Shape
 from solvers.kinds.maze.reading.tiled.names import SCENERY, is_among, says_only
+from solvers.kinds.maze.reading.tiled.pieces import Named
 
 NAMELESS = "nameless"  # in ignore=, the objects with neither a name nor a class
+Stranger = tuple[str, Symbol]  # its sort, and the name by which it can be ignored
 
 
 def doubts_of(
-    level: TiledMap, others: Sequence[Layer], ends: Sequence[Shape], is_open: np.ndarray, hints: Hints, needed: set[str]
+    level: TiledMap,
+    others: Sequence[Layer],
+    explained: Sequence[Shape],
+    marks: Sequence[int],
+    named: Named,
+    is_open: np.ndarray,
+    hints: Hints,
 ) -> list[str]:
-    """`others` are the layers that gave no walls, and that are not ignored. The rules need those named in `needed`."""
-    found = [one for layer in others for one in _unexplained(level, layer, ends, is_open, hints, layer.name in needed)]
+    """`others` are the layers that gave no walls, and that are not ignored. `marks` are the tiles of the ends."""
+    with_pieces = {layer.name for tiles in named.tiles.values() for layer, _ in tiles}
+    found: list[Stranger] = []
+    for layer in others:
+        found += [one for item in layer.objects if item not in explained for one in _strange_object(item, hints)]
+        if layer.has_tiles:
+            is_needed = layer.name in with_pieces or bool(marks and np.isin(layer.tiles, marks).any())
+            found += _strange_tiles(level, layer, is_open, hints, is_needed)
     if not found or hints.ignores_all:
         return []
     by_sort: dict[str, dict[Symbol, None]] = {}
     for sort, name in found:
         by_sort.setdefault(sort, {})[name] = None
     told = "; ".join(f"{sort} {listed(list(names))}" for sort, names in by_sort.items())
+    absent = [symbol for symbol in hints.mechanics.named if symbol not in named.objects | named.tiles]
+    misspelt = f" The rules name {listed(absent)}, which this map lacks: check the spelling." if absent else ""
     ignored = as_option(*hints.ignored, *(name for _, name in found))
     return [
-        f"Nothing accounts for {told}. If none of that matters, add ignore={ignored}. "
+        f"Nothing accounts for {told}.{misspelt} If none of that matters, add ignore={ignored}. "
         "Name a layer that blocks the way in layer=, and such a tile or object in wall=."
     ]
 
 
-def _unexplained(
-    level: TiledMap, layer: Layer, ends: Sequence[Shape], is_open: np.ndarray, hints: Hints, is_needed: bool
-) -> Iterator[tuple[str, Symbol]]:
-    """Each as its sort, and the name by which it can be ignored."""
-    for item in layer.objects:
-        if item in ends:
-            continue
-        names = item.names if item.name or item.kind else (NAMELESS,)
-        if not is_among((*hints.ignored, *hints.wall), *names):
-            yield ("the objects that are", NAMELESS) if names == (NAMELESS,) else ("the object", item.kind or item.name)
-    numbers = np.unique(layer.tiles[is_open]).tolist() if layer.has_tiles else []
+def _strange_object(item: Shape, hints: Hints) -> Iterator[Stranger]:
+    """Where a rule names Door.red, ignore=Door is only for a plain door, so that a new Door.blue is noticed."""
+    if is_among(filter(None, hints.wall), *item.names):
+        return
+    ruled_by_tag = [spelt(symbol).rpartition(".")[0] for symbol in hints.mechanics.named if "." in spelt(symbol)]
+    if not (item.name or item.kind):
+        if not is_among(hints.ignored, NAMELESS, *item.names):
+            yield ("the tile", float(item.tile_number)) if item.tile_number else ("the objects that are", NAMELESS)
+    elif item.tags and is_among(ruled_by_tag, item.name, item.kind):
+        for names in map(item.names_with, item.tags):
+            if not is_among(hints.ignored, *names):
+                yield "the object", names[0]
+    elif not is_among(hints.ignored, *item.names):
+        yield "the object", item.kind or item.name
+
+
+def _strange_tiles(
+    level: TiledMap, layer: Layer, is_open: np.ndarray, hints: Hints, is_needed: bool
+) -> Iterator[Stranger]:
+    """A layer that is needed for an end or a rule cannot be ignored as a whole."""
     tiles = {
         number: level.tile(number)
-        for number in numbers
+        for number in np.unique(layer.tiles[is_open]).tolist()
         if number and number not in (*hints.ignored, *hints.open, *dict(hints.costs))
     }
     tiles = {

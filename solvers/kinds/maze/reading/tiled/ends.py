@@ -2,6 +2,7 @@
 
 import itertools
 import math
+from dataclasses import replace
 from typing import NamedTuple
 
 import numpy as np
@@ -13,8 +14,8 @@ from solvers.formats.symbols import Symbol, as_option, shown
 from solvers.formats.table import cells_where
 from solvers.formats.tiled.maps import TiledMap
 from solvers.formats.tiled.objects import Shape
-from solvers.kinds.maze.reading.tiled.names import ENDS, is_among, mentions, says_only
-from solvers.runtime.errors import InputError
+from solvers.kinds.maze.reading.tiled.names import ENDS, is_among, is_ignored, mentions, says_only
+from solvers.runtime.errors import InputError, quoted
 
 
 class End(NamedTuple):
@@ -22,6 +23,10 @@ class End(NamedTuple):
     tiles: list[int]  # that mark it
     cells: list[Cell]  # where those lie
     doubt: str = ""
+
+    @property
+    def exists(self) -> bool:
+        return bool(self.objects or self.tiles)
 
     def one_cell(self, is_open: np.ndarray) -> Cell | None:
         """For the start. A crooked outline may not cover its own centre."""
@@ -51,11 +56,28 @@ def open_centre(item: Shape, is_open: np.ndarray) -> Cell:
 
 
 def find_end(end: str, level: TiledMap, hints: Hints) -> End:
-    """What the option names; else the objects whose name or class says so; else those where it only hints at it."""
+    """Outside the ignored layers, as an old exit among the sketches would let a broken level pass."""
     given, is_placed = (hints.start, hints.start_is_placed) if end == "start" else (hints.goal, hints.goal_is_placed)
+    kept = [layer for layer in level.layers if not is_ignored(layer, hints)]
+    found = _end_in(replace(level, layers=kept), end, given, is_placed, hints)
+    if found.exists or is_placed:
+        return found
+    for layer in (layer for layer in level.layers if layer not in kept):
+        if _end_in(replace(level, layers=[layer]), end, given, is_placed, hints).exists:
+            raise needs_option(
+                f"the only {end} lies in the layer {quoted(layer.name)}, which ignore= leaves out. "
+                "Name its other tiles or objects in ignore= instead."
+            )
+    if given is not None:
+        raise InputError(f"{end}= names {shown(given)}, but the map has no such object or tile. Put one in it.")
+    return found
+
+
+def _end_in(level: TiledMap, end: str, given: Symbol | None, is_placed: bool, hints: Hints) -> End:
+    """What the option names; else the objects whose name or class says so; else those where it only hints at it."""
     objects = [item for layer in level.layers for item in layer.objects]
     if given is not None:
-        return _given(end, given, level, [item for item in objects if is_among([given], *item.names)])
+        return _given(given, level, [item for item in objects if is_among([given], *item.names)])
     objects = [item for item in objects if not is_among((*hints.ignored, *hints.mechanics.named), *item.names)]
     for tier in ENDS[end]:
         hinted = [item for item in objects if mentions(tier, item.name, item.kind)]
@@ -68,13 +90,11 @@ def find_end(end: str, level: TiledMap, hints: Hints) -> End:
     return End([], [], [])
 
 
-def _given(end: str, given: Symbol, level: TiledMap, objects: list[Shape]) -> End:
+def _given(given: Symbol, level: TiledMap, objects: list[Shape]) -> End:
     """An object's name or class; else a tile's number or class."""
-    if objects:
+    if objects and isinstance(given, str):
         return End(objects, [], [])
     layers = [layer.tiles for layer in level.layers if layer.has_tiles]
     used = {number for tiles in layers for number in np.unique(tiles).tolist() if number}
     marks = [number for number in used if number == given or is_among([given], level.tile(number).kind)]
-    if not marks:
-        raise InputError(f"{end}= names {shown(given)}, but the map has no such object or tile. Put one in it.")
-    return End([], marks, cells_where(np.logical_or.reduce(np.isin(layers, marks))))
+    return End(objects, marks, cells_where(np.logical_or.reduce(np.isin(layers, marks))) if marks else [])

@@ -3,7 +3,9 @@
 import re
 from collections.abc import Iterable
 
+from solvers.formats.hints import Hints
 from solvers.formats.symbols import Symbol, spelt
+from solvers.formats.tiled.maps import Layer
 
 COLLISIONS = {"collision", "collisions", "collide", "collides", "collidable", "collider", "colliders"}
 WALLS = {"wall", "walls", "obstacle", "obstacles", "solid", "solids", "blocked", "blocking"}
@@ -30,3 +32,9 @@ def is_among(given: Iterable[Symbol], *names: str) -> bool:
     """Whatever the letter case. A space stands for what has no name."""
     own = {name.casefold().strip() for name in names if name} or {""}
     return any(spelt(symbol).casefold() in own for symbol in given)
+
+
+def is_ignored(layer: Layer, hints: Hints) -> bool:
+    """A name that one of its objects has too stands for that object alone."""
+    of_objects = [name for item in layer.objects for name in item.names]
+    return any(is_among([one], *layer.names) and not is_among([one], *of_objects) for one in hints.ignored)

@@ -12,7 +12,7 @@ from solvers.formats.table import cells_where
 from solvers.formats.tiled.maps import Layer, TiledMap
 from solvers.formats.tiled.objects import Shape
 from solvers.kinds.maze.reading.tiled.ends import open_centre
-from solvers.kinds.maze.reading.tiled.names import is_among
+from solvers.kinds.maze.reading.tiled.names import is_among, is_ignored
 from solvers.runtime.errors import InputError, quoted
 
 
@@ -25,7 +25,7 @@ class Named(NamedTuple):
     @classmethod
     def of(cls, level: TiledMap, hints: Hints) -> "Named":
         """A layer is never left out with its doors unless the user says so, as a broken level would then pass."""
-        ignored = [layer for layer in level.layers if is_among(hints.ignored, *layer.names)]
+        ignored = [layer for layer in level.layers if is_ignored(layer, hints)]
         for layer in ignored:
             inside = cls.among(level, [layer], hints.mechanics)
             if lost := [one for one in inside.objects | inside.tiles if not is_among(hints.ignored, spelt(one))]:
@@ -53,11 +53,6 @@ class Named(NamedTuple):
     @property
     def all_objects(self) -> list[Shape]:
         return [item for objects in self.objects.values() for item in objects]
-
-    @property
-    def layer_names(self) -> set[str]:
-        """Of the layers that hold its tiles."""
-        return {layer.name for tiles in self.tiles.values() for layer, _ in tiles}
 
     def tiles_in(self, layer: Layer) -> list[int]:
         return [number for tiles in self.tiles.values() for its_layer, number in tiles if its_layer is layer]

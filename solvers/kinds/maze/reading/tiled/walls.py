@@ -22,7 +22,7 @@ from solvers.kinds.maze.reading.legend import legend_of
 from solvers.kinds.maze.reading.marks import Marks
 from solvers.kinds.maze.reading.tiled.doubts import doubts_of
 from solvers.kinds.maze.reading.tiled.ends import find_end
-from solvers.kinds.maze.reading.tiled.names import COLLISIONS, WALLS, is_among, mentions
+from solvers.kinds.maze.reading.tiled.names import COLLISIONS, WALLS, is_among, is_ignored, mentions
 from solvers.kinds.maze.reading.tiled.pieces import Named
 from solvers.runtime.errors import InputError, quoted
 
@@ -33,7 +33,8 @@ _HOW_TO_MARK = "Add objects named start and exit, or name other objects or tiles
 def maze_of_map(level: TiledMap, hints: Hints, editor: str = "a Tiled map") -> MazeDraft:
     start, goal = (find_end(end, level, hints) for end in ("start", "goal"))
     named = Named.of(level, hints)
-    layers = [layer for layer in level.layers if not is_among((*hints.ignored, *_words(hints.open)), *layer.names)]
+    ignored = [layer for layer in level.layers if is_ignored(layer, hints)]
+    layers = [one for one in level.layers if one not in ignored and not is_among(_words(hints.open), *one.names)]
     ends, layers = start.objects + goal.objects + named.all_objects, [_without(named, layer) for layer in layers]
     if marks := start.tiles + goal.tiles:  # they are ground, in whichever layer they lie
         hints = replace(hints, costs=(*hints.costs, *((float(tile), 1.0) for tile in marks)))
@@ -47,7 +48,11 @@ def maze_of_map(level: TiledMap, hints: Hints, editor: str = "a Tiled map") -> M
     ]
 
     costs, doubts = _costs_by_number(level, by_number, hints)
-    walls = np.logical_or.reduce([_named_walls(level, layers, hints), *(_covered(one, ends, marks) for one in whole)])
+    walls = np.logical_or.reduce(
+        [_named_walls(level, layers + ignored, hints), *(_covered(one, ends, marks) for one in whole)]
+    )
+    for layer in (layer for layer in ignored if layer.has_tiles and not chosen):
+        walls |= np.isin(layer.tiles, _numbers(hints.wall))
     if not by_number and (walls.all() or not (whole or walls.any())):
         raise needs_option(
             "no layer shows where the walls are. Call one Collision or Walls, name one with layer=, or name tiles "
@@ -60,7 +65,7 @@ def maze_of_map(level: TiledMap, hints: Hints, editor: str = "a Tiled map") -> M
         inside = _painted_part(level, whole + by_number, ends_of(first, goals), pieces)
         costs = costs * inside
     others = [one for one in layers if one not in whole + by_number]
-    doubts += doubts_of(level, others, ends, costs > 0, hints, named.layer_names)
+    doubts += doubts_of(level, others, ends, marks, named, costs > 0, hints)
     if level.is_infinite:
         costs = costs[tuple(slice(side.stop) for side in box_of(inside))]
     told = (("The tiles are those of the layer", by_number), ("The walls are all that is in the layer", whole))
@@ -80,6 +85,11 @@ def maze_of_map(level: TiledMap, hints: Hints, editor: str = "a Tiled map") -> M
 
 def _words(symbols: Sequence[Symbol]) -> list[str]:
     return [symbol for symbol in symbols if isinstance(symbol, str) and symbol]
+
+
+def _numbers(symbols: Sequence[Symbol]) -> list[float]:
+    """Of tiles, so 0 is none."""
+    return [symbol for symbol in symbols if isinstance(symbol, float) and symbol]
 
 
 def _without(named: Named, layer: Layer) -> Layer:
@@ -158,12 +168,13 @@ def _costs_by_number(level: TiledMap, layers: list[Layer], hints: Hints) -> tupl
 
 
 def _named_walls(level: TiledMap, layers: list[Layer], hints: Hints) -> np.ndarray:
-    """Under the objects and the tiles that wall= names by name or by class."""
+    """Under the objects and the tiles that wall= names by name or by class, and the objects that show its tiles."""
     walls, names = np.zeros(level.shape, np.bool_), _words(hints.wall)
-    for layer in layers if names else ():
-        for item in (item for item in layer.objects if is_among(names, *item.names)):
+    numbered = _numbers(hints.wall)
+    for layer in layers:
+        for item in (item for item in layer.objects if is_among(names, *item.names) or item.tile_number in numbered):
             _cover(walls, item, layer)
-        if layer.has_tiles:
+        if names and layer.has_tiles:
             numbers = [n for n in np.unique(layer.tiles).tolist() if n and is_among(names, level.tile(n).kind)]
             walls |= np.isin(layer.tiles, numbers)
     return walls
