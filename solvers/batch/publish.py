@@ -10,6 +10,7 @@ from solvers.batch.guard.batch_file import BATCH, StoredBatch, batch_json, unrea
 from solvers.batch.inputs import Inputs
 from solvers.batch.marking.feedback import Cases, enter_the_marks
 from solvers.batch.marking.marks_file import MARKS, marks_json, read_gradebook
+from solvers.batch.marking.regrading import announce_the_surprises, replace_the_rosters_grades
 from solvers.batch.marking.saved_list import saved_list
 from solvers.batch.planning import Options, Task, algorithms_of
 from solvers.batch.runner import Runner
@@ -70,14 +71,12 @@ def publish(
         batch.edits, batch.edit_pictures = _edits(batch.changes, earlier, done, options)
     top, prunes = Folder(options.out, options.inputs), options.prune and batch.is_whole
     book = read_gradebook(top)
+    grade_column = options.grade_column or book.grade_column
     if prunes:  # the handout stays if this batch has its problems
         directories = {task.directory for task in done}
         is_kept = any(one.directory in directories for one in book.printed)
         book = Gradebook(printed=book.printed, table_rows=book.table_rows) if is_kept else Gradebook()
-    book.class_list, book.grade_column = (
-        options.class_list or book.class_list,
-        options.grade_column or book.grade_column,
-    )
+    book.class_list, book.grade_column = options.class_list or book.class_list, grade_column
     files, replaced = _class_files(batch, book, inputs.entries, done, runner, cases, top)
     batch.questions = book.questions
     if exercises:
@@ -120,6 +119,8 @@ def _class_files(
     if any(summary.marks for summary in batch.summaries):
         latest, files = enter_the_marks(book, entries, done, runner, cases)
         batch.submissions = submissions_of(book, latest)
+        replace_the_rosters_grades(book, batch.submissions)
+        announce_the_surprises(earlier, batch.submissions)
     elif not earlier or (not top.orphaned and all(map(top.holds, (CLASS, GRADES, *(one.page for one in earlier))))):
         return {}, set()
     files |= draw_class(

@@ -52,9 +52,11 @@ class Watched:
         self.goal = getattr(self._problem, "goal", None) or next(iter(getattr(self._problem, "goals", ())), None)
         self._numbers, self._order = {self.start: 0}, list[int]()
         self._found_after: int | None = None
+        self._tested: list[State] = []  # the last to be tested for the goal, since moves were last asked for
+        self._tests_twice = False
 
     def is_goal(self, state: State) -> bool:
-        is_goal = self._problem.is_goal(state)
+        is_goal, self._tested = self._problem.is_goal(state), [state]
         if is_goal and self._found_after is None:
             self._found_after = len(self._order)
         return is_goal
@@ -67,13 +69,23 @@ class Watched:
 
     def successors(self, state: State) -> list[tuple[str, State, float]]:
         ways, number = list(self._moves(state).values()), self._numbers.get(state, -1)
-        if self._order[-1:] != [number]:  # code often asks twice in a row, as for a length and then a loop
+        if self._order[-1:] != [number] or self._is_taken_again(state, ways):
             self._order.append(number)
             for _, after, _ in ways if number >= 0 else ():
                 self._numbers.setdefault(after, len(self._numbers))
         if len(self._order) >= MOST_EXPANSIONS or time.monotonic() > self._deadline:
             raise _Stop
+        self._tested = []
         return ways
+
+    def _is_taken_again(self, state: State, ways: list[tuple[str, State, float]]) -> bool:
+        """Code often asks twice in a row, as for a length and then a loop. A new goal test shows a new expansion.
+
+        The start waits only once, so code that tests it again does so by habit.
+        """
+        is_tested_anew = self._tested == [state] and all(after != state for _, after, _ in ways)
+        self._tests_twice |= is_tested_anew and len(self._order) == 1
+        return is_tested_anew and not self._tests_twice
 
     @functools.cached_property
     def _estimate(self) -> Callable[[State], float]:

@@ -199,6 +199,32 @@ def test_reading_off_the_path_is_no_expansion():
     assert solvers.check(with_parents, PUZZLES[0], "bfs").passed
 
 
+TWO_WAYS = {"S": {"A": 1, "B": 3}, "A": {"B": 1}, "B": {"G": 5}}
+
+
+def test_a_state_that_is_expanded_twice_in_a_row_is_noticed():
+    diagnosis = solvers.check(
+        student("ucs", random.Random(0), closed=False), solvers.make_graph(TWO_WAYS, "S", "G"), "ucs"
+    )
+    assert (diagnosis.first_wrong_step, diagnosis.mistakes) == (4, [usual.NO_CLOSED_SET])
+
+
+@pytest.mark.parametrize("tests_again", [False, True])
+def test_asking_twice_for_a_states_moves_is_one_expansion(tests_again):
+    def asks_twice(problem, heuristic):
+        ask = problem.successors
+
+        def twice(state):
+            ask(state)
+            return [] if tests_again and problem.is_goal(state) else ask(state)
+
+        problem.successors = twice
+        return student("ucs", random.Random(0))(problem, heuristic)
+
+    for problem in [solvers.make_graph(TWO_WAYS, "S", "G"), *SMALL]:
+        assert solvers.check(asks_twice, problem, "ucs").passed
+
+
 def test_the_heuristic_may_have_any_name():
     assert solvers.check(lambda problem, h: EXAMPLE["astar"](problem, h), PUZZLES[0]).passed
 

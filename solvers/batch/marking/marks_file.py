@@ -20,7 +20,8 @@ def marks_json(book: Gradebook) -> bytes:
     rows = {name: [row._asdict() for row in some] for name, some in lists.items()}  # type: ignore[attr-defined]
     cases = {who: [case._asdict() for case in some] for who, some in book.cases.items()}
     more = {"table_rows": book.table_rows, "roster": book.class_list, "grade_column": book.grade_column}
-    return as_json({"format": FORMAT, **rows, "cases": cases, "audits": book.audits, **more}, rows)
+    grades = {"replaced_grades": book.replaced_grades}
+    return as_json({"format": FORMAT, **rows, "cases": cases, "audits": book.audits, **more, **grades}, rows)
 
 
 def read_gradebook(top: Folder) -> Gradebook:
@@ -32,6 +33,7 @@ def read_gradebook(top: Folder) -> Gradebook:
             cases = {who: [SmallCase(**row) for row in rows] for who, rows in stored["cases"].items()}
             book = Gradebook(questions, marks, cases, stored["audits"], [Posed(**row) for row in stored["handout"]])
             book.table_rows, book.grade_column = stored.get("table_rows", {}), stored.get("grade_column", "")
+            book.replaced_grades = stored.get("replaced_grades", {})
             if stored.get("roster"):
                 students, rows, header = stored["roster"]
                 book.class_list = ClassList([Student(*student) for student in students], rows, header)

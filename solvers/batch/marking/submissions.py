@@ -101,7 +101,16 @@ class Submissions:
                 Answer(question, Reply(name, "answer", moves, name + suffix, marking=marking, order=order, cost=cost))
             )
             owners[name] = owners[who]
-        return replace(self, answers=tuple(answers), owners=owners, variants=_variants(entries)), sheets.rejections
+        found = replace(self, answers=tuple(answers), owners=owners, variants=_variants(entries))
+        return found._without_empty_uploads(earlier), sheets.rejections
+
+    def _without_empty_uploads(self, earlier: Gradebook) -> "Submissions":
+        """A late upload that lacks the file, such as a README alone, takes no mark away."""
+        marked = {mark.person for mark in earlier.marks if mark.by == "program"}
+        empty = [one for one in self.programs if one.lack and (self.owners[one.name] or one.name).casefold() in marked]
+        for program in empty:
+            announce(f"{program.name} keeps the earlier marks, as this upload cannot be run: {program.lack}")
+        return replace(self, programs=tuple(one for one in self.programs if one not in empty))
 
     def _check_the_lines(self, entries: Sequence[Entry]) -> None:
         has_functions = any(program.function for program in self.programs)

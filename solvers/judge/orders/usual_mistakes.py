@@ -6,7 +6,7 @@ from dataclasses import replace
 from solvers.judge.orders.following import Discipline, Face, Follower
 from solvers.search.records import State
 
-NO_CLOSED_SET = "There is no closed set: states that were expanded are expanded again."
+NO_CLOSED_SET = "States are expanded again: there is no closed set, or it is not checked when a state is taken."
 EARLY_GOAL_TEST = "The goal is tested when it is generated, not when it is taken off the frontier."
 LATE_GOAL_TEST = "The goal is tested when it is taken, but these rules test it when it is generated."
 NO_G = "g is left out: the state with the lowest h is taken."

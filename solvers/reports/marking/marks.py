@@ -126,10 +126,13 @@ class Gradebook:
     table_rows: dict[str, int] = field(default_factory=dict)  # by question: the steps that its sheet has room for
     class_list: ClassList | None = None
     grade_column: str = ""
+    replaced_grades: dict[str, str] = field(default_factory=dict)  # by student: the roster's, when last marked
 
     def enter(self, questions: Iterable[Question], marks: list[Mark]) -> None:
         """A mark replaces the same student's on the same question. All others stay."""
-        self.questions |= {question.key: self._updated(question) for question in questions}
+        updated = {question.key: self._updated(question) for question in questions}
+        self._forget_the_evidence({key for key, question in updated.items() if question.is_hidden})
+        self.questions |= updated
         self._place_the_inherited({mark.who for mark in marks})
         taken = {(self.questions[mark.question].directory, mark.algorithm) for mark in marks}
         entered = {}
@@ -139,6 +142,13 @@ class Gradebook:
         self.marks = list((entered | {mark.key: mark for mark in with_the_lacks(marks)}).values())
         marked = {mark.question for mark in self.marks}
         self.questions = {key: one for key, one in self.questions.items() if key in marked or one.wants_answers}
+
+    def _forget_the_evidence(self, hidden: set[str]) -> None:
+        """A small case or an audit may show a question that is hidden only now."""
+        for mark in self.marks:
+            if mark.question in hidden and not self.questions[mark.question].is_hidden:
+                self.cases.pop(mark.who, None)
+                self.audits.pop(mark.who, None)
 
     def _updated(self, question: Question) -> Question:
         """What a batch did not find out stays as it was."""

@@ -58,16 +58,24 @@ class Scale:
             self.points[self.place_of(question)] = question.points
         self._inherited = {key for key, question in questions.items() if question.owner == UNKNOWN_OWNER}
         self._total = sum(points for place, points in self.points.items() if place not in self._inherited)
+        coders = sum(any(mark.by == "program" for mark in marks) for marks in by_student.values())
+        common = (key for key, question in questions.items() if not question.owner and not question.wants_answers)
+        self._added = {key for key in common if 0 < 2 * given[key]["program", ""] <= coders}
 
     def place_of(self, question: Question) -> Hashable:
         if question.owner and question.number:
             return question.number
         return "named after its student" if question.title.casefold() in self._people else question.key
 
-    def out_of(self, marks: Iterable[Mark]) -> float:
+    def not_run_on(self, marks: Collection[Mark]) -> set[str]:
+        """Questions that were added after most of the class was marked. They cost its code no points."""
+        is_code = any(mark.by == "program" for mark in marks)
+        return self._added - {mark.question for mark in marks} if is_code else set()
+
+    def out_of(self, marks: Collection[Mark]) -> float:
         """An inherited question may have been anyone's own, so it counts only for those who answered it."""
         inherited = self._inherited.intersection(mark.question for mark in marks)
-        return self._total + len(inherited)
+        return self._total + len(inherited) - sum(self.points[key] for key in self.not_run_on(marks))
 
     def _grouped(self, marks: Iterable[Mark]) -> dict[Hashable, dict[Sort, list[Mark]]]:
         groups: dict[Hashable, dict[Sort, list[Mark]]] = {}

@@ -34,34 +34,50 @@ def grade_sheets(submissions: Sequence[Submission], book: Gradebook) -> Files:
         rows.append([one.who, *counts, *verdicts, own_id, points_text(one.score), points_text(one.out_of)])
     files = {GRADES: as_csv(rows)}
     if book.class_list:
-        files[GRADEBOOK] = as_csv(_gradebook(book.class_list, book.grade_column, submissions))
+        files[GRADEBOOK] = as_csv(_gradebook(book.class_list, book, submissions))
     return files
 
 
-def _gradebook(class_list: ClassList, wanted: str, submissions: Sequence[Submission]) -> list[list[str]]:
-    """The roster's own sheet with the scores. They are scaled to what the sheet says that its column is worth."""
-    width = max(map(len, class_list.rows))
+def _headings(class_list: ClassList) -> list[str]:
+    return [cell.casefold() for cell in class_list.rows[class_list.header]] if class_list.header >= 0 else []
+
+
+def _is_moodles(class_list: ClassList) -> bool:
+    return {"grade", "maximum grade"} <= set(_headings(class_list))
+
+
+def _with_the_column(class_list: ClassList, wanted: str) -> tuple[list[list[str]], int]:
+    """A copy of the roster's sheet, and the place of the assignment's column, which is added if it is not there."""
+    width, wanted = max(map(len, class_list.rows)), wanted or ("Grade" if _is_moodles(class_list) else "Score")
     rows = [[*row, *[""] * (width - len(row))] for row in class_list.rows]
-    headings = [cell.casefold() for cell in rows[class_list.header]] if class_list.header >= 0 else []
-    is_moodles = "grade" in headings and "maximum grade" in headings
-    wanted = wanted or ("Grade" if is_moodles else "Score")
-    # Canvas writes an assignment's number after its name.
-    fitting = (
-        place
-        for place, cell in enumerate(headings)
-        if re.fullmatch(rf"{re.escape(wanted.casefold())}( \(\d+\))?", cell)
-    )
-    column = next(fitting, width)
-    if column == width:
-        rows = [[*row, wanted if place == class_list.header else ""] for place, row in enumerate(rows)]
+    for place, cell in enumerate(_headings(class_list)):
+        if re.fullmatch(rf"{re.escape(wanted.casefold())}( \(\d+\))?", cell):  # Canvas adds the assignment's number
+            return rows, place
+    return [[*row, wanted if place == class_list.header else ""] for place, row in enumerate(rows)], width
+
+
+def grades_on_the_roster(book: Gradebook) -> dict[str, str]:
+    """By student, for those who have one."""
+    if not book.class_list:
+        return {}
+    rows, column = _with_the_column(book.class_list, book.grade_column)
+    grades = {student.name: rows[student.row][column] for student in book.class_list.students}
+    return {name: grade for name, grade in grades.items() if grade not in ("", "-")}
+
+
+def _gradebook(class_list: ClassList, book: Gradebook, submissions: Sequence[Submission]) -> list[list[str]]:
+    """The roster's own sheet with the scores. They are scaled to what the sheet says that its column is worth."""
+    rows, column = _with_the_column(class_list, book.grade_column)
     possible = next(filter(is_points_row, rows), None)
     if possible and not possible[column]:
-        possible[column] = points_text(submissions[0].out_of)
+        possible[column] = points_text(max(one.out_of for one in submissions))
+    of_the_maximum = _headings(class_list).index("maximum grade") if _is_moodles(class_list) else None
+    # The instructor's own grade stays: an EX for an absent student, or a penalty given since the work was marked.
+    kept = {name for name, grade in grades_on_the_roster(book).items() if grade != book.replaced_grades.get(name)}
     for one in submissions:
-        # A grade that the instructor gave to an absent student, such as EX for excused, stays.
-        if one.student and (one.all_marks or rows[one.student.row][column] in ("", "-")):
+        if one.student and one.student.name not in kept:
             row = rows[one.student.row]
-            worth = possible[column] if possible else row[headings.index("maximum grade")] if is_moodles else ""
+            worth = possible[column] if possible else "" if of_the_maximum is None else row[of_the_maximum]
             is_scaled = one.out_of and re.fullmatch(r"\d+([.,]\d+)?", worth)
             score = points_text(one.score * float(worth.replace(",", ".")) / one.out_of if is_scaled else one.score)
             row[column] = score.replace(".", ",") if "," in worth else score
@@ -86,7 +102,7 @@ def gradescope_results(submission: Submission, questions: Mapping[str, Question]
         })  # fmt: skip
     results = {
         "score": float(points_text(submission.score)),
-        "output": submission.sentence,
+        "output": submission.sentence_for_the_student(questions),
         "stdout_visibility": "hidden",
     }
     return json.dumps(results | {"tests": tests}, indent=1).encode()

@@ -23,6 +23,7 @@ class Submission:
     cases: list[SmallCase] = field(default_factory=list)
     audits: str = ""  # as HTML
     unanswered: int = 0  # questions that it was set, where answers were handed in
+    not_run_on: list[str] = field(default_factory=list)  # the titles of questions that were added later
     student: Student | None = None  # on the roster
     earned: dict[str, float] = field(default_factory=dict)  # points, by question
     score: float = 0
@@ -53,6 +54,8 @@ class Submission:
         counts.update(
             f"lacks {part}" for mark in marks if mark.is_right for part, share in mark.shares.items() if share < 1
         )
+        counts["longer"] = sum(mark.is_right and mark.must_be_optimal and mark.optimal is False for mark in marks)
+        counts["lacks optimal"] -= counts["longer"]
         counts["laboured"] = sum(bool(mark.remark) and mark.passes for mark in marks)
         return counts
 
@@ -83,22 +86,34 @@ class Submission:
             sentences.append(f"{self.unanswered:,} not answered.")
         if failed := " or ".join(test for test in TESTS if self.passes(test) is False):
             sentences.append(f"The heuristic is not {failed}.")
-        if self.is_scored:
-            sentences.append(f"Score: {points_text(self.score)} of {points_text(self.out_of)}.")
-        return " ".join(sentences)
+        return " ".join([*sentences, self.score_sentence] if self.is_scored else sentences)
+
+    @property
+    def score_sentence(self) -> str:
+        return f"Score: {points_text(self.score)} of {points_text(self.out_of)}."
+
+    def sentence_for_the_student(self, questions: Mapping[str, Question]) -> str:
+        """It tells nothing of a hidden problem but its share in the score."""
+        shown = [mark for mark in self.all_marks if not questions[mark.question].is_hidden]
+        if len(shown) == len(self.all_marks):
+            return self.sentence
+        told = replace(self, all_marks=shown, is_scored=True)
+        return f"Hidden problems aside: {told.sentence}" if shown else self.score_sentence
 
     @property
     def latest_sentence(self) -> str:
         if len(self.latest) == len(self.all_marks):
             return self.sentence
         latest = replace(self, all_marks=self.latest, is_scored=False)
-        return f"{latest.sentence} With the marks of earlier commands, {self.tally}."
+        told = f"{latest.sentence} With the marks of earlier commands, {self.tally}."
+        return f"{told} {self.score_sentence}" if self.is_scored else told
 
     def _counted(self, words: Mapping[str, str], joint: str) -> str:
         return joint.join(f"{self.counts[name]:,} {word}" for name, word in words.items() if self.counts[name])
 
 
 _FAULTS = {
+    "longer": "legal but not optimal, which is required",
     "lacks optimal": "legal but not proven optimal, which is required",
     "lacks order": "with a mistake in the order of expansion",
     "lacks cost": "with a wrong cost",
@@ -157,6 +172,7 @@ def _add_the_scores(submissions: dict[str, Submission], book: Gradebook) -> None
         earned = scale.earned([] if submission.lacks_a_solver else submission.all_marks)
         places = {mark.question: scale.place_of(book.questions[mark.question]) for mark in submission.all_marks}
         submission.earned = {question: earned.get(place, 0) for question, place in places.items()}
+        submission.not_run_on = sorted(book.questions[key].title for key in scale.not_run_on(submission.all_marks))
         submission.score, submission.out_of, submission.is_scored = (
             sum(earned.values()),
             scale.out_of(submission.all_marks),
