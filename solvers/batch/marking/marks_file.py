@@ -19,9 +19,15 @@ def marks_json(book: Gradebook) -> bytes:
     lists = {"handout": book.printed, "questions": book.questions.values(), "marks": book.marks}
     rows = {name: [row._asdict() for row in some] for name, some in lists.items()}  # type: ignore[attr-defined]
     cases = {who: [case._asdict() for case in some] for who, some in book.cases.items()}
-    more = {"table_rows": book.table_rows, "roster": book.class_list, "grade_column": book.grade_column}
-    grades = {"replaced_grades": book.replaced_grades}
-    return as_json({"format": FORMAT, **rows, "cases": cases, "audits": book.audits, **more, **grades}, rows)
+    more = {
+        "cases": cases,
+        "audits": book.audits,
+        "table_rows": book.table_rows,
+        "roster": book.class_list,
+        "grade_column": book.grade_column,
+        "replaced_grades": book.replaced_grades,
+    }
+    return as_json({"format": FORMAT, **rows, **more}, rows)
 
 
 def read_gradebook(top: Folder) -> Gradebook:

@@ -52,10 +52,12 @@ class Submission:
         counts["passed"] = sum(mark.passes for mark in marks)
         counts["not passed"] = counts["right"] - counts["passed"]
         counts.update(
-            f"lacks {part}" for mark in marks if mark.is_right for part, share in mark.shares.items() if share < 1
+            "longer" if part == "optimal" and mark.optimal is False else f"lacks {part}"
+            for mark in marks
+            if mark.is_right
+            for part, share in mark.shares.items()
+            if share < 1
         )
-        counts["longer"] = sum(mark.is_right and mark.must_be_optimal and mark.optimal is False for mark in marks)
-        counts["lacks optimal"] -= counts["longer"]
         counts["laboured"] = sum(bool(mark.remark) and mark.passes for mark in marks)
         return counts
 

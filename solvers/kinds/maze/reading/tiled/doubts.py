@@ -38,7 +38,7 @@ def doubts_of(
     for sort, name in found:
         by_sort.setdefault(sort, {})[name] = None
     told = "; ".join(f"{sort} {listed(list(names))}" for sort, names in by_sort.items())
-    absent = [symbol for symbol in hints.mechanics.named if symbol not in named.objects | named.tiles]
+    absent = [symbol for symbol in hints.mechanics.named if symbol not in named.symbols]
     misspelt = f" The rules name {listed(absent)}, which this map lacks: check the spelling." if absent else ""
     ignored = as_option(*hints.ignored, *(name for _, name in found))
     return [

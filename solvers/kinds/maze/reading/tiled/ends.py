@@ -12,9 +12,9 @@ from solvers.formats.hints import Hints
 from solvers.formats.refusals import needs_option
 from solvers.formats.symbols import Symbol, as_option, shown
 from solvers.formats.table import cells_where
-from solvers.formats.tiled.maps import TiledMap
+from solvers.formats.tiled.maps import Layer, TiledMap
 from solvers.formats.tiled.objects import Shape
-from solvers.kinds.maze.reading.tiled.names import ENDS, is_among, is_ignored, mentions, says_only
+from solvers.kinds.maze.reading.tiled.names import ENDS, is_among, mentions, says_only
 from solvers.runtime.errors import InputError, quoted
 
 
@@ -55,14 +55,14 @@ def open_centre(item: Shape, is_open: np.ndarray) -> Cell:
     return max((cell for cell in itertools.product(rows, columns) if is_open[cell]), default=item.centre)
 
 
-def find_end(end: str, level: TiledMap, hints: Hints) -> End:
+def find_end(end: str, level: TiledMap, ignored: list[Layer], hints: Hints) -> End:
     """Outside the ignored layers, as an old exit among the sketches would let a broken level pass."""
     given, is_placed = (hints.start, hints.start_is_placed) if end == "start" else (hints.goal, hints.goal_is_placed)
-    kept = [layer for layer in level.layers if not is_ignored(layer, hints)]
+    kept = [layer for layer in level.layers if layer not in ignored]
     found = _end_in(replace(level, layers=kept), end, given, is_placed, hints)
     if found.exists or is_placed:
         return found
-    for layer in (layer for layer in level.layers if layer not in kept):
+    for layer in ignored:
         if _end_in(replace(level, layers=[layer]), end, given, is_placed, hints).exists:
             raise needs_option(
                 f"the only {end} lies in the layer {quoted(layer.name)}, which ignore= leaves out. "

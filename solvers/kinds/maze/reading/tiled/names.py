@@ -1,9 +1,8 @@
 """What the names of a level's layers and objects say, and which of them the options name."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 
-from solvers.formats.hints import Hints
 from solvers.formats.symbols import Symbol, spelt
 from solvers.formats.tiled.maps import Layer
 
@@ -34,7 +33,12 @@ def is_among(given: Iterable[Symbol], *names: str) -> bool:
     return any(spelt(symbol).casefold() in own for symbol in given)
 
 
-def is_ignored(layer: Layer, hints: Hints) -> bool:
-    """A name that one of its objects has too stands for that object alone."""
-    of_objects = [name for item in layer.objects for name in item.names]
-    return any(is_among([one], *layer.names) and not is_among([one], *of_objects) for one in hints.ignored)
+def layers_among(given: Sequence[Symbol], layers: Iterable[Layer]) -> list[Layer]:
+    """A name that one of a layer's objects has too stands for that object alone."""
+
+    def stands_for(name: Symbol, layer: Layer) -> bool:
+        return is_among([name], *layer.names) and not is_among(
+            [name], *(one for item in layer.objects for one in item.names)
+        )
+
+    return [layer for layer in layers if any(stands_for(name, layer) for name in given)]

@@ -12,7 +12,7 @@ from solvers.formats.table import cells_where
 from solvers.formats.tiled.maps import Layer, TiledMap
 from solvers.formats.tiled.objects import Shape
 from solvers.kinds.maze.reading.tiled.ends import open_centre
-from solvers.kinds.maze.reading.tiled.names import is_among, is_ignored
+from solvers.kinds.maze.reading.tiled.names import is_among
 from solvers.runtime.errors import InputError, quoted
 
 
@@ -23,12 +23,11 @@ class Named(NamedTuple):
     tiles: dict[Symbol, list[tuple[Layer, int]]]  # each a number in a layer
 
     @classmethod
-    def of(cls, level: TiledMap, hints: Hints) -> "Named":
+    def of(cls, level: TiledMap, ignored: list[Layer], hints: Hints) -> "Named":
         """A layer is never left out with its doors unless the user says so, as a broken level would then pass."""
-        ignored = [layer for layer in level.layers if is_ignored(layer, hints)]
         for layer in ignored:
             inside = cls.among(level, [layer], hints.mechanics)
-            if lost := [one for one in inside.objects | inside.tiles if not is_among(hints.ignored, spelt(one))]:
+            if lost := [one for one in inside.symbols if not is_among(hints.ignored, spelt(one))]:
                 raise needs_option(
                     f"ignore= leaves out the layer {quoted(layer.name)}, but the rules name {listed(lost)} in it. "
                     "Name its other tiles or objects in ignore= instead. If nothing in it counts, add "
@@ -49,6 +48,11 @@ class Named(NamedTuple):
                 if tiles := [n for n in numbers if is_whole or n == symbol or is_among([symbol], level.tile(n).kind)]:
                     named.tiles.setdefault(symbol, []).extend((layer, number) for number in tiles)
         return named
+
+    @property
+    def symbols(self) -> list[Symbol]:
+        """Those that the map holds."""
+        return list(self.objects | self.tiles)
 
     @property
     def all_objects(self) -> list[Shape]:

@@ -22,7 +22,7 @@ from solvers.kinds.maze.reading.legend import legend_of
 from solvers.kinds.maze.reading.marks import Marks
 from solvers.kinds.maze.reading.tiled.doubts import doubts_of
 from solvers.kinds.maze.reading.tiled.ends import find_end
-from solvers.kinds.maze.reading.tiled.names import COLLISIONS, WALLS, is_among, is_ignored, mentions
+from solvers.kinds.maze.reading.tiled.names import COLLISIONS, WALLS, is_among, layers_among, mentions
 from solvers.kinds.maze.reading.tiled.pieces import Named
 from solvers.runtime.errors import InputError, quoted
 
@@ -31,9 +31,9 @@ _HOW_TO_MARK = "Add objects named start and exit, or name other objects or tiles
 
 
 def maze_of_map(level: TiledMap, hints: Hints, editor: str = "a Tiled map") -> MazeDraft:
-    start, goal = (find_end(end, level, hints) for end in ("start", "goal"))
-    named = Named.of(level, hints)
-    ignored = [layer for layer in level.layers if is_ignored(layer, hints)]
+    ignored = layers_among(hints.ignored, level.layers)
+    start, goal = (find_end(end, level, ignored, hints) for end in ("start", "goal"))
+    named = Named.of(level, ignored, hints)
     layers = [one for one in level.layers if one not in ignored and not is_among(_words(hints.open), *one.names)]
     ends, layers = start.objects + goal.objects + named.all_objects, [_without(named, layer) for layer in layers]
     if marks := start.tiles + goal.tiles:  # they are ground, in whichever layer they lie
@@ -171,7 +171,7 @@ def _named_walls(level: TiledMap, layers: list[Layer], hints: Hints) -> np.ndarr
     """Under the objects and the tiles that wall= names by name or by class, and the objects that show its tiles."""
     walls, names = np.zeros(level.shape, np.bool_), _words(hints.wall)
     numbered = _numbers(hints.wall)
-    for layer in layers:
+    for layer in layers if hints.wall else ():
         for item in (item for item in layer.objects if is_among(names, *item.names) or item.tile_number in numbered):
             _cover(walls, item, layer)
         if names and layer.has_tiles:
