@@ -105,6 +105,16 @@ def test_a_tile_that_is_placed_as_an_object_goes_by_its_number():
     assert costs(text, goal="7")[0][1] == 2
 
 
+def test_a_templates_tile_goes_by_its_number_in_the_map(site):
+    site.write("set.tsj", "{}")
+    site.write("parts/door.tx", '<template><tileset firstgid="1" source="../set.tsj"/><object gid="3"/></template>')
+    placed = tiled.objects('<object template="parts/door.tx" x="20" y="20"/>')
+    tilesets = tiled.tileset(), '<tileset firstgid="11" source="set.tsj"/>'
+    file = site.write("a.tmx", tiled.level(*tilesets, tiled.CORRIDOR, tiled.ENDS, placed))
+    for options, cost in (("wall=13", None), ("keys=14:13", None), ("wall=3", 4)):
+        assert solvers.solve(solvers.read(file, options=options)[0]).cost == cost
+
+
 def test_an_end_in_an_ignored_layer_does_not_count():
     sketches = tiled.objects(tiled.point("exit", 1, 1), name="Sketches")
     assert costs(tiled.level(tiled.CORRIDOR, tiled.ENDS, sketches), ignore="Sketches")[0][1] == 4

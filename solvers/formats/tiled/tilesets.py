@@ -97,6 +97,14 @@ class Tilesets:
             self._tiles[id(tileset)] = {int(number): tile for number, tile in by_id.items()}
         return self._tiles[id(tileset)]
 
+    def _number_in_the_map(self, number: int, tileset: dict, folder: str) -> int:
+        """A template numbers its tileset's tiles by itself. 0 if the map lacks that tileset."""
+        source = posixpath.normpath(posixpath.join(folder, tileset.get("source", "")))
+        for own in self._own:
+            if "source" in own and posixpath.normpath(own["source"]) == source:
+                return (number & TILE_BITS) - int(tileset["firstgid"]) + int(own["firstgid"])
+        return 0
+
     def completed(self, item: dict) -> tuple[dict, Tile | None]:
         """The object with all that it takes from its template, and the tile that it shows."""
         tile = self.tile(int(item["gid"])) if "gid" in item else None
@@ -110,8 +118,9 @@ class Tilesets:
             )
         base = template["object"]
         if tile is None and "gid" in base:
-            tile = self._tile(int(base["gid"]), [template["tileset"]], posixpath.dirname(item["template"]))
-        base = {name: value for name, value in base.items() if name != "gid"}  # which counts in the template's tileset
+            folder = posixpath.dirname(item["template"])
+            tile = self._tile(int(base["gid"]), [template["tileset"]], folder)
+            base = base | {"gid": self._number_in_the_map(int(base["gid"]), template["tileset"], folder)}
         if any(shape in item for shape in _SHAPES):
             base = {name: value for name, value in base.items() if name not in _SHAPES}
         return base | item | {"properties": properties_of(base) | properties_of(item)}, tile
