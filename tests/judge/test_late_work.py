@@ -66,6 +66,7 @@ def test_an_upload_without_the_file_takes_no_mark_away_and_a_lower_score_is_told
 def test_a_problem_that_most_code_never_ran_on_costs_it_nothing(site):
     assert "2 submissions, such as Ann, has not run on 'Second'" in mark(site, FIRST + SECOND, LATE)
     assert grades_of(site) == ["100", "0", "100"]
+    assert all(text in site.page("class.html") for text in (">Score of 2<", '"n">0 of 1</td>\n<td class="n">0 of 1<'))
     mark(site, SECOND, {"bo_2_4_search.py": RIGHT})
     assert grades_of(site) == ["50", "50", "100"]
 
