@@ -4,7 +4,7 @@ import importlib
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
-    from solvers.api.checking import Diagnosis, check
+    from solvers.api.checking import Audit, Diagnosis, audit, check
     from solvers.api.making import make_graph, make_maze, make_problem, make_puzzle, parse, read
     from solvers.api.results import Result
     from solvers.api.site import report
@@ -16,7 +16,7 @@ if TYPE_CHECKING:
     from solvers.runtime.errors import InputError, UserCodeError
 
 _HOMES = {
-    "api.checking": ("Diagnosis", "check"),
+    "api.checking": ("Audit", "Diagnosis", "audit", "check"),
     "api.making": ("make_graph", "make_maze", "make_problem", "make_puzzle", "parse", "read"),
     "api.results": ("Result",),
     "api.site": ("report",),
@@ -28,8 +28,8 @@ _HOMES = {
     "runtime.errors": ("InputError", "UserCodeError"),
 }
 __all__ = [
-    "Diagnosis", "Graph", "InputError", "Level", "Maze", "Puzzle", "Result", "UserCodeError", "check", "compare",
-    "make_graph", "make_maze", "make_problem", "make_puzzle", "parse", "read", "report", "solve",
+    "Audit", "Diagnosis", "Graph", "InputError", "Level", "Maze", "Puzzle", "Result", "UserCodeError", "audit", "check",
+    "compare", "make_graph", "make_maze", "make_problem", "make_puzzle", "parse", "read", "report", "solve",
 ]  # fmt: skip
 
 

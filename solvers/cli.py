@@ -20,6 +20,7 @@ from solvers.search.catalogue import SEARCHES
 
 if TYPE_CHECKING:
     from solvers.batch.planning import Options
+    from solvers.classroom.command import Classroom
     from solvers.runtime.confinement import Allowance
 
 ALL_REPORTED, FAILED, BAD_INPUT, INTERRUPTED = 0, 1, 2, 130
@@ -68,7 +69,6 @@ def _run(arguments: argparse.Namespace, cleanup: contextlib.ExitStack) -> int:
     from solvers.batch.guard.ci_files import CiFiles
     from solvers.batch.guard.unchecked import unchecked
     from solvers.batch.inputs import gather
-    from solvers.batch.marking.classroom import with_the_class
     from solvers.console import Console
     from solvers.kinds.reading.reader import Definitions, Reader
     from solvers.kinds.reading.shared_options import parse_shared
@@ -80,7 +80,8 @@ def _run(arguments: argparse.Namespace, cleanup: contextlib.ExitStack) -> int:
     notices.listeners[:] = [console.notice]
     allowance = Allowance(arguments.time_limit or USUAL_SECONDS, arguments.memory_limit or USUAL_GIGABYTES)
     definitions = Definitions(arguments.problem, allowance)
-    options = _options(arguments, allowance, definitions.heuristics, cleanup)
+    classroom = _classroom(arguments, cleanup)
+    options = _options(arguments, allowance, definitions.heuristics, classroom)
     console.user_heuristics = tuple(heuristic.name for heuristic in options.settings.heuristics)
     sys.stdin = sys.stdin or io.TextIOWrapper(io.BytesIO())  # None where it was closed
     stdin = None if sys.stdin.isatty() else sys.stdin.buffer
@@ -89,8 +90,8 @@ def _run(arguments: argparse.Namespace, cleanup: contextlib.ExitStack) -> int:
     reader = Reader(arguments.goal, names, parse_shared(" ".join(arguments.shared)), definitions)
     with contextlib.closing(definitions):
         inputs = gather(paths, stdin, reader, options.out)
-    if inputs.entries:
-        options = with_the_class(inputs, options, arguments.answers)
+    if inputs.entries and classroom:
+        options = classroom.begin(inputs, options)
     console.read(inputs)
     inputs.checks += unchecked(inputs, reader, bool(arguments.baseline))
     for name in sorted(reader.unused - {"ignore"}) if inputs.entries else ():
@@ -104,22 +105,20 @@ def _run(arguments: argparse.Namespace, cleanup: contextlib.ExitStack) -> int:
         reader.contents.files
         | reader.named_files
         | code
-        | {file.resolve() for file in (*arguments.answers, arguments.roster, arguments.submissions) if file}
+        | {file.resolve() for file in (*arguments.answers, arguments.roster, *arguments.submissions) if file}
         | _file_behind_stdin()
     )
     options = dataclasses.replace(options, inputs=frozenset(read))
-    command, ci_files = (
-        Command(inputs, options, arguments.baseline),
-        CiFiles(arguments.junit, arguments.summary, arguments.gradescope),
-    )
+    command = Command(inputs, options, arguments.baseline, [classroom] if classroom else [])
+    ci_files = CiFiles(arguments.junit, arguments.summary, arguments.gradescope)
     ci_files.check(options.inputs, options.out, {task.directory for task in command.tasks})
     console.begin(len(command.tasks))
     try:
         ending = command.run(console, arguments.jobs, arguments.scheduler)
     finally:
         console.stop()
-    console.sum_up(ending, options.out)
-    ci_files.write(ending.batch)
+    console.sum_up(ending, options.out, classroom.said if classroom else ())
+    ci_files.write(ending.batch, classroom.for_gradescope if classroom else None)
     if ending.fault:
         raise OSError(ending.fault)
     if ending.interrupted:
@@ -142,6 +141,8 @@ def _check_pairs(arguments: argparse.Namespace) -> None:
         if getattr(arguments, name) and not any(getattr(arguments, other) for other in others):
             option, *wanted = (f"--{one.replace('_', '-')}" for one in (name, *others))
             raise InputError(f"{option} does nothing alone. Add {' or '.join(wanted)}.")
+    if arguments.rehearse and (arguments.answers or arguments.regrade or arguments.gradescope or arguments.prune):
+        raise InputError("--rehearse changes no grade. Leave out --answers, --regrade, --gradescope and --prune.")
     if arguments.submissions and arguments.scheduler:
         raise InputError("--submissions is unpacked on this machine alone. Leave --scheduler out.")
 
@@ -151,40 +152,35 @@ def _file_behind_stdin() -> set[Path]:
     return {file for file in [Path("/dev/stdin").resolve()] if file.is_file()}
 
 
+def _classroom(arguments: argparse.Namespace, cleanup: contextlib.ExitStack) -> "Classroom | None":
+    """It is loaded only for work that is marked or printed, and for a site that has some."""
+    asking = (
+        *("solver", "function", "heuristic", "maze_heuristic", "answers", "roster"),
+        *("handout", "per_sheet", "rehearse", "regrade"),
+    )
+    has_a_class = any((arguments.out / name).exists() for name in ("marks.json", "grades.csv", "handout.html"))
+    if not has_a_class and not any(getattr(arguments, name) for name in asking):
+        return None
+    from solvers.classroom.command import Classroom, Request
+
+    arguments.per_sheet = arguments.per_sheet or int(arguments.handout)
+    return Classroom(Request(**{name: getattr(arguments, name) for name in Request._fields}), cleanup)
+
+
 def _options(
-    arguments: argparse.Namespace, allowance: "Allowance", of_problems: list[str], cleanup: contextlib.ExitStack
+    arguments: argparse.Namespace, allowance: "Allowance", of_problems: list[str], classroom: "Classroom | None"
 ) -> "Options":
-    from solvers.batch.marking.submissions import Submissions
     from solvers.batch.planning import Options
-    from solvers.judge.classroom.downloads import read_download
-    from solvers.judge.classroom.roster import read_class_list, roster_of
-    from solvers.judge.commands import read_programs
-    from solvers.judge.heuristics import read_heuristics
+    from solvers.batch.submissions import Submissions
     from solvers.runtime.notices import announce
-    from solvers.runtime.process_tags import scratch_folder
     from solvers.search.result import MOST_NODES, Limits
     from solvers.search.settings import Settings
 
-    class_list, students = arguments.roster and read_class_list(arguments.roster), []
-    if arguments.submissions:
-        scratch = Path(cleanup.enter_context(scratch_folder()))
-        students = read_download(arguments.submissions, scratch, roster_of(class_list), bool(arguments.gradescope))
-    where = {"answer_file": arguments.answer_file, "answer_after": arguments.answer_after}
-    programs = [
-        (dataclasses.replace(program, **where), is_named)
-        for program, is_named in read_programs(arguments.solver, arguments.function, students)
-    ]
-    require = tuple(dict.fromkeys(arguments.require))
-    heuristics, of_a_class = read_heuristics(
-        {"puzzle": arguments.heuristic, "maze": arguments.maze_heuristic},
-        are_judged="optimal" in require or bool(arguments.roster or arguments.gradescope),
-        are_required=bool(set(require) - {"optimal"}),
-        students=students,
-    )
+    programs, heuristics = classroom.code() if classroom else ([], ())
     own = [heuristic.name for heuristic in heuristics]
+    of_a_class = [heuristic.name for heuristic in heuristics if heuristic.is_a_students]
     if (arguments.max_nodes or 0) > MOST_NODES:
         announce(f"--max-nodes holds in full for ida and iddfs. The searches that store states stop at {MOST_NODES:,}.")
-    submissions = Submissions.named(programs, own, allowance, travel=bool(arguments.scheduler))
     if arguments.style:
         from solvers.reports.charts.plots import check_style
 
@@ -196,14 +192,11 @@ def _options(
         None if arguments.algorithms is None else _algorithms(arguments.algorithms, own + of_problems, of_a_class),
         arguments.pictures,
         arguments.force,
-        require,
-        dataclasses.replace(submissions, is_a_download=bool(students)),
+        () if arguments.rehearse else tuple(dict.fromkeys(arguments.require)),
+        Submissions.named(programs, own, allowance, travel=bool(arguments.scheduler)),
         arguments.versus,
         FigureChoices(arguments.figures == "pdf" or bool(arguments.style), arguments.effort, arguments.style),
-        arguments.per_sheet or int(arguments.handout),
         arguments.prune,
-        class_list,
-        arguments.grade_column,
         arguments.worse or "longer",
     )
 

@@ -142,7 +142,7 @@ class Console:
                 lines.append(f"    … and {left_out:,} more moves, in results.json")
         self.say("\n".join(lines))
 
-    def sum_up(self, ending: Ending, out: Path) -> None:
+    def sum_up(self, ending: Ending, out: Path, more: Iterable[str]) -> None:
         batch = ending.batch
         told: set[str] = set()
         for check in batch.failures[:_MOST_LINES]:
@@ -163,26 +163,9 @@ class Console:
             (batch.unfinished, f"Stopped with {batch.unfinished:,} to go. Run the same command to go on."),
         ]
         self.say(" ".join(lines + [text for applies, text in facts if applies]))
-        marked = [submission for submission in batch.submissions if submission.latest]
-        for submission in marked[:_MOST_LINES]:
-            self.say(f"{submission.who}: {submission.latest_sentence}")
-            for case in submission.cases[:1] if not batch.unfinished else ():
-                self.say(f"  It also fails on a small case: {case.command}")
-        if marked and (others := sum(bool(one.all_marks) for one in batch.submissions) - len(marked)):
-            self.say(f"The class keeps {counted(others, 'submission')} of earlier commands. --prune would drop them.")
         for duel in batch.duels[:_MOST_LINES]:
             self.say(f"{duel.group}: {duel.sentence}")
-        if ending.made_a_handout:
-            self.say(
-                f"Print {out / 'handout.html'}. Its answers are in {out / 'key.html'}, and on the site's other pages. "
-                f"To mark the answers, fill in a copy of {out / 'answer-sheet.csv'}, and give {out / 'handout.txt'} as "
-                "the list."
-            )
-        if marked:
-            self.say(f"See {out / 'class.html'} and {out / 'grades.csv'}.")
-            if on_the_roster := [one for one in batch.submissions if one.student]:
-                absent = "; ".join(one.who for one in on_the_roster if not one.all_marks)
-                lacking = f" These handed in nothing, and score 0 if it had no grade: {absent}." if absent else ""
-                self.say(f"The roster with its scores is {out / 'gradebook.csv'}.{lacking}")
+        for line in more:
+            self.say(line)
         folder = f'"{out}"' if os.name == "nt" else shlex.quote(str(out))
         self.say(f"Open {out / 'index.html'}, or serve it: python -m http.server --directory {folder} 8000")

@@ -6,7 +6,7 @@ from dataclasses import replace
 from typing import TYPE_CHECKING, Any
 
 from solvers.api.results import Result
-from solvers.formats.options import allow_only, split_options
+from solvers.formats.options import Options, allow_only, split_options
 from solvers.kinds.custom.model import Custom, Live
 from solvers.kinds.custom.spellings import is_a_problem
 from solvers.kinds.table import algorithms_named, solver_for
@@ -36,7 +36,7 @@ def solve(
 ) -> Result:
     """Run one algorithm. Running out of nodes or time gives the status "limit"; it raises nothing."""
     problem = under(rules, problem)
-    own = _own(heuristic, [problem])
+    own = own_heuristics(heuristic, [problem])
     wanted = _wanted([algorithm], own, [problem])
     if len(wanted) > 1:
         raise InputError(f"solve() runs one algorithm, and {algorithm} names {len(wanted)}. Use compare().")
@@ -88,7 +88,7 @@ def asked(
 ) -> tuple[list[Problem], list[Algorithm] | None, Settings]:
     """The arguments of `compare` and `report`, checked."""
     every = [under(rules, problem) for problem in _listed(problems)]
-    settings = Settings(_limits(max_nodes, time_limit), heuristics=_own(heuristic, every))
+    settings = Settings(_limits(max_nodes, time_limit), heuristics=own_heuristics(heuristic, every))
     return every, None if algorithms is None else _wanted(_listed(algorithms), settings.heuristics, every), settings
 
 
@@ -104,20 +104,24 @@ def _listed(one_or_many: Any) -> list[Any]:
 
 
 def under(rules: str, problem: object) -> Problem:
-    """`rules` are options as on a list's line; a preset may stand alone."""
     if not isinstance(problem, Problem):
         if not is_a_problem(problem) and not isinstance(problem, type):
             makers = "make_puzzle, make_maze, make_graph, make_problem, read or parse"
             raise InputError(f"{reprlib.repr(problem)} is no problem. Make one with {makers}.")
         problem = Custom(Live(problem), type(problem).__name__)
+    return problem.under(rule_options(rules)) if rules else problem
+
+
+def rule_options(rules: str) -> Options:
+    """`rules` are options as on a list's line; a preset may stand alone."""
     if not rules:
-        return problem
+        return {}
     subject, options = split_options(rules if "=" in rules.split(" ")[0] else f"rules={rules}", has_comments=False)
     allow_only(options | ({subject: ""} if subject else {}), RULE_OPTIONS, "rules")
-    return problem.under(options)
+    return options
 
 
-def _own(heuristic: Estimate | None, problems: list[Problem]) -> tuple[UserHeuristic, ...]:
+def own_heuristics(heuristic: Estimate | None, problems: list[Problem]) -> tuple[UserHeuristic, ...]:
     if heuristic is not None and not callable(heuristic):
         raise InputError("heuristic= takes a function. Name a built-in one with the algorithm, as in astar-manhattan.")
     kinds = dict.fromkeys(problem.kind for problem in problems)

@@ -3,7 +3,7 @@
 import contextlib
 import importlib
 import signal
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -12,17 +12,11 @@ from solvers.batch import store
 from solvers.batch.guard import baseline
 from solvers.batch.guard.batch_file import BATCH
 from solvers.batch.inputs import Inputs
-from solvers.batch.marking import handouts
-from solvers.batch.marking.feedback import Cases, small_cases
-from solvers.batch.marking.marks_file import MARKS
 from solvers.batch.planning import Options, Task, rivals_on, tasks_of
-from solvers.batch.runner import Observer, Runner
+from solvers.batch.runner import Addition, Observer, Runner
 from solvers.batch.warming import start_compiling
 from solvers.batch.workers import LocalWorkers, NoWorkers, Workers
-from solvers.judge.classroom.questions import each_once
-from solvers.reports.marking.sheets import GRADEBOOK, GRADES
 from solvers.reports.pages import assets
-from solvers.reports.paper.handout import ANSWER_SHEET, HANDOUT, KEY, SAVED_PROBLEMS, Exercise
 from solvers.runtime.errors import InputError
 from solvers.runtime.machine import available_memory, usable_cores
 from solvers.runtime.notices import announce
@@ -50,45 +44,40 @@ class Ending:
     batch: "Batch"
     interrupted: bool = False
     fault: str = ""  # what stopped the batch, such as a full disk
-    made_a_handout: bool = False
     pruned: int = 0
 
 
 class Command:
     """Whatever can be refused is refused on construction, before the output folder is touched."""
 
-    def __init__(self, inputs: Inputs, options: Options, earlier_site: Path | None) -> None:
-        self.inputs, self.options = inputs, options
-        self.tasks, self.questions = tasks_of(inputs.entries, options), each_once(inputs.entries)
-        is_only_printed = options.per_sheet and options.algorithms == ()
-        if not is_only_printed and not any(task.algorithms or not task.listed.searched for task in self.tasks):
+    def __init__(
+        self, inputs: Inputs, options: Options, earlier_site: Path | None, additions: Sequence[Addition] = ()
+    ) -> None:
+        self.inputs, self.options, self.additions = inputs, options, additions
+        self.tasks = tasks_of(inputs.entries, options)
+        needs_no_search = additions and options.algorithms == ()  # as to print a handout
+        if not needs_no_search and not any(task.algorithms or not task.listed.searched for task in self.tasks):
             raise InputError(
                 "none of the chosen algorithms applies to any problem here. See --list for where each applies."
             )
         _check_heuristics(self.tasks, options)
         _check_versus(self.tasks, options)
-        if options.per_sheet:
-            handouts.check(self.questions)
         self.earlier = baseline.read_baseline(earlier_site, options.out, self.tasks, inputs) if earlier_site else None
         store.read_versioned(options.out / BATCH)
-        sometimes = ["changes.html"] if earlier_site else []
-        if options.has_submissions:
-            sometimes += ["class.html", GRADES, MARKS, *([GRADEBOOK] if options.class_list else [])]
-        if options.per_sheet:
-            sometimes += [HANDOUT, KEY, ANSWER_SHEET, f"{SAVED_PROBLEMS}.txt", MARKS]
+        sometimes = [name for addition in additions for name in addition.top_files]
+        sometimes += ["changes.html"] if earlier_site else []
         store.Folder(options.out).refuse_to_overwrite([*_TOP_FILES, *assets(), *sometimes])
 
     def run(self, observer: Observer, jobs: int | None, scheduler: str | None) -> Ending:
         prunes = self.options.prune and not self.inputs.rejections
-        runner, out, fault = Runner(self.tasks, replace(self.options, prune=prunes), observer), self.options.out, ""
-        cases: Cases = {}
-        exercises: list[Exercise] = []
+        runner = Runner(self.tasks, replace(self.options, prune=prunes), observer, self.additions)
+        out, fault = self.options.out, ""
         stoppable = contextlib.nullcontext() if jobs == IN_THIS_PROCESS else _stoppable(runner)
         with contextlib.closing(self._workers(jobs, scheduler)) as workers, stoppable, store.locked(out):
             try:
                 runner.run(workers, _load_the_index_libraries)
-                cases = small_cases(self.tasks, runner, workers)
-                exercises = handouts.exercises(self.questions, self.tasks, runner, workers)
+                for addition in self.additions:
+                    addition.follow(runner, workers)
             except OSError as error:
                 fault = describe_fault(error)
             finally:
@@ -98,12 +87,8 @@ class Command:
 
             from solvers.batch.publish import publish
 
-            ending = Ending(
-                publish(self.inputs, self.tasks, runner, self.options, self.earlier, cases, exercises),
-                runner.interrupted,
-                fault,
-                bool(exercises),
-            )
+            batch = publish(self.inputs, self.tasks, runner, self.options, self.earlier)
+            ending = Ending(batch, runner.interrupted, fault)
             if self.options.prune and ending.batch.is_whole:
                 ending.pruned = store.prune(out, {task.directory for task in self.tasks}, self.options.inputs)
             elif self.options.prune:

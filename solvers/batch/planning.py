@@ -9,11 +9,10 @@ from pathlib import Path
 from typing import Any, Literal, Protocol
 
 from solvers.batch.keys import Key, heuristic_key, run_key
-from solvers.batch.marking.submissions import Submissions
 from solvers.batch.search_job import SearchJob, heuristics_in_play, is_of_an_earlier_submission
 from solvers.batch.store import Folder
+from solvers.batch.submissions import Submissions
 from solvers.formats.entries import Entry, Played
-from solvers.judge.classroom.roster import ClassList
 from solvers.judge.host import MOST_HOSTS
 from solvers.kinds.table import algorithms_named, part_of
 from solvers.reports.charts.choices import FigureChoices
@@ -53,10 +52,7 @@ class Options:
     submissions: Submissions = field(default_factory=Submissions)
     versus: tuple[str, ...] = ()  # two names, as they were typed
     figures: FigureChoices = field(default_factory=FigureChoices)
-    per_sheet: int = 0  # problems, in the handout; 0 for no handout
     prune: bool = False
-    class_list: ClassList | None = None
-    grade_column: str = ""
     worse: Literal["longer", "shorter", "either"] = "longer"  # which change of cost fails a baseline
     inputs: frozenset[Path] = frozenset()  # the files that were read, resolved; none is ever written over
 

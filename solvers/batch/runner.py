@@ -4,10 +4,10 @@ import functools
 import itertools
 import json
 from collections import deque
-from collections.abc import Callable, Hashable, Iterator
+from collections.abc import Callable, Collection, Hashable, Iterator, Sequence
 from concurrent.futures import FIRST_COMPLETED, Future, wait
 from dataclasses import dataclass, field
-from typing import Any, NamedTuple, Protocol, cast
+from typing import TYPE_CHECKING, Any, NamedTuple, Protocol, cast
 
 from solvers.batch.guard.batch_file import levels_of
 from solvers.batch.planning import Job, Options, Task, job_for
@@ -22,6 +22,9 @@ from solvers.runtime.errors import InputError
 from solvers.search.records import RESULTS
 from solvers.search.result import Json
 
+if TYPE_CHECKING:
+    from solvers.reports.site.index import Batch
+
 _POLL_SECONDS = 0.1
 _PROBLEMS_IN_A_ROW = 32  # in a bundle, or tried by one submission's heuristics. What they give waits in the parent
 
@@ -29,6 +32,23 @@ _PROBLEMS_IN_A_ROW = 32  # in a bundle, or tried by one submission's heuristics.
 class Observer(Protocol):
     def finished(self, task: Task, summary: Summary, results: Json | None, reused: bool) -> None: ...
     def rejected(self, rejection: Rejection) -> None: ...
+
+
+class Addition(Protocol):
+    """What an option adds to a batch, such as the marks of a class. The batch knows no more of it than this."""
+
+    @property
+    def top_files(self) -> Collection[str]:
+        """Those that it may write, so that a file of the user's in their place is refused in time."""
+
+    def checks_of(self, task: Task, results: Json) -> list[Check]:
+        """For each problem, as it is finished."""
+
+    def follow(self, runner: "Runner", workers: Workers) -> None:
+        """Work of its own, after the jobs."""
+
+    def publish(self, batch: "Batch", runner: "Runner", top: Folder, kept: set[str]) -> Files:
+        """Its files. It may add to the batch's checks, and change which of the earlier files are `kept`."""
 
 
 @dataclass
@@ -58,8 +78,8 @@ class _Call(NamedTuple):
 class Runner:
     """Keeps `finished` and `refused` up to date, so that an interrupted batch can still be indexed."""
 
-    def __init__(self, tasks: list[Task], options: Options, observer: Observer) -> None:
-        self.options, self.observer = options, observer
+    def __init__(self, tasks: list[Task], options: Options, observer: Observer, additions: Sequence[Addition]) -> None:
+        self.tasks, self.options, self.observer, self.additions = tasks, options, observer, additions
         self.finished: dict[str, tuple[Summary, list[Check]]] = {}
         self.levels: dict[str, list[Level]] = {}  # made now, so that Ctrl-C does not wait for them
         self.refused: list[Rejection] = []
@@ -204,7 +224,10 @@ class Runner:
             checks.append(error_check(task, "solving it again", failure))  # its stored results stand
 
     def _record(self, task: Task, folder: Folder, results: Json, reused: bool) -> None:
-        self._note(task, *summarise(task, results, self.options, "thumbnail.png" in folder.checksums), results, reused)
+        summary, checks = summarise(task, results, self.options, "thumbnail.png" in folder.checksums)
+        for addition in self.additions:
+            checks += addition.checks_of(task, results)
+        self._note(task, summary, checks, results, reused)
 
     def _note(self, task: Task, summary: Summary, checks: list[Check], results: Json | None, reused: bool) -> None:
         self.finished[task.directory], self.levels[task.directory] = (summary, checks), levels_of(task, summary, checks)

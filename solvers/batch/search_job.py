@@ -9,8 +9,8 @@ from collections.abc import Callable, Hashable, Iterable
 from dataclasses import dataclass, field
 
 from solvers.batch.keys import Key, heuristic_key, run_key, solvers_key
-from solvers.batch.marking.submissions import Submissions, ask
 from solvers.batch.store import as_json
+from solvers.batch.submissions import Submissions, ask
 from solvers.judge.host import Stopped
 from solvers.judge.hosted import hosted_solver, where_it_may_run
 from solvers.judge.referee import Referee

@@ -1,24 +1,18 @@
 """Boils a problem's results down to its summary and its checks."""
 
 import math
-from collections.abc import Iterator
 
 import numpy as np
 
-from solvers.batch.planning import Options, Task, algorithms_of, rivals_on
-from solvers.formats.entries import SURVEY_CHECKS, Entry, Played
-from solvers.judge.classroom.questions import each_once
+from solvers.batch.planning import Options, Task, rivals_on
+from solvers.formats.entries import SURVEY_CHECKS, Played
 from solvers.kinds.table import part_of
 from solvers.reports import words
-from solvers.reports.marking.marks import Mark, marks_of
-from solvers.reports.marking.scores import scored
 from solvers.reports.site.levels import failure_of
 from solvers.reports.subject import RUN_ROW, STATUSES, Check, Summary
 from solvers.search.algorithm import Algorithm
 from solvers.search.records import Audit
 from solvers.search.result import COUNTS, Json, Run, Verdict, mark_optimal
-
-_NO_OPTIMUM = "No optimum could be proven to hold it against."
 
 
 def summarise(task: Task, results: Json, options: Options, has_thumbnail: bool) -> tuple[Summary, list[Check]]:
@@ -48,10 +42,7 @@ def summarise(task: Task, results: Json, options: Options, has_thumbnail: bool) 
         summary.sketch = maps.sketch_of(problem, task.listed.shared_map, best, is_small=True)
     summary.versus = rivals_on(problem, task.algorithms, options)
     checks = _checks_of_the_lines(task, verdict, results)
-    if judged := [run for run in own if run.judgement]:
-        marked = list(_marked(task, judged, results["audits"], options))
-        summary.judged, summary.marks = tuple(run.algorithm for run in judged), tuple(mark for _, _, mark in marked)
-        checks += [_submissions_check(*one) for one in marked if _is_checked(one[2])]
+    summary.judged = {run.algorithm: run.judgement["who"] for run in own if run.judgement}
     errors: dict[str, list[str]] = {}
     for run in own:
         if run.status == "error" and not run.entry.who:
@@ -77,43 +68,6 @@ def _checks_of_the_lines(task: Task, verdict: Verdict, results: Json) -> list[Ch
         Check(entry.source, task.directory, entry.title, name, failure_of(entry.doubts, failure), is_of_a_line=True)
         for entry, name, failure in outcomes
     ]
-
-
-def _marked(
-    task: Task, judged: list[Run], audits: dict[str, Audit], options: Options
-) -> Iterator[tuple[Entry, Run, Mark]]:
-    """For each question, those who take part in it."""
-    runs = {run.algorithm: run for run in judged}
-    for entry in each_once(task.listed.entries):
-        lines = [line for line in task.listed.entries if line.question == entry.question]
-        names = {name for line in lines for name in algorithms_of(line, options)}
-        for mark in marks_of(entry.question, [run for run in judged if run.algorithm in names], audits):
-            run, owner = runs[mark.algorithm], options.submissions.owners.get(mark.who, "")
-            yield entry, run, scored(mark._replace(owner=owner), run, entry.marking, "optimal" in options.require)
-
-
-def _is_checked(mark: Mark) -> bool:
-    """A heuristic's errors are told with those of our own searches."""
-    return mark.by != "heuristic" or (
-        bool(mark.must_be_optimal or "count" in (mark.parts or ())) and mark.status != "error"
-    )
-
-
-def _submissions_check(entry: Entry, run: Run, mark: Mark) -> Check:
-    """A run that was stopped has not passed, and fails only where more is required."""
-    name = run.entry.written
-    check = Check(entry.source, entry.problem.directory, entry.title, f"{name} is right", "")
-    if run.status == "error":
-        errors = (run.judgement or {}).get("errors", "")
-        return check._replace(name=name, failure=f"{run.message}\n{errors}".strip(), is_error=True)
-    if mark.must_be_optimal:
-        check = check._replace(name=f"{name} is optimal")
-    if mark.passes:
-        return check
-    if run.status == "limit" and not mark.must_be_optimal:
-        return check._replace(stopped=run.message)
-    is_unproven = run.status == "solved" and run.optimal is None and mark.must_be_optimal
-    return check._replace(failure=f"{name}: {_NO_OPTIMUM if is_unproven else f'{run.message} {mark.remark}'.strip()}")
 
 
 def _row(run: Run) -> tuple:

@@ -1,6 +1,7 @@
 """What reading gives: a problem with all that its line said about it, or the reason why there is none."""
 
 import abc
+from collections.abc import Iterable
 from dataclasses import dataclass, field, replace
 from typing import ClassVar, NamedTuple
 
@@ -82,7 +83,7 @@ class Entry:
     bucket: int | None = None  # of a scenario's row
     marking: Marking = PLAIN
     file: str = ""  # in full, if it has one of its own
-    question: str = ""  # where it is printed or marked: a key that is the same in every batch; see questions.py
+    question: str = ""  # where it is printed or marked: a key that is the same in every batch
     number: int = 0  # of that question, on a sheet
 
     def called(self, name: str) -> "Entry":
@@ -103,6 +104,15 @@ class Entry:
     def searched(self) -> Problem | None:
         """Its problem, unless that is played."""
         return None if isinstance(self.problem, Played) else self.problem
+
+
+def each_once(entries: Iterable[Entry]) -> list[Entry]:
+    """The first line of each question."""
+    firsts: dict[str, Entry] = {}
+    for entry in entries:
+        if entry.question:
+            firsts.setdefault(entry.question, entry)
+    return list(firsts.values())
 
 
 @dataclass(frozen=True, slots=True)

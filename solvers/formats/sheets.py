@@ -1,23 +1,28 @@
 """A plain sheet, as CSV or as a workbook."""
 
 import csv
-import io
+import functools
 import re
 import unicodedata
 from pathlib import Path
 
-from solvers.formats.text import delimiter_of, lines_of, read_bytes, text_of
+from solvers.formats.text import delimiter_of, numbered_lines, plainly_typed, read_bytes, text_of
 from solvers.formats.workbooks.workbook import Sheet, is_workbook, read_workbook
 from solvers.runtime.errors import InputError
 from solvers.runtime.notices import announce
 
 Row = tuple[int, list[str]]
 MOST_TITLE_ROWS = 10
+_CURLY_QUOTES = re.compile(r"((?:^|[,;\t]) *)“([^“”]*)”(?= *(?:[,;\t\r]|$))", re.MULTILINE)
 _COMMENT = re.compile(r"#\s+[^\W\d].*|#[\W_]*|##.*", re.DOTALL)
 
 
 def read_sheets(file: Path, heading: str) -> list[list[Row]]:
     """Without empty rows. `heading` is a pattern for the header, whose separator holds for all rows."""
+    return [[(number, tidied(cells)) for number, cells in rows] for rows in sheets_as_written(file, heading)]
+
+
+def sheets_as_written(file: Path, heading: str) -> list[list[Row]]:
     try:
         with file.open("rb") as stream:
             data = read_bytes(stream)
@@ -26,11 +31,11 @@ def read_sheets(file: Path, heading: str) -> list[list[Row]]:
         raise InputError(f"cannot read {file}: {error.strerror}. Check the path.") from None
     except (InputError, csv.Error) as error:
         raise InputError(f"cannot read {file}: {error}") from None
-    return [[row for row in map(_tidied, rows) if any(row[1])] for rows in sheets]
+    return [[row for row in rows if any(tidied(row[1]))] for rows in sheets]
 
 
-def _tidied(row: Row) -> Row:
-    return row[0], [unicodedata.normalize("NFC", cell.strip()) for cell in row[1]]
+def tidied(cells: list[str]) -> list[str]:
+    return [unicodedata.normalize("NFC", plainly_typed(cell).strip()) for cell in cells]
 
 
 def _of_workbook(data: bytes) -> list[list[Row]]:
@@ -42,17 +47,21 @@ def _of_workbook(data: bytes) -> list[list[Row]]:
 
 
 def _of_text(data: bytes, heading: str) -> list[Row]:
-    lines, rows = lines_of(text_of(data)), []
+    text = text_of(data).lstrip("\ufeff")
+    if '"' not in text:  # a word processor curls the quotes round a cell
+        text = _CURLY_QUOTES.sub(r'\1"\2"', text)
+    lines, rows = numbered_lines(text), []
     header = [line for line in lines[:MOST_TITLE_ROWS] if re.search(heading, line.text, re.IGNORECASE)]
-    text, delimiter = (
-        "\n".join(line.text for line in lines),
-        delimiter_of(header[:1] or lines) or delimiter_of(lines) or ",",
-    )
+    delimiter = delimiter_of(header[:1] or lines) or delimiter_of(lines) or ","
     csv.field_size_limit(max(len(text), csv.field_size_limit()))
-    reader, first = csv.reader(io.StringIO(text), delimiter=delimiter, skipinitialspace=True), 0
+    read = functools.partial(csv.reader, delimiter=delimiter, skipinitialspace=True)
+    reader, first = read(f"{line.text}\n" for line in lines), 0
     for cells in reader:
-        if any(line.count(delimiter) > 1 for cell in cells for line in cell.split("\n")[1:]):
-            raise InputError(f"a quote on line {lines[first].number} is not closed. Close it.")
+        if reader.line_num > first + 1:
+            try:
+                list(read((f"{line.text}\n" for line in lines[first : reader.line_num]), strict=True))
+            except csv.Error:
+                raise InputError(f"a quote on line {lines[first].number} is not closed. Close it.") from None
         rows.append((lines[first].number, cells))
         first = reader.line_num
     return rows

@@ -21,7 +21,7 @@ _CHARACTERS_AT_ONCE = 1 << 20
 CELL_ERROR = re.compile(r"#([A-Z/0]{3,9}[!?]|N/A|NV\b)")  # such as #DIV/0!
 FILLER = " \t,;\"'"
 _LOOKALIKES = {"\xa0": " ", "\u202f": " ", "\u3000": " ", "“": '"', "”": '"'}
-_INVISIBLE = "\ufeff\u200b\ufe0f\x1a"
+_LOOKALIKES |= dict.fromkeys("\ufeff\u200b\ufe0f\x1a", "")  # these are invisible
 _NO_CONTENT = re.compile(
     r'```|("""|\'\'\')\s*$|"?sep=.[",;\t]*$'
 )  # a fence pasted from Markdown, or Excel's word on the separator
@@ -46,9 +46,17 @@ def text_of(data: bytes) -> str:
     return text or ""
 
 
-def lines_of(text: str, first: int = 1) -> list[Line]:
-    for odd, plain in (_LOOKALIKES | dict.fromkeys(_INVISIBLE, "")).items():
+def plainly_typed(text: str) -> str:
+    for odd, plain in _LOOKALIKES.items():
         text = text.replace(odd, plain)
+    return text
+
+
+def lines_of(text: str, first: int = 1) -> list[Line]:
+    return numbered_lines(plainly_typed(text), first)
+
+
+def numbered_lines(text: str, first: int = 1) -> list[Line]:
     pieces = text.replace("\r\r\n", "\n").replace("\r\n", "\n").replace("\r", "\n").split("\n")
     numbered = enumerate(pieces[:-1] if pieces[-1] == "" else pieces, first)
     return [Line(number, piece) for number, piece in numbered if not _NO_CONTENT.match(piece)]

@@ -56,6 +56,10 @@ class Checker(Generic[P]):
         words = answer.split("," if "," in answer else None) if answer.strip("- ") else []
         return [word.strip() for word in words]
 
+    def steps_from(self, actions: Sequence[str]) -> Steps:
+        """For a list that a function returned."""
+        return list(actions)
+
     def names_in(self, text: str) -> list[str]:
         """The states that a text lists, as an order of expansion does."""
         pieces = re.split(r"[;|\n→]|-+>" if re.search(r"[;|\n→]|->", text) else r"[\s,]+(?![^(]*\))", text)
@@ -115,6 +119,10 @@ class Checker(Generic[P]):
         moves = len(self.actions(solution)) if solution is not None else 0
         for left in doublings(moves):
             yield self.starting_at(self.states(solution, moves - left, moves - left)[0])
+
+    def samples(self, may_vary_costs: bool) -> Iterator[Problem]:
+        """Small seeded problems that code for this one can solve too, the smallest first. Probes are among them."""
+        return iter(())
 
     def case(self) -> Case | None:
         """None for a kind that has no file."""

@@ -5,62 +5,39 @@ import re
 import shlex
 import shutil
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
 
 from solvers.judge import globs
-from solvers.judge.classroom.downloads import Handed, Lacking
 from solvers.judge.programs import NAMED, Program, words_of
 from solvers.runtime.errors import InputError, quoted
 
-_SCRIPT = re.compile(r"[^\s{}=]+\.(py|js|mjs|ts|jar|java|sh|rb|pl|lua|jl|php|r)", re.IGNORECASE)
+SCRIPT = re.compile(r"[^\s{}=]+\.(py|js|mjs|ts|jar|java|sh|rb|pl|lua|jl|php|r)", re.IGNORECASE)
 
 
-def read_programs(
-    solvers: Sequence[str], functions: Sequence[str] = (), students: Sequence[Handed] = ()
-) -> list[tuple[Program, bool]]:
+def read_programs(solvers: Sequence[str], functions: Sequence[str] = ()) -> list[tuple[Program, bool]]:
     """Each, and whether the user chose its name."""
     solvers, functions = list(dict.fromkeys(solvers)), list(dict.fromkeys(functions))
-    if students:
-        if len(solvers) + len(functions) > 1:
-            raise InputError(
-                "--submissions takes one --solver or --function. For several searches, write {call} in it, and give "
-                "each line its like= or call=."
-            )
-        patterns = [*(Program("", tuple(_split(option)[1])) for option in solvers), *map(_function, functions)]
-        return [(program, False) for pattern in patterns for program in _of_each(pattern, students)]
     groups, read = [*map(_read, solvers), *map(_read_function, functions)], []
     uses = Counter(program.name for _, programs, _ in groups for program in programs)
     for name, programs, is_a_class in groups:
         for program in programs:
             needs_both = is_a_class and name and uses[program.name] > 1
-            read.append(
-                (
-                    replace(program, name=f"{name}-{program.name}") if needs_both else program,
-                    bool(name) and not is_a_class,
-                )
-            )
+            full_name = f"{name}-{program.name}" if needs_both else program.name
+            read.append((replace(program, name=full_name, is_a_students=is_a_class), bool(name) and not is_a_class))
     return read
 
 
-def _of_each(pattern: Program, students: Sequence[Handed]) -> Iterator[Program]:
-    """A word of the command is a student's file if any of them has one of that name."""
-    words = [word for word, is_code in words_of(pattern.command) if not is_code]
-    theirs = {word for word in words if any(student.has(word) for student in students)}
-    if not theirs and students[1:]:
-        raise InputError(f"no student's files hold any that {quoted(' '.join(words), 80)} names. Check its spelling.")
-    theirs = theirs or set(filter(_SCRIPT.fullmatch, words)) or {words[0]}
-    if not pattern.function and words[0] not in theirs:
-        _check_it_exists(words[:1])
-    ours = {word: str(Path(word).resolve()) for word in words if word not in theirs and os.path.exists(word)}  # noqa: PTH110
-    for student in students:
-        program = replace(pattern, name=student.who, folder=str(student.folder))
-        try:
-            command = (student.path_of(word) if word in theirs else ours.get(word, word) for word in pattern.command)
-            yield replace(program, command=tuple(command))
-        except Lacking as lack:
-            yield replace(program, lack=str(lack))
+def read_pattern(solvers: Sequence[str], functions: Sequence[str]) -> Program | None:
+    """What each student's program is like. Its files are not looked for."""
+    patterns = {*(Program("", tuple(_split(option)[1])) for option in solvers), *map(_function, functions)}
+    if len(patterns) > 1:
+        raise InputError(
+            "a class takes one --solver or --function. For several searches, write {call} in it, and give "
+            "each line its like= or call=."
+        )
+    return next(iter(patterns), None)
 
 
 def _function(option: str) -> Program:
@@ -109,7 +86,7 @@ def _read(option: str) -> tuple[str, list[Program], bool]:
     """The name that it gives, its programs, and whether a * matched them."""
     name, command = _split(option)
     patterns = [word for word, is_code in words_of(command) if "*" in word and not is_code]
-    _check_it_exists(command)
+    check_it_exists(command)
     if not patterns:
         program = Program(name, tuple(command))
         return (
@@ -140,13 +117,13 @@ def _filled(pattern: str, parts: tuple[str, ...]) -> str:
     return re.sub(r"\*+", lambda star: next(matched, star[0]), pattern)
 
 
-def _check_it_exists(command: list[str]) -> None:
+def check_it_exists(command: list[str]) -> None:
     program = command[0]
     if "*" not in program and not shutil.which(program):
         mend = "Check its name."
         if Path(program).is_file():
             mend = f"Write ./{program} if it is a program, or put its interpreter first, as in python {program}."
         raise InputError(f"--solver: there is no command {quoted(program, 80)} to run. {mend}")
-    script = next((word for word in command[1:2] if "*" not in word and _SCRIPT.fullmatch(word)), None)
+    script = next((word for word in command[1:2] if "*" not in word and SCRIPT.fullmatch(word)), None)
     if script and not Path(script).exists():
         raise InputError(f"--solver: there is no file {script}. Check the path.")

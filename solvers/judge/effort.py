@@ -4,8 +4,10 @@ import functools
 import re
 import unicodedata
 from collections.abc import Callable
+from decimal import Decimal
 
 from solvers.judge.checker import Checker
+from solvers.judge.orders.disciplines import MISTAKES, in_words
 from solvers.judge.orders.marker import OrderMarker
 from solvers.judge.replies import UNSOLVABLE, Reply
 from solvers.runtime.errors import Fault, quoted
@@ -15,7 +17,8 @@ from solvers.search.records import Judgement, OrderMark
 from solvers.search.result import Run, Verdict, format_apart, format_cost
 
 _MANY_TIMES, _MANY_MORE = 5, 100  # expansions, beside ours
-_TWO_DECIMALS = 0.006
+_TWO_DECIMALS, _MOST_ROUNDED_AWAY = 0.006, 0.05  # the second is a share of the cost
+_AMOUNT = re.compile(r"[^\d-]*(\d[\d., ']{0,30}?)(e[-+]?\d{1,2})?(?![\d.,]\d)\D*", re.IGNORECASE)  # with any unit
 _NO_ORDER = "No expand= line was printed, so the order of expansion could not be marked."
 _SOUND_BUT_LONGER = "The order of expansion is sound. Look at what becomes of a cheaper way to a known state."
 
@@ -75,20 +78,18 @@ class Examiner:
         if given is None:
             return OrderMark(like=marking.like, steps=0, right=0, share=0, message=_NO_ORDER)
         order = self._checker.names_in(given) if isinstance(given, str) else given
-        return self.marker(marking.like).mark(order, _is_exact(reply), marking.steps, has_ended=not reply.fault)
+        return self.marker(marking.like).mark(order, marking, reply.by == "program", has_ended=not reply.fault)
 
     def _mark_the_cost(self, run: Run, reply: Reply, judgement: Judgement) -> None:
         """Where ties are free and the search promises nothing, it is the cost of the student's own path."""
         cost, text = judgement.get("optimum"), (reply.cost or "").strip()
         if reply.marking.like and not judgement.get("must_be_optimal"):
-            cost = (
-                run.cost if run.cost is not None and not _is_exact(reply) else self.marker(reply.marking.like).run.cost
-            )
+            is_their_own = run.cost is not None and not reply.marking.is_exact(is_of_code=False)
+            cost = run.cost if is_their_own else self.marker(reply.marking.like).run.cost
         if cost is None:
             is_right = bool(UNSOLVABLE.fullmatch(text)) or text.lower() in ("-", "none", "inf", "∞")
         else:
-            number = re.fullmatch(r"(\d{1,15}(?:[.,]\d{1,15})?) ?[a-z]*", unicodedata.normalize("NFKC", text))
-            is_right = number is not None and abs(float(number[1].replace(",", ".")) - cost) < _TWO_DECIMALS
+            is_right = _states(text, cost)
         judgement["is_cost_right"] = is_right
         if not is_right:
             truth = "there is no path" if cost is None else f"it is {format_cost(cost)}"
@@ -110,18 +111,29 @@ def _tell_of_the_order(run: Run, judgement: Judgement, by: str) -> None:
         if "message" not in order and by == "program":
             run.message += f" {_SOUND_BUT_LONGER}"
     if "message" in order:
-        mistakes = order.get("mistakes", [])
-        _blame(run, "order", f"{order['message']} {_as_one_sentence(mistakes)}".strip())
-        if len(mistakes) == 1:
-            judgement.setdefault("mistake", mistakes[0])
+        # Code has other runs, and a mistake is named only if it fits them all.
+        fits = order.get("fits", []) if by == "answer" and order["steps"] > 1 else []
+        _blame(run, "order", f"{order['message']} {in_words(fits)}".strip())
+        if len(fits) == 1:
+            judgement.setdefault("mistake", MISTAKES[fits[0]])
 
 
-def _is_exact(reply: Reply) -> bool:
-    return reply.marking.ties == "exact" if reply.marking.ties else reply.by == "answer"
-
-
-def _as_one_sentence(mistakes: list[str]) -> str:
-    return " ".join(["Each of these mistakes would give this order.", *mistakes] if mistakes[1:] else mistakes)
+def _states(text: str, cost: float) -> bool:
+    """Whether a sheet's cell gives this cost. A comma or a point may be the decimal one, or stand between thousands."""
+    found = _AMOUNT.fullmatch(unicodedata.normalize("NFKC", text))
+    if not found:
+        return False
+    digits, exponent = found[1].rstrip("., '"), found[2] or ""
+    readings = [digits.replace(",", ".")]
+    if grouped := re.fullmatch(r"([1-9]\d{0,2}(?:([., '])\d{3})+)(?:[.,](\d+))?", digits):
+        readings.append(f"{grouped[1].replace(grouped[2], '')}.{grouped[3] or ''}")
+    for reading in filter(re.compile(r"\d+\.?\d*").fullmatch, readings):
+        number, slack = Decimal(reading + exponent), min(_TWO_DECIMALS, _MOST_ROUNDED_AWAY * cost)
+        if exponent and len(number.as_tuple().digits) > 2:  # a spreadsheet has rounded it
+            slack = max(slack, 10.0 ** int(number.as_tuple().exponent) / 2)
+        if abs(float(number) - cost) <= slack:
+            return True
+    return False
 
 
 def _blame(run: Run, fault: Fault, words: str) -> None:

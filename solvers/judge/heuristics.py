@@ -5,18 +5,18 @@ import functools
 import os
 import re
 from collections import Counter
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from dataclasses import replace
 from pathlib import Path, PurePath
 from typing import NamedTuple
 
 from solvers.judge import globs
-from solvers.judge.classroom.downloads import Handed, Lacking
 from solvers.runtime.errors import InputError
-from solvers.runtime.notices import announce
 from solvers.runtime.user_code import UserCode
 from solvers.search.catalogue import HEURISTICS
 from solvers.search.user_heuristic import UserHeuristic
 
+Finder = Callable[[str], Iterable[tuple[str, str]]]  # from a file's name: each student's path, and whose it is
 _BUILT_IN = {heuristic.name for heuristic in HEURISTICS}
 
 
@@ -28,11 +28,11 @@ class _Named(NamedTuple):
 
 
 def read_heuristics(
-    options: Mapping[str, Sequence[str]], are_judged: bool, are_required: bool, students: Sequence[Handed] = ()
-) -> tuple[tuple[UserHeuristic, ...], list[str]]:
-    """All of them, and the names of those that a * matched. Several of one kind are submissions in any case."""
+    options: Mapping[str, Sequence[str]], are_judged: bool, are_required: bool, files_of: Finder | None = None
+) -> tuple[UserHeuristic, ...]:
+    """Several of one kind are submissions in any case."""
     named = list(
-        dict.fromkeys(one for kind in options for option in options[kind] for one in _expanded(kind, option, students))
+        dict.fromkeys(one for kind in options for option in options[kind] for one in _expanded(kind, option, files_of))
     )
     rivals, read = Counter(one.kind for one in named), functools.cache(read_code)  # once, so that a file has one key
     heuristics = []
@@ -46,38 +46,27 @@ def read_heuristics(
         if rivals[one.kind] == 1 and not one.matched:
             check_that_it_loads(read(one.file), one.function, "function")
         is_a_submission = are_judged or one.matched or rivals[one.kind] > 1
-        heuristics.append(
-            UserHeuristic(one.kind, name, read(one.file), one.function, who if is_a_submission else "", are_required)
-        )
+        heuristic = UserHeuristic(one.kind, name, read(one.file), one.function, who if is_a_submission else "")
+        heuristics.append(replace(heuristic, is_required=are_required, is_a_students=bool(one.matched)))
     for (_, name), count in Counter((one.kind, one.name.lower()) for one in heuristics).items():
         if count > 1:
             files = " and ".join(one.file for one, own in zip(named, heuristics) if own.name.lower() == name)
             raise InputError(f"the heuristics of {files} would both be named {name}. Rename one.")
-    return tuple(heuristics), [heuristic.name for heuristic, one in zip(heuristics, named) if one.matched]
+    return tuple(heuristics)
 
 
-def _expanded(kind: str, option: str, students: Sequence[Handed]) -> Iterator[_Named]:
+def _expanded(kind: str, option: str, files_of: Finder | None) -> Iterator[_Named]:
     file, _, function = option.rpartition(":")
     if not file or not function.isidentifier():
         raise InputError(f"{option} is not FILE.py:FUNCTION. Write it like mine.py:my_h.")
-    if students:
-        yield from _of_each(kind, file, function, students)
+    if files_of:
+        yield from (_Named(kind, path, function, who) for path, who in files_of(file))
     elif "*" not in file:
         yield _Named(kind, os.path.normpath(file), function)
     else:
         yield from (
             _Named(kind, path, function, globs.name_of(parts, path)) for path, parts in globs.matches(file).items()
         )
-
-
-def _of_each(kind: str, file: str, function: str, students: Sequence[Handed]) -> Iterator[_Named]:
-    if students[1:] and not any(student.has(file) for student in students):
-        raise InputError(f"no student's files hold {file}. Check its spelling.")
-    for student in students:
-        try:
-            yield _Named(kind, os.path.normpath(student.folder / student.path_of(file)), function, student.who)
-        except Lacking as lack:
-            announce(f"{student.who} has no heuristic: {lack}.")
 
 
 def _distinction(file: str, namesakes: list[str]) -> str:

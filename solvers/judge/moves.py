@@ -1,7 +1,7 @@
 """An answer on a grid: the moves as people and programs write them, and the usual ways to turn them wrongly."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
 from solvers.judge.checker import BACKWARDS, IN_REVERSE, Checker, P, Unreadable
 from solvers.runtime.errors import quoted
@@ -79,6 +79,13 @@ class GridChecker(Checker[P]):
             actions.append(way[0])
             state = way[1]
         return unspell(" ".join(actions))
+
+    def steps_from(self, actions: Sequence[str]) -> bytes:
+        """A function may have its own names for the moves, such as North."""
+        for place, name in enumerate(actions, 1):
+            if name not in NAMES and _ONLY_PLACES.fullmatch(name):
+                raise Unreadable(f"no move leads to step {place:,} of its path, {name[:200]}. Give each from the start")
+        return b"".join(unspell(name) if name in NAMES else self.read_moves(name) for name in actions)
 
     def read_moves(self, answer: str) -> bytes:
         return read_moves(answer, may_be_diagonal=False)

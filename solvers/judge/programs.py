@@ -3,6 +3,7 @@
 import contextlib
 import json
 import os
+import pickle
 import re
 import shlex
 import shutil
@@ -10,12 +11,12 @@ import socket
 import subprocess
 import time
 import zlib
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 
-from solvers.judge.function import MOST_EXPANSIONS, RESULT_FILE, Outcome
-from solvers.judge.replies import Reply, with_output
+from solvers.judge.function import RESULT_FILE, Call, Outcome
+from solvers.judge.replies import Reply, expansions_in, with_output
 from solvers.runtime.confinement import MOST_OUTPUT, Allowance, Confined, tail
 from solvers.runtime.errors import quoted
 from solvers.runtime.process_tags import python_running, scratch_folder
@@ -38,6 +39,7 @@ class Program:
     answer_file: str = ""
     answer_after: str = ""
     lack: str = ""  # why it cannot be run
+    is_a_students: bool = False  # it came from a download, or a * matched it
 
     @property
     def options(self) -> list[str]:
@@ -93,47 +95,66 @@ class Program:
         return word
 
     def ask(self, question: bytes, allowance: Allowance, values: Mapping[str, str] | None = None) -> Reply:
-        """`values` are what {start} and the like stand for."""
+        """For a program. `values` are what {start} and the like stand for."""
+        with self._run(question, allowance, values or {}) as (reply, output, folder):
+            if reply.fault in ("time", "memory"):
+                return replace(reply, order=expansions_in(output.rpartition("\n")[0]) or None)
+            if reply.fault or not folder:
+                return reply
+            if not self.answer_file:
+                return self._lacking_the_label(with_output(reply, output, output, self.answer_after))
+            if not (folder / self.answer_file).is_file():
+                ending = f"ended without writing {self.answer_file}"
+                return replace(reply, fault="silent", ending=ending, output=output[-400:])
+            return self._lacking_the_label(
+                with_output(reply, output, _text(folder / self.answer_file), self.answer_after)
+            )
+
+    def call(self, calls: Sequence[Call], allowance: Allowance, name: str) -> list[Reply]:
+        """For a function. One process makes all the calls. `name` is what {call} stands for."""
+        with self._run(pickle.dumps(calls), allowance, {"call": name}) as (reply, output, folder):
+            files = (folder and folder / RESULT_FILE.format(place) for place in range(len(calls)))
+            outcomes = [Outcome(*json.loads(_text(file))) if file and file.is_file() else None for file in files]
+        if reply.fault:
+            reply = replace(reply, errors=reply.errors or output[-400:].strip())
+        return [_of_a_call(reply, call, outcome, output) for call, outcome in zip(calls, outcomes)]
+
+    @contextlib.contextmanager
+    def _run(
+        self, question: bytes, allowance: Allowance, values: Mapping[str, str]
+    ) -> Iterator[tuple[Reply, str, Path | None]]:
+        """How it ended, what it printed, and the folder that it ran in, if it could be started."""
         reply = Reply(self.name, "program")
-        if self.lack:
-            return replace(reply, fault="crash", ending=f"could not be started: {self.lack}")
-        if socket.gethostname() != self.machine and self.with_checksums() != self:
-            return replace(reply, fault="crash", ending=f"is not the same at {self.folder} on {socket.gethostname()}")
-        if not Path(self.folder).is_dir():
-            return replace(reply, fault="crash", ending=f"could not be started: there is no folder {self.folder}")
+        if obstacle := self._obstacle():
+            yield replace(reply, fault="crash", ending=obstacle), "", None
+            return
         with scratch_folder() as folder:
             file, working_folder = Path(folder, "problem.txt"), Path(folder, "work")
             file.write_bytes(question)
             working_folder.mkdir()
-            command = self.launched_with({"": str(file), **(values or {})})
+            command = self.launched_with({"": str(file), **values})
             try:
                 with file.open("rb") as stream:
                     confined = Confined(command, self._variables, stdin=stream, cwd=working_folder)
             except OSError as error:
-                return replace(reply, fault="crash", ending=f"could not be started: {error.strerror}")
+                yield replace(reply, fault="crash", ending=f"could not be started: {error.strerror}"), "", None
+                return
             with contextlib.closing(confined):
-                return self._read(_awaited(reply, confined, allowance), confined, working_folder, allowance)
+                yield _awaited(reply, confined, allowance), tail(confined.output, MOST_OUTPUT), working_folder
+
+    def _obstacle(self) -> str:
+        if self.lack:
+            return f"could not be started: {self.lack}"
+        if socket.gethostname() != self.machine and self.with_checksums() != self:
+            return f"is not the same at {self.folder} on {socket.gethostname()}"
+        if not Path(self.folder).is_dir():
+            return f"could not be started: there is no folder {self.folder}"
+        return ""
 
     @property
     def _variables(self) -> dict[str, str]:
         """A function numbers the states as it meets them, and the referee must meet them in the same order."""
         return {"PYTHONHASHSEED": "0"} if self.function else {}
-
-    def _read(self, reply: Reply, confined: Confined, folder: Path, allowance: Allowance) -> Reply:
-        output = tail(confined.output, MOST_OUTPUT)
-        if reply.fault:
-            return reply if reply.errors or not self.function else replace(reply, errors=output[-400:].strip())
-        if not self.function and not self.answer_file:
-            return self._lacking_the_label(with_output(reply, output, output, self.answer_after))
-        wanted = RESULT_FILE if self.function else self.answer_file
-        if not (folder / wanted).is_file():
-            ending = "ended before the function returned" if self.function else f"ended without writing {wanted}"
-            return replace(reply, fault="silent", ending=ending, output=output[-400:])
-        with (folder / wanted).open("rb") as stream:
-            text = tail(stream, MOST_OUTPUT)
-        if not self.function:
-            return self._lacking_the_label(with_output(reply, output, text, self.answer_after))
-        return replied(reply, Outcome(*json.loads(text)), allowance.seconds)
 
     def _lacking_the_label(self, reply: Reply) -> Reply:
         if reply.answer is None and self.answer_after:
@@ -141,12 +162,35 @@ class Program:
         return reply
 
 
-def replied(reply: Reply, outcome: Outcome, seconds: float) -> Reply:
+def _text(file: Path) -> str:
+    with file.open("rb") as stream:
+        return tail(stream, MOST_OUTPUT)
+
+
+def _of_a_call(ended: Reply, call: Call, outcome: Outcome | None, output: str) -> Reply:
+    """`ended` tells how the process ended, which may have been after this call."""
+    if outcome and outcome.is_final:
+        return replied(replace(ended, fault=None, ending=""), outcome, call)
+    if outcome and ended.fault in ("time", "memory"):
+        return replace(ended, order=outcome.order)
+    if ended.fault:
+        return ended
+    return replace(ended, fault="silent", ending="ended before the function returned", output=output[-400:])
+
+
+def replied(reply: Reply, outcome: Outcome, call: Call) -> Reply:
     """With what a function gave."""
-    reply = replace(reply, answer=outcome.answer, order=outcome.order, counts={"expanded": len(outcome.order)})
-    if outcome.answer is not None:
-        return reply
-    limit = f"{MOST_EXPANSIONS:,} expansions" if len(outcome.order) >= MOST_EXPANSIONS else f"{seconds:g} s"
+    counts = {"expanded": len(outcome.order)}
+    reply = replace(reply, order=outcome.order, counts=counts, has_estimated=outcome.has_estimated)
+    match outcome.returned:
+        case list(actions):
+            return replace(reply, answer=", ".join(actions), actions=actions)
+        case str(text):
+            return replace(reply, answer=text)
+        case float(cost):
+            return replace(reply, answer=f"{cost:.15g}", cost=f"{cost:.15g}" if not call.like else None)
+    is_too_long = len(outcome.order) >= call.most_expansions
+    limit = f"{call.most_expansions:,} expansions" if is_too_long else f"{call.seconds:g} s"
     return replace(reply, fault="time", ending=f"was stopped at the limit of {limit}")
 
 

@@ -36,7 +36,7 @@ class Referee:
         """`runs` are our own, which may have found the truth already."""
         self.checker, self._make, self._settings, self._runs = checker, make, settings, runs
         self._searched: dict[tuple[Problem, str], Run] = {}
-        usual = Settings(large_tables=settings.large_tables, audits_large_spaces=False, measures_depth=False)
+        usual = replace(settings, limits=Limits(), trace=None, audits_large_spaces=False, measures_depth=False)
         self.examiner = Examiner(checker, lambda: make(checker.problem, usual))
 
     def _search(self, checker: Checker, algorithm: str = "", budget: int | None = None) -> Run:
@@ -81,7 +81,7 @@ class Referee:
         judgement = Judgement(who=reply.who, by=reply.by, measured=measured)
         if reply.by == "answer" and reply.marking.like:
             judgement["search"] = reply.marking.like
-        if reply.by == "answer" and reply.answer is None:
+        if (reply.by == "answer" and reply.answer is None) or (reply.by == "program" and reply.cost is not None):
             return self._without_a_path(name, reply, judgement)
         run = self._outcome(name, reply, judgement)
         if run.status == "limit" and reply.fault and len(question := self.checker.question()) <= _LONGEST_SHOWN_INPUT:
@@ -102,15 +102,17 @@ class Referee:
         return run
 
     def _without_a_path(self, name: str, reply: Reply, judgement: Judgement) -> Run:
-        """A sheet may ask only for orders or costs. If those are right, our own path stands for theirs."""
+        """A sheet may give only orders or costs, and a function a cost. If right, our own path stands for theirs."""
         judgement["lacks_moves"] = True
         run = self.weigh(self.checker.as_run(name, None), judgement)
+        run.expanded, run.seconds = reply.counts.get("expanded", 0), reply.seconds or 0
         self.examiner.examine(run, reply)
         if "fault" in judgement or self.truth.status == "unsolvable":
             return replace(run, status="wrong" if "fault" in judgement else "unsolvable")
         ours = self.examiner.marker(reply.marking.like).run if reply.marking.like else None
         steps = self.checker.steps_of(ours) if ours and ours.cost is not None else self.solution()
-        return replace(self.checker.as_run(name, steps), judgement=judgement, lower_bound=run.lower_bound)
+        kept = {"lower_bound": run.lower_bound, "expanded": run.expanded, "seconds": run.seconds}
+        return replace(self.checker.as_run(name, steps), judgement=judgement, **kept)  # type: ignore[arg-type]
 
     def weigh(self, run: Run, judgement: Judgement) -> Run:
         """Give the run its judgement, with the optimum and by how much a legal path misses it."""
@@ -134,6 +136,8 @@ class Referee:
 
         if reply.fault:
             return failed(reply.fault, f"The program {reply.ending}.")
+        if reply.actions is not None:
+            return self._of_the_steps(name, reply, judgement, failed)
         has_an_empty_line = re.search(r"\n\s*\n(\S+=.*\n?)*$", reply.output)
         if (
             (reply.answer is None or has_an_empty_line)
@@ -159,9 +163,13 @@ class Referee:
                 return run
             way = "it can be solved" if optimum is None else f"it can be solved {self._at(optimum)}"
             return failed("solvable", f"It calls the problem unsolvable, but {way}.")
+        return self._of_the_steps(name, reply, judgement, failed)
+
+    def _of_the_steps(self, name: str, reply: Reply, judgement: Judgement, failed: Callable[[Fault, str], Run]) -> Run:
+        checker, is_unsolvable = self.checker, self.truth.status == "unsolvable"
         claim = "The problem is unsolvable, so that is the only right answer. " if is_unsolvable else ""
         try:
-            steps = checker.read(reply.answer or "")
+            steps = checker.read(reply.answer or "") if reply.actions is None else checker.steps_from(reply.actions)
         except Unreadable as error:
             return failed("unreadable", f"{claim}The answer cannot be read: {error}, or the word unsolvable.")
         walk = checker.walk(steps)

@@ -40,7 +40,9 @@ class Reply:
     has_more_lines: bool = False  # that might have been meant as the answer
     marking: Marking = PLAIN
     order: Sequence[str | int] | str | None = None  # the states that it expanded, or a sheet's text of them
-    cost: str | None = None  # as a sheet states it
+    cost: str | None = None  # as a sheet states it, or a function that returns no path
+    actions: Sequence[str] | None = None  # that a function returned. `answer` is then only for show
+    has_estimated: bool = False  # a function has called the heuristic that it was given
 
 
 def with_output(reply: Reply, output: str, answer_text: str, label: str) -> Reply:
@@ -48,13 +50,17 @@ def with_output(reply: Reply, output: str, answer_text: str, label: str) -> Repl
     both = output if answer_text is output else f"{output}\n{answer_text}"
     told = {name.lower(): round(Decimal(re.sub("[,_]", "", number))) for name, number in _COUNT.findall(both)}
     counts = {name.replace("explored", "expanded"): count for name, count in told.items() if count < _LARGEST_COUNT}
-    if order := [state.strip() for state in _EXPANSION.findall(both)]:
+    if order := expansions_in(both):
         counts["expanded"] = max(counts.get("expanded", 0), len(order))
     answer, has_more_lines = (_after(label, answer_text), False) if label else _at_the_end(answer_text)
     shown = (answer_text or output)[-_SHOWN_OF_THE_OUTPUT:]
     return replace(
         reply, answer=answer, counts=counts, order=order or None, output=shown, has_more_lines=has_more_lines
     )
+
+
+def expansions_in(output: str) -> list[str]:
+    return [state.strip() for state in _EXPANSION.findall(output)]
 
 
 def _after(label: str, text: str) -> str | None:

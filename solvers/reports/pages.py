@@ -34,7 +34,7 @@ def report_fingerprint() -> str:
 
 def _templates() -> list[Path]:
     """Each goes by its file's name alone, whichever folder it lies in."""
-    return [*TEMPLATES.rglob("*.html"), *PACKAGE.glob("kinds/*/templates/*.html")]
+    return [*TEMPLATES.rglob("*.html"), *PACKAGE.glob("kinds/*/templates/*.html"), *PACKAGE.glob("*/templates/*.html")]
 
 
 def _script_names() -> list[str]:

@@ -7,7 +7,6 @@ from typing import Generic, NamedTuple, TypeVar
 import numpy as np
 
 from solvers.formats.entries import Entry, Played
-from solvers.reports.marking.marks import Mark
 from solvers.search.problem import Problem, Survey
 from solvers.search.records import Audit, Recording
 from solvers.search.result import Json, Published, Run, Verdict
@@ -122,8 +121,7 @@ class Summary:
     cost_is_moves: bool = False
     bucket: int | None = None
     versus: tuple[str, ...] = ()  # the two algorithms of --versus, as they are called here
-    judged: tuple[str, ...] = ()  # the algorithms that are submissions'
-    marks: tuple[Mark, ...] = ()
+    judged: dict[str, str] = field(default_factory=dict)  # whose each submission's algorithm is
 
     @property
     def status(self) -> str:

@@ -104,14 +104,14 @@ class Recording(TypedDict, total=False):
 
 
 class OrderMark(TypedDict, total=False):
-    """Of an order of expansion. All after `share` is there only if it has a mistake."""
+    """Of an order of expansion. All after `fits` is there only if it has a mistake."""
 
     like: str  # the search that it was held against
     steps: int
     right: int  # before the first mistake
     share: float
+    fits: list[str]  # the names of the usual mistakes that would give this order. A sound one may fit some too
     message: str
-    mistakes: list[str]  # the usual ones that would give the whole order
     earlier: list[State]  # the last that were expanded before it
     took: list[State]  # the state that was expanded at that step, if any
     due: list[State]  # one that should have been, if any

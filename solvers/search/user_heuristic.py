@@ -32,6 +32,7 @@ class UserHeuristic:
     called: str = ""  # the function's own name, where it goes by another
     who: str = ""  # whose it is, if it is judged as a submission
     is_required: bool = False  # to be admissible or consistent, so that no sample will do where all can be tried
+    is_a_students: bool = False  # it came from a download, or a * matched it
 
     @classmethod
     def from_function(cls, kind: str, function: Callable[[Any, Any], Any]) -> "UserHeuristic":

@@ -98,7 +98,7 @@ def test_namesakes_go_by_their_paths_and_a_lone_fault_is_refused(site, monkeypat
     site.write("bad.py", "def h(:")
 
     def names(*options):
-        return [one.name for one in read_heuristics({"puzzle": options}, False, False)[0]]
+        return [one.name for one in read_heuristics({"puzzle": options}, False, False)]
 
     assert names("ann/mine.py:h", "ben/mine.py:h", "./ann/mine.py:h") == ["ann", "ben"]
     assert names("*.py:h") == ["bad", "own-manhattan"]

@@ -6,7 +6,7 @@ import runpy
 import pytest
 
 import solvers
-from solvers.judge.orders import usual_mistakes as usual
+from solvers.judge.orders.disciplines import MISTAKES
 from solvers.kinds.table import solver_for
 from solvers.search.settings import Settings
 from tests.support import PROJECT, problem_of
@@ -19,6 +19,7 @@ SMALL = [
     solvers.make_maze(LEVEL, collect="o"),
     solvers.make_problem(1, lambda n: [("add", n + 1, 1), ("double", 2 * n, 2)][: 2 * (n < 30)], lambda n: n == 23),
 ]
+STRICT = "goal-test=taken requeue=yes repeats=closed"
 PUZZLES = [problem_of(f"puzzle random moves=7 seed={seed}") for seed in range(3)]
 
 
@@ -100,17 +101,17 @@ def noting(search, order):
 @pytest.mark.parametrize(
     ("like", "planted", "words"),
     [
-        ("astar", {"closed": False}, usual.NO_CLOSED_SET),
-        ("bfs", {"early": True}, usual.EARLY_GOAL_TEST),
-        ("ucs", {"early": True}, usual.EARLY_GOAL_TEST),
-        ("astar", {"early": True}, usual.EARLY_GOAL_TEST),
-        ("astar", {"g": 0}, usual.NO_G),
-        ("astar", {"h": 0}, usual.NO_H),
-        ("ucs", {"sums": False}, usual.LAST_STEP_ONLY),
-        ("bfs", {"frontier": "stack"}, usual.A_STACK),
-        ("dfs", {"frontier": "queue"}, usual.A_QUEUE),
-        ("dfs", {"seen_when_pushed": True}, usual.SEEN_WHEN_PUSHED),
-        ("ucs", {"seen_when_pushed": True}, usual.CHEAPER_WAY_LOST),
+        ("astar", {"closed": False}, MISTAKES["no closed set"]),
+        ("bfs", {"early": True}, MISTAKES["early goal test"]),
+        ("ucs", {"early": True}, MISTAKES["early goal test"]),
+        ("astar", {"early": True}, MISTAKES["early goal test"]),
+        ("astar", {"g": 0}, MISTAKES["no g"]),
+        ("astar", {"h": 0}, MISTAKES["no h"]),
+        ("ucs", {"sums": False}, MISTAKES["last step only"]),
+        ("bfs", {"frontier": "stack"}, MISTAKES["a stack"]),
+        ("dfs", {"frontier": "queue"}, MISTAKES["a queue"]),
+        ("dfs", {"seen_when_pushed": True}, MISTAKES["seen when pushed"]),
+        ("ucs", {"seen_when_pushed": True}, MISTAKES["cheaper way lost"]),
     ],
 )
 def test_a_planted_mistake_is_named_wherever_it_changes_the_order(like, planted, words):
@@ -118,7 +119,9 @@ def test_a_planted_mistake_is_named_wherever_it_changes_the_order(like, planted,
     graphs = [problem_of(f"graph random size=14 seed={seed}") for seed in range(40)]
     for problem in graphs + (SMALL[8:] if planted.keys().isdisjoint({"sums", "closed"}) else []):
         order = []
-        diagnosis = solvers.check(noting(student(like, draw, **planted), order), problem, like, time_limit=1)
+        diagnosis = solvers.check(
+            noting(student(like, draw, **planted), order), problem, like, rules=STRICT, time_limit=1
+        )
         if is_legal(problem, like, order):
             assert diagnosis.first_wrong_step is None, (problem, diagnosis)
         else:
@@ -146,7 +149,7 @@ def test_exact_marking_holds_a_search_to_the_rules_ties():
     problem = solvers.make_maze("S..\n...\n..E")
     assert solvers.check(EXAMPLE["astar"], problem, marking="exact", rules="ties=oldest").passed
     other = solvers.check(EXAMPLE["astar"], problem, marking="exact", rules="ties=newest")
-    assert other.mistakes == [usual.OTHER_TIES] and "by the rules" in other.message
+    assert other.mistakes == [MISTAKES["other ties"]] and "by the rules" in other.message
 
 
 @pytest.mark.parametrize("like", ["bfs", "dfs", "astar"])
@@ -204,9 +207,9 @@ TWO_WAYS = {"S": {"A": 1, "B": 3}, "A": {"B": 1}, "B": {"G": 5}}
 
 def test_a_state_that_is_expanded_twice_in_a_row_is_noticed():
     diagnosis = solvers.check(
-        student("ucs", random.Random(0), closed=False), solvers.make_graph(TWO_WAYS, "S", "G"), "ucs"
+        student("ucs", random.Random(0), closed=False), solvers.make_graph(TWO_WAYS, "S", "G"), "ucs", rules=STRICT
     )
-    assert (diagnosis.first_wrong_step, diagnosis.mistakes) == (4, [usual.NO_CLOSED_SET])
+    assert (diagnosis.first_wrong_step, diagnosis.mistakes) == (4, [MISTAKES["no closed set"]])
 
 
 @pytest.mark.parametrize("tests_again", [False, True])

@@ -10,7 +10,7 @@ from xml.etree import ElementTree
 import psutil
 import pytest
 
-from solvers.batch.marking.submissions import Submissions
+from solvers.batch.submissions import Submissions
 from solvers.judge.commands import read_programs, split_command
 from solvers.judge.programs import Program
 from solvers.runtime import notices

@@ -12,11 +12,12 @@ import openpyxl
 import pytest
 
 from solvers import make_graph, make_maze, make_puzzle, solve
-from solvers.batch.marking.feedback import problem_in
-from solvers.batch.marking.submissions import Attempt, ask
-from solvers.judge.classroom.answers import Answers
-from solvers.judge.classroom.questions import numbered
-from solvers.judge.classroom.roster import read_roster, roster_of
+from solvers.batch.submissions import Attempt, ask
+from solvers.classroom.evidence import problem_in
+from solvers.classroom.questions import numbered
+from solvers.classroom.reading.answers import Answers
+from solvers.classroom.reading.roster import roster_of
+from solvers.formats.rosters import read_roster
 from solvers.judge.programs import Program
 from solvers.judge.referee import Referee
 from solvers.judge.replies import Reply
@@ -285,3 +286,20 @@ def test_a_roster_is_marked_as_its_handout_reads(site):
     assert "Did you mean Bo Li?" in answers.rejections[0].message and answers.absent == ["Bo Li"]
     by_rooms, referee = "".join(solve(entries[0].problem).moves[::2]), referee_of(entries[0].problem)
     assert [referee.judge(Reply("a", by, by_rooms)).status for by in ("answer", "program")] == ["solved", "wrong"]
+
+
+@pytest.mark.parametrize(
+    ("cost", "right", "wrong"),
+    [
+        (12, ["12", "1.2E+01", "12 km", "12km.", "$12", "12,0", "= 12 Moves"], ["1E+01", "-12", "12 or 13", "120", ""]),
+        (1234.5, ["1,234.5", "1.234,50 €", "1 234,5", "1234.5 m/s"], ["1,234", "1.2345"]),
+        (123456789012, ["1.23457E+11", "123,456,789,012"], ["1.23458E+11"]),
+        (1e-7, ["1E-07", "0.0000001"], ["0", "1E-06"]),
+    ],
+)
+def test_a_cost_as_a_spreadsheet_or_a_student_writes_it(cost, right, wrong):
+    referee = referee_of(make_graph({"S": {"G": cost}}, "S", "G"))
+    verdicts = {
+        text: referee.judge(Reply("a", "answer", cost=text)).judgement["is_cost_right"] for text in right + wrong
+    }
+    assert [text for text in verdicts if verdicts[text]] == right

@@ -12,7 +12,7 @@ from solvers.batch.planning import Task
 from solvers.batch.store import as_json, read_versioned
 from solvers.formats.entries import Origin
 from solvers.reports.site.levels import UNREAD, Level
-from solvers.reports.subject import Check, Summary
+from solvers.reports.subject import STATUSES, Check, Summary
 from solvers.runtime.errors import InputError
 from solvers.search.algorithm import Algorithm
 from solvers.search.records import FORMAT
@@ -41,8 +41,7 @@ def levels_of(task: Task, summary: Summary | None = None, checks: Iterable[Check
         )
         counts = zip(summary.algorithms, summary.runs["expanded"].tolist())
         level.expanded = {name: count for name, count in counts if not Algorithm.named(name).who}
-        for mark in sorted(summary.marks, key=lambda mark: mark.by != "heuristic"):
-            level.entrants[Algorithm.named(mark.algorithm).who or mark.who] = [mark.status, mark.cost]
+        level.entrants = _outcomes_of_the_submissions(summary)
         level.failed_checks = {check.name: check.failure for check in checks if check.is_of_a_line and check.failure}
     entries = {entry.origin: entry for entry in reversed(task.listed.entries)}
     return [
@@ -111,3 +110,17 @@ def _level(stored: Json) -> Level:
         raise TypeError
     level = Level(**{name: value for name, value in stored.items() if name in Level.__dataclass_fields__})
     return level if "path" in stored else migrated_level(level, stored["level"])
+
+
+def _outcomes_of_the_submissions(summary: Summary) -> dict[str, list]:
+    """The status and the cost of each. Of a heuristic's runs the worst counts, and a program's comes before those."""
+    runs = [
+        (Algorithm.named(name), row) for name, row in zip(summary.algorithms, summary.runs) if name in summary.judged
+    ]
+    runs.sort(key=lambda run: (bool(run[0].who), run[1]["status"], run[1]["cost"]))
+    outcomes = {}
+    for algorithm, row in runs:
+        status = STATUSES[row["status"]]
+        cost = row["cost"].item() if status == "solved" else None
+        outcomes[algorithm.who or summary.judged[algorithm.name]] = [status, cost]
+    return outcomes

@@ -3,7 +3,7 @@
 import itertools
 import os
 import re
-from collections.abc import Collection
+from collections.abc import Callable, Collection
 from dataclasses import dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -18,7 +18,7 @@ _USUAL = {"--junit": "junit.xml", "--summary": "summary.md", "--gradescope": "re
 _JUNIT = re.compile(rb"\s*(<\?xml[^>]*>\s*)?<testsuite")
 _MARKDOWN_SUFFIXES = (".md", ".markdown")
 _SITE_FILE = re.compile(
-    r"(results|hunts|grades|gradebook|answer-sheet|summary|by-depth|by-bucket)\.(csv|tex)|(batch|marks|pathfolio)\.json|handout\.txt|.*\.(html|js)",
+    r"(results|hunts|grades|gradebook|answer-sheet|rehearsal|summary|by-depth|by-bucket)\.(csv|tex)|(batch|marks|pathfolio)\.json|handout\.txt|.*\.(html|js)",
     re.IGNORECASE,
 )
 
@@ -53,32 +53,20 @@ class CiFiles:
                 f"{option} {file} {fault}, so it will not be written. Name another, as in {option} {_USUAL[option]}."
             )
 
-    def write(self, batch: "Batch") -> None:
+    def write(self, batch: "Batch", for_gradescope: Callable[["Batch"], bytes] | None) -> None:
         from solvers.reports.site import ci
 
         files = (
             (self.junit, "wb", ci.junit),
             (self.summary, "ab", ci.markdown),
-            (self.gradescope, "wb", _for_gradescope),
+            (self.gradescope, "wb", for_gradescope),
         )
         for file, mode, content in files:
-            if file:
+            if file and content:
                 text = content(batch)
                 file.parent.mkdir(parents=True, exist_ok=True)
                 with file.open(mode) as stream:
                     stream.write(text)
-
-
-def _for_gradescope(batch: "Batch") -> bytes:
-    from solvers.reports.marking.sheets import gradescope_results
-
-    marked = [submission for submission in batch.submissions if submission.latest]
-    if len(marked) != 1 or batch.rejections or batch.unfinished:
-        raise InputError(
-            f"--gradescope needs one submission, marked on every problem, and this batch has {len(marked):,}"
-            f"{', with problems left out' if batch.rejections or batch.unfinished else ''}. Its file was not written."
-        )
-    return gradescope_results(marked[0], batch.questions)
 
 
 def _is_of_its_kind(file: Path, option: str) -> bool:

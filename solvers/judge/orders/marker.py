@@ -4,10 +4,10 @@ import functools
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 
-from solvers.formats.marking import Marking
+from solvers.formats.marking import Marking, stated_rules
 from solvers.judge.checker import Checker
-from solvers.judge.orders.following import Discipline, Face, Follower, Slip, Waiting
-from solvers.judge.orders.usual_mistakes import OTHER_TIES, mistakes_behind
+from solvers.judge.orders.disciplines import Discipline, Face, discipline_of, forms_of, mistaken
+from solvers.judge.orders.following import Slip, Waiting, first_slip
 from solvers.runtime.errors import InputError
 from solvers.search.algorithm import Algorithm
 from solvers.search.problem import LocalSolver, Problem
@@ -15,6 +15,8 @@ from solvers.search.records import OrderMark, State
 from solvers.search.result import Run, format_cost
 
 MOST_FOLLOWED = 200_000  # steps
+_MOST_TRIED_OF_A_SOUND_ORDER = 100  # steps, to rule mistakes out
+_MOST_KEPT = 2000  # steps of an order whose mark is kept
 _MOST_DRAWN = 400  # of the states expanded before a mistake
 
 
@@ -23,24 +25,6 @@ class Stranger:
     """Stands in an order for what no earlier step has generated."""
 
     text: str
-
-
-def discipline_of(algorithm: Algorithm, problem: Problem) -> Discipline | None:
-    """None for a search whose order can only be compared with ours."""
-    search, rules = (
-        algorithm.search,
-        problem.as_searched_by(algorithm).search_rules.limited_to(algorithm.search.follows),
-    )
-    if search.loop != "best-first" or search.frontier not in ("queue", "stack", "priority") or rules.repeats == "path":
-        return None
-    return Discipline(
-        search.frontier,
-        algorithm.g_weight,
-        algorithm.h_weight,
-        replaces=rules.requeue == "yes",
-        reopens=search.may_reopen and rules.reopen == "yes",
-        tests_early=rules.goal_test == "generated",
-    )
 
 
 def check_it_can_mark_code(marking: Marking, problem: Problem, is_a_function: bool) -> None:
@@ -55,6 +39,13 @@ def check_it_can_mark_code(marking: Marking, problem: Problem, is_a_function: bo
             )
 
 
+def forms_for_code(marking: Marking, problem: Problem) -> list[Discipline]:
+    """Empty for a search whose order can only be compared with ours."""
+    algorithm = Algorithm.named(marking.like)
+    ours = discipline_of(algorithm, problem)
+    return forms_of(ours, (*marking.stated, *stated_rules(dict(algorithm.rules)))) if ours else []
+
+
 class OrderMarker:
     """For one search on one problem. What it learns of the problem serves a whole class."""
 
@@ -64,6 +55,7 @@ class OrderMarker:
         successors = functools.cache(lambda state: list(self.problem.successors(state)))
         heuristic = solver.estimator(algorithm.heuristic) if algorithm.heuristic else lambda _: 0
         self.face = Face(self.problem.start, self.problem.is_goal, successors, functools.cache(heuristic))
+        self._marked: dict[tuple, OrderMark] = {}  # a class has few different orders
         self._key: Callable[[State], object] = functools.cache(lambda state: checker.key(self._label(state)))
 
     @functools.cached_property
@@ -104,45 +96,56 @@ class OrderMarker:
                 meet(after)
         return states
 
-    def mark(self, given: Sequence[str | int], is_exact: bool, most_steps: int, has_ended: bool) -> OrderMark:
-        """With `most_steps`, no more are asked for. `has_ended` is false for a search that was stopped."""
-        most = most_steps or MOST_FOLLOWED
+    def mark(self, given: Sequence[str | int], marking: Marking, is_of_code: bool, has_ended: bool) -> OrderMark:
+        """`has_ended` is false for a search that was stopped."""
+        key = tuple(given), marking, is_of_code, has_ended
+        if len(given) > _MOST_KEPT:
+            return self._mark(*key)
+        if key not in self._marked:
+            self._marked[key] = self._mark(*key)
+        return self._marked[key].copy()
+
+    def _mark(self, given: Sequence[str | int], marking: Marking, is_of_code: bool, has_ended: bool) -> OrderMark:
+        most, is_exact = marking.steps or MOST_FOLLOWED, marking.is_exact(is_of_code)
         order, is_whole = self.states_of(given[:most]), has_ended and len(given) < most
+        forms = self._forms(marking, is_of_code)
+        slip = first_slip(self.face, forms, order, is_whole) if forms else None
+        parting = self._parting(order, is_whole) if is_exact or not forms else slip.right if slip else None
         found = OrderMark(like=self.algorithm.name, steps=len(given), right=len(order), share=1)
-        slip = self._slip(order, is_whole)
-        is_sound, parting = (
-            self.discipline and not slip,
-            self._parting(order, is_whole) if is_exact or not self.discipline else None,
-        )
-        if parting is not None and not (slip and slip.right == parting):
-            words, due = self._departure(order, parting)
-        elif slip and (parting is not None or not is_exact):
-            parting, words, due = slip.right, self._explained(slip, order), [one.state for one in slip.frontier[:1]]
-            found["frontier"] = [
-                self._row(one) for one in slip.frontier if self.algorithm.search.frontier == "priority"
-            ]
-            due = due if slip.sort != "past the goal" else []
-        else:
+        if parting is None:
+            if forms and is_of_code:
+                beginning = order[:_MOST_TRIED_OF_A_SOUND_ORDER]
+                found["fits"] = [*self._fitting(forms, beginning, is_whole and beginning == order), "other ties"]
             return found
+        if slip and slip.right == parting:
+            words = self._explained(slip, order)
+            due = [entry.state for entry in slip.frontier[:1] if slip.sort != "past the goal"]
+            found["frontier"] = list(map(self._row, slip.frontier)) if forms[0].frontier == "priority" else []
+        else:
+            words, due = self._departure(order, parting)
         asked = min(most, self.run.taken if is_exact else max(self.run.taken, len(order)))
         found["right"], found["share"] = parting, round(parting / max(asked, parting + 1), 4)
         found["message"] = f"Step {parting + 1:,}: {words}."
-        if is_sound:
-            found["mistakes"] = [OTHER_TIES]
-        elif self.discipline and len(order) > 1:
-            found["mistakes"] = mistakes_behind(order, is_whole, self.face, self.discipline, self.problem.even_steps)
+        if forms and not slip:
+            found["fits"] = ["other ties"]
+        elif forms:
+            found["fits"] = self._fitting(forms, order, is_whole)
         took = [state for state in order[parting : parting + 1] if not isinstance(state, Stranger)]
         for name, states in (("earlier", order[:parting][-_MOST_DRAWN:]), ("took", took), ("due", due)):
             found[name] = list(map(self.problem.as_json, states))  # type: ignore[literal-required]
         return found
 
-    def _slip(self, order: list[State], is_whole: bool) -> Slip | None:
-        """Where ties are free, so is the choice to reopen a state or not."""
+    def _forms(self, marking: Marking, is_of_code: bool) -> list[Discipline]:
+        """A sheet follows the rules that are printed on it, but may reopen a state or not."""
         if not self.discipline:
-            return None
-        ways = {self.discipline, replace(self.discipline, reopens=False)}
-        slips = [Follower(self.face, way).follow(order, is_whole) for way in sorted(ways, key=lambda way: way.reopens)]
-        return None if None in slips else max(filter(None, slips), key=lambda slip: slip.right)
+            return []
+        if is_of_code and not marking.is_exact(is_of_code):
+            return forms_for_code(marking, self.problem)
+        return list(dict.fromkeys([replace(self.discipline, reopens=False), self.discipline]))
+
+    def _fitting(self, forms: list[Discipline], order: list[State], is_whole: bool) -> list[str]:
+        """The usual mistakes that would give this very order, from its first step to its last."""
+        return [name for name, ways in mistaken(forms).items() if not first_slip(self.face, ways, order, is_whole)]
 
     def _parting(self, order: list[State], is_whole: bool) -> int | None:
         """The number of steps after which it leaves our own order."""

@@ -78,6 +78,12 @@ class GraphChecker(Checker[Graph]):
                     return list(filter(None, names))
         return self._longest_names(re.split(_SEPARATORS[-2], inner)) if inner.strip("-") else []
 
+    def steps_from(self, actions: Sequence[str]) -> list[str]:
+        for name in actions:
+            if name not in self.problem.network.numbers:
+                raise Unreadable(f"{quoted(name)} is no node of the graph. Give the names from the start to the goal")
+        return [self.problem.start, *actions]
+
     def names_in(self, text: str) -> list[str]:
         try:
             return self.read(" ".join(text.split()))
@@ -164,6 +170,11 @@ class GraphChecker(Checker[Graph]):
             builder.estimate(name, network.estimates[network.numbers[name]])
         with contextlib.suppress(InputError):  # an end has lost its last edge
             yield GraphChecker(replace(self.problem, network=builder.build()))
+
+    def samples(self, may_vary_costs: bool) -> Iterator[Graph]:
+        from solvers.kinds.graph.generator import sample_graphs  # loads networkx
+
+        return iter(sample_graphs())
 
     def case(self) -> Case:
         return Case(graph_as_text(self.problem))

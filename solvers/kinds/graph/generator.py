@@ -1,5 +1,6 @@
 """Random graphs that make an exam question."""
 
+import functools
 import itertools
 import math
 import random
@@ -8,6 +9,7 @@ import string
 import networkx as nx
 import numpy as np
 
+from solvers.kinds.graph.model import Graph
 from solvers.kinds.graph.network import Network, NetworkBuilder
 from solvers.runtime.errors import InputError
 
@@ -16,7 +18,7 @@ _FEWEST_NODES, _MOST_NODES, _DEAREST = 4, 100, 9
 _LETTERS = [letter for letter in string.ascii_uppercase if letter not in (START, GOAL)]
 
 
-def exam_network(size: int, seed: int) -> Network:
+def exam_network(size: int, seed: int, has_a_decoy: bool = False) -> Network:
     """No edges cross, the heuristic is consistent, and the one cheapest path is not of the fewest edges."""
     if not _FEWEST_NODES <= size <= _MOST_NODES:
         raise InputError(f"a random graph has from {_FEWEST_NODES} to the limit of {_MOST_NODES} nodes, not {size}.")
@@ -37,10 +39,21 @@ def exam_network(size: int, seed: int) -> Network:
         builder.edge(one, other, graph[one][other]["cost"], both_ways=True)
     # True distances under lower costs are a consistent heuristic.
     hopes = nx.single_source_dijkstra_path_length(graph, GOAL, weight="hope")
+    if has_a_decoy:  # a node that looks nearer to the goal than all its neighbours
+        lures = nx.single_source_dijkstra_path_length(graph, names[1], weight="hope")
+        hopes = {name: min(hope, 1 + lures[name]) for name, hope in hopes.items()}
     for name, point in zip(names, points.tolist()):
         builder.estimate(name, hopes[name])
         builder.place(name, *point)
     return builder.build()
+
+
+@functools.cache
+def sample_graphs() -> tuple[Graph, ...]:
+    """The smallest first."""
+    sizes = (4, 5, 6, 7, 8, 10, 16)
+    networks = (exam_network(size, seed, has_a_decoy=seed % 5 == 2) for size in sizes for seed in range(15))
+    return tuple(Graph(network, START, (GOAL,)) for network in networks)
 
 
 def _scattered(size: int, chance: random.Random) -> np.ndarray:

@@ -1,6 +1,7 @@
 """A maze before the referee."""
 
 import contextlib
+import random
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from typing import ClassVar
@@ -132,6 +133,24 @@ class MazeChecker(GridChecker[Maze]):
                 yield self._with(
                     terrain=Terrain.of(self._costs[box], maze.terrain.ground[box]), start=start, goals=tuple(goals)
                 )
+
+    def samples(self, may_vary_costs: bool) -> Iterator[Maze]:
+        """Each has a wall round it, as code may count on one."""
+        from scipy import ndimage  # slow to load
+
+        maze, chance = self.problem, random.Random(0)
+        ground = (0, 1, 1, 1, 2, 5) if may_vary_costs or maze.terrain.weighted else (0, 1, 1, 1)
+        for side in range(2, 8):
+            for turn in range(20):
+                cells = [ground[int(chance.random() * len(ground))] for _ in range(side * side)]
+                costs = np.pad(np.reshape(cells, (side, side)), 1)
+                start, goal = (1, 1 + int(chance.random() * side)), (side, 1 + int(chance.random() * side))
+                if turn % 2:  # so that the last move is not always the same
+                    start, goal = goal, start
+                costs[start], costs[goal] = 1, costs[goal] or 1
+                areas, _ = ndimage.label(costs)
+                if areas[start] == areas[goal]:
+                    yield Maze(Terrain.of(costs), start, (goal,), maze.diagonal, maze.cuts_corners)
 
     def case(self) -> Case:
         return Case(*maze_as_text(self.problem))

@@ -7,7 +7,7 @@ from typing import ClassVar
 
 from solvers.judge.checker import Case, Checker
 from solvers.judge.moves import GridChecker, turned_wrongly
-from solvers.kinds.puzzle.model import Puzzle
+from solvers.kinds.puzzle.model import Puzzle, random_puzzle
 from solvers.search.algorithm import Algorithm
 from solvers.search.directions import NAMES, backwards
 from solvers.search.records import State
@@ -56,6 +56,11 @@ class PuzzleChecker(GridChecker[Puzzle]):
             board = list(puzzle.goal)
             board[last], board[second_last] = board[second_last], board[last]
             yield PuzzleChecker(replace(puzzle, start=tuple(board)))
+
+    def samples(self, may_vary_costs: bool) -> Iterator[Puzzle]:
+        puzzle = self.problem
+        for moves in range(2, 16):
+            yield from (random_puzzle(puzzle.rows, puzzle.columns, puzzle.goal, seed, moves) for seed in range(6))
 
     def case(self) -> Case:
         puzzle = self.problem

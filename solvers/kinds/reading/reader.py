@@ -15,8 +15,8 @@ from solvers.formats.hints import READING_OPTIONS, Hints
 from solvers.formats.marking import MARKING_OPTIONS, Marking
 from solvers.formats.options import Options
 from solvers.formats.refusals import NoProblem
+from solvers.formats.rosters import read_roster
 from solvers.formats.text import Line, read_bytes, text_of
-from solvers.judge.classroom.roster import read_roster
 from solvers.kinds.custom.reading import Definitions, ProblemLine
 from solvers.kinds.graph.model import Graph
 from solvers.kinds.graph.network import composed

@@ -1,5 +1,6 @@
 """A tour before the referee. It is asked, and answered, as its graph would be."""
 
+from collections.abc import Sequence
 from typing import ClassVar
 
 from solvers.judge.checker import Case, Checker
@@ -22,6 +23,9 @@ class TourChecker(Checker[Tour]):
     def read(self, answer: str) -> list[str]:
         names = self._plain.read(answer)
         return names[1:] if names[:1] == [self.problem.graph.start] else names
+
+    def steps_from(self, actions: Sequence[str]) -> list[str]:
+        return self._plain.steps_from(actions)[1:]
 
     def obstacle(self, state: TourState, action: str) -> str:
         return self._plain.obstacle(state.node, action) if state.left else "comes after the last goal"

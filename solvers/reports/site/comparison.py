@@ -30,7 +30,7 @@ class Comparison:
         self.unsolvable = self.problems - len(self.summaries)
         names = dict.fromkeys(name for names in {summary.algorithms for summary in summaries} for name in names)
         self.algorithms = sorted(names, key=lambda name: Algorithm.named(name).rank)
-        submissions = {mark.who for summary in summaries for mark in summary.marks}
+        submissions = {who for summary in summaries for who in summary.judged.values()}
         self.crowd = {name for summary in summaries for name in summary.judged} if is_a_crowd(submissions) else set()
         self.runs = self._runs()
         self.solved = {name: _where(runs, ~np.isnan(runs["cost"])) for name, runs in self.runs.items()}

@@ -3,7 +3,7 @@
 import functools
 import math
 from collections import Counter, defaultdict
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import get_args
@@ -11,8 +11,6 @@ from typing import get_args
 from solvers.formats.entries import Rejection
 from solvers.reports.charts.choices import FigureChoices
 from solvers.reports.charts.of_a_group import Figure, figures_of
-from solvers.reports.marking.marks import Question
-from solvers.reports.marking.submissions import Submission
 from solvers.reports.pages import assets, render
 from solvers.reports.palette import colours_among
 from solvers.reports.recordings import as_script
@@ -42,9 +40,7 @@ class Batch:
     edits: dict[Level, Edit | None] = field(default_factory=dict)
     edit_pictures: Files = field(default_factory=dict)
     left_out: Sequence[tuple[Path, str]] = ()  # files of a folder, each with the reason
-    submissions: Sequence[Submission] = ()  # the whole class, with the marks of earlier batches
-    questions: Mapping[str, Question] = field(default_factory=dict)
-    has_handout: bool = False  # of its own, or of an earlier batch
+    pages: set[str] = field(default_factory=set)  # the other files at the top of the site, such as a class's
     figures: FigureChoices = field(default_factory=FigureChoices)
 
     @functools.cached_property
@@ -71,7 +67,7 @@ class Batch:
     @property
     def tally(self) -> str:
         """The one count that the console, the pages and the summary give. Errors alone are no checks to count."""
-        has_marks = any(summary.marks for summary in self.summaries)
+        has_marks = any(summary.judged for summary in self.summaries)
         if not self.checks or (all(check.is_error for check in self.checks) and not has_marks):
             return ""
         passed = sum(not check.failure and not check.stopped for check in self.checks)

@@ -1,1 +1,0 @@
-"""A batch that is printed for a class, or that marks one."""

@@ -1,0 +1,1 @@
+"""A class: what it is set, what it hands in, and its marks. The core never imports this package."""

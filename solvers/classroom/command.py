@@ -1,0 +1,235 @@
+"""What a class adds to a command: code from downloads, sheets of answers, probes, marks and handouts."""
+
+import contextlib
+import functools
+from collections.abc import Sequence
+from dataclasses import replace
+from pathlib import Path
+from typing import TYPE_CHECKING, NamedTuple
+
+from solvers.batch.inputs import Inputs
+from solvers.batch.planning import Options, Task
+from solvers.batch.runner import Runner
+from solvers.batch.store import Folder
+from solvers.batch.workers import Workers
+from solvers.classroom import assignment, work
+from solvers.classroom.marker import Marker
+from solvers.classroom.marks.book import Book
+from solvers.classroom.marks.file import MARKS, marks_json, read_book
+from solvers.classroom.paper import exercises as paper
+from solvers.classroom.paper.handout import HANDOUT, HANDOUT_FILES, Exercise, is_of_the_handout
+from solvers.classroom.questions import numbered
+from solvers.classroom.reading import code
+from solvers.classroom.reading.answers import Answers
+from solvers.classroom.reading.downloads import Handed, read_download
+from solvers.classroom.reading.roster import Roster, roster_of
+from solvers.classroom.rehearsal import REHEARSAL, Row, as_a_sheet, rehearse
+from solvers.classroom.reports.gradebook import GRADEBOOK, grade_column
+from solvers.classroom.reports.pages import CLASS
+from solvers.classroom.reports.sheets import GRADES, gradescope_results
+from solvers.classroom.reports.site import ClassSite
+from solvers.formats.entries import Entry, each_once
+from solvers.formats.rosters import read_class_list
+from solvers.judge.commands import read_pattern, read_programs
+from solvers.judge.heuristics import read_heuristics
+from solvers.judge.programs import Program
+from solvers.kinds.table import search_named
+from solvers.reports.subject import Check, Files
+from solvers.runtime.errors import InputError
+from solvers.runtime.notices import announce
+from solvers.runtime.process_tags import scratch_folder
+from solvers.search.result import Json
+from solvers.search.user_heuristic import UserHeuristic
+
+if TYPE_CHECKING:
+    from solvers.reports.site.index import Batch
+
+
+class Request(NamedTuple):
+    """The command's options of the same names."""
+
+    out: Path
+    solver: Sequence[str]
+    function: Sequence[str]
+    heuristic: Sequence[str]
+    maze_heuristic: Sequence[str]
+    answer_file: str
+    answer_after: str
+    require: Sequence[str]
+    answers: Sequence[Path]
+    submissions: Sequence[Path]
+    roster: Path | None
+    grade_column: str
+    gradescope: Path | None
+    regrade: Sequence[str]
+    rehearse: bool
+    per_sheet: int
+    prune: bool
+
+
+class Classroom:
+    """The command calls `code` and `begin`, and the batch calls the rest."""
+
+    def __init__(self, request: Request, cleanup: contextlib.ExitStack) -> None:
+        self.said: list[str] = []  # for the console, at the end
+        self._request, self._cleanup = request, cleanup
+        self._class_list = read_class_list(request.roster) if request.roster else None
+        self._students: list[Handed] = []
+        self._questions: list[Entry] = []
+        self._corrections: dict[str, Entry] = {}
+        self._marker: Marker | None = None  # if any work is marked
+        self._exercises: list[Exercise] = []
+        self._rehearsed: list[Row] = []
+        self._site: ClassSite | None = None
+
+    def _read_the_book(self, top: Folder, prunes: bool) -> Book:
+        book = read_book(top)
+        if prunes:
+            book = Book(printed=book.printed, tables=book.tables, grade_column=book.grade_column)
+        book.class_list = self._class_list or book.class_list
+        book.grade_column = self._request.grade_column or book.grade_column
+        return book
+
+    @functools.cached_property
+    def _book(self) -> Book:
+        """As it is before the batch. It is read again once the site is locked."""
+        return self._read_the_book(Folder(self._request.out), self._request.prune)
+
+    def code(self) -> tuple[list[tuple[Program, bool]], tuple[UserHeuristic, ...]]:
+        """The programs, each with whether the user chose its name; and the heuristics."""
+        request = self._request
+        if request.rehearse:
+            return [], ()
+        for source in request.submissions:
+            scratch, roster = Path(self._cleanup.enter_context(scratch_folder())), roster_of(self._book.class_list)
+            self._students += read_download(source, scratch, roster, self._book.labels, bool(request.gradescope))
+            self._book.labels |= {student.who: student.label for student in self._students}
+        if not self._students:
+            programs = read_programs(request.solver, request.function)
+        elif pattern := read_pattern(request.solver, request.function):
+            programs = [(program, False) for program in code.programs_of(pattern, self._students)]
+        else:
+            programs = []
+        heuristics = read_heuristics(
+            {"puzzle": request.heuristic, "maze": request.maze_heuristic},
+            are_judged="optimal" in request.require or bool(request.roster or request.gradescope),
+            are_required=bool(set(request.require) - {"optimal"}),
+            files_of=functools.partial(code.files_of, self._students) if self._students else None,
+        )
+        file, label = request.answer_file, request.answer_after
+        return [
+            (replace(one, answer_file=file, answer_after=label), is_named) for one, is_named in programs
+        ], heuristics
+
+    def begin(self, inputs: Inputs, options: Options) -> Options:
+        """Numbers the entries, adds the faults of the sheets to the rejections, and says whose each submission is."""
+        request = self._request
+        is_marked = bool(request.answers or request.regrade) or options.has_submissions
+        if request.roster and not is_marked and not request.rehearse:
+            raise InputError("--roster is for marking. Add --submissions, --solver, --function or --answers.")
+        if not (is_marked or request.per_sheet or request.rehearse):
+            return options
+        book, entries = self._book, numbered(inputs.entries)
+        self._corrections = assignment.corrections(entries, book, request.regrade)
+        book.correct(self._corrections)
+        if is_marked or request.per_sheet:
+            entries = assignment.held_against_the_site(
+                entries,
+                book,
+                request.out,
+                has_sheets=bool(request.answers),
+                has_code=options.has_submissions,
+                is_a_class=bool(self._students or request.roster),
+                prints=bool(request.per_sheet),
+            )
+        inputs.entries, self._questions = entries, each_once(entries)
+        if request.per_sheet:
+            paper.check(self._questions)
+        if book.class_list and (is_marked or request.roster):
+            grade_column(book.class_list, book.grade_column)
+        return self._with_the_work(inputs, options) if is_marked else options
+
+    def _with_the_work(self, inputs: Inputs, options: Options) -> Options:
+        request, book, entries = self._request, self._book, inputs.entries
+        work.check_the_lines(options.submissions.programs, entries)
+        roster = self._roster(book)
+        book.find_the_owners(roster)
+        sheets = Answers(entries, roster, search_named)
+        for file in dict.fromkeys(request.answers):
+            sheets.read(file)
+        if absent := sheets.absent:
+            announce(f"On the roster, but not in these answers: {'; '.join(absent)}.")
+        inputs.rejections += sheets.rejections
+        marks_sheets = request.answers or request.regrade
+        rows = work.latest_rows(sheets.given, entries, book, request.require) if marks_sheets else {}
+        submissions = replace(options.submissions, is_a_download=bool(self._students))
+        submissions = work.with_the_class(submissions, options.settings.heuristics, rows, entries, roster, book)
+        options = replace(options, submissions=submissions)
+        self._marker = Marker(self._questions, options, book, sheets.columns)
+        return options
+
+    def _roster(self, book: Book) -> Roster:
+        return roster_of(book.class_list, [entry.owner for entry in self._questions])
+
+    # As an Addition to the batch.
+
+    @property
+    def top_files(self) -> list[str]:
+        names = [CLASS, GRADES, MARKS, *([GRADEBOOK] if self._book.class_list else [])] if self._marker else []
+        names += [*HANDOUT_FILES, MARKS] if self._request.per_sheet else []
+        return [*names, REHEARSAL] if self._request.rehearse else names
+
+    def checks_of(self, task: Task, results: Json) -> list[Check]:
+        return self._marker.mark(task, results) if self._marker else []
+
+    def follow(self, runner: Runner, workers: Workers) -> None:
+        request = self._request
+        if self._marker:
+            self._marker.follow(runner, workers)
+        if request.per_sheet:
+            self._exercises = paper.exercises(self._questions, request.per_sheet, runner, workers)
+        if request.rehearse and not runner.interrupted:
+            pattern = read_pattern(request.solver, request.function)
+            has_heuristics = bool(request.heuristic or request.maze_heuristic)
+            self._rehearsed = rehearse(self._questions, pattern, has_heuristics, request.require, runner, workers)
+
+    def publish(self, batch: "Batch", runner: Runner, top: Folder, kept: set[str]) -> Files:
+        prunes = self._request.prune and batch.is_whole
+        book = self._read_the_book(top, prunes)
+        if prunes and not any(posed.directory in runner.finished for posed in book.printed):
+            book.printed, book.tables = [], {}  # the handout stays if this batch has its problems
+        self._site = site = ClassSite(book, top)
+        files, marker = Files(), self._marker
+        if marker and marker.is_done and (marker.marks or self._corrections):
+            batch.checks += marker.checks_of_the_probes()
+            book.labels |= {student.who: student.label for student in self._students}
+            book.correct(self._corrections)
+            files |= marker.enter(book, self._roster(book), runner)
+            files |= site.with_new_marks(marker.marks, batch.tally)
+        elif marker and not marker.is_done:
+            self.said.append("No grade was changed, as the marking was not finished.")
+        files = files or site.if_damaged()
+        kept -= site.outdated
+        self.said += site.said
+        if self._exercises:
+            kept -= {name for name in kept if is_of_the_handout(name)}
+            files |= paper.printed(self._exercises, self._questions, self._request.per_sheet, book)
+            self.said.append(paper.what_next(top.path))
+        elif book.printed and top.holds(HANDOUT):
+            kept |= set(filter(is_of_the_handout, top.checksums))
+            batch.pages.add(HANDOUT)
+        if self._rehearsed:
+            files[REHEARSAL] = as_a_sheet(self._rehearsed)
+            self.said += [*map(str, self._rehearsed), f"See {top.path / REHEARSAL}."]
+        if book.marks or book.printed:
+            files[MARKS] = marks_json(book)
+        return files
+
+    def for_gradescope(self, batch: "Batch") -> bytes:
+        marked = [one for one in self._site.submissions if one.latest] if self._site else []
+        if len(marked) != 1 or not batch.is_whole:
+            raise InputError(
+                f"--gradescope needs one submission, marked on every problem, and this batch has {len(marked):,}"
+                f"{'' if batch.is_whole else ', with problems left out'}. Its file was not written."
+            )
+        return gradescope_results(marked[0])

@@ -1,0 +1,1 @@
+"""The class page, feedback, and the grades as files."""

@@ -1,1 +1,0 @@
-"""A class: its roster, its questions, and what it hands in."""

@@ -1,1 +1,0 @@
-"""A class's marks and feedback."""
