@@ -233,6 +233,11 @@ def dfs_marking_on_push(problem):
 
 
 @right("dfs")
+def dfs_by_depth(problem):
+    return reached_table(problem, lambda node: -node.depth)
+
+
+@right("dfs")
 def dfs_testing_early(problem):
     return closed_set(problem, lambda g, state, age, _: -age, early=True)
 
@@ -350,3 +355,8 @@ def bfs_not_checking_on_taking(problem):
 @wrong("dfs", "a queue")
 def bfs_for_dfs(problem):
     return bfs_marking_on_push(problem)
+
+
+@wrong("dfs", "no closed set")
+def dfs_not_checking_on_taking(problem):
+    return closed_set(problem, lambda g, state, age, _: -age, checks_on_taking=False)

@@ -31,7 +31,7 @@ class Discipline:
     # With a table of reached states, each cheaper way is pushed, and the entry that it outdates may be expanded too.
     stale_entries: Literal["skipped", "cheapest first", "oldest first"] = "skipped"
     backs_up: bool = False  # depth first, it asks for a state's moves again when it comes back to it
-    avoids: Literal["expanded states", "its own path", "nothing"] = "expanded states"
+    avoids: Literal["expanded states", "its own path", "pushing expanded states", "nothing"] = "expanded states"
     g_is: Literal["the way's cost", "the last step's", "the moves", "a step behind", "summed with h"] = "the way's cost"
 
     def g_after(self, g: float, cost: float, h: Callable[[], float]) -> float:
@@ -77,7 +77,8 @@ def forms_of(ours: Discipline, stated: Collection[str]) -> list[Discipline]:
         forms = [replace(form, backs_up=True) for form in forms]
     if "repeats" not in stated and ("reopen" not in stated or ours.reopens):
         if ours.frontier == "stack":
-            forms += [replace(form, avoids="its own path") for form in forms]
+            trees = [replace(form, avoids="its own path") for form in forms if form.replaces]
+            forms += trees + [replace(form, stale_entries="cheapest first") for form in forms if not form.replaces]
         else:  # a stale entry need not be expanded, so these take in the forms that skip it
             forms = [replace(forms[-1], stale_entries=way) for way in ("cheapest first", "oldest first")]
     if ours.frontier != "priority" and "goal-test" not in stated:
@@ -121,10 +122,11 @@ def mistaken(forms: Sequence[Discipline]) -> dict[str, list[Discipline]]:
 
 def _mistakes_in(right: Discipline) -> Iterator[tuple[str, Discipline]]:
     yield "no closed set", replace(right, avoids="nothing")
+    yield "no closed set", replace(right, avoids="pushing expanded states")
     if right.g_weight:  # a greedy search takes the goal as soon as it has generated it
         name = "late goal test" if right.tests_early else "early goal test"
         yield name, replace(right, tests_early=not right.tests_early)
-    if right.frontier == "stack":
+    if right.frontier == "stack" and right.avoids == "expanded states" and right.stale_entries == "skipped":
         yield "seen when pushed" if right.replaces else "pushed again", replace(right, replaces=not right.replaces)
     if right.frontier == "priority":
         yield from _mistaken_priorities(replace(right, reopens=False))

@@ -43,6 +43,7 @@ class Follower:
         self.path: dict[Hashable, int] = {}  # depth first: the states from the start to the last one, with their depths
         self.goals: list[State] = []  # that were generated
         self._heap: list[tuple[float, int, Waiting]] = []
+        self._owed: list[tuple[float, int, Waiting]] = []  # the spare entries that a tree search may not skip
         self._age = itertools.count()
         self._push(Waiting(discipline.priority(0, 0, lambda: face.heuristic(face.start)), face.start, 0, 0))
 
@@ -79,6 +80,10 @@ class Follower:
         return self._heap[0][2]
 
     def _is_due(self, entry: Waiting) -> bool:
+        while self._owed and not any(one is self._owed[0][2] for one in self.spare[self._owed[0][2].state]):
+            heapq.heappop(self._owed)
+        if self._owed and self._owed[0][0] < entry.priority:
+            return False
         return not self.waiting or not _is_below(self._next().priority, entry.priority)
 
     def _take(self, state: State) -> Waiting | None:
@@ -136,11 +141,21 @@ class Follower:
 
     def _meet_again_on_a_stack(self, way: Waiting) -> None:
         rules, rival = self.discipline, self.waiting.get(way.state)
+        if rules.stale_entries != "skipped":  # best-first by depth, with a table of reached states
+            if rival and _is_below(way.g, rival.g):
+                self._push(way)
+                self._keep_spare(rival)
+            elif _is_below(way.g, self.best_g[way.state]) or _may_be_below(way.g, self.best_g[way.state]):
+                self.best_g[way.state] = way.g
+                self._keep_spare(way)
+            return
         is_moved_up = rival and rules.replaces
         if is_moved_up:
             self._push(way)
         if rules.avoids == "its own path" and way.state not in self.path:
-            self._keep_spare(rival if rival and is_moved_up else way)
+            entry = rival if rival and is_moved_up else way
+            self._keep_spare(entry)
+            heapq.heappush(self._owed, (entry.priority, next(self._age), entry))
 
     def _meet_again(self, way: Waiting) -> None:
         rules, rival, best = self.discipline, self.waiting.get(way.state), self.best_g[way.state]
@@ -181,7 +196,10 @@ def first_slip(face: Face, forms: Sequence[Discipline], order: Sequence[State], 
     """None if any of the forms gives this order. Else that of the form which gets furthest."""
     slips = []
     for form in forms:
-        if form.avoids == "nothing":  # its repeats change nothing, so the rest must be in order
+        if form.avoids in (
+            "nothing",
+            "pushing expanded states",
+        ):  # its repeats change nothing, so the rest must be in order
             slip = Follower(face, replace(form, avoids="expanded states")).follow(list(dict.fromkeys(order)), is_whole)
         else:
             slip = Follower(face, form).follow(order, is_whole)

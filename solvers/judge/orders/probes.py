@@ -65,8 +65,8 @@ def _face_of(problem: Problem, heuristic: Callable[[State], float]) -> Face:
 
 
 def _telling(name: str, ways: Sequence[Discipline]) -> Sequence[Discipline]:
-    """A slight weight is the hardest to show."""
-    return {"h weighted up": ways[:2]}.get(name, ways[:1])
+    """Two mistakes have a second, milder way, which is harder to show."""
+    return ways[:2] if name in ("h weighted up", "no closed set") else ways[:1]
 
 
 def _order_of(discipline: Discipline, tie_break: specimens.TieBreak, face: Face) -> list[State]:

@@ -34,7 +34,7 @@ def search(discipline: Discipline, tie_break: TieBreak, problem: Face) -> Node |
     while frontier:
         node = heapq.heappop(frontier)[2]
         is_cheaper = discipline.reopens and node.g < expanded.get(node.state, 0)
-        if node.state in expanded and not is_cheaper and discipline.avoids != "nothing":
+        if node.state in expanded and not is_cheaper and discipline.avoids == "expanded states":
             continue
         if problem.is_goal(node.state):
             return node
@@ -44,7 +44,9 @@ def search(discipline: Discipline, tie_break: TieBreak, problem: Face) -> Node |
             child = Node(after, g, node.depth + 1, action, node)
             if discipline.tests_early and problem.is_goal(after):
                 return child
-            if after in generated and not discipline.replaces and discipline.avoids != "nothing":
+            if discipline.avoids == "expanded states" and after in generated and not discipline.replaces:
+                continue
+            if discipline.avoids == "pushing expanded states" and after in expanded:
                 continue
             generated.add(after)
             if discipline.frontier == "priority":
