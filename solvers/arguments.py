@@ -128,6 +128,8 @@ def parser() -> argparse.ArgumentParser:
     add("--per-sheet", type=int, choices=(1, 2, 4, 6), help="problems on each sheet (default: 1)")
     add("--answers", type=Path, metavar="FILE.csv", help="a sheet of answers to mark", **many)
     add("--submissions", type=Path, metavar="ZIP|FOLDER", help="a download from Canvas, Moodle or Gradescope", **many)
+    add("--course", type=Path, metavar="FOLDER", help="starter code and adapters, to lie beside each student's files")
+    add("--unconfined", action="store_true", help="run students' code with your full rights")
     add("--rehearse", action="store_true", help="see what the usual mistakes would score")
     add("--regrade", metavar="NAME", help="this problem was corrected: mark it again", **many)
     add("--roster", type=Path, metavar="FILE", help="names and ids; gradebook.csv adds the scores")

@@ -21,7 +21,7 @@ from solvers.search.catalogue import SEARCHES
 if TYPE_CHECKING:
     from solvers.batch.planning import Options
     from solvers.classroom.command import Classroom
-    from solvers.runtime.confinement import Allowance
+    from solvers.runtime.limits import Allowance
 
 ALL_REPORTED, FAILED, BAD_INPUT, INTERRUPTED = 0, 1, 2, 130
 
@@ -73,14 +73,14 @@ def _run(arguments: argparse.Namespace, cleanup: contextlib.ExitStack) -> int:
     from solvers.kinds.reading.reader import Definitions, Reader
     from solvers.kinds.reading.shared_options import parse_shared
     from solvers.runtime import notices
-    from solvers.runtime.confinement import USUAL_GIGABYTES, USUAL_SECONDS, Allowance
+    from solvers.runtime.limits import USUAL_GIGABYTES, USUAL_SECONDS, Allowance
 
     _check_pairs(arguments)
     console = Console(arguments.verbose)
     notices.listeners[:] = [console.notice]
     allowance = Allowance(arguments.time_limit or USUAL_SECONDS, arguments.memory_limit or USUAL_GIGABYTES)
-    definitions = Definitions(arguments.problem, allowance)
     classroom = _classroom(arguments, cleanup)
+    definitions = Definitions(arguments.problem, allowance, classroom.locate if classroom else None)
     options = _options(arguments, allowance, definitions.heuristics, classroom)
     console.user_heuristics = tuple(heuristic.name for heuristic in options.settings.heuristics)
     sys.stdin = sys.stdin or io.TextIOWrapper(io.BytesIO())  # None where it was closed
@@ -90,13 +90,14 @@ def _run(arguments: argparse.Namespace, cleanup: contextlib.ExitStack) -> int:
     reader = Reader(arguments.goal, names, parse_shared(" ".join(arguments.shared)), definitions)
     with contextlib.closing(definitions):
         inputs = gather(paths, stdin, reader, options.out)
-    if inputs.entries and classroom:
-        options = classroom.begin(inputs, options)
+    has_problems = bool(inputs.entries)
+    if has_problems and classroom:
+        options = classroom.begin(inputs, options, reader.contents.files | reader.named_files | _file_behind_stdin())
     console.read(inputs)
     inputs.checks += unchecked(inputs, reader, bool(arguments.baseline))
     for name in sorted(reader.unused - {"ignore"}) if inputs.entries else ():
         console.say(f"--with {name}= applies to no problem of this batch.")
-    if not inputs.entries:
+    if not has_problems:
         raise InputError("there is no valid problem, so nothing was written.")
     code = {Path(module.file).resolve() for own in options.settings.heuristics for module in own.code.modules}
     code |= {Path(file).resolve() for program in options.submissions.programs for file in program.files}
@@ -128,13 +129,15 @@ def _run(arguments: argparse.Namespace, cleanup: contextlib.ExitStack) -> int:
 
 def _check_pairs(arguments: argparse.Namespace) -> None:
     """An option that would do nothing is refused."""
-    code = ("solver", "function", "heuristic", "maze_heuristic")
+    code = ("solver", "function", "heuristic", "maze_heuristic", "problem")
     needs = {
         "worse": ("baseline",),
         "answer_file": ("solver",),
         "answer_after": ("solver",),
         "grade_column": ("roster",),
         "submissions": code,
+        "course": code,
+        "unconfined": code,
         "gradescope": (*code, "answers"),
     }
     for name, others in needs.items():
@@ -143,8 +146,10 @@ def _check_pairs(arguments: argparse.Namespace) -> None:
             raise InputError(f"{option} does nothing alone. Add {' or '.join(wanted)}.")
     if arguments.rehearse and (arguments.answers or arguments.regrade or arguments.gradescope or arguments.prune):
         raise InputError("--rehearse changes no grade. Leave out --answers, --regrade, --gradescope and --prune.")
-    if arguments.submissions and arguments.scheduler:
-        raise InputError("--submissions is unpacked on this machine alone. Leave --scheduler out.")
+    if (arguments.submissions or arguments.course) and arguments.scheduler:
+        raise InputError(
+            "the files of --submissions and --course are laid out on this machine alone. Leave --scheduler out."
+        )
 
 
 def _file_behind_stdin() -> set[Path]:
@@ -156,7 +161,7 @@ def _classroom(arguments: argparse.Namespace, cleanup: contextlib.ExitStack) -> 
     """It is loaded only for work that is marked or printed, and for a site that has some."""
     asking = (
         *("solver", "function", "heuristic", "maze_heuristic", "answers", "roster"),
-        *("handout", "per_sheet", "rehearse", "regrade"),
+        *("handout", "per_sheet", "rehearse", "regrade", "submissions", "course"),
     )
     has_a_class = any((arguments.out / name).exists() for name in ("marks.json", "grades.csv", "handout.html"))
     if not has_a_class and not any(getattr(arguments, name) for name in asking):

@@ -12,8 +12,8 @@ from typing import Any
 
 from solvers.reports.pages import report_fingerprint
 from solvers.runtime.cache import PACKAGE, fingerprint, fingerprint_files
-from solvers.runtime.confinement import is_abandoned
 from solvers.runtime.errors import InputError
+from solvers.runtime.limits import is_abandoned
 from solvers.runtime.notices import announce
 from solvers.search.problem import SharedLayout
 

@@ -55,7 +55,7 @@ class Command:
     ) -> None:
         self.inputs, self.options, self.additions = inputs, options, additions
         self.tasks = tasks_of(inputs.entries, options)
-        needs_no_search = additions and options.algorithms == ()  # as to print a handout
+        needs_no_search = additions and (options.algorithms == () or not self.tasks)  # as to print a handout
         if not needs_no_search and not any(task.algorithms or not task.listed.searched for task in self.tasks):
             raise InputError(
                 "none of the chosen algorithms applies to any problem here. See --list for where each applies."
@@ -82,7 +82,7 @@ class Command:
                 fault = describe_fault(error)
             finally:
                 workers.close()
-            if len(runner.refused) == len(self.tasks):
+            if self.tasks and len(runner.refused) == len(self.tasks):
                 raise InputError("no problem could be reported, so the site was left as it was.")
 
             from solvers.batch.publish import publish
@@ -104,9 +104,7 @@ class Command:
             return NoWorkers()
         count = _affordable_workers(self.tasks, self.options, jobs or usable_cores())
         has_code = any(task.listed.searched and task.listed.searched.code for task in self.tasks)
-        workers = LocalWorkers(
-            count, bool(has_code or self.options.submissions.programs or self.options.settings.heuristics)
-        )
+        workers = LocalWorkers(count, bool(has_code or self.additions))
         if count > 1:
             start_compiling(self.tasks, self.options.settings, workers)
         return workers
@@ -165,7 +163,7 @@ def _check_versus(tasks: list[Task], options: Options) -> None:
 
 
 def _affordable_workers(tasks: list[Task], options: Options, wanted: int) -> int:
-    needed, available = max(task.memory(options) for task in tasks), available_memory()
+    needed, available = max((task.memory(options) for task in tasks), default=1), available_memory()
     count = max(1, min(wanted, available // needed))
     if count < min(wanted, len(tasks)):
         announce(

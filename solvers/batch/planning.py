@@ -102,7 +102,17 @@ def algorithms_of(entry: Entry, options: Options) -> tuple[str, ...]:
     if entry.algorithms and options.algorithms is not None:
         allowed = plan(problem, options.algorithms, own)
         names = [name for name in names if name in allowed]
+    names += [name for name in counted_searches(entry, options) if name not in names]
     return _shared((*names, *options.submissions.of([entry]).algorithms))
+
+
+def counted_searches(entry: Entry, options: Options) -> list[str]:
+    """With no submission, `most-expanded=` is a check: of the user's heuristics, or else of the problem's own."""
+    problem = entry.searched
+    if not problem or not entry.marking.most_expanded or options.has_submissions:
+        return []
+    usual = f"astar-{problem.usual_heuristic}" if problem.usual_heuristic else "dijkstra"
+    return [usual, *(f"astar-{name}" for name in options.settings.own(problem.kind))]
 
 
 def rivals_on(problem: Problem, algorithms: tuple[str, ...], options: Options) -> tuple[str, ...]:

@@ -11,8 +11,8 @@ from solvers.judge.function import Call
 from solvers.judge.programs import Program
 from solvers.judge.replies import Reply
 from solvers.kinds.table import algorithms_named, checker_of, solver_for
-from solvers.runtime.confinement import Allowance
 from solvers.runtime.errors import InputError, quoted
+from solvers.runtime.limits import Allowance
 from solvers.runtime.notices import announce
 from solvers.search.algorithm import Algorithm
 from solvers.search.catalogue import OTHER_NAMES

@@ -1,18 +1,19 @@
 """Boils a problem's results down to its summary and its checks."""
 
 import math
+from collections.abc import Iterator
 
 import numpy as np
 
-from solvers.batch.planning import Options, Task, rivals_on
-from solvers.formats.entries import SURVEY_CHECKS, Played
+from solvers.batch.planning import Options, Task, counted_searches, rivals_on
+from solvers.formats.entries import SURVEY_CHECKS, Entry, Played
 from solvers.kinds.table import part_of
 from solvers.reports import words
 from solvers.reports.site.levels import failure_of
 from solvers.reports.subject import RUN_ROW, STATUSES, Check, Summary
 from solvers.search.algorithm import Algorithm
 from solvers.search.records import Audit
-from solvers.search.result import COUNTS, Json, Run, Verdict, mark_optimal
+from solvers.search.result import COUNTS, Json, Run, Verdict, format_cost, mark_optimal
 
 
 def summarise(task: Task, results: Json, options: Options, has_thumbnail: bool) -> tuple[Summary, list[Check]]:
@@ -42,6 +43,7 @@ def summarise(task: Task, results: Json, options: Options, has_thumbnail: bool) 
         summary.sketch = maps.sketch_of(problem, task.listed.shared_map, best, is_small=True)
     summary.versus = rivals_on(problem, task.algorithms, options)
     checks = _checks_of_the_lines(task, verdict, results)
+    checks += [check for entry in task.listed.entries for check in _checks_of_the_count(entry, stored, options)]
     summary.judged = {run.algorithm: run.judgement["who"] for run in own if run.judgement}
     errors: dict[str, list[str]] = {}
     for run in own:
@@ -68,6 +70,24 @@ def _checks_of_the_lines(task: Task, verdict: Verdict, results: Json) -> list[Ch
         Check(entry.source, task.directory, entry.title, name, failure_of(entry.doubts, failure), is_of_a_line=True)
         for entry, name, failure in outcomes
     ]
+
+
+def _checks_of_the_count(entry: Entry, runs: dict[str, Run], options: Options) -> Iterator[Check]:
+    """Of several tiers, the strictest must be met."""
+    counted = [runs[name] for name in counted_searches(entry, options)]
+    for run in counted[1:] or counted:
+        tiers = entry.marking.tiers(counted[0].expanded if counted[0].status != "limit" else None)
+        failure = ""
+        if not tiers or run.status not in ("solved", "unsolvable"):
+            failure = (
+                f"most-expanded= is not met, as {run.entry.title if tiers else counted[0].entry.title} did not finish"
+            )
+        elif run.expanded > tiers[-1]:
+            failure = (
+                f"{run.entry.title} expands {run.expanded:,} states, more than the {format_cost(tiers[-1])} allowed"
+            )
+        name = f"{run.algorithm} meets most-expanded={entry.marking.most_expanded}"
+        yield Check(entry.source, entry.problem.directory, entry.title, name, failure, is_of_a_line=True)
 
 
 def _row(run: Run) -> tuple:

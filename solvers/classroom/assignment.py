@@ -18,9 +18,11 @@ _REGRADE = "If you corrected it, add --regrade with its name."
 
 def terms_of(entry: Entry, sort: Sort, require: Collection[str], book: Book) -> str:
     """All that decides a mark besides the problem and the work. Marks on other terms do not count."""
-    marking, is_optimal_required = entry.marking, "optimal" in require
+    marking, is_optimal_required = entry.marking, entry.marking.asks_for_the_optimum(require)
     if sort == "answer":
         return fingerprint(marking.ties, steps_on_a_sheet(entry, book), is_optimal_required)
+    if sort == "problem":
+        return fingerprint(marking.most_expanded, str(entry.expect), "consistent" in require)
     if sort == "heuristic":
         return fingerprint(marking.most_expanded, is_optimal_required, "consistent" in require)
     order = (marking.ties, marking.steps, marking.stated) if marking.like else ()

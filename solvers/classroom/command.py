@@ -2,7 +2,7 @@
 
 import contextlib
 import functools
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple
@@ -12,15 +12,16 @@ from solvers.batch.planning import Options, Task
 from solvers.batch.runner import Runner
 from solvers.batch.store import Folder
 from solvers.batch.workers import Workers
-from solvers.classroom import assignment, work
+from solvers.classroom import assignment, problems, work
 from solvers.classroom.marker import Marker
 from solvers.classroom.marks.book import Book
 from solvers.classroom.marks.file import MARKS, marks_json, read_book
 from solvers.classroom.paper import exercises as paper
 from solvers.classroom.paper.handout import HANDOUT, HANDOUT_FILES, Exercise, is_of_the_handout
 from solvers.classroom.questions import numbered
-from solvers.classroom.reading import code
 from solvers.classroom.reading.answers import Answers
+from solvers.classroom.reading.code import Finder
+from solvers.classroom.reading.course import Course
 from solvers.classroom.reading.downloads import Handed, read_download
 from solvers.classroom.reading.roster import Roster, roster_of
 from solvers.classroom.rehearsal import REHEARSAL, Row, as_a_sheet, rehearse
@@ -30,12 +31,16 @@ from solvers.classroom.reports.sheets import GRADES, gradescope_results
 from solvers.classroom.reports.site import ClassSite
 from solvers.formats.entries import Entry, each_once
 from solvers.formats.rosters import read_class_list
-from solvers.judge.commands import read_pattern, read_programs
-from solvers.judge.heuristics import read_heuristics
+from solvers.judge.commands import read_pattern
+from solvers.judge.heuristics import Found, read_heuristics
 from solvers.judge.programs import Program
+from solvers.kinds.custom.model import OfEachStudent
+from solvers.kinds.custom.reading import Located
 from solvers.kinds.table import search_named
 from solvers.reports.subject import Check, Files
+from solvers.runtime.confinement import Confinement
 from solvers.runtime.errors import InputError
+from solvers.runtime.limits import check_it_can_confine
 from solvers.runtime.notices import announce
 from solvers.runtime.process_tags import scratch_folder
 from solvers.search.result import Json
@@ -53,6 +58,10 @@ class Request(NamedTuple):
     function: Sequence[str]
     heuristic: Sequence[str]
     maze_heuristic: Sequence[str]
+    problem: Sequence[str]
+    paths: Sequence[Path]
+    course: Path | None
+    unconfined: bool
     answer_file: str
     answer_after: str
     require: Sequence[str]
@@ -76,6 +85,7 @@ class Classroom:
         self._class_list = read_class_list(request.roster) if request.roster else None
         self._students: list[Handed] = []
         self._questions: list[Entry] = []
+        self._made_by_students: list[Entry] = []
         self._corrections: dict[str, Entry] = {}
         self._marker: Marker | None = None  # if any work is marked
         self._exercises: list[Exercise] = []
@@ -95,36 +105,62 @@ class Classroom:
         """As it is before the batch. It is read again once the site is locked."""
         return self._read_the_book(Folder(self._request.out), self._request.prune)
 
+    @property
+    def _private(self) -> list[Path]:
+        """What no student may read, wherever it lies."""
+        request = self._request
+        return [*request.paths, *request.answers, *request.submissions, *filter(None, [request.out, request.roster])]
+
+    def _new_scratch(self) -> Path:
+        return Path(self._cleanup.enter_context(scratch_folder()))
+
+    @functools.cached_property
+    def _course(self) -> Course | None:
+        folder = self._request.course
+        return Course(folder, self._private, self._new_scratch()) if folder else None
+
+    @functools.cached_property
+    def _finder(self) -> Finder:
+        request, roster = self._request, roster_of(self._book.class_list)
+        for source in () if request.rehearse else request.submissions:
+            found = read_download(source, self._new_scratch(), roster, self._book.labels, bool(request.gradescope))
+            self._students += found
+            self._book.labels |= {student.who: student.label for student in found}
+        return Finder(self._students, self._course)
+
+    def locate(self, file: str) -> Located:
+        """For --problem."""
+        if self._finder.is_the_courses(file):
+            return Located(self._finder.located(file), bool(self._request.submissions))
+        if self._finder.is_a_students(file) or (self._request.submissions and not Path(file).exists()):
+            return Located("", is_of_each_student=True)
+        return Located(file)
+
     def code(self) -> tuple[list[tuple[Program, bool]], tuple[UserHeuristic, ...]]:
         """The programs, each with whether the user chose its name; and the heuristics."""
         request = self._request
         if request.rehearse:
             return [], ()
-        for source in request.submissions:
-            scratch, roster = Path(self._cleanup.enter_context(scratch_folder())), roster_of(self._book.class_list)
-            self._students += read_download(source, scratch, roster, self._book.labels, bool(request.gradescope))
-            self._book.labels |= {student.who: student.label for student in self._students}
-        if not self._students:
-            programs = read_programs(request.solver, request.function)
-        elif pattern := read_pattern(request.solver, request.function):
-            programs = [(program, False) for program in code.programs_of(pattern, self._students)]
-        else:
-            programs = []
+        programs = self._finder.programs(request.solver, request.function)
         heuristics = read_heuristics(
             {"puzzle": request.heuristic, "maze": request.maze_heuristic},
             are_judged="optimal" in request.require or bool(request.roster or request.gradescope),
             are_required=bool(set(request.require) - {"optimal"}),
-            files_of=functools.partial(code.files_of, self._students) if self._students else None,
+            files_of=self._finder.heuristic_files,
         )
-        file, label = request.answer_file, request.answer_after
-        return [
-            (replace(one, answer_file=file, answer_after=label), is_named) for one, is_named in programs
-        ], heuristics
+        where = {"answer_file": request.answer_file, "answer_after": request.answer_after}
+        return [(replace(program, **where), is_named) for program, is_named in programs], heuristics  # type: ignore[arg-type]
 
-    def begin(self, inputs: Inputs, options: Options) -> Options:
-        """Numbers the entries, adds the faults of the sheets to the rejections, and says whose each submission is."""
+    def begin(self, inputs: Inputs, options: Options, read: Iterable[Path]) -> Options:
+        """Numbers the entries, adds the faults of the sheets to the rejections, and says whose each submission is.
+
+        The lines whose problems the students make are taken out of the batch. `read` are the files of the problems.
+        """
         request = self._request
-        is_marked = bool(request.answers or request.regrade) or options.has_submissions
+        has_code = options.has_submissions or any(isinstance(one.problem, OfEachStudent) for one in inputs.entries)
+        is_marked = bool(request.answers or request.regrade) or (has_code and not request.rehearse)
+        if self._students and not has_code:
+            raise InputError("--submissions has nothing to mark. Add --function, or a line that names its --problem.")
         if request.roster and not is_marked and not request.rehearse:
             raise InputError("--roster is for marking. Add --submissions, --solver, --function or --answers.")
         if not (is_marked or request.per_sheet or request.rehearse):
@@ -138,18 +174,47 @@ class Classroom:
                 book,
                 request.out,
                 has_sheets=bool(request.answers),
-                has_code=options.has_submissions,
+                has_code=has_code,
                 is_a_class=bool(self._students or request.roster),
                 prints=bool(request.per_sheet),
             )
-        inputs.entries, self._questions = entries, each_once(entries)
+        inputs.entries = [entry for entry in entries if not isinstance(entry.problem, OfEachStudent)]
+        self._questions = each_once(inputs.entries)
+        self._made_by_students = [entry for entry in each_once(entries) if isinstance(entry.problem, OfEachStudent)]
         if request.per_sheet:
             paper.check(self._questions)
         if book.class_list and (is_marked or request.roster):
             grade_column(book.class_list, book.grade_column)
-        return self._with_the_work(inputs, options) if is_marked else options
+        return self._with_the_work(inputs, options, read) if is_marked else options
 
-    def _with_the_work(self, inputs: Inputs, options: Options) -> Options:
+    def _authors(self) -> dict[str, list[tuple[Entry, Found]]]:
+        problems.check_the_lines(self._made_by_students)
+        files_of = functools.cache(lambda file: list(self._finder.files_of_each(file)))
+        authors: dict[str, list[tuple[Entry, Found]]] = {}
+        for entry in self._made_by_students:
+            assert isinstance(entry.problem, OfEachStudent)
+            for found in files_of(entry.problem.file):
+                if entry.owner in ("", self._roster(self._book).find(found.who) if entry.owner else ""):
+                    authors.setdefault(found.who, []).append((entry, found))
+        return authors
+
+    def _confined(self, options: Options, read: Iterable[Path]) -> Options:
+        own = [path for program in options.submissions.programs for path in program.own]
+        own += [path for one in options.settings.heuristics for path in getattr(one.code, "own", ())]
+        own += [str(student.folder) for student in self._students]
+        if not own or self._request.unconfined:
+            return options
+        course = self._request.course
+        closed = [file for file in read if not (course and file.is_relative_to(course.resolve()))]
+        confinement = Confinement.of(course, [*self._private, *own, *closed])
+        allowance = replace(options.submissions.allowance, confinement=confinement)
+        check_it_can_confine(allowance, own[0])
+        return replace(options, submissions=replace(options.submissions, allowance=allowance))
+
+    def _with_the_work(self, inputs: Inputs, options: Options, read: Iterable[Path]) -> Options:
+        options, authors = self._confined(options, read), self._authors()
+        if self._course:
+            self._course.tell_what_it_replaced()
         request, book, entries = self._request, self._book, inputs.entries
         work.check_the_lines(options.submissions.programs, entries)
         roster = self._roster(book)
@@ -163,13 +228,22 @@ class Classroom:
         marks_sheets = request.answers or request.regrade
         rows = work.latest_rows(sheets.given, entries, book, request.require) if marks_sheets else {}
         submissions = replace(options.submissions, is_a_download=bool(self._students))
-        submissions = work.with_the_class(submissions, options.settings.heuristics, rows, entries, roster, book)
+        submissions = work.with_the_class(
+            submissions, options.settings.heuristics, authors, rows, entries, roster, book
+        )
         options = replace(options, submissions=submissions)
-        self._marker = Marker(self._questions, options, book, sheets.columns)
+        has_run = {mark.person for mark in book.marks if mark.by == "problem" and mark.status != "error"}
+        for who, lines in list(authors.items()):  # an upload that lacks the file takes no mark away
+            if lines[0][1].lack and (submissions.owners[who] or who).casefold() in has_run:
+                del authors[who]
+        self._marker = Marker([*self._questions, *self._made_by_students], options, book, sheets.columns, authors)
+        if authors and not options.settings.heuristics:  # then these are asked of the students' problems alone
+            require = tuple(test for test in options.require if test == "optimal" and options.has_submissions)
+            return replace(options, require=require)
         return options
 
     def _roster(self, book: Book) -> Roster:
-        return roster_of(book.class_list, [entry.owner for entry in self._questions])
+        return roster_of(book.class_list, [entry.owner for entry in (*self._questions, *self._made_by_students)])
 
     # As an Addition to the batch.
 
@@ -190,6 +264,8 @@ class Classroom:
             self._exercises = paper.exercises(self._questions, request.per_sheet, runner, workers)
         if request.rehearse and not runner.interrupted:
             pattern = read_pattern(request.solver, request.function)
+            if pattern:
+                pattern = replace(pattern, is_an_adapter=any(map(self._finder.is_the_courses, pattern.command)))
             has_heuristics = bool(request.heuristic or request.maze_heuristic)
             self._rehearsed = rehearse(self._questions, pattern, has_heuristics, request.require, runner, workers)
 
@@ -201,7 +277,7 @@ class Classroom:
         self._site = site = ClassSite(book, top)
         files, marker = Files(), self._marker
         if marker and marker.is_done and (marker.marks or self._corrections):
-            batch.checks += marker.checks_of_the_probes()
+            batch.checks += marker.later_checks()
             book.labels |= {student.who: student.label for student in self._students}
             book.correct(self._corrections)
             files |= marker.enter(book, self._roster(book), runner)

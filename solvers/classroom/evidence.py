@@ -26,7 +26,7 @@ from solvers.reports.pages import render
 from solvers.reports.recordings import file_name_of
 from solvers.reports.subject import Files, Listed, Solved
 from solvers.reports.view import View
-from solvers.runtime.confinement import USUAL_GIGABYTES, USUAL_SECONDS, Allowance
+from solvers.runtime.limits import USUAL_GIGABYTES, USUAL_SECONDS, Allowance
 from solvers.runtime.notices import announce
 from solvers.search.algorithm import Algorithm
 from solvers.search.problem import Problem
@@ -118,7 +118,7 @@ def enter(book: Book, marks: list[Mark], cases: Cases, runner: Runner) -> Files:
     for who in _by_who(marks):
         shown = [mark for mark in by_who[who] if mark.may_be_explained(book.questions[mark.question])]
         for mark in faults_of_each_sort_first(shown, book.questions)[:MOST_FINDINGS]:
-            if not mark.finding and mark.fault != "count" and (run := evidence.run(mark)):
+            if not mark.finding and mark.algorithm and mark.fault != "count" and (run := evidence.run(mark)):
                 problem = evidence.problems[mark.question]
                 findings[mark.key] = _html("finding.html", problem=problem, run=run, view=_view(problem, run))
         if audits := "".join(_audits(who, shown, options, evidence)):

@@ -22,9 +22,10 @@ from solvers.judge.replies import Reply
 from solvers.kinds.table import checker_of, solver_for, view_of
 from solvers.reports.pages import render
 from solvers.reports.subject import Listed, Solved
-from solvers.runtime.confinement import Allowance
+from solvers.runtime.limits import Allowance
 from solvers.runtime.notices import announce
 from solvers.search.algorithm import Algorithm
+from solvers.search.catalogue import OTHER_NAMES
 from solvers.search.problem import Problem
 from solvers.search.result import Run
 from solvers.search.settings import Settings
@@ -48,7 +49,8 @@ def tested_by(marking: Marking, program: Program) -> str:
         return ""
     algorithm = Algorithm.named(marking.like)
     title = replace(algorithm, heuristic=None, rules=()).title
-    return f"{title}, called as {marking.call}" if "call" in program.placeholders else title
+    is_called_so = OTHER_NAMES.get(marking.call, marking.call) == algorithm.search.name
+    return f"{title}, called as {marking.call}" if "call" in program.placeholders and not is_called_so else title
 
 
 def probes_by_search(
@@ -62,18 +64,26 @@ def probes_by_search(
             if entry.marking.like:
                 by_search.setdefault(tested_by(entry.marking, program), []).append(entry)
         for tested, lines in by_search.items():
-            key = tested, bool(program.function), "file" in program.placeholders
+            key = tested, bool(program.function), program.is_an_adapter, "file" in program.placeholders
             if key not in made:
                 made[key] = _made(*key, lines, runner, workers)
             yield program, tested, lines, made[key]
 
 
 def _made(
-    tested: str, is_a_function: bool, reads_our_file: bool, entries: list[Entry], runner: Runner, workers: Workers
+    tested: str,
+    is_a_function: bool,
+    is_an_adapter: bool,
+    reads_our_file: bool,
+    entries: list[Entry],
+    runner: Runner,
+    workers: Workers,
 ) -> list[Probe]:
     lines = [(entry.searched, entry.marking) for entry in entries if entry.searched]
     results = (
-        [[]] if reads_our_file else runner.results_of(workers, [functools.partial(probes_for, lines, is_a_function)])
+        [[]]
+        if reads_our_file
+        else runner.results_of(workers, [functools.partial(probes_for, lines, is_a_function, is_an_adapter)])
     )
     if runner.interrupted:
         return []
@@ -91,10 +101,13 @@ def _made(
     return probes
 
 
-def probes_for(lines: Iterable[tuple[Problem, Marking]], is_a_function: bool) -> list[Probe]:
+def probes_for(
+    lines: Iterable[tuple[Problem, Marking]], is_a_function: bool, is_an_adapter: bool = False
+) -> list[Probe]:
     """For the lines of one search, the smallest first.
 
     A function is told each move's cost, so its probes may have costs where the lines have none, and may be graphs.
+    But an adapter for such lines need not pass costs on.
     """
     from solvers.kinds.graph.generator import sample_graphs  # loads networkx
 
@@ -102,12 +115,14 @@ def probes_for(lines: Iterable[tuple[Problem, Marking]], is_a_function: bool) ->
     for problem, marking in sorted(lines, key=lambda line: line[0].even_steps):
         if forms := forms_for_code(with_free_ties(marking), problem):
             firsts.setdefault((tuple(forms), problem.kind), (problem, marking))
+    knows_costs = is_a_function and not (is_an_adapter and all(problem.even_steps for problem, _ in firsts.values()))
     found: list[tuple[int, Probe]] = []
     for problem, marking in firsts.values():
-        found += _chosen(checker_of(problem).samples(may_vary_costs=is_a_function), problem, marking)
+        found += _chosen(checker_of(problem).samples(may_vary_costs=knows_costs), problem, marking)
     has_its_own = bool(found)
     for forms, (problem, marking) in {forms: line for (forms, _), line in firsts.items()}.items():
-        if is_a_function and (forms, "graph") not in firsts:
+        may_take_graphs = knows_costs or (is_a_function and forms[0].frontier != "priority")
+        if may_take_graphs and (forms, "graph") not in firsts:
             needs_ours = has_its_own and Algorithm.named(marking.like).search.informed
             on_graphs = _chosen(sample_graphs(), problem, marking)
             found += [(size, probe._replace(needs_our_heuristic=needs_ours)) for size, probe in on_graphs]
@@ -127,7 +142,7 @@ def _chosen(samples: Iterable[Problem], problem: Problem, marking: Marking) -> l
     options = {name: rules.value(name) for name in FORM_RULES}
 
     def like_on(sample: Problem) -> str:
-        is_unchanged = sample.kind == problem.kind or not algorithm.heuristic
+        is_unchanged = sample.kind == problem.kind or not algorithm.search.informed
         return replace(
             algorithm, heuristic=algorithm.heuristic if is_unchanged else sample.usual_heuristic, rules=()
         ).name

@@ -37,15 +37,16 @@ def check_the_lines(programs: Sequence[Program], entries: Sequence[Entry]) -> No
 def with_the_class(
     submissions: Submissions,
     heuristics: Sequence[UserHeuristic],
+    authors: Collection[str],
     rows: Rows,
     entries: Sequence[Entry],
     roster: Roster,
     book: Book,
 ) -> Submissions:
-    """With these rows as answers, and with the owner of each submission. The entries are numbered."""
+    """With these rows as answers, and with the owner of each submission. `authors` are those who hand in problems."""
     programs, answering = {program.name for program in submissions.programs}, {who for _, who, _ in rows}
     estimating = {heuristic.who for heuristic in heuristics if heuristic.who}
-    owners = _owners(roster, programs, estimating, answering, submissions.is_a_download)
+    owners = _owners(roster, programs | set(authors), estimating, answering, submissions.is_a_download)
     programs |= {mark.who for mark in book.marks if mark.by == "program"}
     name_of = functools.cache(lambda who: apart_from_ours(who, [heuristic.name for heuristic in heuristics]))
     questions, suffixes, answers = {entry.question: entry for entry in each_once(entries)}, _suffixes(entries), []

@@ -1,6 +1,7 @@
 """What a line says about how work on its problem is marked."""
 
 import re
+from collections.abc import Collection
 from dataclasses import dataclass
 
 from solvers.formats import options as option
@@ -50,6 +51,9 @@ class Marking:
     def is_exact(self, is_of_code: bool) -> bool:
         """Whether only the line's own ties and order of moves will do."""
         return self.ties == "exact" if self.ties else not is_of_code
+
+    def asks_for_the_optimum(self, require: Collection[str]) -> bool:
+        return "optimal" in require or bool(dict(self.shares).get("optimal"))
 
     def tiers(self, ours: int | None) -> list[float] | None:
         """The most expansions that each allows, given our A*'s count. None if that is needed, and not known."""

@@ -5,7 +5,7 @@ import re
 import shlex
 import shutil
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 from pathlib import Path
 
@@ -16,16 +16,19 @@ from solvers.runtime.errors import InputError, quoted
 SCRIPT = re.compile(r"[^\s{}=]+\.(py|js|mjs|ts|jar|java|sh|rb|pl|lua|jl|php|r)", re.IGNORECASE)
 
 
-def read_programs(solvers: Sequence[str], functions: Sequence[str] = ()) -> list[tuple[Program, bool]]:
-    """Each, and whether the user chose its name."""
+def read_programs(
+    solvers: Sequence[str], functions: Sequence[str] = (), located: Callable[[str], str] = str
+) -> list[tuple[Program, bool]]:
+    """Each, and whether the user chose its name. `located` gives the path for a word that names a file."""
     solvers, functions = list(dict.fromkeys(solvers)), list(dict.fromkeys(functions))
-    groups, read = [*map(_read, solvers), *map(_read_function, functions)], []
+    groups = [*(_read(one, located) for one in solvers), *(_read_function(one, located) for one in functions)]
+    read = []
     uses = Counter(program.name for _, programs, _ in groups for program in programs)
     for name, programs, is_a_class in groups:
         for program in programs:
             needs_both = is_a_class and name and uses[program.name] > 1
             full_name = f"{name}-{program.name}" if needs_both else program.name
-            read.append((replace(program, name=full_name, is_a_students=is_a_class), bool(name) and not is_a_class))
+            read.append((replace(program, name=full_name), bool(name) and not is_a_class))
     return read
 
 
@@ -44,23 +47,24 @@ def _function(option: str) -> Program:
     file, _, name = option.rpartition(":")
     if not file or not name.replace("{call}", "call").isidentifier():
         raise InputError(f"--function {option} is not FILE.py:NAME. Write it like search.py:astar.")
-    return Program(name, (os.path.expanduser(file),), function=name, helpers=os.getcwd())  # noqa: PTH109, PTH111
+    return Program(name, (os.path.expanduser(file),), function=name, helpers=(os.getcwd(),))  # noqa: PTH109, PTH111
 
 
-def _read_function(option: str) -> tuple[str, list[Program], bool]:
+def _read_function(option: str, located: Callable[[str], str]) -> tuple[str, list[Program], bool]:
     pattern = _function(option)
-    file = pattern.command[0]
+    file = located(pattern.command[0])
     if "*" in file:
-        found = globs.matches(file).items()
-        return (
-            pattern.name,
-            [replace(pattern, name=globs.name_of(parts, path), command=(path,)) for path, parts in found],
-            True,
-        )
+        programs = [
+            replace(
+                pattern, name=globs.name_of(parts, path), command=(path,), own=(globs.own_part(file, path),), helpers=()
+            )
+            for path, parts in globs.matches(file).items()
+        ]
+        return pattern.name, programs, True
     if not Path(file).is_file():
         raise InputError(f"--function: there is no file {file}. Check the path.")
     name = Path(file).stem if "{call}" in pattern.name else f"{Path(file).stem}.{pattern.name}"
-    return "", [replace(pattern, name=name)], False
+    return "", [replace(pattern, name=name, command=(file,))], False
 
 
 def _split(option: str) -> tuple[str, list[str]]:
@@ -82,9 +86,10 @@ def _split(option: str) -> tuple[str, list[str]]:
     return name, list(map(os.path.expanduser, command))
 
 
-def _read(option: str) -> tuple[str, list[Program], bool]:
+def _read(option: str, located: Callable[[str], str]) -> tuple[str, list[Program], bool]:
     """The name that it gives, its programs, and whether a * matched them."""
-    name, command = _split(option)
+    name, words = _split(option)
+    command = [word if is_code else located(word) for word, is_code in words_of(words)]
     patterns = [word for word, is_code in words_of(command) if "*" in word and not is_code]
     check_it_exists(command)
     if not patterns:
@@ -94,12 +99,11 @@ def _read(option: str) -> tuple[str, list[Program], bool]:
             [replace(program, name=name or Path((program.files or command)[-1 if program.files else 0]).stem)],
             False,
         )
-    programs = [
-        Program(
-            globs.name_of(parts, path), tuple(_filled(word, parts) if word in patterns else word for word in command)
-        )
-        for path, parts in globs.matches(patterns[0]).items()
-    ]
+    programs = []
+    for path, parts in globs.matches(patterns[0]).items():
+        filled = {pattern: _filled(pattern, parts) for pattern in patterns}
+        own = tuple(dict.fromkeys(globs.own_part(pattern, word) for pattern, word in filled.items()))
+        programs.append(Program(globs.name_of(parts, path), tuple(filled.get(word, word) for word in command), own=own))
     return name, programs, True
 
 

@@ -7,6 +7,7 @@ import json
 import numbers
 import os
 import pickle
+import pkgutil
 import re
 import sys
 import types
@@ -34,6 +35,10 @@ class Call(NamedTuple):
     seconds: float
     most_expansions: int = MOST_EXPANSIONS
 
+    def text(self) -> str:
+        """The table of kinds is found by name, as it lies above this module."""
+        return pkgutil.resolve_name("solvers.kinds.table:checker_of")(self.problem).question()
+
     def estimator(self) -> Callable[[State], float]:
         problem = self.problem
         name = (self.like and Algorithm.named(self.like).heuristic) or problem.usual_heuristic
@@ -54,7 +59,7 @@ def call_function(
     """`save` gets the outcome so far, now and then."""
     seconds = _SHARE_OF_THE_TIME * call.seconds
     watch = Watch(call.problem, seconds, call.most_expansions, lambda order: save(Outcome(order, is_final=False)))
-    watched = Watched(watch, call.estimator)
+    watched = Watched(watch, call.estimator, call.text)
     try:
         returned = _called(function, watched)
     except Stop:

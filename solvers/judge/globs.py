@@ -3,6 +3,7 @@
 import glob
 import os
 import re
+from pathlib import Path
 
 from solvers.runtime.errors import InputError
 from solvers.runtime.notices import announce
@@ -30,6 +31,12 @@ def matches(pattern: str) -> dict[str, tuple[str, ...]]:
 
 def name_of(parts: tuple[str, ...], path: str) -> str:
     return "-".join(filter(None, parts)) or os.path.basename(path)  # noqa: PTH119
+
+
+def own_part(pattern: str, path: str) -> str:
+    """The file or folder that is this match's alone: the path as far as the pattern's last *."""
+    last = max(place for place, part in enumerate(Path(pattern).parts) if "*" in part)
+    return str(Path(*Path(path).parts[: last + 1]).absolute())
 
 
 def _tell_of_the_absent(pattern: str, found: dict[str, tuple[str, ...]]) -> None:

@@ -2,7 +2,6 @@
 
 import ast
 import functools
-import os
 import re
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
@@ -10,25 +9,36 @@ from dataclasses import replace
 from pathlib import Path, PurePath
 from typing import NamedTuple
 
-from solvers.judge import globs
 from solvers.runtime.errors import InputError
 from solvers.runtime.user_code import UserCode
 from solvers.search.catalogue import HEURISTICS
 from solvers.search.user_heuristic import UserHeuristic
 
-Finder = Callable[[str], Iterable[tuple[str, str]]]  # from a file's name: each student's path, and whose it is
 _BUILT_IN = {heuristic.name for heuristic in HEURISTICS}
+
+
+class Found(NamedTuple):
+    """A file of code."""
+
+    path: str
+    who: str = ""  # the student whose it is
+    own: tuple[str, ...] = ()  # that student's files and folders
+    lack: str = ""  # why there is none
 
 
 class _Named(NamedTuple):
     kind: str
-    file: str
     function: str
-    matched: str = ""  # what a * stood for
+    file: str
+    matched: str  # the student
+    own: tuple[str, ...]
+
+
+Finder = Callable[[str], Iterable[Found]]
 
 
 def read_heuristics(
-    options: Mapping[str, Sequence[str]], are_judged: bool, are_required: bool, files_of: Finder | None = None
+    options: Mapping[str, Sequence[str]], are_judged: bool, are_required: bool, files_of: Finder
 ) -> tuple[UserHeuristic, ...]:
     """Several of one kind are submissions in any case."""
     named = list(
@@ -44,10 +54,10 @@ def read_heuristics(
             raise InputError(f"{name} is the name of a built-in heuristic. Give your function another.")
         name = ("own-" if name.lower() in _BUILT_IN else "") + name
         if rivals[one.kind] == 1 and not one.matched:
-            check_that_it_loads(read(one.file), one.function, "function")
+            check_that_it_loads(read(one.file, one.own), one.function, "function")
         is_a_submission = are_judged or one.matched or rivals[one.kind] > 1
-        heuristic = UserHeuristic(one.kind, name, read(one.file), one.function, who if is_a_submission else "")
-        heuristics.append(replace(heuristic, is_required=are_required, is_a_students=bool(one.matched)))
+        heuristic = UserHeuristic(one.kind, name, read(one.file, one.own), one.function, who if is_a_submission else "")
+        heuristics.append(replace(heuristic, is_required=are_required))
     for (_, name), count in Counter((one.kind, one.name.lower()) for one in heuristics).items():
         if count > 1:
             files = " and ".join(one.file for one, own in zip(named, heuristics) if own.name.lower() == name)
@@ -55,18 +65,12 @@ def read_heuristics(
     return tuple(heuristics)
 
 
-def _expanded(kind: str, option: str, files_of: Finder | None) -> Iterator[_Named]:
+def _expanded(kind: str, option: str, files_of: Finder) -> Iterator[_Named]:
     file, _, function = option.rpartition(":")
     if not file or not function.isidentifier():
         raise InputError(f"{option} is not FILE.py:FUNCTION. Write it like mine.py:my_h.")
-    if files_of:
-        yield from (_Named(kind, path, function, who) for path, who in files_of(file))
-    elif "*" not in file:
-        yield _Named(kind, os.path.normpath(file), function)
-    else:
-        yield from (
-            _Named(kind, path, function, globs.name_of(parts, path)) for path, parts in globs.matches(file).items()
-        )
+    for found in files_of(file):
+        yield _Named(kind, function, found.path, found.who, found.own)
 
 
 def _distinction(file: str, namesakes: list[str]) -> str:
@@ -75,9 +79,9 @@ def _distinction(file: str, namesakes: list[str]) -> str:
     return "-".join(part for part in own if not all(part in other for other in others)) or own[-1]
 
 
-def read_code(file: str) -> UserCode:
+def read_code(file: str, own: tuple[str, ...] = ()) -> UserCode:
     try:
-        return UserCode.read(file)
+        return UserCode.read(file, own)
     except OSError as error:
         raise InputError(f"cannot read {file}: {error.strerror}. Check the path.") from None
 

@@ -3,6 +3,7 @@
 Each file of them has such a host to itself. It is replaced when it dies.
 """
 
+import contextlib
 import faulthandler
 import mmap
 import os
@@ -11,14 +12,15 @@ import subprocess
 import sys
 import threading
 import traceback
-from collections.abc import Callable, Hashable
+from collections.abc import Callable, Hashable, Sequence
 from pathlib import Path
 from typing import Any, NamedTuple, TypeVar
 
+from solvers.judge import plain_replies
 from solvers.runtime import notices
-from solvers.runtime.confinement import Allowance, Confined
 from solvers.runtime.errors import Fault, InputError, UserCodeError
 from solvers.runtime.garbage import collect_garbage_seldom
+from solvers.runtime.limits import Allowance, Supervised
 from solvers.runtime.process_tags import python_running, scratch_folder
 from solvers.runtime.user_code import LOADING, Activity, UserCode
 from solvers.search.problem import Problem, Solver
@@ -48,19 +50,22 @@ class Setting(NamedTuple):
 
 
 class _Host:
-    def __init__(self, allowance: Allowance) -> None:
+    def __init__(self, allowance: Allowance, own: Sequence[str]) -> None:
+        """`own` are the files and folders of the student whom it serves, if it serves one."""
         self.allowance = allowance
+        self.has_compiled = False  # since this was last reset
         self._folder = scratch_folder()
-        self._flag_file = Path(self._folder.name, "activity")
+        self._flag_file = Path(self._folder.name, ".activity")
+        self.enclosure = allowance.enclosure(own, (), self._folder.name)
         self._flag_file.write_bytes(b"\0")
         self._flag = _shared_byte(self._flag_file)
-        self._confined: Confined | None = None
+        self._child: Supervised | None = None
         self._setting: Setting | None = None
 
     def close(self) -> None:
-        if self._confined:
-            self._confined.close()
-        self._confined = self._setting = None
+        if self._child:
+            self._child.close()
+        self._child = self._setting = None
 
     def call(
         self, setting: Setting | None, names: list[str], memory: int, method: str | Callable, *arguments: object
@@ -69,41 +74,46 @@ class _Host:
 
         Each of `names` takes part, and has the time limit. `memory` is what our own work may need.
         """
-        if self._confined is None or self._confined.process.poll() is not None:
+        if self._child is None or self._child.process.poll() is not None:
             self.close()
-            command = [*python_running(__name__), str(self._flag_file)]
-            self._confined = Confined(command, _SAME_HASHES, stdin=subprocess.PIPE, stdout=subprocess.PIPE)
-        confined, allowance, self._flag[0] = self._confined, self.allowance, 0
-        confined.errors.truncate(0)
+            command = [*python_running(__name__), "json" if self.enclosure else "pickle", str(self._flag_file)]
+            pipes, folder = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE}, self.enclosure and self._folder.name
+            self._child = Supervised(command, _SAME_HASHES, self.enclosure, cwd=folder, **pipes)
+        child, allowance, self._flag[0] = self._child, self.allowance, 0
+        child.errors.truncate(0)
         seconds = len(names) * allowance.seconds * (1 + _GRACE_SHARE) + _GRACE_SECONDS
         most = allowance.gigabytes * 1e9 + memory + _OUR_MEMORY
         try:
-            with confined.watched(seconds, most, lambda: self._flag[0]):
-                reply = self._exchange(confined, (None if setting is self._setting else setting, method, arguments))
+            with child.watched(seconds, most, lambda: self._flag[0]):
+                reply = self._exchange(child, (None if setting is self._setting else setting, method, arguments))
         except (EOFError, OSError, pickle.UnpicklingError):
-            confined.process.wait()
-            raise self._stopped(confined, ", ".join(dict.fromkeys(names))) from None
+            with contextlib.suppress(subprocess.TimeoutExpired):
+                child.process.wait(_GRACE_SECONDS + 1)
+            child.end()
+            raise self._stopped(child, ", ".join(dict.fromkeys(names))) from None
         self._setting = None if isinstance(reply, Exception) and setting is not self._setting else setting
-        if confined.fault:
-            raise self._stopped(confined, ", ".join(dict.fromkeys(names)))
+        if child.fault:
+            raise self._stopped(child, ", ".join(dict.fromkeys(names)))
         if isinstance(reply, Exception):
             raise reply
         return reply
 
-    def _exchange(self, confined: Confined, request: tuple) -> Any:
-        requests, replies = confined.process.stdin, confined.process.stdout
+    def _exchange(self, child: Supervised, request: tuple) -> Any:
+        requests, replies = child.process.stdin, child.process.stdout
         assert requests and replies
         pickle.dump(request, requests)
         requests.flush()
-        while isinstance(reply := pickle.load(replies), notices.Notice):
+        read = plain_replies.read if self.enclosure else pickle.load
+        while isinstance(reply := read(replies), notices.Notice):
+            self.has_compiled |= reply.text == notices.COMPILING
             notices.announce(*reply)
         return reply
 
-    def _stopped(self, confined: Confined, name: str) -> Stopped:
-        confined.process.wait()
+    def _stopped(self, child: Supervised, name: str) -> Stopped:
+        child.process.wait()
         while_loading = self._flag[0] == LOADING
-        message = f"{name} {confined.ending(self.allowance)}{', while it was loaded' if while_loading else ''}."
-        stopped = Stopped(f"{message}\n{confined.last_errors()}".strip(), confined.fault or "crash", while_loading)
+        message = f"{name} {child.ending(self.allowance)}{', while it was loaded' if while_loading else ''}."
+        stopped = Stopped(f"{message}\n{child.last_errors()}".strip(), child.fault or "crash", while_loading)
         self.close()
         return stopped
 
@@ -114,11 +124,13 @@ class _Hosts:
     def __init__(self, allowance: Allowance) -> None:
         self.allowance = allowance
         self.lasting: dict[tuple, UserCodeError] = {}  # the failures that other problems would only repeat
+        self.stood_in: set[tuple] = set()  # the calls that were made again with our own heuristic
         self._running: dict[Hashable, _Host] = {}  # by submission, the one last used last
 
     def host_of(self, submission: Hashable) -> _Host:
         is_running = submission in self._running
-        self._running[submission] = self._running.pop(submission) if is_running else _Host(self.allowance)
+        own = submission.own if isinstance(submission, UserCode) else ()
+        self._running[submission] = self._running.pop(submission) if is_running else _Host(self.allowance, own)
         self.keep_only(MOST_HOSTS)
         return self._running[submission]
 
@@ -159,9 +171,10 @@ def main() -> None:
     faulthandler.enable()
     collect_garbage_seldom()
     Activity.flag = _shared_byte(Path(sys.argv.pop()))
+    write = plain_replies.write if sys.argv.pop() == "json" else pickle.dump
 
     def send(reply: object) -> None:
-        pickle.dump(reply, replies)
+        write(reply, replies)
         replies.flush()
 
     notices.listeners.append(send)

@@ -1,5 +1,6 @@
 """Solvers that leave to a host process whatever would run a user's code."""
 
+import contextlib
 import dataclasses
 import itertools
 from collections.abc import Callable, Hashable
@@ -8,17 +9,19 @@ from typing import Any, TypeVar
 import numpy as np
 
 from solvers.judge.host import Setting, SolverMaker, Stopped, hosts_for
-from solvers.runtime.confinement import Allowance
 from solvers.runtime.errors import InputError, UserCodeError
-from solvers.runtime.user_code import UserCode
+from solvers.runtime.limits import Allowance
+from solvers.runtime.user_code import Module, UserCode
 from solvers.search.algorithm import Algorithm
 from solvers.search.audit import dominates
 from solvers.search.problem import Problem, Solver, Survey, Wanted
 from solvers.search.records import Audit, Recording
-from solvers.search.result import Run
+from solvers.search.result import Limits, Run
 from solvers.search.settings import Settings
 
 T = TypeVar("T")
+_ZERO = UserCode(Module("", "zero.py", "def zero(state, goal, *more):\n    return 0"), (), "zero", "zero")
+_STAND_INS_NODES = 100_000
 
 
 def hosted_solver(make: SolverMaker, problem: Problem, settings: Settings, allowance: Allowance) -> Solver:
@@ -115,7 +118,27 @@ class _WithHostedHeuristics:
 
     def _in_host(self, names: list[str], method: str, *arguments: object) -> Any:
         memory, code = self._problem.memory([Algorithm.named("astar")], self._limits), self._own[names[0]].code
-        return hosts_for(self._allowance).host_of(code).call(self._settings[code], names, memory, method, *arguments)
+        host = hosts_for(self._allowance).host_of(code)
+        host.has_compiled = False
+        reply = host.call(self._settings[code], names, memory, method, *arguments)
+        if host.enclosure and host.has_compiled:
+            self._stand_in(self._settings[code], names, memory, method, *arguments)
+        return reply
+
+    def _stand_in(self, setting: Setting, names: list[str], memory: int, method: str, *arguments: object) -> None:
+        """A confined host cannot keep what it compiles. The same call with a heuristic of ours does, for the rest."""
+        hosts, search = (
+            hosts_for(self._allowance),
+            Algorithm.named(str(arguments[0])).search.name if method == "run" else "",
+        )
+        if (key := (self._problem.kind, self._problem.size, method, search)) not in hosts.stood_in:
+            hosts.stood_in.add(key)
+            ours = tuple(dataclasses.replace(one, code=_ZERO, called="zero") for one in setting.settings.heuristics)
+            brief = dataclasses.replace(
+                setting.settings, heuristics=ours, limits=Limits(_STAND_INS_NODES, self._allowance.seconds)
+            )
+            with contextlib.suppress(UserCodeError):
+                hosts.host_of(_ZERO).call(setting._replace(settings=brief), names, memory, method, *arguments)
 
     def prepare(self, heuristic: str) -> None:
         if heuristic not in self._failures:
@@ -133,7 +156,8 @@ class _WithHostedHeuristics:
             raise failure.with_traceback(None)
 
     def run(self, algorithm: str) -> Run:
-        return self._call([Algorithm.named(algorithm).heuristic], "run", algorithm)
+        run = self._call([Algorithm.named(algorithm).heuristic], "run", algorithm)
+        return dataclasses.replace(run, algorithm=algorithm)  # a student's host speaks only for its own runs
 
     def record(self, run: Run) -> Recording:
         return self._call([run.entry.heuristic], "record", run)
@@ -145,13 +169,15 @@ class _WithHostedHeuristics:
             if name in self._own:
                 files.setdefault(self._own[name].code, []).append(name)
         if len(files) < 2:
-            return self._call([*heuristics], "audit", heuristics)
+            found = self._call([*heuristics], "audit", heuristics)
+            return {name: found[name] for name in heuristics}
         audits: dict[str, Audit] = {}
         dominated: dict[str, set[str]] = {name: set() for name in heuristics}
         for names in files.values():
-            for name, audit in self._call([*names], "audit", (*ours, *names)).items():
-                audits[name] = audit
-                dominated[name].update(audit["dominates"])
+            found = self._call([*names], "audit", (*ours, *names))
+            for name in (*ours, *names):
+                audits[name] = found[name]
+                dominated[name].update(found[name]["dominates"])
         estimates = {name: self.audited_estimates(name) for name in heuristics if name in self._own}
         for one, other in itertools.permutations(estimates, 2):
             if self._own[one].code != self._own[other].code and dominates(estimates[one], estimates[other]):

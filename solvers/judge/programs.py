@@ -17,8 +17,8 @@ from pathlib import Path
 
 from solvers.judge.function import RESULT_FILE, Call, Outcome
 from solvers.judge.replies import Reply, expansions_in, with_output
-from solvers.runtime.confinement import MOST_OUTPUT, Allowance, Confined, tail
 from solvers.runtime.errors import quoted
+from solvers.runtime.limits import MOST_OUTPUT, Allowance, Supervised, tail
 from solvers.runtime.process_tags import python_running, scratch_folder
 
 NAMED = re.compile(r"\s*([^=/\\*\"']+?)\s*=\s*(.*)", re.DOTALL)
@@ -35,11 +35,12 @@ class Program:
     machine: str = field(default_factory=socket.gethostname)
     checksums: tuple[tuple[str, int], ...] = ()  # of the files in the command, for a cluster
     function: str = ""  # then the command is its Python file
-    helpers: str = ""  # a folder of modules that a function may import, besides its own
+    helpers: tuple[str, ...] = ()  # folders of modules that a function may import, besides its own
     answer_file: str = ""
     answer_after: str = ""
+    is_an_adapter: bool = False  # its file is the course's
     lack: str = ""  # why it cannot be run
-    is_a_students: bool = False  # it came from a download, or a * matched it
+    own: tuple[str, ...] = ()  # if it came from a download or a *: that student's files and folders
 
     @property
     def options(self) -> list[str]:
@@ -76,8 +77,8 @@ class Program:
             return PLACEHOLDER.sub(lambda found: values.get(found[1], found[0]), word)
 
         if self.function:
-            file, helpers = str(Path(self.folder, self.command[0])), filter(None, [self.helpers])
-            return [*python_running("solvers.judge.function"), file, filled(self.function), *helpers]
+            file = str(Path(self.folder, self.command[0]))
+            return [*python_running("solvers.judge.function"), file, filled(self.function), *self.helpers]
         program, *arguments = words_of(self.command)
         # Windows searches other folders than `which` does, so the program that was found is the one to start.
         found = shutil.which(Path(self.folder, program[0]) if os.path.dirname(program[0]) else program[0])  # noqa: PTH120
@@ -114,7 +115,7 @@ class Program:
         """For a function. One process makes all the calls. `name` is what {call} stands for."""
         with self._run(pickle.dumps(calls), allowance, {"call": name}) as (reply, output, folder):
             files = (folder and folder / RESULT_FILE.format(place) for place in range(len(calls)))
-            outcomes = [Outcome(*json.loads(_text(file))) if file and file.is_file() else None for file in files]
+            outcomes = [_outcome_in(file) if file else None for file in files]
         if reply.fault:
             reply = replace(reply, errors=reply.errors or output[-400:].strip())
         return [_of_a_call(reply, call, outcome, output) for call, outcome in zip(calls, outcomes)]
@@ -133,14 +134,16 @@ class Program:
             file.write_bytes(question)
             working_folder.mkdir()
             command = self.launched_with({"": str(file), **values})
+            own = self.own and (*self.own, str(file), *([values["file"]] if "file" in self.placeholders else []))
+            enclosure = allowance.enclosure(own, _paths_in(command[1:]), str(working_folder))
             try:
                 with file.open("rb") as stream:
-                    confined = Confined(command, self._variables, stdin=stream, cwd=working_folder)
+                    child = Supervised(command, self._variables, enclosure, stdin=stream, cwd=working_folder)
             except OSError as error:
                 yield replace(reply, fault="crash", ending=f"could not be started: {error.strerror}"), "", None
                 return
-            with contextlib.closing(confined):
-                yield _awaited(reply, confined, allowance), tail(confined.output, MOST_OUTPUT), working_folder
+            with contextlib.closing(child):
+                yield _awaited(reply, child, allowance), tail(child.output, MOST_OUTPUT), working_folder
 
     def _obstacle(self) -> str:
         if self.lack:
@@ -165,6 +168,23 @@ class Program:
 def _text(file: Path) -> str:
     with file.open("rb") as stream:
         return tail(stream, MOST_OUTPUT)
+
+
+def _paths_in(words: Sequence[str]) -> list[str]:
+    """Those that `launched_with` has written in full."""
+    values = (word.partition("=")[2] if word.startswith("-") else word for word in words)
+    paths = (path for value in values for path in value.split(os.pathsep) if Path(path).is_absolute())
+    return list(filter(os.path.exists, paths))
+
+
+def _outcome_in(file: Path) -> Outcome | None:
+    """The student's code could have written anything there."""
+    with contextlib.suppress(ValueError, TypeError, RecursionError):
+        if file.is_file():
+            order, returned, *flags = json.loads(_text(file))
+            returned = list(map(str, returned)) if isinstance(returned, list) else returned
+            return Outcome(list(map(int, order)), returned, *map(bool, flags))
+    return None
 
 
 def _of_a_call(ended: Reply, call: Call, outcome: Outcome | None, output: str) -> Reply:
@@ -194,15 +214,15 @@ def replied(reply: Reply, outcome: Outcome, call: Call) -> Reply:
     return replace(reply, fault="time", ending=f"was stopped at the limit of {limit}")
 
 
-def _awaited(reply: Reply, confined: Confined, allowance: Allowance) -> Reply:
-    with confined.watched(allowance.seconds, allowance.gigabytes * 1e9):
-        code = confined.process.wait()
-        seconds = time.perf_counter() - confined.began
-    if confined.printed > MOST_OUTPUT:
-        confined.fault = "output"
-    reply = replace(reply, seconds=round(seconds, 6), errors=confined.last_errors())
-    if confined.fault or code:
-        return replace(reply, fault=confined.fault or "crash", ending=confined.ending(allowance))
+def _awaited(reply: Reply, child: Supervised, allowance: Allowance) -> Reply:
+    with child.watched(allowance.seconds, allowance.gigabytes * 1e9):
+        code = child.process.wait()
+        seconds = time.perf_counter() - child.began
+    if child.printed > MOST_OUTPUT:
+        child.fault = "output"
+    reply = replace(reply, seconds=round(seconds, 6), errors=child.last_errors())
+    if child.fault or code:
+        return replace(reply, fault=child.fault or "crash", ending=child.ending(allowance))
     return reply
 
 

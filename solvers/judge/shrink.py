@@ -8,7 +8,7 @@ from typing import NamedTuple
 from solvers.judge.checker import Case, Checker
 from solvers.judge.referee import Referee
 from solvers.judge.replies import Reply
-from solvers.runtime.confinement import Allowance
+from solvers.runtime.limits import Allowance
 from solvers.search.problem import Problem
 from solvers.search.result import Run
 

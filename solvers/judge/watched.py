@@ -73,11 +73,25 @@ class Watch:
 class Watched:
     """A problem in our spelling, in AIMA's and in Berkeley's."""
 
-    def __init__(self, watch: Watch, new_estimator: Callable[[], Callable[[State], float]]) -> None:
+    def __init__(
+        self, watch: Watch, new_estimator: Callable[[], Callable[[State], float]], as_text: Callable[[], str]
+    ) -> None:
         problem = watch.problem
-        self._watch, self._estimator = watch, functools.cache(new_estimator)
+        self._watch, self._estimator, self._as_text = watch, functools.cache(new_estimator), as_text
         self.start = self.initial = problem.start
         self.goal = getattr(problem, "goal", None) or next(iter(getattr(problem, "goals", ())), None)
+
+    @property
+    def text(self) -> str:
+        """As a program would read it."""
+        return self._as_text()
+
+    def __getattr__(self, name: str) -> Any:
+        """A course's adapter may need more of the user's own problem, such as its walls."""
+        face = None if name.startswith("_") else getattr(self._watch.problem, "face", None)
+        if face is None:
+            raise AttributeError(f"the problem has no attribute {name!r}")
+        return getattr(face.thing, name)
 
     def __deepcopy__(self, _: object) -> "Watched":
         """A copy is watched too."""
@@ -132,3 +146,11 @@ class Watched:
             _, state, cost = self._watch.moves(state)[action]
             total += cost
         return total
+
+    # Berkeley's, in some years.
+
+    expand = getSuccessors
+    getActions = actions
+    getNextState = result
+    getActionCost = action_cost
+    getCostOfActionSequence = getCostOfActions

@@ -14,6 +14,11 @@ from pathlib import Path
 import platformdirs
 
 PACKAGE = Path(__file__).resolve().parent.parent
+LENT_CACHE = "PATHFOLIO_LENT_CACHE"  # names the user's cache to a confined process, which may only read it
+
+
+def lent_cache() -> Path | None:
+    return Path(os.environ[LENT_CACHE]) if LENT_CACHE in os.environ else None
 
 
 def lasting_cache() -> Path | None:

@@ -8,7 +8,7 @@ import time
 import zlib
 from pathlib import Path
 
-from solvers.runtime.cache import cache_folder, fingerprint, solver_fingerprint
+from solvers.runtime.cache import cache_folder, fingerprint, lent_cache, solver_fingerprint
 
 _KEPT_UNUSED_SECONDS = 24 * 3600  # another version may be in use beside this one
 
@@ -19,6 +19,8 @@ def code_folder() -> Path:
     folder = cache_folder() / f"code-{solver_fingerprint()}"
     with contextlib.suppress(OSError):
         folder.mkdir(exist_ok=True)
+        if lent := lent_cache():
+            shutil.copytree(lent / folder.name, folder, ignore=shutil.ignore_patterns("*.lock"), dirs_exist_ok=True)
         os.utime(folder)
         for other in cache_folder().glob("code-*"):
             if time.time() - other.stat().st_mtime > _KEPT_UNUSED_SECONDS:

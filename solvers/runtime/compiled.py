@@ -28,7 +28,7 @@ from numba.extending import (
 )
 
 from solvers.runtime.code_cache import StoredCode, code_folder
-from solvers.runtime.notices import announce
+from solvers.runtime.notices import COMPILING, announce
 from solvers.runtime.pipeline import HelperCompiler, KernelCompiler
 from solvers.runtime.structs import struct_type
 
@@ -55,7 +55,7 @@ _INLINED = {**_CALLED, "forceinline": True}
 
 class _CompileNotice(event.Listener):
     def on_start(self, _: object) -> None:
-        announce("Compiling solvers that this batch needs. Each is compiled once, and kept for later runs.")
+        announce(COMPILING)
 
     def on_end(self, _: object) -> None:
         pass

@@ -1,149 +1,106 @@
-"""Holds a process of outside code to its limits of time, output and memory. It is no sandbox."""
+"""What a student's code may read, write and know."""
 
 import contextlib
+import functools
 import os
-import signal
-import subprocess
+import re
+import sys
 import tempfile
-import threading
-import time
-import uuid
-from collections.abc import Callable, Iterator
-from contextvars import ContextVar
-from dataclasses import dataclass, field
-from typing import IO, Any
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from typing import NamedTuple
 
-import psutil
+from solvers.runtime import landlock
+from solvers.runtime.cache import LENT_CACHE, PACKAGE, cache_folder
+from solvers.runtime.errors import InputError
 
-from solvers.runtime import process_tags as marks
-from solvers.runtime.errors import Fault
-
-USUAL_SECONDS, USUAL_GIGABYTES = 30, 2
-MOST_OUTPUT = 64 * 2**20
-_TICK_SECONDS, _TICKS_BETWEEN_WEIGHINGS = 0.01, 5
-_LAST_LINES, _LAST_BYTES = 12, 3000
-
-# A cluster cannot stop a job that it has begun, so the job asks whether it is still wanted.
-is_abandoned: ContextVar[Callable[[], bool]] = ContextVar("is_abandoned", default=lambda: False)
+_SYSTEM = (
+    *("/usr", "/bin", "/sbin", "/lib", "/lib32", "/lib64", "/etc", "/nix/store", "/dev/random", "/dev/urandom"),
+    *("/proc/cpuinfo", "/proc/meminfo", "/proc/stat", "/sys/devices/system", "/sys/fs/cgroup"),
+)
+_SINKS = ("/dev/null", "/dev/zero")
+_USUAL_VARIABLES = re.compile(
+    r"PATH|LANG|LANGUAGE|LC_\w+|TZ|JAVA_HOME|LD_LIBRARY_PATH|PYTHON(UTF8|IOENCODING)|PYENV_(ROOT|VERSION)"
+    r"|NUMBA_DISABLE_JIT|(OPENBLAS|OMP|MKL)_(NUM_THREADS|CORETYPE|L2_SIZE)"
+)
+_DENIAL = re.compile(r"permission denied|operation not permitted|PermissionError|AccessDenied", re.IGNORECASE)
+DENIED = (
+    "Submissions are confined. Code may read its own files, the course's and the system's, and write only in the "
+    "folder that it starts in. It may use no network."
+)
+WAY_OUT = "Mark the class in a container or a virtual machine that you can throw away, and add --unconfined there."
 
 
 @dataclass(frozen=True)
-class Allowance:
-    seconds: float = USUAL_SECONDS
-    gigabytes: float = USUAL_GIGABYTES
-    batch: str = field(default_factory=lambda: uuid.uuid4().hex)  # nothing that outside code did is kept past it
+class Confinement:
+    """For one batch."""
+
+    course: str
+    private: frozenset[Path]  # these stay closed, even where they lie in a folder that is open
+
+    @classmethod
+    def of(cls, course: Path | None, private: Iterable[str | Path]) -> "Confinement":
+        usual = [Path.cwd(), Path.home(), Path(tempfile.gettempdir())]
+        usual += [PACKAGE.parent] if (PACKAGE.parent / "generate.py").exists() else []
+        closed = {Path(path).resolve() for path in (*private, *usual)} - {course and course.resolve()}
+        return cls(str(course.resolve()) if course else "", frozenset(closed))
 
 
-class Confined:
-    """A running process, and all that it starts. Its output goes to files, so that it never waits for us."""
+class Enclosure(NamedTuple):
+    """For one process of one student's."""
 
-    def __init__(self, command: list[str], variables: dict[str, str] | None = None, **options: Any) -> None:
-        self.output, self.errors = (tempfile.TemporaryFile("a+b", buffering=0) for _ in range(2))  # noqa: SIM115
-        self.fault: Fault | None = None  # why it was stopped
-        self._mark, self._older = marks.new_mark(), frozenset(psutil.pids())
-        options.setdefault("stdout", self.output)
-        options.update(stderr=self.errors, env=os.environ | (variables or {}) | {marks.VARIABLE: self._mark})
-        self.began = time.perf_counter()
-        self.process = subprocess.Popen(command, start_new_session=True, **options)
-
-    @contextlib.contextmanager
-    def watched(self, seconds: float, memory: float, is_timed: Callable[[], object] = lambda: True) -> Iterator[None]:
-        """Within this it is ended at its limits. Time counts only while `is_timed` says so."""
-        is_over = threading.Event()
-        watcher = threading.Thread(target=self._watch, args=(is_over, seconds, memory, is_timed, is_abandoned.get()))
-        watcher.daemon = True
-        watcher.start()
-        try:
-            yield
-        finally:
-            is_over.set()
-            watcher.join()
-
-    def _watch(
-        self,
-        is_over: threading.Event,
-        seconds: float,
-        memory: float,
-        is_timed: Callable[[], object],
-        is_unwanted: Callable[[], bool],
-    ) -> None:
-        ticks, then = 0, time.perf_counter()
-        while not is_over.wait(_TICK_SECONDS):
-            ticks, now = ticks + 1, time.perf_counter()
-            seconds, then = seconds - (now - then if is_timed() else 0), now
-            if seconds < 0 or is_unwanted():
-                self.fault = "time"
-            elif self.printed > MOST_OUTPUT:
-                self.fault = "output"
-            elif ticks % _TICKS_BETWEEN_WEIGHINGS == 0 and self.takes_more_memory_than(memory):
-                self.fault = "memory"
-            if self.fault or self.process.poll() is not None:
-                return self.end()
-        return None
+    confinement: Confinement
+    own: Sequence[str]  # their files and folders
+    named: Sequence[str]  # others, that its command names
+    scratch: str
 
     @property
-    def printed(self) -> int:
-        return sum(os.fstat(file.fileno()).st_size for file in (self.output, self.errors))
+    def variables(self) -> dict[str, str]:
+        usual = {name: value for name, value in os.environ.items() if _USUAL_VARIABLES.fullmatch(name)}
+        cache = {"PATHFOLIO_CACHE": f"{self.scratch}/.cache/pathfolio", LENT_CACHE: str(cache_folder())}
+        return usual | cache | {"HOME": self.scratch, "TMPDIR": self.scratch}
 
-    def _processes(self) -> set[psutil.Process]:
-        """Itself and its descendants, which need no mark, as macOS may hide that; and those that left it."""
-        processes = set(marks.marked(self._mark, set(psutil.pids()) - self._older))
-        if self.process.poll() is None:
-            with contextlib.suppress(psutil.Error):
-                first = psutil.Process(self.process.pid)
-                processes |= {first, *first.children(recursive=True)}
-        return processes
-
-    def takes_more_memory_than(self, limit: float) -> bool:
-        """Resident sizes are quick to read, but count shared memory once for each process."""
-        processes = self._processes()
-        return sum(map(_resident, processes)) > limit and sum(map(_share_of_memory, processes)) > limit
-
-    def end(self) -> None:
-        if hasattr(os, "killpg"):
-            with contextlib.suppress(OSError):
-                os.killpg(self.process.pid, signal.SIGKILL)
-        self.process.kill()
-        marks.end(self._mark, self._older)
-
-    def close(self) -> None:
-        self.end()
-        self.process.wait()
-        for file in (self.output, self.errors, self.process.stdin, self.process.stdout):
-            with contextlib.suppress(OSError):
-                if file:
-                    file.close()
-
-    def last_errors(self) -> str:
-        return "\n".join(tail(self.errors, _LAST_BYTES).rstrip().splitlines()[-_LAST_LINES:])
-
-    def ending(self, allowance: Allowance) -> str:
-        """How it came to its end, to follow "It"."""
-        code = self.process.returncode
-        names = {number.value: number.name for number in signal.Signals}
-        endings: dict[Fault | None, str] = {
-            "time": f"was stopped at the time limit of {allowance.seconds:g} s",
-            "output": f"printed more than the limit of {MOST_OUTPUT >> 20} MB",
-            "memory": f"took more than the limit of {allowance.gigabytes:g} GB of memory",
-            None: f"was ended by {names[-code]}" if -code in names else f"ended with exit code {code}",
-        }
-        return endings[self.fault]
+    @contextlib.contextmanager
+    def ruleset(self, program: str) -> Iterator[landlock.Ruleset]:
+        if not landlock.version():
+            raise InputError(f"students' code cannot be confined here, as this system has no Landlock. {WAY_OUT}")
+        private = self.confinement.private
+        shared = (*_for_everyone(), self.confinement.course, *_installation_of(program), *self.named)
+        with contextlib.closing(landlock.Ruleset()) as ruleset:
+            for path in (*self.own, *(part for whole in shared if whole for part in _without(whole, private))):
+                ruleset.allow(path, landlock.READ)
+            for path in (self.scratch, *_SINKS):
+                ruleset.allow(path, landlock.WRITE)
+            yield ruleset
 
 
-def _resident(process: psutil.Process) -> int:
-    with contextlib.suppress(psutil.Error):
-        return process.memory_info().rss
-    return 0
+def explanation_of(errors: str) -> str:
+    """Empty unless they tell of a denial."""
+    return DENIED if _DENIAL.search(errors) else ""
 
 
-def _share_of_memory(process: psutil.Process) -> int:
-    """Linux splits a shared page among its users. Elsewhere only the pages that are its own count."""
-    with contextlib.suppress(psutil.Error):
-        sizes = process.memory_full_info()
-        return getattr(sizes, "pss", sizes.uss)
-    return _resident(process)
+@functools.cache
+def _for_everyone() -> tuple[str, ...]:
+    libraries = [entry for entry in sys.path if Path(entry).is_absolute()]
+    return *_SYSTEM, sys.prefix, sys.base_prefix, *libraries, str(PACKAGE), str(cache_folder())
 
 
-def tail(file: IO[bytes], most: int) -> str:
-    file.seek(max(0, os.fstat(file.fileno()).st_size - most))
-    return file.read().decode("utf-8-sig", "replace")
+def _installation_of(program: str) -> list[str]:
+    """An interpreter in PREFIX/bin needs the rest of PREFIX, and a virtual environment's needs its base too."""
+    files = Path(program), Path(program).resolve()
+    prefixes = [file.parent.parent for file in files if file.parent.name in ("bin", "shims")]
+    is_general = [prefix == Path(prefix.anchor) or prefix.name == ".local" for prefix in prefixes]
+    return [program, *(str(prefix) for prefix, skipped in zip(prefixes, is_general) if not skipped)]
+
+
+@functools.lru_cache(maxsize=256)
+def _without(path: str, private: frozenset[Path]) -> list[str]:
+    """Landlock can only allow. So a folder that holds something private is opened part by part."""
+    place = Path(path).resolve()
+    if place in private:
+        return []
+    if not any(closed.is_relative_to(place) for closed in private):
+        return [path]
+    parts = [part for part in place.iterdir() if not part.is_symlink()] if os.access(place, os.R_OK) else []
+    return [allowed for part in parts for allowed in _without.__wrapped__(str(part), private)]

@@ -4,7 +4,7 @@ from typing import Literal
 
 Fault = Literal[
     "longer", "illegal", "short", "solvable", "unreadable", "silent", "crash", "time", "output", "memory",
-    "order", "cost", "count",
+    "order", "cost", "count", "heuristic",
 ]  # fmt: skip
 
 

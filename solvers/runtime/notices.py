@@ -3,6 +3,8 @@
 from collections.abc import Callable
 from typing import NamedTuple
 
+COMPILING = "Compiling solvers that this batch needs. Each is compiled once, and kept for later runs."
+
 
 class Notice(NamedTuple):
     text: str

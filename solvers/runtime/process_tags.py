@@ -58,15 +58,38 @@ def end(mark: str | tuple[str, ...], older: frozenset[int] = frozenset()) -> Non
     for _ in range(_MOST_SWEEPS):
         if not (processes := marked(mark, set(psutil.pids()) - older)):
             return
-        for process in processes:
+        for process in _with_their_children(processes):
             with contextlib.suppress(psutil.Error):
                 process.kill()
 
 
+def _with_their_children(processes: list[psutil.Process]) -> set[psutil.Process]:
+    """A child that was given other variables has no mark. It is known by its parent, or else by its session."""
+    family, sessions = set(processes), {_session_of(process.pid) for process in processes} - {None, _session_of(0)}
+    family.update(process for process in psutil.process_iter() if _session_of(process.pid) in sessions)
+    for process in list(family):
+        with contextlib.suppress(psutil.Error):
+            family.update(process.children(recursive=True))
+    return family
+
+
+def _session_of(number: int) -> int | None:
+    with contextlib.suppress(OSError, AttributeError):  # Windows has none
+        return os.getsid(number)
+    return None
+
+
 def python_running(module: str) -> list[str]:
     """The command for one of our modules. It imports as we do, and so not from among a user's files."""
-    imports = f"gc.disable(); import {module}; gc.freeze(); gc.enable()"  # they leave no garbage worth looking for
-    return [sys.executable, "-c", f"import gc, sys; sys.path[:] = {sys.path!r}; {imports}; {module}.main()"]
+    steps = (
+        f"import gc, importlib.util, sys; sys.path[:] = {sys.path!r}",
+        # A confined process may not look into the folder that holds our package.
+        f"spec = importlib.util.spec_from_file_location('solvers', {str(Path(__file__).parents[1] / '__init__.py')!r})",
+        "solvers = sys.modules['solvers'] = importlib.util.module_from_spec(spec); spec.loader.exec_module(solvers)",
+        f"gc.disable(); import {module}; gc.freeze(); gc.enable()",  # imports leave no garbage worth looking for
+        f"{module}.main()",
+    )
+    return [sys.executable, "-c", "; ".join(steps)]
 
 
 @functools.cache

@@ -7,7 +7,7 @@ from pathlib import Path
 import filelock
 import numpy as np
 
-from solvers.runtime.cache import cache_folder
+from solvers.runtime.cache import cache_folder, lent_cache
 
 _CHECKSUM_BYTES = 4
 
@@ -15,6 +15,8 @@ _CHECKSUM_BYTES = 4
 def stored_table(name: str, build: Callable[[], np.ndarray]) -> np.ndarray:
     """Its bytes, which cannot be changed. A damaged file is built again."""
     file = cache_folder() / f"{name}.bin"
+    if (lent := lent_cache()) and (table := _mapped(lent / file.name)) is not None:
+        return table
     with filelock.FileLock(file.with_suffix(".lock")):
         if (table := _mapped(file)) is not None:
             return table

@@ -54,11 +54,18 @@ class UserCode:
     neighbours: tuple[Module, ...]
     digest: str  # of its text
     key: str  # the same only where the code is sure to do the same
+    base: str = ""  # the folder that its files' paths start from
+    own: tuple[str, ...] = ()  # of a student's code: their files and folders, outside which no neighbour is read
+    lacking: tuple[str, ...] = ()  # the other modules that it imports
 
     @classmethod
-    def read(cls, file: str) -> "UserCode":
-        main, found, is_sealed = Module("", file, _source(Path(file))), dict[str, Module](), True
-        waiting = [main]
+    def read(cls, file: str, own: tuple[str, ...] = ()) -> "UserCode":
+        def is_allowed(path: str) -> bool:
+            return not own or any(Path(path).resolve().is_relative_to(Path(one).resolve()) for one in own)
+
+        source = _source(Path(file)) if is_allowed(file) else "raise ImportError('the file is a link to another')"
+        main, found, is_sealed = Module("", file, source), dict[str, Module](), True
+        waiting, imported = [main], set[str]()
         while waiting:
             module = waiting.pop()
             try:
@@ -67,13 +74,19 @@ class UserCode:
                 continue
             is_sealed &= not any(getattr(node, "id", getattr(node, "attr", "")) in _WAYS_OUT for node in nodes)
             for name in _imported(nodes, module):
-                if name not in found and (neighbour := _neighbour(name, Path(file).parent)):
+                imported.add(name.partition(".")[0])
+                neighbour = None if name in found else _neighbour(name, Path(file).parent)
+                if neighbour and is_allowed(neighbour.file):
                     found[name] = neighbour
                     waiting.append(neighbour)
                 is_sealed &= name.partition(".")[0] in _SELF_CONTAINED | found.keys()
         neighbours = tuple(sorted(found.values()))
         digest = fingerprint((main.source, [(module.name, module.source) for module in neighbours]))
-        return cls(main, neighbours, digest, digest if is_sealed else fingerprint(uuid.uuid4()))
+        key, lacking = (
+            digest if is_sealed else fingerprint(uuid.uuid4()),
+            imported - found.keys() - sys.stdlib_module_names,
+        )
+        return cls(main, neighbours, digest, key, str(Path.cwd()), own, tuple(sorted(lacking)))
 
     @property
     def modules(self) -> tuple[Module, ...]:
@@ -81,16 +94,16 @@ class UserCode:
 
     def run(self) -> types.ModuleType:
         """For a process that serves this code alone. Raises whatever the code raises."""
-        sys.meta_path.insert(0, _Finder(self.neighbours))
+        sys.meta_path.insert(0, _Finder(self.neighbours, self.base))
         sys.path.append(self.folder)  # for what it imports by other means
         module = types.ModuleType(f"pathfolio_own_{self.key}")
         sys.modules[module.__name__] = module
-        _execute(self.main, module)
+        _execute(self.main, module, self.base)
         return module
 
     @property
     def folder(self) -> str:
-        return str(Path(self.main.file).resolve().parent)
+        return str(Path(self.base, self.main.file).resolve().parent)
 
 
 @functools.cache
@@ -145,8 +158,8 @@ def _neighbour(name: str, folder: Path) -> Module | None:
     return Module(name, str(path / "__init__.py"), "") if is_bare_package else None
 
 
-def _execute(own: Module, module: types.ModuleType) -> None:
-    module.__file__ = own.file
+def _execute(own: Module, module: types.ModuleType, base: str) -> None:
+    module.__file__ = str(Path(base, own.file))
     linecache.cache[own.file] = (len(own.source), None, own.source.splitlines(keepends=True), own.file)
     exec(compile(own.source, own.file, "exec"), vars(module))
 
@@ -154,7 +167,8 @@ def _execute(own: Module, module: types.ModuleType) -> None:
 class _Finder(importlib.abc.MetaPathFinder, importlib.abc.Loader):
     """Serves the neighbours from their text."""
 
-    def __init__(self, neighbours: tuple[Module, ...]) -> None:
+    def __init__(self, neighbours: tuple[Module, ...], base: str) -> None:
+        self.base = base
         self.modules = {module.name: module for module in neighbours}
 
     def find_spec(self, name: str, path: object = None, target: object = None) -> ModuleSpec | None:
@@ -162,4 +176,4 @@ class _Finder(importlib.abc.MetaPathFinder, importlib.abc.Loader):
         return importlib.util.spec_from_loader(name, self, is_package=own.is_package) if own else None
 
     def exec_module(self, module: types.ModuleType) -> None:
-        _execute(self.modules[module.__name__], module)
+        _execute(self.modules[module.__name__], module, self.base)

@@ -32,13 +32,16 @@ class UserHeuristic:
     called: str = ""  # the function's own name, where it goes by another
     who: str = ""  # whose it is, if it is judged as a submission
     is_required: bool = False  # to be admissible or consistent, so that no sample will do where all can be tried
-    is_a_students: bool = False  # it came from a download, or a * matched it
 
     @classmethod
     def from_function(cls, kind: str, function: Callable[[Any, Any], Any]) -> "UserHeuristic":
         name = getattr(function, "__name__", "")
         is_taken = name.lower() in {heuristic.name for heuristic in HEURISTICS}
         return cls(kind, f"own_{name}" if is_taken else name if name.isidentifier() else "own", Given(function))
+
+    @property
+    def is_a_students(self) -> bool:
+        return isinstance(self.code, UserCode) and bool(self.code.own)
 
     @property
     def key(self) -> str:

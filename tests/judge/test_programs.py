@@ -14,8 +14,8 @@ from solvers.batch.submissions import Submissions
 from solvers.judge.commands import read_programs, split_command
 from solvers.judge.programs import Program
 from solvers.runtime import notices
-from solvers.runtime.confinement import Allowance
 from solvers.runtime.errors import InputError
+from solvers.runtime.limits import Allowance
 from tests.judge import submissions
 from tests.support import Site, posix_only, wait_until
 

@@ -25,8 +25,8 @@ from solvers.judge.shrink import MOST_RUNS, shrink
 from solvers.kinds.puzzle.model import random_puzzle
 from solvers.kinds.table import checker_of, search_named, solver_for
 from solvers.runtime import notices
-from solvers.runtime.confinement import Allowance
 from solvers.runtime.errors import InputError
+from solvers.runtime.limits import Allowance
 from solvers.search.settings import Settings
 from tests import reference
 from tests.judge.submissions import EXAMPLE

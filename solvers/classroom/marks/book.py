@@ -13,7 +13,7 @@ from solvers.search.result import Json, Status
 
 UNKNOWN_OWNER = "?"
 OUTDATED = "outdated"  # terms that no question has
-Sort = Literal["program", "answer", "heuristic"]  # of work
+Sort = Literal["program", "answer", "heuristic", "problem"]  # of work
 
 
 class Question(NamedTuple):
@@ -72,7 +72,7 @@ class Mark(NamedTuple):
     terms: str | None = None  # on which it was judged; None if that is not known
     search: str = ""  # that a sheet's row is about
     written: Sequence[str | None] | None = None  # that row's latest moves, order and cost
-    tested: str = ""  # the search that code was held against
+    tested: str = ""  # the search that code was held against, or the name of a student's problem
     is_out_of_order: bool = False
     fits: Sequence[str] | None = None  # the usual mistakes that would give its order
 

@@ -34,7 +34,7 @@ def _mark_of(question: str, run: Run, audit: Audit | None, marking: Marking, req
     judgement = run.judgement
     assert judgement
     by, order, is_right = judgement["by"], judgement.get("order", {}), run.status in ("solved", "unsolvable")
-    must_be_optimal = "optimal" in require or judgement.get("must_be_optimal", False)
+    must_be_optimal = marking.asks_for_the_optimum(require) or judgement.get("must_be_optimal", False)
     parts, remark = dict[str, float](), judgement.get("remark", "")
     if by != "answer" or not judgement.get("lacks_moves"):
         parts["path"] = is_right
@@ -45,7 +45,7 @@ def _mark_of(question: str, run: Run, audit: Audit | None, marking: Marking, req
     if "is_cost_right" in judgement:
         parts["cost"] = judgement["is_cost_right"]
     if by != "answer" and (tiers := marking.tiers(judgement.get("our_count") if is_right else 0)):
-        parts["count"], words = _of_the_count(run.count("expanded"), audit, tiers)
+        parts["count"], words = of_the_count(run.count("expanded"), audit, tiers)
         remark = f"{remark} {words if is_right else ''}".strip()
     earns = is_right or by == "answer"  # code with no legal path earns nothing
     verdicts = {test: audit.get(test) for test in ("admissible", "consistent", "error")} if audit else None
@@ -70,7 +70,7 @@ def _mark_of(question: str, run: Run, audit: Audit | None, marking: Marking, req
     )
 
 
-def _of_the_count(count: float | None, audit: Audit | None, tiers: list[float]) -> tuple[float, str]:
+def of_the_count(count: float | None, audit: Audit | None, tiers: list[float]) -> tuple[float, str]:
     if count is None:
         return 0, "No count was printed. Print expanded=N."
     if audit and audit["admissible"] is False:

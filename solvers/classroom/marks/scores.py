@@ -53,12 +53,14 @@ def fitting_all(fits: Iterable[Sequence[str] | None]) -> list[str] | None:
 def as_they_count(marks: Collection[Mark], faults: Iterable[Fault], book: Book) -> list[Mark]:
     """Each with just the parts that are asked of it, and with what the student's other runs say about those."""
     faulty = {fault.tested for fault in faults}
-    audits = [mark.audit for mark in marks if mark.audit]
-    failed_tests: dict[str, float] = {}
-    if any(audit["admissible"] is False or audit["error"] for audit in audits):
-        failed_tests["admissible"] = 0
-    if any(audit["consistent"] is False and audit.get("must_be_consistent") for audit in audits):
-        failed_tests["consistent"] = 0
+    failed_tests: dict[tuple[Sort, str], dict[str, float]] = {}  # of each heuristic, wherever it fails them
+    for mark in marks:
+        if mark.audit:
+            failed = failed_tests.setdefault((mark.by, mark.tested), {})
+            if mark.audit["admissible"] is False or mark.audit["error"]:
+                failed["admissible"] = 0
+            if mark.audit["consistent"] is False and mark.audit.get("must_be_consistent"):
+                failed["consistent"] = 0
     counted = []
     for mark in marks:
         question, parts = book.questions[mark.question], dict(mark.parts)
@@ -69,7 +71,7 @@ def as_they_count(marks: Collection[Mark], faults: Iterable[Fault], book: Book) 
             if not mark.fault:  # the evidence lies elsewhere
                 mark = mark._replace(fault="order", algorithm="")
         parts = {part: share for part, share in parts.items() if question.shares.get(part)} or parts
-        counted.append(mark._replace(parts=parts | (failed_tests if mark.by == "heuristic" else {})))
+        counted.append(mark._replace(parts=parts | failed_tests.get((mark.by, mark.tested), {})))
     return counted
 
 

@@ -228,13 +228,17 @@ def _scored(who: str, marks: list[Mark], asked: list[Question], book: Book) -> S
 
 def _not_marked_on(questions: Mapping[str, Question], marks: list[Mark]) -> list[Question]:
     """Those that have changed since, and those that the student's code has not run on. A missing answer earns 0."""
-    has_a_program = any(mark.by == "program" for mark in marks)
+    sorts = {mark.by for mark in marks}
     kinds_estimated = {questions[mark.question].kind for mark in marks if mark.by == "heuristic"}
     done = {(mark.question, mark.by) for mark in marks}
     outdated = {mark.question for mark in marks if not mark.is_current(questions[mark.question])}
 
     def is_lacking(question: Question) -> bool:
-        has_code = {"program": has_a_program, "heuristic": question.kind in kinds_estimated}
+        has_code = {
+            "program": "program" in sorts,
+            "problem": "problem" in sorts,
+            "heuristic": question.kind in kinds_estimated,
+        }
         return any(has_code.get(sort) and (question.key, sort) not in done for sort in question.asks)
 
     return [question for question in questions.values() if question.key in outdated or is_lacking(question)]

@@ -15,13 +15,13 @@ from solvers.runtime.notices import announce
 MOST_BYTES, MOST_FILES = 8 * LARGEST_FILE, 200_000  # of a whole download, unpacked. One student may have LARGEST_FILE
 _DEEPEST_ZIP, _DEEPEST_FOLDER, _LONGEST_PATH = 3, 40, 800
 _KEPT_OF_A_NAME = 110  # bytes at each end of one that a file system would refuse
-_CLUTTER = re.compile(r"__MACOSX|__pycache__|\..*|Thumbs\.db|venv|node_modules")
+CLUTTER = re.compile(r"__MACOSX|__pycache__|\..*|Thumbs\.db|venv|node_modules")
 
 
 def files_in(folder: Path) -> Iterator[Path]:
     for parent, folders, names in os.walk(folder):
-        folders[:] = sorted(name for name in folders if not _CLUTTER.fullmatch(name))
-        files = (Path(parent, name) for name in sorted(names) if not _CLUTTER.fullmatch(name))
+        folders[:] = sorted(name for name in folders if not CLUTTER.fullmatch(name))
+        files = (Path(parent, name) for name in sorted(names) if not CLUTTER.fullmatch(name))
         yield from (file for file in files if not file.is_symlink())
 
 
@@ -61,7 +61,7 @@ class Unpacker:
                 members = [
                     member
                     for member in archive.infolist()
-                    if not any(map(_CLUTTER.fullmatch, PurePosixPath(member.filename).parts))
+                    if not any(map(CLUTTER.fullmatch, PurePosixPath(member.filename).parts))
                 ]
                 self._allow([member.file_size for member in members], most)
                 for member in members:

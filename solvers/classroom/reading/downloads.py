@@ -47,6 +47,11 @@ class Handed:
             if parts and PurePosixPath(spelling.casefold()).parts[-len(parts) :] == parts
         ]
 
+    @property
+    def highest_folder(self) -> PurePosixPath:
+        """That holds a file."""
+        return min((file.parent for file in self._files), key=lambda folder: len(folder.parts), default=PurePosixPath())
+
     def has(self, wanted: str) -> bool:
         return bool(self._fitting(wanted))
 

@@ -71,7 +71,10 @@ def _columns(submissions: Sequence[Submission], questions: Mapping[str, Question
                 column = columns.setdefault((question.number, title), _Column(question.number, title, "", {}))
             else:
                 column = columns.setdefault(
-                    question.key, _Column(question.number, question.title, question.directory, {})
+                    question.key,
+                    _Column(
+                        question.number, question.title, "" if "problem" in question.asks else question.directory, {}
+                    ),
                 )
             column.marks.setdefault(submission.who, []).append(mark)
     return list(columns.values())

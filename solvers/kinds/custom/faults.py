@@ -17,7 +17,9 @@ from solvers.search.records import State
 from solvers.search.result import ENDLESS
 
 MOST_SUCCESSORS, DEAREST_ACTION = 100_000, 1e12
-HASHABLE = "A state must be hashable: use a tuple for a list, a frozenset for a set, or define __eq__ and __hash__."
+HASHABLE = (
+    "A state must be hashable: define __eq__ and __hash__. It may hold lists, sets and dicts if the start holds one."
+)
 
 
 def told(state: State) -> str:

@@ -12,6 +12,7 @@ import numpy as np
 
 from solvers.kinds.custom import ABILITIES
 from solvers.kinds.custom.faults import HASHABLE, is_hashable, told, users_code
+from solvers.kinds.custom.snapshots import value_of, with_snapshots
 from solvers.kinds.custom.spellings import Face, Successors, face_of, is_a_problem
 from solvers.kinds.custom.wording import action_names, drawing_of, name_order, one_line, plain_text
 from solvers.runtime.cache import fingerprint, slug_of
@@ -101,6 +102,9 @@ class Custom(Problem):
         thing: Any = source.thing if isinstance(source, Live) else made_by(source._replace(place=None))
         with users_code(lambda: f"{self.name} could not be made"):
             face = face_of(thing if isinstance(source, Live) or source.place is None else thing[source.place])
+            # A student's later states may hold a list where the start has none. Others need not pay for that.
+            if not is_hashable(face.start) or (self.code and self.code.own):
+                face = with_snapshots(face)
         if not is_hashable(face.start):
             raise InputError(f"the start, {told(face.start)}, is a {type(face.start).__name__}. {HASHABLE}")
         return face._replace(successors=self._in_order(face.successors)) if self.search_rules.order else face
@@ -140,17 +144,20 @@ class Custom(Problem):
         label, labels = getattr(self.face.thing, "label", None), list[str]()
         with users_code(lambda: f"The label of {told(states[len(labels)])} could not be made"):
             for state in states:
-                labels.append(one_line(str(label(state)) if callable(label) else plain_text(state)))
+                labels.append(one_line(str(label(value_of(state))) if callable(label) else plain_text(state)))
         return labels
 
     def drawing(self, state: State) -> Drawing | None:
         """A state that prints itself on several lines needs no `draw`."""
         draw = getattr(self.face.thing, "draw", None)
         with users_code(lambda: f"The state {told(state)} could not be drawn"):
-            drawn = draw(state) if callable(draw) and inspect.signature(draw).parameters else None
+            drawn = draw(value_of(state)) if callable(draw) and inspect.signature(draw).parameters else None
             if drawn is None and "\n" in (text := plain_text(state)).strip():
                 drawn = text
             return None if drawn is None else drawing_of(drawn) or None
+
+    def for_python(self, state: State) -> State:
+        return value_of(state)
 
     def for_python_actions(self, run: Run) -> list[Any]:
         """The user's own objects."""
@@ -247,6 +254,20 @@ class Custom(Problem):
 
     def costs_along(self, run: Run) -> np.ndarray:
         return np.array(run.action_costs or [], float)
+
+
+@dataclass(frozen=True, repr=False)
+class OfEachStudent(Custom):
+    """Stands for a line whose problem each student's own code makes. It is marked, and never searched itself."""
+
+    @property
+    def file(self) -> str:
+        assert self.code
+        return self.code.main.file
+
+    def made_by(self, code: UserCode) -> Custom:
+        assert isinstance(self.source, Recipe)
+        return Custom(self.source._replace(code=code), self.name, search_rules=self.search_rules)
 
 
 def described(recipe: Recipe) -> list[tuple[int | None, About]]:

@@ -1,6 +1,7 @@
 """--problem, and the lines of a list that make problems of what it names. Their code runs in a host process."""
 
 import ast
+import functools
 import os
 import re
 import warnings
@@ -13,10 +14,10 @@ from solvers.formats.marking import MARKING_OPTIONS
 from solvers.formats.options import Options
 from solvers.judge.heuristics import check_that_it_loads, read_code
 from solvers.judge.host import close_hosts, in_a_host
-from solvers.kinds.custom.model import Custom, Recipe, described
-from solvers.runtime.confinement import Allowance
+from solvers.kinds.custom.model import About, Custom, OfEachStudent, Recipe, described
 from solvers.runtime.errors import InputError, UserCodeError, quoted
-from solvers.runtime.user_code import UserCode
+from solvers.runtime.limits import Allowance
+from solvers.runtime.user_code import Module, UserCode
 from solvers.search.rules import RULE_OPTIONS
 
 OUR_OPTIONS = ("name", "expect", "algorithms", "owner", "softlocks", *RULE_OPTIONS, *MARKING_OPTIONS)
@@ -45,23 +46,38 @@ class ProblemLine(NamedTuple):
         return title[: _LONGEST_TITLE - 1] + "…" if title[_LONGEST_TITLE:] else title
 
 
+class Located(NamedTuple):
+    path: str  # empty if only students have the file
+    is_of_each_student: bool = False  # it is the course's or the student's, and there are submissions
+
+
 class Definitions:
     """All that --problem names."""
 
-    def __init__(self, given: Sequence[str] = (), allowance: Allowance | None = None) -> None:
+    def __init__(
+        self,
+        given: Sequence[str] = (),
+        allowance: Allowance | None = None,
+        locate: Callable[[str], Located] | None = None,
+    ) -> None:
         self.allowance = allowance or Allowance()
         self.recipes: dict[str, Recipe] = {}
         self._used: set[str] = set()
-        codes: dict[str, UserCode] = {}
+        self._of_each_student: dict[str, Recipe] = {}
+        files, read = dict[str, str](), functools.cache(read_code)
         for text in given:
             file, _, name = text.rpartition(":")
             if not file or not name.isidentifier():
                 raise InputError(f"--problem {text} is not FILE.py:NAME. Write it like jugs.py:Jugs.")
             file = os.path.normpath(file)
-            codes[file] = codes.get(file) or read_code(file)
-            check_that_it_loads(codes[file], name, "class or problem")
-            if self.recipes.setdefault(name, Recipe(codes[file], name)).code.main.file != file:
+            if files.setdefault(name, file) != file:
                 raise InputError(f"two files give a problem named {name}. Rename one.")
+            path, is_of_each_student = (locate or Located)(file)
+            if is_of_each_student:  # its questions stay the same when the course's adapter is edited
+                self._of_each_student[name] = Recipe(UserCode(Module("", file, ""), (), "students", "students"), name)
+            if path:
+                check_that_it_loads(read(path), name, "class or problem")
+            self.recipes[name] = Recipe(read(path), name) if path else self._of_each_student[name]
 
     @property
     def files(self) -> list[str]:
@@ -84,6 +100,14 @@ class Definitions:
             raise InputError(f"{line.name} is not loaded. Add --problem FILE.py:{line.name} to the command.{known}")
         self._used.add(line.name)
         recipe = self.recipes[line.name]._replace(arguments=_literals(line.arguments, text_of))
+        if line.name in self._of_each_student and not line.options.keys() & {"like", "call"}:
+            recipe = recipe._replace(code=self._of_each_student[line.name].code, place=line.place)
+            yield OfEachStudent(recipe, line.options.get("name", line.title(line.place)), About("", None, (), ""))
+            return
+        if self.recipes[line.name] is self._of_each_student.get(line.name):
+            raise InputError(
+                f"only students have {recipe.code.main.file}, and like= or call= needs a problem of your own."
+            )
         try:
             found = in_a_host(recipe.code, self.allowance, line.name, described, recipe)
         except UserCodeError as error:

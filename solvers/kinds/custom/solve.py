@@ -12,13 +12,14 @@ import psutil
 
 from solvers.kinds.custom.faults import changed, estimate_of, estimates_of, told, users_code
 from solvers.kinds.custom.model import BUDGET, Custom
+from solvers.kinds.custom.snapshots import of_values
 from solvers.kinds.custom.space import GOAL, START, Explored, Outgrown
 from solvers.kinds.custom.spellings import Estimate, of_one_state
 from solvers.kinds.custom.wording import action_names
 from solvers.kinds.graph.frames import FRONTIER_REPLAYED, MOST_FRAMES, frames_of
 from solvers.runtime.compiled import Array
-from solvers.runtime.confinement import USUAL_GIGABYTES
 from solvers.runtime.errors import UnsteadyProblem, UserCodeError, quoted
+from solvers.runtime.limits import USUAL_GIGABYTES
 from solvers.runtime.notices import announce
 from solvers.search.algorithm import Algorithm
 from solvers.search.engine.driver import GraphSearch, Route, Setup
@@ -51,7 +52,8 @@ class CustomSolver(ListingSolver[Custom]):
     def __init__(self, problem: Custom, settings: Settings) -> None:
         super().__init__(problem, settings)
         self.heuristics: dict[str, Estimate] = problem.face.heuristics | {
-            name: of_one_state(own.function, problem.face.thing) for name, own in settings.own(problem.kind).items()
+            name: of_values(of_one_state(own.function, problem.face.thing))
+            for name, own in settings.own(problem.kind).items()
         }
         self._explored: Explored | None = None
         self._listed: _Listed | None = None

@@ -34,7 +34,7 @@ class Node(NamedTuple):
 
 def is_a_problem(thing: object) -> bool:
     return not isinstance(thing, type) and any(
-        hasattr(thing, name) for name in ("successors", "getSuccessors", "actions")
+        hasattr(thing, name) for name in ("successors", "getSuccessors", "getStartState", "actions")
     )
 
 
@@ -42,7 +42,7 @@ def face_of(thing: Any) -> Face:
     """It may raise whatever the user's code raises."""
     if isinstance(thing, type):
         raise InputError(f"{thing.__name__} is a class. Make a problem of it, as in {thing.__name__}().")
-    if hasattr(thing, "getSuccessors"):
+    if hasattr(thing, "getSuccessors") or (hasattr(thing, "getStartState") and not hasattr(thing, "successors")):
         face = _berkeley(thing)
     elif all(hasattr(thing, name) for name in ("actions", "result", "initial")):
         face = _aima(thing)
@@ -61,7 +61,17 @@ def _ours(thing: Any) -> Face:
 
 
 def _berkeley(thing: Any) -> Face:
-    theirs = thing.getSuccessors
+    """Some years call it `expand`, and build that on three other methods."""
+
+    def by_actions(state: State) -> Iterator[tuple[State, Any, float]]:
+        for action in thing.getActions(state):
+            after = thing.getNextState(state, action)
+            yield after, action, thing.getActionCost(state, action, after)
+
+    has_only_actions = hasattr(thing, "getActions") and not hasattr(thing, "expand")
+    theirs = (
+        getattr(thing, "getSuccessors", by_actions) if has_only_actions else _part(thing, "getSuccessors", "expand")
+    )
 
     def successors(state: State) -> list[tuple[Any, State, float]]:
         return [(action, after, cost) for after, action, cost in theirs(state)]
