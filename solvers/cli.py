@@ -87,14 +87,16 @@ def _run(arguments: argparse.Namespace, cleanup: contextlib.ExitStack) -> int:
     stdin = None if sys.stdin.isatty() else sys.stdin.buffer
     paths = arguments.paths or ([] if stdin or arguments.problem else [Path("inputs")])
     names = (*console.user_heuristics, *definitions.heuristics)
-    reader = Reader(arguments.goal, names, parse_shared(" ".join(arguments.shared)), definitions)
+    reader = Reader(
+        arguments.goal, names, parse_shared(" ".join(arguments.shared)), definitions, bool(arguments.baseline)
+    )
     with contextlib.closing(definitions):
         inputs = gather(paths, stdin, reader, options.out)
     has_problems = bool(inputs.entries)
     if has_problems and classroom:
         options = classroom.begin(inputs, options, reader.contents.files | reader.named_files | _file_behind_stdin())
     console.read(inputs)
-    inputs.checks += unchecked(inputs, reader, bool(arguments.baseline))
+    inputs.checks += unchecked(inputs, reader)
     for name in sorted(reader.unused - {"ignore"}) if inputs.entries else ():
         console.say(f"--with {name}= applies to no problem of this batch.")
     if not has_problems:

@@ -54,7 +54,7 @@ def test_the_sample_inputs_are_read_and_their_heuristics_pass(site):
     site.run("", *folders, *options, "--require", "consistent", "--algorithms", "astar", "--pictures", "none")
     assert len(site.reports()) == 9
     inputs = gather([PROJECT / "inputs", PROJECT / "input.txt"], None, reader := Reader(), site.out)
-    assert len(inputs.entries) > 20 and not inputs.rejections and not list(unchecked(inputs, reader, False))
+    assert len(inputs.entries) > 20 and not inputs.rejections and not list(unchecked(inputs, reader))
 
 
 def test_the_docs_name_every_algorithm_and_their_links_lead_somewhere():

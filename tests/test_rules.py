@@ -61,7 +61,8 @@ def twin(name, world, rules):
             elif state in closed and (world.consistent or rules["reopen"] == "no" or not (g_weight and h_weight)):
                 wanted = False
             else:
-                wanted = {"bfs": False, "dfs": rules["requeue"] == "yes"}.get(name, g + cost < best[state][1])
+                is_better = g + cost < best[state][1] and (name, rules["ties"]) != ("greedy", "oldest")
+                wanted = {"bfs": False, "dfs": rules["requeue"] == "yes"}.get(name, is_better)
             if wanted:
                 closed.discard(state)
                 best[state] = next(ages), g + cost, (*path, state)

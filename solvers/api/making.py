@@ -12,7 +12,7 @@ from typing import Any
 import numpy as np
 
 from solvers.formats.arrays import table_of_array
-from solvers.formats.entries import Rejection
+from solvers.formats.entries import Item, Rejection
 from solvers.formats.grid import Cell
 from solvers.formats.hints import Hints
 from solvers.formats.mechanics import MECHANICS
@@ -32,7 +32,7 @@ from solvers.kinds.maze.reading.mazes import maze_of
 from solvers.kinds.puzzle.model import Puzzle
 from solvers.kinds.puzzle.reading.boards import PuzzleDraft, Tiles, board_of, parse_board
 from solvers.kinds.puzzle.reading.goals import complete_puzzle
-from solvers.kinds.reading.reader import Item, Reader
+from solvers.kinds.reading.reader import Reader
 from solvers.kinds.reading.recognise import recognise
 from solvers.kinds.reading.shared_options import parse_shared
 from solvers.kinds.tour.model import Tour

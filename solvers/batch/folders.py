@@ -12,7 +12,7 @@ from solvers.runtime.errors import InputError
 
 SUFFIXES = (
     *(".txt", ".csv", ".tsv", ".map", ".scen", ".lay", ".maze", ".gr", ".png", ".bmp", ".gif"),
-    *(".tmx", ".tmj", ".ldtk", ".xsb", ".sok"),
+    *(".tmx", ".tmj", ".ldtk", ".xsb", ".sok", ".slc"),
 )
 # Files of these kinds are as likely to hold something else, and are then left out with no error.
 GENERAL_SUFFIXES = (".json", ".npy", ".xlsx", ".jpg", ".jpeg", ".pgm", ".pbm", ".ppm", ".webp", ".tif", ".tiff")

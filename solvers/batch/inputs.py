@@ -6,8 +6,8 @@ from pathlib import Path
 from typing import BinaryIO
 
 from solvers.batch.folders import GENERAL_SUFFIXES, SUFFIXES, LeftOut, files_in
-from solvers.formats.entries import MOST_PROBLEMS, BatchTooLarge, Entry, Rejection
-from solvers.kinds.reading.reader import Item, Reader
+from solvers.formats.entries import MOST_PROBLEMS, BatchTooLarge, Entry, Item, Rejection
+from solvers.kinds.reading.reader import Reader
 from solvers.reports.subject import Check
 
 
@@ -55,7 +55,7 @@ def gather(paths: Sequence[Path], stdin: BinaryIO | None, reader: Reader, out: P
                 Rejection(str(path), f"the folder has no problem in a {kinds} file. Name another.")
             )
     for listed_file, read in found:
-        if listed_file not in reader.named_files:
+        if listed_file not in reader.named_files and listed_file not in reader.contents.helpers:
             inputs.extend([*read.entries, *read.rejections])
     inputs.extend(reader.unnamed_problems())
     if not inputs.entries and not inputs.rejections:  # the files named one another in a ring

@@ -153,11 +153,13 @@ class Task:
             (e.source, e.title, e.notes, e.choices, e.assumptions, e.doubts, e.expect, e.surveyed, e.backdrop)
             for e in self.listed.entries
         ]
+        solutions = [entry.solution for entry in self.listed.entries]
         counted = any(entry.marking.most_expanded for entry in self.listed.entries)
-        checked = any(entry.expect for entry in self.listed.entries) and self.algorithms
+        checked = any(entry.expect or entry.solution for entry in self.listed.entries) and self.algorithms
         return fingerprint(
             report_fingerprint(),
             lines,
+            solutions,
             checked,
             counted,
             self.trace,

@@ -83,10 +83,12 @@ def _rows(task: Task, summary: Summary, options: Options) -> Iterator[tuple[Entr
 def _checks(changes: list[Change]) -> Iterator[Check]:
     """What was not matched has not passed, so it gets no check unless it fails one."""
     for kind, before, after, reason in changes:
-        if after and (before or kind == "worse"):
+        name, failure = "is no worse than the baseline", reason if kind == "worse" else ""
+        if after and (before or failure):
             title = before.title if before and after.status == UNREAD else after.title
-            failure = reason if kind == "worse" else ""
-            yield Check(after.source, after.directory, title, "is no worse than the baseline", failure)
+            yield Check(after.source, after.directory, title, name, failure)
+        elif before and failure:
+            yield Check(before.source, "", before.title, name, failure)
 
 
 def _edits(

@@ -25,10 +25,11 @@ def summarise(task: Task, results: Json, options: Options, has_thumbnail: bool) 
     stored = {run.algorithm: run for run in map(Run.from_json, results["runs"])}
     own = [stored[name] for name in task.algorithms]
     mark_optimal(own, task.listed.published)
-    verdict = Verdict.of(own, task.listed.published)
-    sentence = words.verdict_sentence(problem, own, task.listed.published)
+    verdict = task.listed.verdict(own)
+    sentence = words.verdict_sentence(problem, own, verdict)
     if len(stored) > len(own):
-        on_its_page = words.verdict_sentence(problem, list(stored.values()), task.listed.published)
+        every = list(stored.values())
+        on_its_page = words.verdict_sentence(problem, every, task.listed.verdict(every))
         if on_its_page != sentence:
             sentence += f" Its page adds the runs of earlier commands: {on_its_page}"
     table = np.array([_row(run) for run in own], RUN_ROW)
@@ -42,7 +43,7 @@ def summarise(task: Task, results: Json, options: Options, has_thumbnail: bool) 
         best = min(solved, key=lambda run: run.cost or 0)
         summary.sketch = maps.sketch_of(problem, task.listed.shared_map, best, is_small=True)
     summary.versus = rivals_on(problem, task.algorithms, options)
-    checks = _checks_of_the_lines(task, verdict, results)
+    checks = _checks_of_the_lines(task, own, results)
     checks += [check for entry in task.listed.entries for check in _checks_of_the_count(entry, stored, options)]
     summary.judged = {run.algorithm: run.judgement["who"] for run in own if run.judgement}
     errors: dict[str, list[str]] = {}
@@ -56,13 +57,13 @@ def summarise(task: Task, results: Json, options: Options, has_thumbnail: bool) 
     return summary, checks + _required(task, results["audits"], options)
 
 
-def _checks_of_the_lines(task: Task, verdict: Verdict, results: Json) -> list[Check]:
+def _checks_of_the_lines(task: Task, runs: list[Run], results: Json) -> list[Check]:
     sealed_off, entries = results.get("sealed_off", {}), task.listed.entries
     failures = {
         "reach": words.reach_failure(sealed_off.get("cells"), sealed_off.get("first", ())),
         "softlocks": words.soft_lock_failure(results.get("soft_locks")),
     }
-    outcomes = [(entry, entry.expect.name, entry.expect.failure(verdict)) for entry in entries if entry.expect]
+    outcomes = list(task.listed.checks(runs))
     outcomes += [
         (entry, f"{name}={SURVEY_CHECKS[name]}", failures[name]) for entry in entries for name in entry.surveyed
     ]

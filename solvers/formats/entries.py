@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass, field, replace
 from typing import ClassVar, NamedTuple
 
-from solvers.formats.expectations import Expectation
+from solvers.formats.expectations import Expectation, Solution
 from solvers.formats.marking import PLAIN, Marking
 from solvers.runtime.errors import InputError
 from solvers.search.algorithm import Algorithm
@@ -69,10 +69,11 @@ class Entry:
     notes: tuple[str, ...] = ()  # how the input was read
     assumptions: tuple[str, ...] = ()  # what it left unsaid; told on the console too
     expect: Expectation | None = None
+    solution: Solution | None = None
     algorithms: tuple[Algorithm, ...] | None = None
     origin: Origin = field(default_factory=Origin)
     choices: tuple[str, ...] = ()  # where reading it was a choice; told on the console too
-    doubts: tuple[str, ...] = ()  # what the reading did not understand, each with its mend. They fail a check
+    doubts: tuple[str, ...] = ()  # what the reading did not understand. They fail a check
     marked_ends: tuple[str, ...] = ()  # of start and goal, those of a maze that were neither guessed nor assumed
     backdrop: Backdrop | None = None
     surveyed: tuple[str, ...] = ()  # of SURVEY_CHECKS, those that it must pass
@@ -121,6 +122,10 @@ class Rejection:
     message: str
     holds_no_problem: bool = False  # as against a problem with a fault in it
     origin: Origin = field(default_factory=Origin)
+    cause: InputError | None = field(default=None, compare=False)  # until its mends have been tried
 
     def __str__(self) -> str:
         return f"{self.source}: {self.message}"
+
+
+Item = Entry | Rejection

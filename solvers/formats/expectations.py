@@ -4,10 +4,11 @@ import math
 import re
 from dataclasses import dataclass
 from decimal import Decimal
-from typing import Literal
+from typing import Literal, NamedTuple
 
 from solvers.formats.options import number
 from solvers.runtime.errors import InputError
+from solvers.search.problem import Problem
 from solvers.search.result import Published, Verdict, format_apart, format_cost, same_cost
 
 _PUBLISHED_PRECISION = 0.001
@@ -84,6 +85,23 @@ class Expectation:
         if _below(bound, self.least) or _below(self.most, best):
             return f"{wanted}: not proven, as the best found, {format_cost(best)}, may not be the optimum"
         return ""
+
+
+class Solution(NamedTuple):
+    """A way to win that the user knows, as it was replayed."""
+
+    actions: tuple[str, ...]
+    cost: float | None  # if it wins
+    failure: str = ""
+
+    @classmethod
+    def replayed(cls, problem: Problem, actions: list[str]) -> "Solution":
+        legal, end, cost = problem.replay(actions)
+        if legal < len(actions):
+            return cls((), None, f"move {legal + 1:,} of the known solution, {actions[legal]}, is not allowed")
+        if not problem.is_goal(end):
+            return cls((), None, "the known solution does not win")
+        return cls(tuple(actions), cost)
 
 
 def _below(cost: float, limit: float) -> bool:

@@ -8,7 +8,7 @@ import numpy as np
 
 from solvers.formats.grid import check_shape
 from solvers.formats.text import parsed_json, text_of
-from solvers.formats.tiled.maps import TiledMap, map_of, unless_damaged
+from solvers.formats.tiled.maps import TiledMap, check_unpacked, map_of, unless_damaged
 from solvers.formats.tiled.tilesets import Opener
 from solvers.runtime.errors import InputError, quoted
 
@@ -36,6 +36,8 @@ def read_ldtk(text: str, opener: Opener) -> list[LdtkLevel]:
             layer["identifier"]: {one["value"]: one["identifier"] for one in layer.get("intGridValues", ())}
             for layer in root.get("defs", {}).get("layers", ())
         }
+        for tileset in root.get("defs", {}).get("tilesets", ()):
+            opener(tileset.get("relPath") or "", only_note=True)
         return [
             LdtkLevel(
                 f"{world['identifier']} {level['identifier']}" if worlds[1:] else str(level["identifier"]),
@@ -59,9 +61,11 @@ def _map(level: dict, names: dict[str, dict[int, str]], opener: Opener) -> Tiled
         finest = min(grids or layers, key=_grid_of)
         side, shape = _grid_of(finest), (int(finest["__cHei"]), int(finest["__cWid"]))
         check_shape(*shape)
-        converted = [
-            one for layer in layers for one in _layers(layer, names.get(layer["__identifier"], {}), side, shape)
-        ]
+        converted: list[dict] = []
+        for layer in layers:
+            for one in _layers(layer, names.get(layer["__identifier"], {}), side, shape):
+                converted.append(one)
+                check_unpacked(len(converted) * shape[0] * shape[1])
         root = {"tilewidth": side, "tileheight": side, "height": shape[0], "width": shape[1], "layers": converted}
         return map_of(root, opener)
 
@@ -71,7 +75,7 @@ def _grid_of(layer: dict) -> int:
 
 
 def _layers(layer: dict, names: dict[int, str], side: int, shape: tuple[int, int]) -> Iterator[dict]:
-    """An IntGrid with several named values gives a layer for each. Auto-layers only decorate an IntGrid."""
+    """An IntGrid gives a layer for each named value, and one for the rest. Auto-layers only decorate an IntGrid."""
     name, grid = layer["__identifier"], _grid_of(layer)
     common = {"name": name, "offsetx": layer.get("__pxTotalOffsetX", 0), "offsety": layer.get("__pxTotalOffsetY", 0)}
     with_tiles = common | {"type": "tilelayer", "height": shape[0], "width": shape[1]}
@@ -87,11 +91,13 @@ def _layers(layer: dict, names: dict[int, str], side: int, shape: tuple[int, int
         if grid % side:
             raise InputError(f"the cells of the layer {quoted(name)} are no whole number of the finest layer's.")
         values = np.reshape(layer["intGridCsv"], (layer["__cHei"], layer["__cWid"]))
-        values = values.repeat(grid // side, 0).repeat(grid // side, 1)[: shape[0], : shape[1]]
-        for value in np.unique(values[values > 0]).tolist():
-            own = names.get(value) or ""
-            naming = {"name": own} if own and len(names) > 1 else {"class": own}
-            yield with_tiles | naming | {"data": np.where(values == value, value, 0)}
+        values = values[np.ix_(*(np.arange(count) // (grid // side) for count in shape))]
+        named = [value for value in np.unique(values[values > 0]).tolist() if names.get(value)]
+        for value in named:
+            own, other = (names[value], name) if len(names) > 1 else (name, names[value])
+            yield with_tiles | {"name": own, "class": other, "data": np.where(values == value, value, 0)}
+        if (rest := np.where(np.isin(values, named), 0, values)).any():
+            yield with_tiles | {"data": rest}
 
 
 def _object(entity: dict, grid: int) -> dict:

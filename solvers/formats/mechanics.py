@@ -74,6 +74,10 @@ class Mechanics:
         return self.locks == _LETTERS
 
     @property
+    def keys(self) -> tuple[Symbol, ...]:
+        return tuple(dict.fromkeys(lock.key for lock in self.locks))
+
+    @property
     def named(self) -> tuple[Symbol, ...]:
         """Those that the user named one by one."""
         locks = () if self.has_letters else (symbol for lock in self.locks for symbol in lock[:2])

@@ -15,7 +15,7 @@ from solvers.runtime.errors import Fault, UserCodeError
 from solvers.search.algorithm import Algorithm
 from solvers.search.problem import LocalSolver, Problem
 from solvers.search.records import Judgement, State
-from solvers.search.result import Limits, Run, Verdict, format_apart, format_cost, same_cost
+from solvers.search.result import Limits, Run, Verdict, exceeds, format_apart, format_cost, same_cost
 from solvers.search.settings import Settings
 
 _KEPT_OF_AN_ANSWER, _LONGEST_SHOWN_INPUT = 400, 20_000
@@ -258,13 +258,13 @@ class Referee:
     def _last_on_a_shortest_path(self, run: Run, steps: Steps, optimum: float) -> int | None:
         """In moves. A path that has left every shortest path is on none later, so halving finds it."""
         spent = np.append(0, np.cumsum(self.checker.problem.costs_along(run)))
-        slack = optimum * _ROUNDING * math.sqrt(len(spent))
-        on, off = 0, min(len(spent) - 1, int(np.searchsorted(spent, optimum + slack, "right")))
+        rounding = _ROUNDING * math.sqrt(len(spent))
+        on, off = 0, min(len(spent) - 1, int(np.sum(~exceeds(spent, optimum, rounding))))
         while off - on > 1:
             middle = (on + off) // 2
             rest = self._rest(self.checker.states(steps, middle, middle)[0])
             least = math.inf if rest.status == "unsolvable" else rest.lower_bound
-            if spent[middle] + least > optimum + slack:
+            if exceeds(spent[middle] + least, optimum, rounding):
                 off = middle
             elif rest.cost is None:
                 return None

@@ -1,12 +1,13 @@
 """What the pages are drawn from."""
 
-from collections.abc import Sized
+from collections.abc import Iterator, Sized
 from dataclasses import dataclass, field
 from typing import Generic, NamedTuple, TypeVar
 
 import numpy as np
 
 from solvers.formats.entries import Entry, Played
+from solvers.formats.expectations import Solution
 from solvers.search.problem import Problem, Survey
 from solvers.search.records import Audit, Recording
 from solvers.search.result import Json, Published, Run, Verdict
@@ -68,6 +69,24 @@ class Listed:
     @property
     def published(self) -> Published | None:
         return next((entry.expect.published for entry in self.entries if entry.expect and entry.expect.published), None)
+
+    @property
+    def solution(self) -> Solution | None:
+        """The cheapest that a line knows."""
+        winning = (entry.solution for entry in self.entries if entry.solution and not entry.solution.failure)
+        return min(winning, key=lambda solution: solution.cost or 0, default=None)
+
+    def verdict(self, runs: list[Run]) -> Verdict:
+        return Verdict.of(runs, self.published).knowing(self.solution.cost if self.solution else None)
+
+    def checks(self, runs: list[Run]) -> Iterator[tuple[Entry, str, str]]:
+        """Of expect= and solution=: the line, the check's name, and why it fails."""
+        verdict = self.verdict(runs)
+        for entry in self.entries:
+            if entry.expect:
+                yield entry, entry.expect.name, entry.expect.failure(verdict)
+            if entry.solution:
+                yield entry, "the known solution wins", entry.solution.failure
 
     @property
     def surveyed(self) -> set[str]:

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 
 from solvers.search.problem import Problem
 from solvers.search.records import Audit, Counterexample, SoftLocks, Test
-from solvers.search.result import Published, Run, Verdict, format_cost, same_cost
+from solvers.search.result import Run, Verdict, format_cost, same_cost
 
 
 def counted(count: float, noun: str) -> str:
@@ -23,20 +23,20 @@ def as_text_cell(text: str) -> str:
     return "'" + text if text.lstrip().startswith(("=", "+", "-", "@")) or text.startswith(("\t", "\r")) else text
 
 
-def verdict_sentence(problem: Problem, runs: list[Run], published: Published | None = None) -> str:
-    verdict, in_moves = Verdict.of(runs, published), problem.cost_is_moves
+def verdict_sentence(problem: Problem, runs: list[Run], verdict: Verdict) -> str:
+    in_moves = problem.cost_is_moves
 
     def amount(cost: float) -> str:
         return counted(cost, "move") if in_moves else f"a cost of {format_cost(cost)}"
 
     bound = f" Any solution takes at least {amount(verdict.lower_bound)}." if verdict.lower_bound else ""
-    if not runs:
+    if not runs and verdict.best is None:
         return "None of the chosen algorithms applies to this problem."
     if verdict.best is not None:
-        solved, best = (
-            f"Solved {'in' if in_moves else 'at'} {amount(verdict.best)}",
-            "shortest" if in_moves else "cheapest",
-        )
+        solved = f"Solved {'in' if in_moves else 'at'} {amount(verdict.best)}"
+        if all(run.cost != verdict.best for run in runs):
+            solved += " by the known solution"
+        best = "shortest" if in_moves else "cheapest"
         if verdict.optimum is not None:
             return f"{solved}, proven {best}."
         if verdict.known_optimum is None:
@@ -78,7 +78,7 @@ def soft_lock_sentence(found: SoftLocks) -> str:
     states, dead = counted(found["states"], "state"), found["dead"]
     if not found["is_whole"]:
         told = f"At least {dead:,} of them can no longer win." if dead else "None of them is known to be a soft lock."
-        return f"Only {states} could be listed within the limits. {told}"
+        return f"Only {states} were listed; a larger --max-nodes lists more. {told}"
     if not dead:
         return f"No soft lock: the goal can be reached from each of the {states} that the start reaches."
     return f"Of the {states} that the start reaches, {dead:,} can no longer win."

@@ -1,6 +1,6 @@
 """The failures that are told to the user in words, with no traceback of ours."""
 
-from typing import Literal
+from typing import Literal, NamedTuple
 
 Fault = Literal[
     "longer", "illegal", "short", "solvable", "unreadable", "silent", "crash", "time", "output", "memory",
@@ -8,12 +8,22 @@ Fault = Literal[
 ]  # fmt: skip
 
 
+class Mend(NamedTuple):
+    """Options that may read a file. They are named to the user only if they do."""
+
+    condition: str  # follows "If"
+    options: str
+    may_hide: bool = False  # if the condition is false, a broken level may pass. So it is not named under a check
+
+
 class InputError(ValueError):
     """Input or options that cannot be used. The message gives the cause and the mend."""
 
-    def __init__(self, message: str, line: int | None = None) -> None:
+    names_an_option = False
+
+    def __init__(self, message: str, line: int | None = None, *mends: Mend) -> None:
         super().__init__(message)
-        self.line = line
+        self.line, self.mends = line, mends
 
 
 class UserCodeError(Exception):

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from solvers.search.records import Audit, Counterexample, State, Test
+from solvers.search.result import exceeds
 
 ROUNDING = 1e-7  # relative; sums of √2 or of fractions differ by far less than this
 _CHART_POINTS, _MOST_NAMED = 40, 12
@@ -25,12 +26,12 @@ class Ground:
     fair: np.ndarray | None = None  # of a sample, the states whose choice favours no heuristic
 
     def exceeds(self, value: np.ndarray, limit: np.ndarray) -> np.ndarray:
-        return value > limit * (1 + self.rounding)
+        return exceeds(value, limit, self.rounding)
 
 
 def dominates(one: np.ndarray, other: np.ndarray, rounding: float = ROUNDING) -> bool:
     """Whether these estimates are never lower than the others, and sometimes higher."""
-    return not (other > one * (1 + rounding)).any() and bool((one > other * (1 + rounding)).any())
+    return not exceeds(other, one, rounding).any() and bool(exceeds(one, other, rounding).any())
 
 
 def audit(ground: Ground, estimates: dict[str, np.ndarray]) -> dict[str, Audit]:

@@ -25,6 +25,7 @@ class Listing:
     tails: np.ndarray
     heads: np.ndarray
     costs: np.ndarray
+    doomed: np.ndarray | None = None  # by state: whether it is dead on sight, as with a box in a corner
 
     @classmethod
     def of_edges(
@@ -80,12 +81,15 @@ class Listing:
     @functools.cached_property
     def is_dead(self) -> np.ndarray:
         """A state is surely dead if it leads neither to a goal nor out of what was listed."""
-        hopes = np.concatenate([self.goals, np.arange(self.expanded, self.count)])
+        unexpanded = np.arange(self.expanded, self.count)
+        hopes = np.concatenate(
+            [self.goals, unexpanded if self.doomed is None else unexpanded[~self.doomed[unexpanded]]]
+        )
         return np.isinf(self.to_the_goal[0] if self.is_whole else self._distances_to(hopes)[0])
 
     @property
     def way_into_a_soft_lock(self) -> list[int]:
-        """The states from the start to the nearest dead one. None if no state is dead."""
+        """The states from the start to the first that is known to be dead. None if there is none."""
         if not self.is_dead.any():
             return []
         parents, way = np.full(self.count, self.count), [int(self.is_dead.argmax())]

@@ -155,7 +155,7 @@ class SoftLocks(TypedDict):
     states: int
     is_whole: bool  # whether those are all. If not, more of them may be dead than are counted
     dead: int
-    actions: list[str]  # the fewest that lead into a dead state
+    actions: list[str]  # into a dead state. If is_whole, no fewer lead into any
     state: str  # that one's label
 
 

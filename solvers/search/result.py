@@ -2,8 +2,10 @@
 
 import functools
 import math
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Any, Literal, NamedTuple
+
+import numpy as np
 
 from solvers.search.algorithm import Algorithm
 from solvers.search.records import Judgement
@@ -102,6 +104,11 @@ def same_cost(first: float, second: float) -> bool:
     return first == second if whole else math.isclose(first, second, rel_tol=2e-15)
 
 
+def exceeds(value: Any, limit: Any, rounding: float) -> Any:
+    """Of numbers or arrays. Rounding is relative, and never hides the difference between two whole costs."""
+    return value > limit + np.minimum(limit * rounding, 0.25)
+
+
 def _written(value: float, digits: int, commas: str) -> str:
     """A number that could have been typed is written in full. Any other keeps this many digits, and its fraction."""
     value, decimals = float(value), _MOST_TYPED_DECIMALS  # NumPy's own rounding overflows on a tiny number
@@ -162,7 +169,14 @@ class Verdict:
         status = min(statuses or {strongest_first[2]}, key=strongest_first.index)
         judgements = (run.judgement for run in runs if run.judgement)
         refereed = next((judgement["optimum"] for judgement in judgements if "optimum" in judgement), None)
-        return cls(status, best, max((run.lower_bound for run in runs), default=0), published, refereed)
+        bound = 0 if status == "unsolvable" else max((run.lower_bound for run in runs), default=0)
+        return cls(status, best, bound, published, refereed)
+
+    def knowing(self, solution: float | None) -> "Verdict":
+        """With the cost of a solution that no run found, but that was replayed."""
+        if solution is None or (self.best is not None and self.best <= solution):
+            return self
+        return replace(self, status="solved", best=solution)
 
     @property
     def optimum(self) -> float | None:
@@ -201,7 +215,7 @@ def _withdraw_refuted(runs: list[Run]) -> None:
     for run in runs:
         if run.status == "unsolvable":
             claim = "that there is no path"
-        elif run.lower_bound > cost * (1 + _ROUNDING_OF_A_SEARCH):
+        elif exceeds(run.lower_bound, cost, _ROUNDING_OF_A_SEARCH):
             claim = f"that no path costs less than {format_apart(run.lower_bound, cost)[0]}"
         else:
             continue

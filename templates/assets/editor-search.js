@@ -10,6 +10,7 @@ Pathfolio.search = ({ rows, columns, costs, start, goal, diagonal }, algorithm, 
     .map((move) => [move.includes("D") - move.includes("U"), move.includes("R") - move.includes("L")]);
   if (algorithm === "dfs" && rules.dfs !== "last") steps.reverse(); // a stack gives back the last first
   const yieldsToEquals = algorithm === "bfs" || (algorithm !== "dfs" && rules.ties === "oldest");
+  const keepsTheFirstWay = algorithm === "greedy" && rules.ties === "oldest";
   const cost = new Map([[start, 0]]), parent = new Map(), reachedAt = new Map([[start, 0]]), expanded = new Set();
   const frontier = [{ cell: start, f: 0 }]; // the next to be taken is last
   let generated = 0, peak = 1;
@@ -36,7 +37,7 @@ Pathfolio.search = ({ rows, columns, costs, start, goal, diagonal }, algorithm, 
       if (!paid || !costAt(row + down, column) || !costAt(row, column + across) || child === parent.get(cell)) continue;
       generated++;
       const g = cost.get(cell) + paid * (down && across ? DIAGONAL : 1);
-      const replaces = { bfs: false, dfs: rules.requeue !== "no" }[algorithm] ?? g < cost.get(child);
+      const replaces = { bfs: false, dfs: rules.requeue !== "no" }[algorithm] ?? (g < cost.get(child) && !keepsTheFirstWay);
       if (expanded.has(child) || (cost.has(child) && !replaces)) continue;
       if (!cost.has(child)) reachedAt.set(child, expanded.size);
       cost.set(child, g);

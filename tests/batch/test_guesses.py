@@ -18,8 +18,8 @@ def test_a_level_that_lost_its_marks_or_holds_a_stranger_fails_its_checks(site):
     site.write("levels/exit.txt", "S.K\n...")
     site.write("levels/both.txt", "...\n...")
     site.write("levels/door.tmx", level(CORRIDOR, objects(START, EXIT, point("door", 1, 2))))
-    assert "ignore=door" in site.run("", "levels", *QUICK)
-    assert sum("ignore=door" in page.read_text("utf-8") for page in site.reports()) == 1
+    assert "the object 'door'" in site.run("", "levels", *QUICK)
+    assert sum("Nothing accounts for the object" in page.read_text("utf-8") for page in site.reports()) == 1
     said = site.run("", "levels", "--with", "reach=all", *QUICK, status=1)
     assert "2 of 4 checks passed" in said and "goal=K" in said
     said = site.run("", "levels", "--with", "ignore=door", "--baseline", "before", *QUICK, status=1)
@@ -33,5 +33,5 @@ def test_a_check_that_reached_nothing_fails(site):
     site.write("levels/world/one.lvl", "{}")
     site.run("", "levels", *QUICK)
     said = site.run("", "levels", "--with", "expect=solvable", *QUICK, status=1)
-    assert "1 of 2 checks passed" in said and "ignore=.lvl" in said
+    assert "1 of 2 checks passed" in said and "one.lvl" in said
     site.run("", "levels", "--with", "expect=solvable ignore=.lvl", *QUICK)

@@ -35,7 +35,8 @@ class CornersProblem:
     def isGoalState(self, state): return len(state[1]) == len(self.game.dots) - {spared}
     def expand(self, state):
         cells = [(name, (state[0][0] + x, state[0][1] + y)) for name, (x, y) in MOVES.items()]
-        return [([cell, {{*state[1], cell}} & {{*self.game.dots}}], name, 1) for name, cell in cells if cell in self.game.open]
+        cells = [(name, cell) for name, cell in cells if cell in self.game.open]
+        return [([cell, {{*state[1], cell}} & {{*self.game.dots}}], name, 1) for name, cell in cells]
 FoodSearchProblem = CornersProblem
 def farthest(state, problem):
     (x, y), left = state[0], [dot for dot in problem.game.dots if dot not in state[1]]

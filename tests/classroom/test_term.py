@@ -1,5 +1,6 @@
 """An instructor's commands, one after another into one folder."""
 
+import contextlib
 import csv
 import html
 import io
@@ -10,6 +11,7 @@ import signal
 import sys
 from pathlib import Path
 
+import psutil
 import pytest
 
 from solvers.classroom.paper.saved_list import saved_list
@@ -57,6 +59,12 @@ def page_of(who):
     return f"feedback/{file_name_of(who)}.html"
 
 
+def names_of_children(process):
+    with contextlib.suppress(psutil.NoSuchProcess):
+        return [child.name() for child in psutil.Process(process.pid).children(recursive=True)]
+    return []
+
+
 def contents(site, pattern):
     return {name: content for name, (_, content) in site.snapshot().items() if re.match(pattern, name)}
 
@@ -88,10 +96,10 @@ def test_a_term_loses_no_file_and_no_mark(site):
     site.run(batch, *rules, *SOLVER, *on_time, *QUICK, status=1)
     assert grades(site) == (wanted := wanted | {"Ann Lee": "6/6", "Zoë Ng": "6/6"})
 
-    marked, began = contents(site, "feedback|grades"), site.folder / "began"
-    site.write("subs/zoe_ng/solve.py", f"import time\nopen({str(began)!r}, 'w')\ntime.sleep(600)")
+    marked = contents(site, "feedback|grades")
+    site.write("subs/zoe_ng/solve.py", "import os\nos.execvp('sleep', ['sleep', '600'])")
     process = site.start(batch, *rules, *SOLVER, *QUICK)
-    wait_until(began.exists)
+    wait_until(lambda: "sleep" in names_of_children(process))
     process.send_signal(signal.SIGINT)
     process.communicate(timeout=60)
     assert process.returncode == 130 and contents(site, "feedback|grades") == marked

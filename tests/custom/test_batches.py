@@ -100,11 +100,10 @@ def test_a_faulty_problem_costs_only_itself(site):
         ("mine.py:Other", "has no class or problem Other"),
         ("no.py:A", "cannot read"),
         ("mine.py:Empty", "has no start"),
-        ("mine.py:Listy", "the start, [0], is a list"),
     ],
 )
 def test_what_is_no_problem_is_refused(site, given, cause):
-    site.write("mine.py", "class Empty: pass\nclass Listy: start, is_goal, successors = [0], bool, list")
+    site.write("mine.py", "class Empty: pass")
     assert cause in site.run("", "--problem", given, status=2) and not site.out.exists()
 
 

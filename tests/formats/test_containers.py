@@ -212,7 +212,7 @@ def test_a_tiled_map_that_is_unfit_is_refused():
     assert "orthogonal" in rejection_of(tmx(layer("Walls", packed("")), orientation="isometric"))
     assert "cut off" in rejection_of(tmx(GROUND)[:-20])
     large = tmx(*[layer("Walls", packed("zlib"))] * 5).replace('width="7"', 'width="4096"').replace('"5"', '"4096"')
-    assert "5 layers unpack to more than the limit of 256 MB" in rejection_of(large)
+    assert "layers unpack to more than the limit of 256 MB" in rejection_of(large)
     assert "limit of 4096×4096" in rejection_of(tmx(GROUND).replace('width="7"', 'width="70000"'))
     assert "entities" in rejection_of(tmx(GROUND).replace("\n<map", '<!DOCTYPE map [<!ENTITY a "b">]><map', 1))
 

@@ -15,6 +15,7 @@ from tests.support import entry_of, read, rejection_of
 
 COLLIDING = tileset('<tile id="2"><objectgroup><object width="10" height="10"/></objectgroup></tile>')
 UNWALKABLE = tileset('<tile id="2"><properties><property name="walkable" value="false"/></properties></tile>')
+GATE = UNWALKABLE.replace("walkable", "type").replace("false", "gate")
 PUDDLE = tiles("Ground", "22222 22322 22222")
 ROOM = "#######\n#S  {} #\n# ### #\n#    E#\n#######"
 
@@ -39,67 +40,72 @@ def item_of(content, options):
 
 
 @pytest.mark.parametrize(
-    ("content", "options", "costs"),
+    ("content", "options", "named", "settled_by", "cost"),
     [
-        ("#######\n#S...K#\n#.....#\n#######", "", [4]),
-        ("S..\n.#.\n...", "", [4]),
-        ("#S.$.D.#\n#..D...#", "wall=# ignore=*", [2]),
-        (ROOM.format("T"), "", [6, 6, 6, 3]),
-        (ROOM.format(">").replace("#    E", "# >  E"), "", [6, None, 8]),
-        (ROOM.format(",").replace("#    E", "# ;  E"), "", [6, None]),
-        ("#########\n#S.D.K.E#\n#########", "wall=#", [6, None]),
-        ("#########\n#S.D.K.E#\n#########", "wall=# ignore=K", [6, None]),
-        ("1,2,3\n4,O,9\n7,8,9", "", [23]),
-        ("+--+--+--+\n|S |k  G |\n+  +  +  +\n|        |\n+--+--+--+", "", [4]),
-        (level(tiles("Walls", "..... .111. ....."), objects(START)), "", [5]),
-        (level(CORRIDOR, objects(START, point("DeadEnd", 1, 2))), "", [2]),
-        (level(CORRIDOR, objects(START, EXIT, point("door", 1, 2))), "", [4]),
-        (level(CORRIDOR, ENDS, objects(point("", 1, 2), point("Odds, and ends", 1, 1))), "", [4]),
-        (level(CORRIDOR, ENDS, objects(point("Odds, and ends", 1, 1))), "", [4]),
-        (level(CORRIDOR, objects(START, EXIT.replace("<object", '<object type="key"'))), "", [4]),
+        ("#######\n#S...K#\n#.....#\n#######", "", "'K'", "goal=K", 4),
+        ("S..\n.#.\n...", "", "2,2", "goal=2,2", 4),
+        ("#S.$.D.#\n#..D...#", "wall=# ignore=*", "'$'", "goal=$", 2),
+        ("#########\n#S.D.K.E#\n#########", "wall=#", "'D' and 'K'", "ignore=D,K", 6),
+        ("#########\n#S.D.K.E#\n#########", "wall=# ignore=K", "'D'", "wall=#,D", None),
+        ("+--+--+--+\n|S |k  G |\n+  +  +  +\n|        |\n+--+--+--+", "", "'k'", "ignore=k", 4),
+        (level(tiles("Walls", "..... .111. ....."), objects(START)), "", "No goal", "goal=2,4", 5),
+        (level(CORRIDOR, objects(START, point("DeadEnd", 1, 2))), "", "DeadEnd", "goal=DeadEnd", 2),
+        (level(CORRIDOR, objects(START, EXIT, point("door", 1, 2))), "", "'door'", "ignore=door", 4),
+        (level(CORRIDOR, ENDS, objects(point("", 1, 2))), "", "nameless", "ignore=nameless", 4),
+        (level(CORRIDOR, ENDS, objects(point("Odds, ends", 1, 1))), "", "Odds", "ignore=\"'Odds, ends'\"", 4),
+        (level(CORRIDOR, objects(START, EXIT.replace("<object", '<object type="key"'))), "", "exit", "goal=exit", 4),
         (
             level(tiles("Map", "11111 22222 11111"), tiles("Collision", "..... ..1.. ....."), ENDS),
-            "layer=Map wall=1",
-            [4],
+            *("layer=Map wall=1", "Collision", "ignore=Collision", 4),
         ),
-        (level(UNWALKABLE.replace("walkable", "type").replace("false", "gate"), CORRIDOR, PUDDLE, ENDS), "", [4]),
-        ("#######\n#S.e#E#\n#######", "ignore=*", [None]),
-        (picture((221, 221, 221)), "", [None, 10]),
-        (picture((255, 0, 0)), "", [5]),
-        (picture((255, 255, 255), bar="black"), "", [10]),
-        (picture((255, 255, 255), bar="blue"), "", [10]),
-        (level(CORRIDOR, tiles("Water", "..... ..2.. ....."), ENDS), "", [4]),
-        (level(COLLIDING, CORRIDOR, PUDDLE, ENDS), "", [4]),
-        (level(UNWALKABLE, CORRIDOR, PUDDLE, ENDS), "", [4]),
-        (level('<tileset firstgid="1" source="absent.tsx"/>', CORRIDOR, PUDDLE, ENDS), "", [4]),
-        (level(tileset('<tile id="2" type="lava"/>'), CORRIDOR, PUDDLE, ENDS), "", [4]),
-        (level(tiles("Map", "11111 22322 11111"), ENDS), "wall=1", [4, None]),
-        (level(COLLIDING, tiles("Map", "22322 22322 22222"), ENDS), "", [6]),
-        (picture((205, 205, 205)), "", [None, 10]),
-        (picture((255, 240, 60)), "", [None, 10]),
+        (level(GATE, CORRIDOR, PUDDLE, ENDS), "", "gate", "ignore=gate", 4),
+        ("#######\n#S.e#E#\n#######", "ignore=*", "'e'", "goal=E", None),
+        (picture((221, 221, 221)), "", "#dddddd", "ignore=#dddddd", 10),
+        (picture((255, 0, 0)), "", "red marks", "ignore=*", 5),
+        (picture((255, 255, 255), bar="black"), "", "3,4", "ignore=*", 10),
+        (picture((255, 255, 255), bar="blue"), "", "blue line", "ignore=*", 10),
+        (level(CORRIDOR, tiles("Water", "..... ..2.. ....."), ENDS), "", "Water", "ignore=Water", 4),
+        (level(COLLIDING, CORRIDOR, PUDDLE, ENDS), "", "tile 3", "ignore=3", 4),
+        (level(UNWALKABLE, CORRIDOR, PUDDLE, ENDS), "", "tile 3", "wall=3 ignore=2", None),
+        (
+            level('<tileset firstgid="1" source="absent.tsx"/>', CORRIDOR, PUDDLE, ENDS),
+            "",
+            "absent",
+            "ignore=Ground",
+            4,
+        ),
+        (level(tileset('<tile id="2" type="lava"/>'), CORRIDOR, PUDDLE, ENDS), "", "lava", "wall=lava", None),
+        (level(tiles("Map", "11111 22322 11111"), ENDS), "wall=1", "3", "ignore=3", 4),
+        (picture((255, 240, 60)), "", "#fff03c", "wall=#000000,#fff03c", None),
     ],
-    ids=lambda value: str(value)[-40:] if isinstance(value, str) else "",
+    ids=lambda value: value[-20:] if isinstance(value, str) else "",
 )
-def test_each_option_that_a_message_names_settles_it(content, options, costs):
+def test_what_was_not_understood_is_named_and_an_option_settles_it(content, options, named, settled_by, cost):
     item = item_of(content, options)
     message = " ".join(item.doubts) if isinstance(item, Entry) else item.message
-    assert "=" in message
-    mends = re.findall(
-        r'(?:\b[a-z]+=(?:"[^"]*"|[^\s"])*?(?:[^\s.,;"]|"[^"]*")(?: (?=[a-z]+=)|(?=[.;](?: |$))))+', message
-    )
-    found = []
-    for mend in mends:
-        (mended,) = read(content, shared=parse_shared(options) | parse_shared(mend))
-        assert isinstance(mended, Entry) and not mended.doubts, (mend, mended)
-        found.append(solvers.solve(mended.problem).cost)
-    assert found == costs, message
+    assert named in message and "ignore=" not in message
+    (settled,) = read(content, shared=parse_shared(options) | parse_shared(settled_by))
+    assert not settled.doubts and solvers.solve(settled.problem).cost == cost
 
 
-def test_an_assumed_end_of_a_cropped_maze_is_named_as_the_options_count_it():
-    text = "\n".join(f"..{row}.." for row in [".....", "#S###", "#...#", "###.#", "....."])
-    entry = entry_of(text)
-    mended = item_of(text, re.search(r"add (.*)\.$", entry.doubts[0])[1])
-    assert not mended.doubts and solvers.solve(mended.problem).cost == solvers.solve(entry.problem).cost == 4
+@pytest.mark.parametrize(
+    ("content", "costs", "under_a_check"),
+    [
+        (ROOM.format("T"), [6, 6, 6], 0),
+        (ROOM.format(">").replace("#    E", "# >  E"), [12, None, 8], 0),
+        (ROOM.format(",").replace("#    E", "# ;  E"), [12, None], 0),
+        ("1,2,3\n4,O,9\n7,8,9", [23], 0),
+        (level(COLLIDING, tiles("Map", "22322 22322 22222"), ENDS), [6], 1),
+        (level(tiles("Rocks", "..1.. ..1.. ....."), ENDS), [6], 1),
+        (picture((205, 205, 205)), [None], 1),
+    ],
+    ids=range(7),
+)
+def test_each_option_that_an_error_offers_reads_the_file(content, costs, under_a_check):
+    mends = re.findall(r"If [^.]*, add (.*?)\.(?= If| Options)", item_of(content, "").message)
+    mended = [item_of(content, mend) for mend in mends]
+    assert [solvers.solve(one.problem).cost for one in mended if not one.doubts] == costs
+    assert item_of(content, "expect=solvable").message.count(", add ") == under_a_check
 
 
 @pytest.mark.parametrize(

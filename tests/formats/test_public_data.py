@@ -3,6 +3,7 @@
 import pytest
 
 import solvers
+from tests.formats.readings import cases_in, check_readings
 from tests.support import PUBLIC_DATA, Site, needs_public_data
 
 pytestmark = needs_public_data
@@ -24,28 +25,10 @@ def test_every_expected_line_gives_its_answer(tmp_path):
 
 @pytest.mark.parametrize("table", ["reading.tsv", "misread.tsv"])
 def test_every_file_of_a_list_of_readings_gives_its_answer(tmp_path, table):
-    cases = [line.split("\t")[:2] for line in (PUBLIC_DATA / table).read_text("utf-8").splitlines()[1:]]
-    for folder in PUBLIC_DATA.iterdir():
-        (tmp_path / folder.name).symlink_to(folder)
-    site = Site(tmp_path)
-    newer = dict(line.split("\t")[:2] for line in (PUBLIC_DATA / "levels.tsv").read_text("utf-8").splitlines())
-    cases = [(given, newer.get(given, answers)) for given, answers in cases]
-    files = [site.write(f"line-{number}.txt", given).name for number, (given, _) in enumerate(cases)]
-    files = [given if (tmp_path / given).is_file() else file for file, (given, _) in zip(files, cases)]
-    printed = site.run("", *files, "--pictures", "none", "--algorithms", "astar", status=2).splitlines()
-    for file, (given, answers) in zip(files, cases):
-        column = "steps" if "arrow-symbol" in given else "cost"  # its line counts the 5 moves, which cost 9
-        costs = ",".join(row[column] or row["status"] for row in site.rows() if row["source"].startswith(f"{file}:"))
-        said = [line for line in printed if f"{file}:" in line and (file != given or "named at" not in line)]
-        errors, failures = (
-            "".join(line.partition(sort)[2] for line in said) for sort in (": error: ", ": check failed: ")
-        )
-        complaints = {"error": errors, "fails": errors + failures}
-        found = set() if errors or failures else {costs, "solved" if costs.isdigit() else ""}
-        assert any(
-            answer in found or (complaints.get(answer[:5]) and answer[6:] in complaints[answer[:5]])
-            for answer in answers.split(" or ")
-        ), (given, costs, said)
+    newer = dict(cases_in(PUBLIC_DATA / "levels.tsv"))
+    check_readings(
+        tmp_path, PUBLIC_DATA, [(given, newer.get(given, answers)) for given, answers in cases_in(PUBLIC_DATA / table)]
+    )
 
 
 @pytest.mark.parametrize(("name", "stride"), [("den312d", 1), ("8room_000", 20), ("random512-10-0", 20)])

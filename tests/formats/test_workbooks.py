@@ -83,5 +83,5 @@ def dots_on_black(sheet):
     ],
 )
 def test_formatting_that_may_show_walls_is_a_doubt(change):
-    assert "ignore=formatting" in entry_of(saved(change)).doubts[0]
+    assert "were not read" in entry_of(saved(change)).doubts[0]
     assert not entry_of(saved(change), shared={"ignore": "formatting"}).doubts

@@ -3,6 +3,7 @@
 import pytest
 
 from solvers import make_maze, solve
+from solvers.classroom.reading.code import Finder
 from solvers.judge.heuristics import read_heuristics
 from solvers.runtime.errors import InputError
 from tests.support import posix_only
@@ -98,7 +99,9 @@ def test_namesakes_go_by_their_paths_and_a_lone_fault_is_refused(site, monkeypat
     site.write("bad.py", "def h(:")
 
     def names(*options):
-        return [one.name for one in read_heuristics({"puzzle": options}, False, False)]
+        return [
+            one.name for one in read_heuristics({"puzzle": options}, False, False, Finder((), None).heuristic_files)
+        ]
 
     assert names("ann/mine.py:h", "ben/mine.py:h", "./ann/mine.py:h") == ["ann", "ben"]
     assert names("*.py:h") == ["bad", "own-manhattan"]

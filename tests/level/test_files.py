@@ -71,18 +71,18 @@ def test_a_layer_is_not_left_out_with_its_door():
     text = tiled.level(
         tiled.CORRIDOR, tiled.tiles("Things", "..... .456. ....."), tiled.objects(tiled.START, tiled.EXIT, name="Ends")
     )
-    assert "add ignore=4." in entry_of(text, shared={"keys": "6:5"}).doubts[0]
+    assert "the tile 4." in entry_of(text, shared={"keys": "6:5"}).doubts[0]
     for option in ({"ignore": "4"}, {"open": "Things"}):
         assert costs(text, keys="6:5", **option)[0][1] is None
     (refusal,) = read(text, shared={"keys": "6:5", "ignore": "things"})
-    assert "the layer 'Things', but the rules name 6 and 5 in it" in str(refusal)
+    assert "the layer 'Things' is ignored, but the rules name 6 and 5 in it" in str(refusal)
     assert costs(text, keys="6:5", ignore="Things,6,5")[0][1] == 4
 
 
 def test_a_layer_of_objects_is_not_left_out_with_its_door():
     text = tiled.level(tiled.CORRIDOR, tiled.ENDS, tiled.objects(door(2, "red"), name="Gates"))
     (refusal,) = read(text, shared={"keys": "Key:Door", "ignore": "Gates"})
-    assert "the layer 'Gates', but the rules name 'Door' in it" in str(refusal)
+    assert "the layer 'Gates' is ignored, but the rules name 'Door' in it" in str(refusal)
     assert costs(text, keys="Key:Door", ignore="Gates,door")[0][1] == 4
 
 
@@ -100,7 +100,7 @@ def test_a_tile_that_is_placed_as_an_object_goes_by_its_number():
     text = tiled.level(
         tiled.tileset(), tiled.CORRIDOR, tiled.ENDS, tiled.objects(f'<object gid="{7 + 2**31}" x="20" y="20"/>')
     )
-    assert "add ignore=7." in entry_of(text).doubts[0]
+    assert "the tile 7." in entry_of(text).doubts[0]
     assert costs(text, keys="8:7")[0][1] is None
     assert costs(text, goal="7")[0][1] == 2
 
@@ -121,7 +121,7 @@ def test_an_end_in_an_ignored_layer_does_not_count():
     (refusal,) = read(tiled.level(tiled.CORRIDOR, tiled.objects(tiled.START), sketches), shared={"ignore": "Sketches"})
     assert "the only goal lies in the layer 'Sketches'" in str(refusal)
     marked = tiled.level(tiled.CORRIDOR, tiled.tiles("Things", "..... 2.4.3 ....."))
-    assert "add ignore=4." in entry_of(marked, shared={"start": "2", "goal": "3"}).doubts[0]
+    assert "the tile 4." in entry_of(marked, shared={"start": "2", "goal": "3"}).doubts[0]
 
 
 def test_ignoring_the_plain_doors_hides_no_locked_one():

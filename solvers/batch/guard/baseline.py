@@ -60,6 +60,8 @@ def compare(before: list[Level], after: list[Level], worse: Worse = "longer") ->
         Change("worse", level, fault, f"it can no longer be read: {fault.message}")
         for level, fault in matching.faults.items()
     ]
+    if worse != "longer":  # the game has become shorter
+        return changes + [Change("worse", level, None, "it is gone") for level in gone]
     return changes + [Change("gone", level, None) for level in gone]
 
 
@@ -80,8 +82,7 @@ def _unmatched(losses: list[Level], level: Level, worse: Worse) -> Change:
 def _guesses(marked_before: Sequence[str], level: Level) -> list[str]:
     lost = [end for end in marked_before if end not in level.marked_ends]
     if lost and not level.doubts:
-        ends, options = " and ".join(lost), " ".join(f"{end}=ROW,COLUMN" for end in lost)
-        return [f"the baseline marked its {ends}, which is now only assumed, or gone. Mark it, or add {options}"]
+        return [f"the baseline marked its {' and '.join(lost)}, which is now only assumed, or gone. Mark it again"]
     return [failure_of(level.doubts)] if level.doubts else []
 
 
@@ -97,9 +98,7 @@ def _newly_failed(before: dict[str, str], level: Level) -> list[str]:
 
 def _fault_of_a_new(level: Level) -> str:
     if level.status == "unsolvable":
-        return (
-            "" if level.may_be_unsolvable else "it is new, and unsolvable. If it is meant to be, add expect=unsolvable"
-        )
+        return "" if level.may_be_unsolvable else "it is new, and unsolvable"
     is_known_to_be_solvable = level.cost is not None or (level.kind == "puzzle" and level.status == "limit")
     return "" if is_known_to_be_solvable else "it is new, and no run solved it"
 
@@ -111,6 +110,8 @@ def _judged(before: Level, after: Level, worse: Worse) -> tuple[ChangeKind, str]
         return "worse", f"it was solved, and is now {'unsolvable' if after.status == 'unsolvable' else 'not solved'}"
     if old is None and new is None and is_edited and before.status != after.status == "unsolvable":
         return ("changed" if after.may_be_unsolvable else "worse"), "it is now unsolvable"
+    if is_edited and new == 0 != old:
+        return "worse", "it is now won at its start"
     if old is None and new is not None:
         return "better", "it is now solved"
     if old is not None and new is not None:

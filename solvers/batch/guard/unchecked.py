@@ -6,12 +6,12 @@ from pathlib import Path
 
 from solvers.batch.inputs import Inputs
 from solvers.formats.entries import SURVEY_CHECKS
-from solvers.formats.symbols import as_option, symbols_in
+from solvers.formats.symbols import symbols_in
 from solvers.kinds.reading.reader import Reader
 from solvers.reports.subject import Check
 from solvers.reports.words import counted
 
-_SURELY_LEVELS = (".ldtkl", ".lvl", ".level", ".ber", ".slc")
+_SURELY_LEVELS = (".ldtkl", ".lvl", ".level", ".ber")
 _NEVER_LEVELS = (
     *("", ".md", ".rst", ".pdf", ".html", ".css", ".py", ".pyc", ".js", ".sh", ".toml", ".lock", ".meta", ".import"),
     *(".tsx", ".tsj", ".tx", ".tj", ".tiled-project", ".tiled-session", ".world"),
@@ -19,12 +19,12 @@ _NEVER_LEVELS = (
 )
 
 
-def unchecked(inputs: Inputs, reader: Reader, has_a_baseline: bool) -> Iterator[Check]:
-    for name in sorted(reader.unused & {"expect", *SURVEY_CHECKS}):
+def unchecked(inputs: Inputs, reader: Reader) -> Iterator[Check]:
+    for name in sorted(reader.unused & {"expect", "solution", *SURVEY_CHECKS}):
         check = f"{name}={reader.shared[name]}"
         yield Check("--with", "", check, "applies to a problem", "it applies to no problem here. Leave it out")
     is_checked = any(entry.surveyed or (entry.expect and not entry.expect.published) for entry in inputs.entries)
-    if is_checked or has_a_baseline:
+    if is_checked or reader.has_a_baseline:
         yield from _levels_left_out(inputs, {str(name) for name in symbols_in(reader.shared.get("ignore", ""))})
 
 
@@ -38,9 +38,8 @@ def _levels_left_out(inputs: Inputs, ignored: set[str]) -> Iterator[Check]:
     read = Counter(Path(file).resolve().parent for file in {entry.origin.path for entry in inputs.entries} if file)
     for folder, files in by_folder.items():
         if len(files) > read[folder.resolve()] or any(file.suffix.lower() in _SURELY_LEVELS for file in files):
-            suffixes = as_option(*sorted(ignored | {file.suffix for file in files}))
             failure = (
                 f"{counted(len(files), 'file')} that may hold levels went unchecked, such as {files[0].name}. Give "
-                f'them by name; or if they are no levels, add --with "ignore={suffixes}"'
+                "them by name; or if they are no levels, see docs/batches.md#guarding-levels-in-ci"
             )
             yield Check(str(folder), "", folder.name or str(folder), "has its levels read", failure)

@@ -5,7 +5,7 @@ from typing import Any
 from solvers.formats.text import parsed_json
 from solvers.runtime.errors import InputError
 
-_LAYER_TYPES = {"layer": "tilelayer", "objectgroup": "objectgroup", "group": "group"}
+_LAYER_TYPES = {"layer": "tilelayer", "objectgroup": "objectgroup", "imagelayer": "imagelayer", "group": "group"}
 
 
 def parsed(text: str) -> dict:
@@ -34,6 +34,8 @@ def _layer(element: Any) -> dict:
     layer = _with_properties(element) | {"type": _LAYER_TYPES.get(element.tag)}
     layer["layers"] = [_layer(child) for child in element if child.tag in _LAYER_TYPES]
     layer["objects"] = list(map(_object, element.findall("object")))
+    if (image := element.find("image")) is not None:
+        layer["image"] = image.get("source")
     if (data := element.find("data")) is not None:
         layer |= {**data.attrib, "data": _data(data)}
         layer["chunks"] = [{**chunk.attrib, "data": _data(chunk)} for chunk in data.findall("chunk")]
@@ -54,6 +56,8 @@ def _object(element: Any) -> dict:
 
 def _tileset(element: Any) -> dict:
     tileset = {**element.attrib, "tiles": list(map(_tile, element.findall("tile")))}
+    if (image := element.find("image")) is not None:
+        tileset["image"] = image.get("source")
     offset = element.find("tileoffset")
     return tileset if offset is None else tileset | {"tileoffset": offset.attrib}
 
@@ -61,5 +65,6 @@ def _tileset(element: Any) -> dict:
 def _tile(element: Any) -> dict:
     tile = _with_properties(element) | {"objectgroup": {"objects": element.findall("objectgroup/object")}}
     if (image := element.find("image")) is not None:
+        tile["image"] = image.get("source")
         tile |= {f"image{side}": image.get(side, 0) for side in ("width", "height")}
     return tile

@@ -16,7 +16,7 @@ from solvers.formats.grid import check_shape
 from solvers.formats.text import LARGEST_FILE
 from solvers.formats.tiled.files import parsed
 from solvers.formats.tiled.objects import Shape
-from solvers.formats.tiled.tilesets import TILE_BITS, Opener, Tile, Tilesets, says_it_blocks
+from solvers.formats.tiled.tilesets import TILE_BITS, Opener, Tile, Tilesets, collides, says_it_blocks
 from solvers.runtime.errors import InputError, quoted
 
 _BYTES_PER_TILE = 4
@@ -40,8 +40,17 @@ class Layer:
         return self.stored["type"] == "tilelayer"
 
     @property
+    def collides(self) -> bool:
+        return bool(collides(self.stored))
+
+    @property
     def says_it_blocks(self) -> bool:
         return says_it_blocks(self.stored)
+
+    @cached_property
+    def numbers(self) -> list[int]:
+        """Of the tiles that it uses."""
+        return np.unique(self.tiles[self.tiles > 0]).tolist() if self.has_tiles else []
 
     @cached_property
     def tiles(self) -> np.ndarray:
@@ -80,7 +89,10 @@ def read_tiled(text: str, opener: Opener) -> TiledMap:
         root = parsed(text)
         if (orientation := root.get("orientation", "orthogonal")) != "orthogonal":
             raise InputError(f"the map is {quoted(str(orientation))}, and only an orthogonal map has square cells.")
-        return map_of(root, opener)
+        level = map_of(root, opener)
+        for picture in (*level.tilesets.pictures(), *(layer.get("image") for layer in _flattened(root))):
+            opener(picture or "", only_note=True)
+        return level
 
 
 @contextlib.contextmanager
@@ -89,7 +101,16 @@ def unless_damaged(message: str) -> Iterator[None]:
         yield
     except InputError:
         raise
-    except (ValueError, TypeError, KeyError, AttributeError, ArithmeticError, SyntaxError, RecursionError, zlib.error):
+    except (
+        ValueError,
+        TypeError,
+        LookupError,
+        AttributeError,
+        ArithmeticError,
+        SyntaxError,
+        RecursionError,
+        zlib.error,
+    ):
         raise InputError(message) from None
 
 
@@ -98,8 +119,7 @@ def _flattened(group: dict, offset: tuple[float, float] = (0, 0), names: tuple[s
     for layer in group.get("layers", ()):
         moved = offset[0] + float(layer.get("offsetx", 0)), offset[1] + float(layer.get("offsety", 0))
         named = str(layer.get("name", "")), str(layer.get("class", "")), *names
-        if layer["type"] in ("tilelayer", "objectgroup"):
-            yield {**layer, "offset": moved, "names": named}
+        yield {**layer, "offset": moved, "names": named}
         yield from _flattened(layer, moved, named)
 
 
@@ -114,27 +134,29 @@ def _span(chunk: dict) -> tuple[int, int, int, int]:
     return int(chunk["y"]), int(chunk["x"]), int(chunk["height"]), int(chunk["width"])
 
 
+def check_unpacked(tiles: int) -> None:
+    if _BYTES_PER_TILE * tiles > LARGEST_FILE:
+        raise InputError(
+            f"the map's layers unpack to more than the limit of {LARGEST_FILE >> 20} MB. "
+            "Save a copy without those that only decorate it."
+        )
+
+
 def map_of(root: dict, opener: Opener) -> TiledMap:
     """From the shape of Tiled's JSON."""
     tilesets = Tilesets(root, opener)
     width, height = cell = float(root["tilewidth"]), float(root["tileheight"])
-    stored = list(_flattened(root))
+    stored = [layer for layer in _flattened(root) if layer["type"] in ("tilelayer", "objectgroup")]
     with_tiles = [layer for layer in stored if layer["type"] == "tilelayer"]
     spans = [_span(chunk) for layer in with_tiles for chunk in _chunks(layer)]
     spans = spans or [(0, 0, int(root["height"]), int(root["width"]))]
     top, left = min(span[0] for span in spans), min(span[1] for span in spans)
     shape = max(span[0] + span[2] for span in spans) - top, max(span[1] + span[3] for span in spans) - left
     check_shape(*shape)
-    unpacked = max(
-        len(with_tiles) * shape[0] * shape[1], sum(span[2] * span[3] for span in spans)
-    )  # chunks may overlap
-    if _BYTES_PER_TILE * unpacked > LARGEST_FILE:
-        raise InputError(
-            f"the map's {len(with_tiles):,} layers unpack to more than the limit of {LARGEST_FILE >> 20} MB. "
-            "Save a copy without those that only decorate it."
-        )
-    offsets = {layer["offset"] for layer in with_tiles}
-    moved = offsets.pop() if len(offsets) == 1 else (0, 0)  # where all tiles move alike, the map moves with them
+    check_unpacked(len(with_tiles) * shape[0] * shape[1])
+    check_unpacked(sum(span[2] * span[3] for span in spans))  # chunks may overlap
+    offsets = {layer["offset"] for layer in stored}
+    moved = offsets.pop() if len(offsets) == 1 else (0, 0)  # where everything moves alike, nothing has moved
     layers = []
     for layer in stored:
         x, y = layer["offset"][0] - moved[0] - left * width, layer["offset"][1] - moved[1] - top * height

@@ -2,16 +2,16 @@
 
 import itertools
 import math
-from collections.abc import Iterator
 from dataclasses import dataclass
 
 import numpy as np
 
 from solvers.formats.grid import Cell
 from solvers.formats.table import cells_where
-from solvers.formats.tiled.tilesets import TILE_BITS, Tile, properties_of
+from solvers.formats.tiled.tilesets import TILE_BITS, Tile, collides, properties_of
 from solvers.runtime.errors import quoted
 
+_UNSET = ("", "false", "none")
 _CORNERS = np.array([(0, 0), (1, 0), (1, 1), (0, 1)])
 _ANGLES = np.linspace(0, 2 * math.pi, 32, endpoint=False)
 _CIRCLE = (np.column_stack([np.cos(_ANGLES), np.sin(_ANGLES)]) + 1) / 2
@@ -24,7 +24,8 @@ class Shape:
     number: str  # its id
     outline: np.ndarray  # corners as row and column, measured in cells
     is_a_line: bool
-    tags: tuple[str, ...]  # its properties' values that are words, and the names of those that are true
+    properties: dict[str, tuple[str, ...]]  # those that are set, with its tile's; each with its tags
+    collides: bool
     tile_number: int  # 0 if it shows no tile of the map's
 
     @classmethod
@@ -46,7 +47,13 @@ class Shape:
         kind = item.get("type") or item.get("class") or (tile.kind if tile else "")
         names = str(item.get("name", "")), str(kind), str(item.get("id", ""))
         is_a_line, tile_number = bool(item.get("polyline")), int(item.get("gid", 0)) & TILE_BITS
-        return cls(*names, outline[:, ::-1].round(6), is_a_line, tuple(_tags(item)), tile_number)
+        properties = tags_by_property((tile.properties if tile else {}) | properties_of(item))
+        does_collide = collides(item) if collides(item) is not None else tile and tile.collides
+        return cls(*names, outline[:, ::-1].round(6), is_a_line, properties, bool(does_collide), tile_number)
+
+    @property
+    def tags(self) -> list[str]:
+        return [tag for tags in self.properties.values() for tag in tags]
 
     @property
     def names(self) -> tuple[str, ...]:
@@ -97,11 +104,15 @@ class Shape:
         return [(rows.start + row, columns.start + column) for row, column in cells_where(inside)]
 
 
-def _tags(item: dict) -> Iterator[str]:
-    for name, value in properties_of(item).items():
-        for one in value if isinstance(value, list) else [value]:
-            if isinstance(one, str | bool) and str(one).lower() not in ("", "false"):
-                yield name if str(one).lower() == "true" else str(one)
+def tags_by_property(properties: dict) -> dict[str, tuple[str, ...]]:
+    """A property's tags are its values, or its name if it is true. One that is false or empty is not set."""
+    found = {}
+    for name, value in properties.items():
+        texts = map(str, value if isinstance(value, list) else [value])
+        tags = tuple(name if text.lower() == "true" else text for text in texts if text.lower() not in _UNSET)
+        if tags:
+            found[name] = tags
+    return found
 
 
 def _anchor(alignment: str) -> tuple[float, float]:

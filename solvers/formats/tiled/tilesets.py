@@ -3,23 +3,31 @@
 import functools
 import posixpath
 import re
-from collections.abc import Callable
-from typing import NamedTuple
+from collections.abc import Iterator
+from typing import NamedTuple, Protocol
 
 from solvers.formats.text import text_of
 from solvers.formats.tiled.files import parsed
 from solvers.runtime.errors import InputError, quoted
 
-Opener = Callable[[str], bytes | None]  # from a path relative to the file being read; None if there is no such file
 TILE_BITS = 0x0FFFFFFF  # the top four say how a tile is flipped
 _BLOCKS = re.compile("colli|solid|wall|lock|door|obstacle|impassable|unwalkable", re.IGNORECASE)
 _LETS_THROUGH = re.compile("walk|passable|traversable", re.IGNORECASE)
+_CLASSES = ("type", "class", "kind", "name")
+_NO = ("false", "0", "no")
 _SHAPES = ("point", "ellipse", "capsule", "polygon", "polyline", "text")
+
+
+class Opener(Protocol):
+    def __call__(self, path: str, /, *, only_note: bool = False) -> bytes | None:
+        """A file beside the one being read, or None if there is none. One that is only noted is no level of its own."""
 
 
 class Tile(NamedTuple):
     kind: str  # its class
-    collides: bool
+    collides: bool | None  # what its property of that name says
+    may_block: bool  # it has a collision shape, or some other property that sounds like it
+    properties: dict  # all but those that give the three above
     width: float  # in pixels, as are the next two
     height: float
     offset: tuple[float, float]  # x and y
@@ -37,15 +45,19 @@ def properties_of(thing: dict) -> dict:
 def _class_of(tile: dict) -> str:
     """Older maps give it as a property."""
     places = (tile, {name.lower(): value for name, value in properties_of(tile).items()})
-    return str(
-        next(filter(None, (place.get(key) for place in places for key in ("type", "class", "kind", "name"))), "")
-    )
+    return str(next(filter(None, (place.get(key) for place in places for key in _CLASSES)), ""))
+
+
+def collides(thing: dict) -> bool | None:
+    """What the property `collides` of a tile, an object or a layer says, if it has that."""
+    said = [str(value).lower() for name, value in properties_of(thing).items() if name.lower() == "collides"]
+    return said[0] not in _NO if said else None
 
 
 def says_it_blocks(thing: dict) -> bool:
-    """Whether a tile or a layer has a property such as collides=true or walkable=false."""
+    """Whether a tile or a layer has a property such as solid=true or walkable=false."""
     for name, value in properties_of(thing).items():
-        is_false = str(value).lower() in ("false", "0", "no")
+        is_false = str(value).lower() in _NO
         if (not is_false and _BLOCKS.search(name)) or (
             is_false and _LETS_THROUGH.search(name) and not _BLOCKS.search(name)
         ):
@@ -66,6 +78,15 @@ class Tilesets:
         except (InputError, ValueError, TypeError, AttributeError, SyntaxError):
             raise InputError(f"the map needs {quoted(path)}, which is damaged or cut off. Save it again.") from None
 
+    def pictures(self) -> Iterator[str]:
+        """The paths of those that its tiles are cut from."""
+        for named in self._own:
+            source = named.get("source", "")
+            tileset = self._file(source) if source else named
+            for part in (tileset, *self._tiles_of(tileset).values()) if tileset else ():
+                if part.get("image"):
+                    yield posixpath.join(posixpath.dirname(source), part["image"])
+
     def tile(self, number: int) -> Tile:
         return self._tile(number, self._own, "")
 
@@ -75,12 +96,14 @@ class Tilesets:
         source = posixpath.join(folder, named["source"]) if "source" in named else ""
         tileset = self._file(source) if source else named
         if tileset is None:
-            return Tile("", False, 0, 0, (0, 0), "", source)
+            return Tile("", None, False, {}, 0, 0, (0, 0), "", source)
         tile = self._tiles_of(tileset).get((number & TILE_BITS) - int(named["firstgid"]), {}) if earlier else {}
         offset = tileset.get("tileoffset", {})
         return Tile(
             _class_of(tile),
+            collides(tile),
             bool(tile.get("objectgroup", {}).get("objects")) or says_it_blocks(tile),
+            {name: value for name, value in properties_of(tile).items() if name.lower() not in (*_CLASSES, "collides")},
             float(tile.get("imagewidth") or tileset.get("tilewidth", 0)),
             float(tile.get("imageheight") or tileset.get("tileheight", 0)),
             (float(offset.get("x", 0)), float(offset.get("y", 0))),

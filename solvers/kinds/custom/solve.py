@@ -48,6 +48,7 @@ class _Listed(NamedTuple):
 
 class CustomSolver(ListingSolver[Custom]):
     separator = " → "
+    unit = 1  # see Growing
 
     def __init__(self, problem: Custom, settings: Settings) -> None:
         super().__init__(problem, settings)
@@ -91,14 +92,15 @@ class CustomSolver(ListingSolver[Custom]):
         self.explored.is_spent = True
         return f"Stopped at the memory limit of {self._gigabytes:g} GB."
 
-    def guide_of(self, run: Run) -> str:
-        """The name of the heuristic that its space gives."""
-        return run.entry.heuristic or ""
+    def guide_of(self, run: Run) -> tuple[str, Estimate | None]:
+        """The heuristic that its space gives, with its name."""
+        name = run.entry.heuristic or ""
+        return name, self.heuristics.get(name)
 
     def setup(self, run: Run) -> Setup:
-        explored, name = self.explored, self.guide_of(run)
-        heuristic = self.heuristics.get(name)
-        space = explored.space(name, heuristic)
+        explored = self.explored
+        name, heuristic = self.guide_of(run)
+        space = explored.space(name, heuristic)._replace(unit=float(self.unit))
         is_weighted = run.entry.search.may_reopen and run.entry.h_weight != 1
         return Setup(
             new_space=lambda capacity, rules, is_reversed: space._replace(is_reversed=is_reversed),
@@ -199,6 +201,7 @@ class CustomSolver(ListingSolver[Custom]):
             lambda _, node: explored.states[node],
             lambda _, edge: action_names([explored.actions[edge]])[0],
             _FRONTIER_TRACED,
+            self.unit,
         )
 
     def trace(self, run: Run, expansions: int, frontier_shown: int = 0) -> Trace:

@@ -62,6 +62,7 @@ class Growing(NamedTuple):
     calls: Calls
     is_reversed: bool
     stops_at_goals: bool
+    unit: float = 1.0  # where it is more, every cost times this is whole, and is summed as that
 
     def is_goal(self, node: int) -> bool:
         """The loops ask this before they ask for a state's moves."""
@@ -94,7 +95,8 @@ class Growing(NamedTuple):
         return signed(self.edges.heads[move])
 
     def step_cost(self, node: int, move: int, entered: int) -> float:
-        return self.edges.costs[move]
+        cost = self.edges.costs[move]
+        return cost if self.unit == 1 else np.rint(cost * self.unit)
 
     def parent_of(self, node: int, arrival: int, parents: Array) -> int:
         return signed(parents[node])

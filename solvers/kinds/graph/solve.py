@@ -19,7 +19,7 @@ from solvers.search.engine.trace import Words
 from solvers.search.listing import Listing
 from solvers.search.problem import Survey, Wanted
 from solvers.search.records import Audit, Recording
-from solvers.search.result import Run, format_cost
+from solvers.search.result import Run, exceeds, format_cost
 from solvers.search.rules import SearchRules
 from solvers.search.settings import Settings
 
@@ -116,7 +116,7 @@ class GraphSolver(BaseSolver[Graph]):
         guide = self._guide(heuristic)
         if guide.consistent and not guide.estimates[self.goals].any():
             return True
-        return bool((guide.estimates <= self._to_the_goal[0] * (1 + 1e-15)).all())
+        return not exceeds(guide.estimates, self._to_the_goal[0], 1e-15).any()
 
     def _estimates_of(self, heuristic: str | None) -> Array:
         if own := self.settings.own("graph").get(heuristic or ""):

@@ -6,10 +6,10 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import Literal, NamedTuple
 
-from solvers.formats.grid import Cell
+from solvers.formats.grid import Cell, check_size_of_a_level
 from solvers.runtime.errors import InputError
 
-MOST_THINGS, MOST_BOXES, MOST_CELLS = 1024, 64, 1 << 20
+MOST_THINGS, MOST_BOXES = 1024, 64
 MOST_DISTANCES = 1 << 25  # from each cell to each dot and coin
 
 
@@ -107,8 +107,8 @@ class Contents:
 
     def check(self, cells: int, goals: frozenset[Cell]) -> None:
         """Refuse what is too large, and a cell whose rules would contradict each other."""
+        check_size_of_a_level(cells)
         for count, most, what in (
-            (cells, MOST_CELLS, "cells"),
             (len(self.things), MOST_THINGS, "dots, coins, keys and doors"),
             (len(self.boxes), MOST_BOXES, "boxes"),
             (len(self.required), MOST_DISTANCES // cells, "dots and coins on a map of this size"),

@@ -22,7 +22,7 @@ class Listed(NamedTuple):
     is_entered: Array  # by cell
 
 
-def list_states(space: LevelSpace, budget: int) -> Listed:
+def list_states(space: LevelSpace, budget: int, is_dead_square: Array) -> Listed:
     """The space is new. It numbers states as they are met, which is breadth first."""
     counts, edges = record(expanded=np.int64, edges=np.int64, budget=np.int64), np.empty(0, _EDGE)
     counts.budget = budget = int(budget)
@@ -34,7 +34,9 @@ def list_states(space: LevelSpace, budget: int) -> Listed:
     count, expanded, edges = int(space.known.counts.rows), int(counts.expanded), edges[: counts.edges]
     rows, facts = space.known.rows[:count], space.known.facts[:expanded]
     goals = np.flatnonzero((facts["left"] == 0) & space.map.cells["is_goal"][rows[:expanded, 0]])
-    listing = Listing(count, expanded, goals, *(np.ascontiguousarray(edges[name]) for name in ("tail", "head", "cost")))
+    tails, heads, costs = (np.ascontiguousarray(edges[name]) for name in ("tail", "head", "cost"))
+    doomed = is_dead_square[rows[:, space.map.first_box :]].any(axis=1)
+    listing = Listing(count, expanded, goals, tails, heads, costs, doomed)
     space.is_entered[rows[:, 0]] = True
     return Listed(listing, rows, space.is_entered)
 

@@ -166,7 +166,7 @@ class LevelSolver(ListingSolver[Level]):
         """A player may push a box onto a dead square, though no search does."""
         ground = Map.new(self._distances, avoids_dead_squares=False)
         space = LevelSpace.new(self.problem, ground, self._estimator(None), _FIRST_CAPACITY, USUAL.moves())
-        return list_states(space, self.settings.limits.max_nodes or budget)
+        return list_states(space, self.settings.limits.max_nodes or budget, np.isinf(self._distances.pushes))
 
     @property
     def listed(self) -> Listed:

@@ -57,11 +57,13 @@ class Contents:
     def beside(self, folder: Path) -> Opener:
         """For the files that a file in this folder refers to."""
 
-        def opened(name: str) -> bytes | None:
+        def opened(name: str, only_note: bool = False) -> bytes | None:
             file = folder / name
             if not os.path.isfile(file):  # noqa: PTH113 (Path.is_file raises on a name that is too long)
                 return None
             self.helpers.add(file.resolve())
+            if only_note:
+                return None
             with file.open("rb") as stream:
                 return read_bytes(stream)
 
@@ -70,7 +72,7 @@ class Contents:
     def of(self, file: Path, hints: Hints) -> Reading:
         if not os.path.exists(file):  # noqa: PTH110 (Path.exists raises on a name that is too long)
             raise Unreadable(f"cannot read {file}: there is no such file. Check the path.")
-        if file.suffix.lower() in (".xsb", ".sok"):  # a broken first level must not pass for a maze
+        if file.suffix.lower() in (".xsb", ".sok", ".slc"):  # a broken first level must not pass for a maze
             hints = replace(hints, format=hints.format or "sokoban")
         key = file.resolve(), hints
         if key not in self._known:

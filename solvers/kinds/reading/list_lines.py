@@ -26,7 +26,7 @@ ALLOWED = {
     "a board": (*_SHARED, "owner", "size"),
     "puzzle FILE": (*_SHARED, "owner", "format", "cells", "size", "layer"),
     "puzzle random": (*_SHARED, *_RANDOM, "moves"),
-    "maze FILE": (*_MAZE_RULES, "owner", "format", *GRID_OPTIONS),
+    "maze FILE": (*_MAZE_RULES, "owner", "solution", "format", *GRID_OPTIONS),
     "maze random": (*_MAZE_RULES, *_RANDOM, "generator", "loops", "density"),
     "a graph": (*_GRAPH_RULES, "owner"),
     "graph FILE": (*_GRAPH_RULES, "owner", "format", "edges"),

@@ -38,7 +38,7 @@ class Listing:
 def misspelt_keyword(text: str) -> str | None:
     """The keyword that a line such as `puzzel random` was meant to begin with."""
     first, _, rest = text[:200].strip(' \t"').partition(" ")
-    if first.lower() in KEYWORDS or not _WHAT_FOLLOWS_A_KEYWORD.match(rest.strip()):
+    if first.lower() in KEYWORDS or not first.isalpha() or not _WHAT_FOLLOWS_A_KEYWORD.match(rest.strip()):
         return None
     return next(iter(difflib.get_close_matches(first.lower(), KEYWORDS, 1, 0.5)), None)
 

@@ -2,14 +2,14 @@
 
 import re
 from collections import Counter
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import replace
 from functools import cache, partial
 from pathlib import Path, PurePath
 from typing import BinaryIO
 
 from solvers.formats import options as option
-from solvers.formats.entries import MOST_PROBLEMS, BatchTooLarge, Entry, Origin, Rejection
+from solvers.formats.entries import MOST_PROBLEMS, BatchTooLarge, Entry, Item, Origin, Rejection
 from solvers.formats.expectations import Expectation
 from solvers.formats.hints import READING_OPTIONS, Hints
 from solvers.formats.marking import MARKING_OPTIONS, Marking
@@ -21,30 +21,30 @@ from solvers.kinds.custom.reading import Definitions, ProblemLine
 from solvers.kinds.graph.model import Graph
 from solvers.kinds.graph.network import composed
 from solvers.kinds.graph.reading import arrows
-from solvers.kinds.graph.reading.arrows import complete_graph
+from solvers.kinds.graph.reading.arrows import complete_graph, replaced_ends
 from solvers.kinds.graph.reading.drafts import GraphDraft
 from solvers.kinds.hunt.line import read_hunt
 from solvers.kinds.level.model import Level
 from solvers.kinds.level.reading.collections import Collection, Member
-from solvers.kinds.level.reading.levels import spare_targets, visits_all, with_mechanics
+from solvers.kinds.level.reading.levels import known_solution, spare_targets, visits_all, with_mechanics
 from solvers.kinds.maze.model import Maze
 from solvers.kinds.maze.reading import movingai
 from solvers.kinds.maze.reading.drafts import MazeDraft
 from solvers.kinds.maze.reading.ends import complete_maze, placed_ends, reading_for
 from solvers.kinds.puzzle.reading.boards import PuzzleDraft, parse_boards
 from solvers.kinds.puzzle.reading.goals import assumed_goal, board_title, check_goal, complete_puzzle, is_board_goal
+from solvers.kinds.reading.advice import advised
 from solvers.kinds.reading.files import Contents, Place, Unreadable
 from solvers.kinds.reading.list_lines import parse_line
 from solvers.kinds.reading.listing import Listing, boards_without_goals
 from solvers.kinds.reading.random_lines import random_entries
 from solvers.kinds.reading.recognise import MazeWithOptions, Reading, Scenario, recognise
-from solvers.kinds.reading.shared_options import applying_to, survey_checks
+from solvers.kinds.reading.shared_options import applying_to, has_checks, survey_checks
 from solvers.kinds.table import algorithms_named, search_named
 from solvers.kinds.tour.model import Tour
 from solvers.runtime.errors import InputError, quoted
 from solvers.search.rules import RULE_OPTIONS
 
-Item = Entry | Rejection
 _Map = tuple[Path, MazeDraft, Origin]
 
 
@@ -55,11 +55,13 @@ class Reader:
         user_heuristics: tuple[str, ...] = (),
         shared: Options | None = None,
         definitions: Definitions | None = None,
+        has_a_baseline: bool = False,
     ) -> None:
         """`shared` are the options of --with."""
         if goal is not None:
             check_goal(goal)
         self.goal, self.user_heuristics, self.shared = goal, user_heuristics, shared or {}
+        self.has_a_baseline, self._is_a_trial = has_a_baseline, False
         self.named_files: set[Path] = set()  # those that a list or a scenario names
         self.unused = set(self.shared)  # options that have applied to no problem so far
         self.contents, self.definitions = Contents(), definitions or Definitions()
@@ -78,9 +80,24 @@ class Reader:
             data = read_bytes(stream)
             if self.definitions.recipes and not data.strip():
                 return iter(())
-            return self._content(recognise(data, self._hints(place), self.contents.beside(place.folder)), place)
+            return self._advised(lambda reader, place: reader._stream(data, place), place)
 
         return _guarded(place, 1, items)
+
+    def _stream(self, data: bytes, place: Place) -> Iterator[Item]:
+        opener = self.contents.beside(place.folder)
+        return _guarded(place, 1, lambda: self._content(recognise(data, self._hints(place), opener), place))
+
+    def _advised(self, read: Callable[["Reader", Place], Iterator[Item]], place: Place) -> Iterator[Item]:
+        def read_with(options: Options) -> Iterator[Item]:
+            reader = Reader(self.goal, self.user_heuristics, self.shared | options, self.definitions)
+            reader._is_a_trial = True
+            return _guarded(place, 1, partial(read, reader, replace(place, options=place.options | options)))
+
+        if self._is_a_trial:
+            return read(self, place)
+        is_checked = self.has_a_baseline or has_checks(self.shared | place.options)
+        return advised(read(self, place), read_with, is_checked, place.named_at)
 
     def unnamed_problems(self) -> Iterator[Item]:
         """Those of --problem that no line has named."""
@@ -117,6 +134,9 @@ class Reader:
         return shared | own
 
     def _file(self, file: Path, place: Place) -> Iterator[Item]:
+        return self._advised(lambda reader, place: reader._file_as_it_is(file, place), place)
+
+    def _file_as_it_is(self, file: Path, place: Place) -> Iterator[Item]:
         hints = self._hints(place)
         try:
             reading = self.contents.of(file, hints)
@@ -125,10 +145,8 @@ class Reader:
                 raise
             if place.named_at:
                 self.named_files.add(file.resolve())
-            named = f" (named at {place.named_at})" if place.named_at else ""
-            yield Rejection(
-                place.at(error.line), f"{error}{named}", isinstance(error, NoProblem) and not named, place.origin
-            )
+            holds_no_problem = isinstance(error, NoProblem) and not place.named_at
+            yield Rejection(place.at(error.line), str(error), holds_no_problem, place.origin, error)
             return
         if file.resolve() in place.within:
             raise InputError(f"{file} names itself, directly or through another list. Remove this line.")
@@ -157,7 +175,9 @@ class Reader:
             _check_count(content.rows, place, {})
             if not content.rows:
                 yield Rejection(place.at(1), "the scenario has no rows. Add one.")
-            place = replace(place, options=self._options("maze FILE", place.options, (*meaningless, "start", "goal")))
+            place = replace(
+                place, options=self._options("maze FILE", place.options, (*meaningless, "start", "goal", "solution"))
+            )
             maps: dict[str, _Map] = {}
             for line in content.rows:
                 yield from _guarded(place, line.number, partial(self._scenario_row, line, place, maps))
@@ -172,7 +192,8 @@ class Reader:
         elif isinstance(content, Level):
             name = place.options.get("name") or place.level.stem
             entry = Entry(place.named_at or place.at(1), replace(content, name=name), name, origin=place.origin)
-            yield self._with(place.options, entry)
+            solution = known_solution(content, place.options.get("solution", ""))
+            yield self._with(place.options, replace(entry, solution=solution))
         elif place.named_at:
             yield self._of_a_file(content, place.named_at, place)
         else:
@@ -192,7 +213,7 @@ class Reader:
             entry = self._completed(member.read(), source, replace(place, options=place.options | {"name": name}))
         except InputError as error:
             where = "" if is_alone else f"in the level {quoted(member.title)}, "
-            yield Rejection(place.at(error.line or member.line), f"{where}{error}", origin=origin)
+            yield Rejection(place.at(error.line or member.line), f"{where}{error}", origin=origin, cause=error)
         else:
             yield replace(entry, origin=origin)
 
@@ -216,15 +237,28 @@ class Reader:
         name = options.get("name") or (place.level.stem if place.within else draft.kind)
         if isinstance(draft, GraphDraft):
             origin = place.origin._replace(is_query=bool(options.keys() & {"start", "goal"}))
-            entry = Entry(source, complete_graph(draft, options, name), name, draft.notes + notes, origin=origin)
-            return self._with(options, replace(entry, choices=draft.choices))
+            graph = complete_graph(draft, options, name)
+            entry = Entry(source, graph, name, draft.notes + notes, origin=origin)
+            doubts = self._overriding(replaced_ends(draft, graph), options)
+            return self._with(options, replace(entry, choices=draft.choices, doubts=doubts))
         start, goals = placed_ends(options)
         draft = reading_for(draft, start, goals)
         maze, assumptions, doubts, marked_ends = complete_maze(draft, options, name)
         origin = place.origin._replace(is_query=bool(start or goals))
-        problem, doubts = with_mechanics(maze, options, draft), (*doubts, *spare_targets(draft, options))
+        problem = with_mechanics(maze, options, draft)
+        doubts += (*spare_targets(draft, options), *self._overriding(draft.replaced_by(start, goals), options))
         entry = Entry(source, problem, name, draft.notes + notes, assumptions, origin=origin, backdrop=draft.backdrop)
+        entry = replace(entry, solution=known_solution(problem, options.get("solution", draft.solution)))
         return self._with(options, replace(entry, choices=draft.choices, doubts=doubts, marked_ends=marked_ends))
+
+    def _overriding(self, replaced: Iterable[str], options: Options) -> tuple[str, ...]:
+        """An end in --with is for the files that lack one. In any other it could move an exit that is sealed."""
+        return tuple(
+            f"The file has a {end} of its own, which {end}={options[end]} in --with replaces. Give that option only "
+            "on the lines of the files that need it."
+            for end in replaced
+            if end in options and options[end] == self.shared.get(end)
+        )
 
     def _puzzle(
         self, draft: PuzzleDraft, source: str, options: Options, origin: Origin, title: str = "", assumed: str = ""
@@ -388,4 +422,4 @@ def _guarded(place: Place, line: int, items: Callable[[], Iterator[Item]]) -> It
     except BatchTooLarge:
         raise
     except InputError as error:
-        yield Rejection(place.at(error.line or line), str(error), origin=place.origin)
+        yield Rejection(place.at(error.line or line), str(error), origin=place.origin, cause=error)

@@ -11,7 +11,7 @@ from solvers.formats.hints import LEGEND_OPTIONS, Hints
 from solvers.formats.mechanics import MECHANICS
 from solvers.formats.options import Options, allow_only, choice, split_options
 from solvers.formats.pictures.pixels import is_picture
-from solvers.formats.refusals import NoProblem, needs_option, no_form
+from solvers.formats.refusals import AS_EDGES, SAY_WHAT_IT_IS, NoProblem, needs_option, no_form
 from solvers.formats.symbols import as_option
 from solvers.formats.table import Table
 from solvers.formats.text import SAMPLED_LINES, Line, delimiter_of, split_cells
@@ -47,7 +47,7 @@ from solvers.kinds.reading.grids.layout import Layout, lay_out
 from solvers.kinds.reading.grids.meaning import problem_of, problem_of_drawing
 from solvers.kinds.reading.listing import Listing
 from solvers.kinds.reading.source import Source, no_file
-from solvers.runtime.errors import InputError, quoted
+from solvers.runtime.errors import InputError, Mend, quoted
 from solvers.search.rules import RULE_OPTIONS
 
 _PATH = re.compile(r"\S+\.[a-z]{3,4}")
@@ -88,9 +88,11 @@ def _grid(source: Source) -> Content:
     try:
         return problem_of(lay_out(source.lines, hints.cells, hints.mechanics.symbols), hints, source.container)
     except InputError as error:
-        if hints.format or strangers.resembles_a_grid(source.lines):
-            raise
-        raise no_form("It is no grid, as its lines are too unlike each other.", error.line) from None
+        refusal = error
+        if not hints.format and not strangers.resembles_a_grid(source.lines):
+            refusal = no_form("It is no grid, as its lines are too unlike each other.", error.line)
+        refusal.mends = refusal.mends or (AS_EDGES,)
+        raise refusal from None
 
 
 def _is_sokoban(source: Source) -> bool:
@@ -98,6 +100,12 @@ def _is_sokoban(source: Source) -> bool:
     hints = source.hints
     others = {*hints.named, *hints.mechanics.named} - {*hints.mechanics.boxes, *hints.mechanics.targets}
     return not others.intersection("@+$*._-") and sokoban.is_sokoban(source.lines)
+
+
+def _sokoban(source: Source) -> Content:
+    return read_sokoban(
+        sokoban.read_xml(source.text) if sokoban.is_xml(source.text) else sokoban.read_boards(source.lines)
+    )
 
 
 def _array(source: Source) -> Content:
@@ -125,7 +133,9 @@ def _workbook(source: Source) -> Content:
         if not chosen:
             raise NoProblem("no sheet of the workbook holds a grid or a board.")
     if len(chosen) != 1:
-        raise needs_option(f"the workbook has the sheets {', '.join(map(quoted, sheets))}. Name one with layer=.")
+        mends = (Mend(f"it is {quoted(name)}", f"layer={as_option(name)}") for name in chosen[:3])
+        names = ", ".join(map(quoted, sheets))
+        raise needs_option(f"the workbook has the sheets {names}. Name one with layer=NAME.", None, *mends)
     hints, sheet = source.hints, sheets[chosen[0]]
     hints = replace(hints, format=None) if hints.format == "workbook" else hints
     if isinstance(sheet, InputError):
@@ -134,8 +144,7 @@ def _workbook(source: Source) -> Content:
         return problem_of_drawing(sheet, hints)
     content = _read(Source.of_lines(sheet.lines, hints, "a grid in a workbook")).content
     if sheet.unread and isinstance(content, MazeDraft) and not hints.ignores_all and "formatting" not in hints.ignore:
-        doubt = f"The sheet has {sheet.unread}, which were not read. If they show no walls, add"
-        content = content.doubting(f"{doubt} ignore={as_option(*hints.ignored, 'formatting')}.")
+        content = content.doubting(f"The sheet has {sheet.unread}, which were not read. {SAY_WHAT_IT_IS}")
     if len(sheets) == 1 or isinstance(content, Scenario | MazeWithOptions | Collection | Level):
         return content
     return replace(content, choices=(f"The sheet {quoted(chosen[0])} was read.", *content.choices))
@@ -169,6 +178,7 @@ _OF_GRIDS = (*LEGEND_OPTIONS, *MECHANICS, "cells")
 _LIST = Format("list", "a problem list", _is_list, _list)
 _GRID = Format("symbols", "a grid of text", lambda _: True, _grid, _OF_GRIDS)
 _MATRIX = Format("matrix", "an adjacency matrix", is_matrix, read_matrix, ("edges", "layer"))
+_SOKOBAN = Format("sokoban", "a Sokoban level", _is_sokoban, _sokoban, ("push", "level"))
 FORMATS = (
     Format("picture", "a picture", lambda s: is_picture(s.data), lambda s: read_picture(s.data, s.hints),
            (*LEGEND_OPTIONS, "cell")),
@@ -179,6 +189,7 @@ FORMATS = (
            lambda s: maze_of_map(tiled.read_tiled(s.text, s.opener), s.hints), _OF_MAPS),
     Format("ldtk", "an LDtk project", lambda s: ldtk.is_ldtk(s.text), lambda s: read_ldtk(s.text, s.hints, s.opener),
            (*_OF_MAPS, "level")),
+    _SOKOBAN._replace(matches=lambda s: sokoban.is_xml(s.text)),
     Format("level", "a level's text", lambda s: s.text.startswith("level ") and is_level_text(s.lines),
            lambda s: read_level_text(s.lines)),
     Format("dot", "a graph in DOT", lambda s: exchange.is_dot(s.text), lambda s: exchange.read_dot(s.text)),
@@ -204,7 +215,7 @@ FORMATS = (
     _LIST._replace(matches=lambda s: bool(s.sheet) or listing.has_a_problem_line(s.lines)),
     Format("literal", "an array", lambda s: literals.is_literal(s.text) and not literals.is_boards_alone(s.lines),
            _literal, (*_OF_GRIDS, "layer")),
-    Format("sokoban", "a Sokoban level", _is_sokoban, lambda s: read_sokoban(s.lines), ("push", "level")),
+    _SOKOBAN,
     Format("fences", "a drawing of walls between cells", lambda s: drawings.is_drawing(s.lines),
            lambda s: problem_of_drawing(drawings.read_drawing(s.lines), s.hints), ("ignore", *MECHANICS)),
     _LIST,

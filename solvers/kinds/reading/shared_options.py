@@ -35,6 +35,10 @@ def survey_checks(options: Options) -> tuple[str, ...]:
     return tuple(name for name, value in SURVEY_CHECKS.items() if option.choice(options, name, (value,)))
 
 
+def has_checks(options: Options) -> bool:
+    return bool(options.keys() & {"expect", *SURVEY_CHECKS})
+
+
 def applying_to(form: str, shared: Options, own: Options) -> Options:
     """The shared options that mean something for a line of this form. Its own options win."""
     settled = own.keys() | PRESETS.get(own.get("rules", "").lower(), {}).keys()

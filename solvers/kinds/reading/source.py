@@ -10,7 +10,7 @@ from solvers.kinds.graph.reading import matrix
 from solvers.kinds.puzzle.reading.sheet import read_sheet
 
 
-def no_file(_: str) -> None:
+def no_file(_: str, only_note: bool = False) -> None:
     return None
 
 

@@ -46,6 +46,9 @@ class Round:
         return len(state.left)
 
     def spanning_tree(self, state: TourState) -> float:
+        return self.spanning_tree_in_units(state) / self.graph.network.unit
+
+    def spanning_tree_in_units(self, state: TourState) -> float:
         if not state.left:
             return 0
         if state.left not in self._trees:
@@ -56,10 +59,12 @@ class Round:
 
     @functools.cached_property
     def _to_each_goal(self) -> np.ndarray:
+        """In the network's units."""
         from scipy.sparse import csgraph, csr_array
 
         network = self.graph.network
-        reverse = csr_array((network.costs, (network.heads, network.tails)), shape=(len(network.names),) * 2)
+        costs = network.in_units(network.costs)
+        reverse = csr_array((costs, (network.heads, network.tails)), shape=(len(network.names),) * 2)
         return csgraph.dijkstra(reverse, indices=self.graph.numbered(self.graph.goals))
 
     @functools.cached_property

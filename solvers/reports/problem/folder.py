@@ -16,7 +16,7 @@ from solvers.reports.subject import Files, Solved
 from solvers.reports.view import MOST_WRITTEN_MOVES, Shown, View
 from solvers.search.catalogue import heuristics_for
 from solvers.search.records import Trace
-from solvers.search.result import Json, Run, Verdict
+from solvers.search.result import Json, Run
 
 _MOST_TRACE_ROWS, _MOST_TREE_EXPANSIONS, _MOST_TREE_NODES = 500, 200, 1500
 
@@ -43,7 +43,7 @@ def _draw_problem(solved: Solved, view: View) -> Files:
         if charted:
             files |= with_light_copies({"audit.svg": audit_chart(charted)})
         files["audit.html"] = render("audit.html", **common, audits=audits, view=view, has_chart=bool(charted))
-    asked = Verdict.of([run for run in solved.runs if run.algorithm in listed.algorithms])
+    asked = [run for run in solved.runs if run.algorithm in listed.algorithms]
     files["index.html"] = render(
         f"{problem.kind}.html",
         **common,
@@ -55,12 +55,10 @@ def _draw_problem(solved: Solved, view: View) -> Files:
         partings=partings(orders),
         unfollowed=unfollowed(problem, solved.runs),
         verdict=solved.verdict,
-        sentence=words.verdict_sentence(problem, solved.runs, listed.published),
+        sentence=words.verdict_sentence(problem, solved.runs, listed.verdict(solved.runs)),
         proof=words.proof_sentence(solved.runs),
         contrast=words.contrast_sentence(problem, solved.runs),
-        checks=[
-            (entry, failure_of(entry.doubts, entry.expect.failure(asked))) for entry in listed.entries if entry.expect
-        ],
+        checks=[(entry.source, name, failure_of(entry.doubts, why)) for entry, name, why in listed.checks(asked)],
     )
     return files
 

@@ -203,12 +203,9 @@ class GraphSearch:
         return self._spares.empty if self._spares else np.empty
 
     def _heap(self) -> Heap | TieHeap:
-        ties = self.rules.ties
-        return (
-            Heap.empty(self.capacity, self._empty)
-            if ties == "newest"
-            else TieHeap.empty(self.capacity, self.space, ties)
-        )
+        if self.rules.ties == "newest":
+            return Heap.empty(self.capacity, self._empty)
+        return TieHeap.empty(self.capacity, self.space, self.rules.ties, counts_g=self.algorithm.g_weight != 0)
 
     @property
     def _f_never_falls(self) -> bool:

@@ -178,11 +178,13 @@ class TieHeap(NamedTuple):
     entries: Array
     space: Space
     ties: int
+    replaces: bool  # whether a cheaper way to a waiting state takes the place of the first
 
     @classmethod
-    def empty(cls, capacity: int, space: Space, ties: str) -> "TieHeap":
+    def empty(cls, capacity: int, space: Space, ties: str, counts_g: bool) -> "TieHeap":
+        """Where g is no part of the priority, two ways to one state are a tie too."""
         way = {"oldest": OLDEST, "lowest-h": LOWEST_H, "name": BY_NAME}[ties]
-        return cls(new_counts(), np.empty(capacity + 1, _HEAP_ENTRY), space, way)
+        return cls(new_counts(), np.empty(capacity + 1, _HEAP_ENTRY), space, way, counts_g or way != OLDEST)
 
     def with_capacity(self, capacity: int, space: Space) -> "TieHeap":
         return self._replace(entries=enlarged(self.entries[: self.counts.length], capacity + 1), space=space)
@@ -215,7 +217,7 @@ class TieHeap(NamedTuple):
         return a.age < b.age
 
     def prefers(self, new_cost: float, old_cost: float) -> bool:
-        return new_cost < old_cost
+        return self.replaces and new_cost < old_cost
 
     def waiting(self) -> Iterator[int]:
         key: Any = cmp_to_key(lambda first, second: -1 if self.precedes(first, second) else 1)

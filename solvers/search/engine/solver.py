@@ -14,7 +14,7 @@ from solvers.search.engine.tally import run_in_slices
 from solvers.search.engine.trace import Words, trace_graph_search, traced_budget
 from solvers.search.problem import Problem, Survey, Wanted
 from solvers.search.records import Recording, State, Trace
-from solvers.search.result import MOST_NODES, Limits, Run
+from solvers.search.result import ENDLESS, MOST_NODES, Limits, Run
 from solvers.search.settings import Settings
 
 P = TypeVar("P", bound=Problem)
@@ -82,6 +82,8 @@ class BaseSolver(abc.ABC, Generic[P]):
         run.admissible = self.is_admissible(heuristic) if heuristic else None
         if run.status != "unsolvable":
             run.lower_bound = self.proven(run, bound)
+        if run.lower_bound >= ENDLESS:
+            run.status, run.lower_bound, run.message = "unsolvable", 0, ""
         return run
 
     def has_even_steps(self, run: Run) -> bool:

@@ -3,6 +3,7 @@
 import re
 
 from solvers.formats.options import Options
+from solvers.formats.refusals import LacksEnds
 from solvers.formats.text import SAMPLED_LINES
 from solvers.kinds.graph.model import Graph
 from solvers.kinds.graph.network import NetworkBuilder, composed
@@ -107,6 +108,15 @@ def read_one_line(text: str) -> GraphDraft:
         raise InputError(str(error)) from None
 
 
+def replaced_ends(draft: GraphDraft, graph: Graph) -> list[str]:
+    """Of the ends that the file names."""
+    is_replaced = {
+        "start": draft.start is not None and composed(draft.start) != graph.start,
+        "goal": bool(draft.goals) and set(map(composed, draft.goals)) != set(graph.goals),
+    }
+    return [end for end in is_replaced if is_replaced[end]]
+
+
 def complete_graph(draft: GraphDraft, options: Options, name: str) -> Graph:
     start, goal, goals = options.get("start", draft.start), options.get("goal"), draft.goals
     if goal is not None:
@@ -114,5 +124,5 @@ def complete_graph(draft: GraphDraft, options: Options, name: str) -> Graph:
         goals = (goal,) if goal in draft.network.numbers else tuple(dict.fromkeys(words_of(goal)[0]))
     if start is None or not goals:
         end = "start" if start is None else "goal"
-        raise InputError(f'the graph has no {end}. Add {end}=NAME to its line in a list, or give --with "{end}=NAME".')
+        raise LacksEnds(f'the graph has no {end}. Add {end}=NAME to its line in a list, or give --with "{end}=NAME".')
     return Graph(draft.network, composed(start), tuple(dict.fromkeys(map(composed, goals))), name)

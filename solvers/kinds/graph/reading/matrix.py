@@ -13,7 +13,7 @@ from solvers.formats.table import Cells, Table
 from solvers.formats.text import Line, delimiter_of, split_cells, uncommented
 from solvers.kinds.graph.network import NetworkBuilder
 from solvers.kinds.graph.reading.drafts import GraphDraft, at_line, draft_of
-from solvers.runtime.errors import InputError, quoted
+from solvers.runtime.errors import InputError, Mend, quoted
 
 _NO_EDGE = (0, -1, math.inf, "", "-")
 _MOST_TITLES = 3
@@ -108,9 +108,10 @@ def _are_words(cells: Sequence[str]) -> bool:
 
 def may_be_a_graph(line: int) -> InputError:
     return needs_option(
-        "this square has 0 or inf down its diagonal, as a graph's adjacency matrix has. For a graph add "
-        "format=matrix, with start= and goal= for its nodes. For a maze add format=numbers.",
+        "this square has 0 or inf down its diagonal, as a graph's adjacency matrix has.",
         line,
+        Mend("it is a graph", "format=matrix"),
+        Mend("it is a maze", "format=numbers"),
     )
 
 

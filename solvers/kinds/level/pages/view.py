@@ -101,6 +101,8 @@ class LevelView:
     def _walks(self, runs: list[Run]) -> list[Json]:
         """For assets/level-player.js: each distinct solution, and the way into a soft lock."""
         ways = [(run.algorithm, run.entry.title, run.actions) for run in sorted(runs, key=lambda run: run.cost or 0)]
+        if known := self.solved.listed.solution:
+            ways.append(("known", "The known solution", list(known.actions)))
         if (found := self.solved.survey.soft_locks) and found["actions"]:
             ways.append(("soft-lock", "Into a soft lock", found["actions"]))
         return [

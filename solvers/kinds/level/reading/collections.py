@@ -3,18 +3,18 @@
 import functools
 import re
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import ClassVar, NamedTuple
 
 import numpy as np
 
 from solvers.formats import ldtk, sokoban
+from solvers.formats.grid import check_size_of_a_level
 from solvers.formats.hints import Hints
-from solvers.formats.mechanics import Mechanics
+from solvers.formats.mechanics import Mechanics, Pieces
 from solvers.formats.outline import regions_of
 from solvers.formats.symbols import listed
 from solvers.formats.table import Table
-from solvers.formats.text import Line
 from solvers.formats.tiled.tilesets import Opener
 from solvers.kinds.maze.model import Terrain
 from solvers.kinds.maze.reading.drafts import MazeDraft
@@ -65,9 +65,9 @@ class Collection:
         ]
 
 
-def read_sokoban(lines: list[Line]) -> Collection:
+def read_sokoban(boards: list[sokoban.Board]) -> Collection:
     members = []
-    for number, board in enumerate(sokoban.read_boards(lines), 1):
+    for number, board in enumerate(boards, 1):
         key = "" if _COUNTING.fullmatch(board.title) else board.title
         members.append(
             Member(board.title or str(number), key, board.lines[0].number, functools.partial(_pushing, board))
@@ -82,6 +82,7 @@ def _pushing(board: sokoban.Board) -> MazeDraft:
         raise InputError(
             f"{listed([symbol])} is none of Sokoban's symbols, # @ + $ * and a dot.", table.line_of(symbol)
         )
+    check_size_of_a_level(table.ids.size)
     players, boxes, targets = table.places("@", "+"), table.places("$", "*"), table.places(".", "*", "+")
     if len(players) != 1:
         raise InputError(f"the level has {len(players)} players. Give it one @.")
@@ -91,9 +92,9 @@ def _pushing(board: sokoban.Board) -> MazeDraft:
         )
     regions = regions_of(~table.mask("#"))
     is_open = (regions == regions[players[0]]) | table.mask("$", "*", ".")  # what lies outside its walls is no floor
-    pieces = {"$": [(cell,) for cell in boxes], ".": [(cell,) for cell in targets]}
-    terrain, notes = Terrain.of(np.asarray(is_open)), ("Read as a Sokoban level.",)
-    return MazeDraft(terrain, notes, players[0], line=table.lines[0], mechanics=_PUSHING, pieces=pieces)  # type: ignore[arg-type]
+    pieces: Pieces = {"$": [(cell,) for cell in boxes], ".": [(cell,) for cell in targets]}
+    draft = MazeDraft(Terrain.of(np.asarray(is_open)), ("Read as a Sokoban level.",), players[0], line=table.lines[0])
+    return replace(draft, mechanics=_PUSHING, pieces=pieces, solution=board.solution)
 
 
 def read_ldtk(text: str, hints: Hints, opener: Opener) -> Collection:

@@ -1,15 +1,20 @@
 """Makes a maze into a level, if any mechanic acts in it."""
 
 from solvers.formats import options as option
-from solvers.formats.grid import Cell
+from solvers.formats.expectations import Solution
+from solvers.formats.grid import Cell, check_size_of_a_level
 from solvers.formats.mechanics import NO_MECHANICS, Mechanics, Pieces
 from solvers.formats.options import Options
-from solvers.formats.symbols import Symbol, as_option, shown, spelt, symbols_in
+from solvers.formats.sokoban import written_out
+from solvers.formats.symbols import Symbol, shown, spelt, symbols_in
+from solvers.judge.checker import Unreadable
+from solvers.judge.moves import read_moves
 from solvers.kinds.level.contents import Contents, Thing
 from solvers.kinds.level.model import Level
 from solvers.kinds.maze.model import Maze
 from solvers.kinds.maze.reading.drafts import MazeDraft
 from solvers.runtime.errors import InputError
+from solvers.search.directions import spell
 
 
 def visits_all(options: Options, usually: bool = False) -> bool:
@@ -24,9 +29,28 @@ def with_mechanics(maze: Maze, options: Options, draft: MazeDraft | None = None)
         return maze
     if maze.diagonal:
         raise InputError("a level with mechanics has four moves, as they have no rule for diagonals. Add moves=4.")
+    check_size_of_a_level(maze.terrain.open.size)
     dots = [Thing((goal,), "dot") for goal in maze.goals] if has_dots else []
+    if has_dots and not maze.goals:
+        dots = _on_the_keys(mechanics, pieces)
     contents = _contents(mechanics, pieces, dots)
     return Level.of(maze.terrain, maze.start, () if has_dots else maze.goals, contents, maze.name)
+
+
+def _on_the_keys(mechanics: Mechanics, pieces: Pieces) -> list[Thing]:
+    """What makes the player take every key. A dot would count only after the coins, where there are any."""
+    has_coins = bool(pieces.keys() & mechanics.coins)
+    return [Thing(piece[:1], "coin" if has_coins else "dot") for key in mechanics.keys for piece in pieces.get(key, ())]
+
+
+def known_solution(problem: Maze | Level, moves: str) -> Solution | None:
+    if not moves:
+        return None
+    try:
+        steps = read_moves(written_out(moves), may_be_diagonal=isinstance(problem, Maze) and problem.diagonal)
+    except Unreadable as error:
+        raise InputError(f"the solution cannot be read: {error}.") from None
+    return Solution.replayed(problem, spell(steps).split())
 
 
 def spare_targets(draft: MazeDraft, options: Options) -> list[str]:
@@ -37,8 +61,7 @@ def spare_targets(draft: MazeDraft, options: Options) -> list[str]:
     )
     if boxes >= targets or "*" in ignored or set(mechanics.targets) <= set(ignored):
         return []
-    mend = f"If that is meant, add ignore={as_option(*ignored, *mechanics.targets)}."
-    return [f"There are boxes for only {boxes:,} of the {targets:,} targets, so a target may stay empty. {mend}"]
+    return [f"There are boxes for only {boxes:,} of the {targets:,} targets. Add a box, or see docs/levels.md."]
 
 
 def _contents(mechanics: Mechanics, pieces: Pieces, dots: list[Thing]) -> Contents:
@@ -49,7 +72,7 @@ def _contents(mechanics: Mechanics, pieces: Pieces, dots: list[Thing]) -> Conten
         return [cell for symbol in symbols for piece in pieces.get(symbol, ()) for cell in piece]
 
     things = dots + [Thing((cell,), "coin", name=spelt(coin)) for coin in mechanics.coins for cell in middles(coin)]
-    keys = list(dict.fromkeys(lock.key for lock in mechanics.locks))
+    keys = mechanics.keys
     things += [
         Thing((cell,), "key", number, name=spelt(key)) for number, key in enumerate(keys) for cell in middles(key)
     ]

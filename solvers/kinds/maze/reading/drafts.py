@@ -28,6 +28,8 @@ class MazeDraft:
     choices: tuple[str, ...] = ()
     doubts: tuple[str, ...] = ()
     guessed_ends: tuple[str, ...] = ()  # of start and goal
+    replaced_ends: tuple[str, ...] = ()  # those that the file marks, where the options made it read otherwise
+    solution: str = ""  # moves that the file gives
     corner: Cell = (0, 0)  # where its first cell lay before it was cropped
     how_to_mark: str = "Mark S and E in the grid"
     backdrop: Backdrop | None = None
@@ -41,6 +43,14 @@ class MazeDraft:
     @property
     def ends(self) -> Sequence[Cell]:
         return ends_of(self.start, self.goals)
+
+    def replaced_by(self, start: Cell | None, goals: Sequence[Cell]) -> list[str]:
+        """The ends that the file marks, and that lie elsewhere once these cells are given."""
+        is_moved = {
+            "start": bool(start and self.start and start != self.start),
+            "goal": bool(goals and self.goals and set(goals) != set(self.goals)),
+        }
+        return [end for end in is_moved if is_moved[end] or end in self.replaced_ends]
 
     def choosing(self, *choices: str) -> "MazeDraft":
         otherwise = self.otherwise and self.otherwise.choosing(*choices)

@@ -1,13 +1,13 @@
 """Completes a draft into a problem: a maze's ends and its rules."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from typing import NamedTuple
 
 from solvers.formats import options as option
 from solvers.formats.grid import Cell
 from solvers.formats.options import Options
 from solvers.formats.outline import openings_of, plain_ends
-from solvers.formats.refusals import needs_option
+from solvers.formats.refusals import LacksEnds, needs_option
 from solvers.kinds.maze.model import FENCE_BELOW, FENCE_RIGHT, Maze, Terrain
 from solvers.kinds.maze.reading.drafts import MazeDraft
 from solvers.runtime.errors import InputError
@@ -46,9 +46,15 @@ class CompleteMaze(NamedTuple):
 
 
 def has_no_exit(draft: MazeDraft, options: Options) -> bool:
-    """Whether it is a level that is won by its boxes alone."""
-    has_boxes = bool(draft.mechanics.targets) and any(box in draft.pieces for box in draft.mechanics.boxes)
-    return has_boxes and not draft.goals and not placed_ends(options)[1]
+    """Whether it is a level that is won where its last box is placed, or its last thing is taken."""
+    start, goals = placed_ends(options)
+    if draft.goals or goals:
+        return False
+    mechanics, present = draft.mechanics, draft.pieces.keys()
+    if mechanics.targets and present & mechanics.boxes:
+        return True
+    wanted = (*mechanics.coins, *(mechanics.keys if options.get("visit", "").lower() == "all" else ()))
+    return bool(present & wanted) and bool(start or draft.start)
 
 
 def complete_maze(draft: MazeDraft, options: Options, name: str, generated: bool = False) -> CompleteMaze:
@@ -60,8 +66,9 @@ def complete_maze(draft: MazeDraft, options: Options, name: str, generated: bool
     start, goals = placed[0] or draft.start, placed[1] or draft.goals
     if has_no_exit(draft, options):
         if start is None:
-            raise needs_option("the level has no start. Mark it, or add start=ROW,COLUMN.")
-        return CompleteMaze(Maze(draft.terrain, start, (), diagonal, name=name), (), draft.doubts, ("start",))
+            raise needs_option("the level has no start. Mark it, or add start=ROW,COLUMN.", sort=LacksEnds)
+        said = () if draft.mechanics.targets else ("It has no exit, so it ends when the last thing is taken.",)
+        return CompleteMaze(Maze(draft.terrain, start, (), diagonal, name=name), said, draft.doubts, ("start",))
     lacking = [end for end, cells in (("start", start), ("goal", goals)) if not cells]
     assumptions, doubts = [], list(draft.doubts)
     if start is None or not goals:
@@ -74,8 +81,7 @@ def complete_maze(draft: MazeDraft, options: Options, name: str, generated: bool
         cells = {"start": [start], "goal": goals}
         told = " and ".join(f"the {end} {_written(cells[end])}" for end in lacking)
         if draft.ends:
-            mend = _as_options(draft, cells if draft.corner != (0, 0) else {lacking[0]: cells[lacking[0]]})
-            doubts.append(f"No {lacking[0]} is marked, so {told} was assumed, from {reason}. Mark it, or add {mend}.")
+            doubts.append(f"No {lacking[0]} is marked, so {told} was assumed, from {reason}. {draft.how_to_mark}.")
         else:
             assumptions.append(f"Assumed {told}, from {reason}.")
     maze = Maze(draft.terrain, start, goals, diagonal, corners == "cut", name, generated)
@@ -83,16 +89,8 @@ def complete_maze(draft: MazeDraft, options: Options, name: str, generated: bool
     return CompleteMaze(maze, tuple(assumptions), tuple(doubts), marked)
 
 
-def _written(cells: Sequence[Cell], corner: Cell = (0, 0)) -> str:
-    return "/".join(f"{row + corner[0]},{column + corner[1]}" for row, column in cells)
-
-
-def _as_options(draft: MazeDraft, ends: Mapping[str, Sequence[Cell]]) -> str:
-    """Options count cells from the file's corner, and a picture's in pixels unless they say otherwise."""
-    words = [f"{end}={_written(cells, draft.corner)}" for end, cells in ends.items()]
-    if draft.backdrop and draft.backdrop.pitch[0] != 1:
-        words.insert(0, f"cell={draft.backdrop.pitch[0]:.3g}")
-    return " ".join(words)
+def _written(cells: Sequence[Cell]) -> str:
+    return "/".join(f"{row},{column}" for row, column in cells)
 
 
 def _usual_ends(draft: MazeDraft, lacking: str) -> tuple[Cell, tuple[Cell, ...], str]:
@@ -107,7 +105,8 @@ def _usual_ends(draft: MazeDraft, lacking: str) -> tuple[Cell, tuple[Cell, ...],
     openings = len(draft.doors if draft.centre else openings_of(draft.terrain.open))
     raise needs_option(
         f"the maze has no {lacking}: its corners are not both open, and its border has {openings} openings, not two. "
-        f"{draft.how_to_mark}, or add start=ROW,COLUMN goal=ROW,COLUMN."
+        f"{draft.how_to_mark}, or add start=ROW,COLUMN goal=ROW,COLUMN.",
+        sort=LacksEnds,
     )
 
 

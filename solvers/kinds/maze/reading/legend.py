@@ -1,7 +1,7 @@
 """Gives every symbol of a maze its cost, 0 for a wall: by the user's options, else by the table's structure."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 
 import numpy as np
@@ -9,13 +9,13 @@ import numpy as np
 from solvers.formats import symbols as usual
 from solvers.formats.hints import Hints
 from solvers.formats.outline import border_of, enclosed_by, makes_frame, rim_of
-from solvers.formats.refusals import AS_COSTS, needs_option, no_form
+from solvers.formats.refusals import AS_COSTS, SAY_WHAT_IT_IS, needs_option, no_form
 from solvers.formats.symbols import Symbol, as_option, listed, shown
 from solvers.formats.table import Table
 from solvers.kinds.maze.reading import numbers
 from solvers.kinds.maze.reading.marks import Marks
 from solvers.kinds.maze.reading.walls import wall_by_habit, wall_by_structure
-from solvers.runtime.errors import InputError
+from solvers.runtime.errors import InputError, Mend
 
 WALL, OPEN = 0.0, 1.0
 _MOST_IN_A_MEND, _MOST_STRANGERS = 60, 3
@@ -63,14 +63,7 @@ class Legend:
     def doubts(self, hints: Hints) -> list[str]:
         if not self.unexplained or hints.ignores_all:
             return []
-        return [f"Nothing accounts for {listed(self.unexplained)}, which became ground. {self.mends(hints)}"]
-
-    def mends(self, hints: Hints) -> str:
-        """Each is the whole option, with what it already names."""
-        some = self.unexplained[:_MOST_IN_A_MEND]
-        ignored = as_option(*hints.ignored, *some) if some == self.unexplained else "*"
-        walls = as_option(*hints.wall, *self.walls[:_MOST_IN_A_MEND], *some)
-        return f"If that does not matter, add ignore={ignored}; if it blocks the way, wall={walls}."
+        return [f"Nothing accounts for {listed(self.unexplained)}, which became ground. {SAY_WHAT_IT_IS}"]
 
     def choose_wall(self, *walls: Symbol) -> None:
         self.give(WALL, *walls)
@@ -183,8 +176,9 @@ def _refuse_spaces_beside_dots(table: Table, marks: Marks) -> None:
     touching = ground & _beside(spaces)
     if touching.any():
         raise needs_option(
-            "the grid has both dots and spaces as cells. Write every open cell the same way, or add open=.,space.",
+            "the grid has both dots and spaces as cells. Write every open cell the same way.",
             table.lines[int(np.argmax(touching.any(axis=1)))],
+            Mend("both are open", "open=.,space", may_hide=True),
         )
 
 
@@ -224,9 +218,9 @@ def _among_costs(legend: Legend, hints: Hints, floors: list[str], strangers: lis
         raise _unknown(legend, hints, strangers or [""])
     if 0 in legend.numbers_left and (floors or set(legend.numbers_left.tolist()) == {0, 1}) and (walls or floors):
         raise needs_option(
-            "0 could be a wall or open here. Name the walls with wall=, and if the other numbers are costs add "
-            "cells=costs.",
+            "0 could be a wall or open here. Name the walls with wall=.",
             table.line_of(0.0),
+            Mend("0 is a wall, and the other numbers are costs", f"wall={as_option(*walls, 0.0)} cells=costs", True),
         )
     legend.pay_numbers()
     legend.give_the_rest(OPEN)
@@ -235,13 +229,13 @@ def _among_costs(legend: Legend, hints: Hints, floors: list[str], strangers: lis
 def _only_numbers(legend: Legend, hints: Hints, marks: Marks) -> None:
     table, left = legend.table, legend.numbers_left
     if left.tolist() == [1] and not hints.named and hints.cells != "walls":
-        raise needs_option(f"every cell is 1, a wall. If 1 is open, add wall=0. {AS_COSTS}", table.lines[0])
+        raise needs_option("every cell is 1, a wall.", table.lines[0], Mend("1 is open", "wall=0", True), AS_COSTS)
     if set(left[:3].tolist()) <= {0, 1}:
         is_told = hints.cells == "walls" or (hints.has_placed_end and not marks.ends)
         legend.choose_wall(1.0 if is_told else wall_by_habit(table, 1.0, 0.0, marks))
     elif hints.cells == "walls":
         stranger = next(number for number in left.tolist() if number not in (0, 1))
-        raise needs_option(f"a maze of walls holds only 0, 1, 2 and 3. {AS_COSTS}", table.line_of(stranger))
+        raise needs_option("a maze of walls holds only 0, 1, 2 and 3.", table.line_of(stranger), AS_COSTS)
     elif _NO_TILE in left and table.is_whole and _is_a_tile_layer(legend, hints, marks):
         legend.give(OPEN, _NO_TILE)
         legend.give_the_rest(WALL)
@@ -266,26 +260,31 @@ def _is_a_tile_layer(legend: Legend, hints: Hints, marks: Marks) -> bool:
 
 def _unknown(legend: Legend, hints: Hints, symbols: Sequence[Symbol]) -> InputError:
     table = legend.table
-    legend.unexplained = sorted(symbols, key=table.count)
-    rarest, are_costs = legend.unexplained[0], len(legend.numbers_left) > 1 and not hints.wall
-    line, name = table.line_of(rarest), as_option(rarest)
+    symbols = sorted(symbols, key=table.count)
+    rarest, line = symbols[0], table.line_of(symbols[0])
     if rarest == "" and not hints.wall:
-        return needs_option(
-            "a cell is empty. Give it a number, or add wall=space cells=costs or open=space cells=costs.", line
-        )
+        as_wall, as_open = Mend("it is a wall", "wall=space cells=costs"), Mend("it is open", "open=space cells=costs")
+        return needs_option("a cell is empty. Give it a number.", line, as_wall, as_open)
     border = np.bincount(border_of(table.ids))
     if not legend.walls and len(symbols) > _MOST_STRANGERS and 2 * border.max() < border.sum():
         return no_form(f"As a grid it has no walls, and symbols such as {shown(rarest)} that mean nothing.", line)
-    if are_costs:
-        walls = as_option(*legend.unexplained[:_MOST_IN_A_MEND])
-        return needs_option(f"{shown(rarest)} is not a number. Mend it, or add wall={walls} cells=costs.", line)
-    if not legend.walls:
-        mend = f"Name the walls, as in wall={as_option(table.symbol(int(border.argmax())))}"
-        return needs_option(f"{shown(rarest)} has no meaning here. {mend}, and any ends with start= and goal=.", line)
-    if len(symbols) > 1:
-        mends = f"{legend.mends(hints)} If they are a key and its door, see docs/levels.md."
-        return needs_option(f"{listed(legend.unexplained)} have no meaning here. {mends}", line)
-    others = f"If it is slow ground, add costs={name}:3."
-    if table.count(rarest) == 1:
-        others += f" If it is the goal, add goal={name}."
-    return needs_option(f"{shown(rarest)} has no meaning here. {legend.mends(hints)} {others}", line)
+    symbols = symbols[:_MOST_IN_A_MEND]
+    if not set(legend.numbers_left.tolist()) <= {0, 1} and not hints.wall:
+        as_walls = Mend("it is a wall among costs", f"wall={as_option(*symbols)} cells=costs", may_hide=True)
+        return needs_option(f"{shown(rarest)} is not a number. Mend it.", line, as_walls)
+    told = f"{listed(symbols)} {'have' if symbols[1:] else 'has'} no meaning here."
+    if not legend.walls and not len(legend.numbers_left):
+        frame = table.symbol(int(border.argmax()))
+        told += " Name the walls with wall=SYMBOL, and any ends with start=SYMBOL and goal=SYMBOL."
+        return needs_option(told, line, Mend(f"{shown(frame)} is the wall", f"wall={as_option(frame)}"))
+    return needs_option(f"{told} {SAY_WHAT_IT_IS}", line, *_meanings(legend, hints, symbols))
+
+
+def _meanings(legend: Legend, hints: Hints, symbols: list[Symbol]) -> Iterator[Mend]:
+    """Each is the whole option, with what it already names. Any of them could make a door or a coin vanish."""
+    yield Mend("it must be collected", f"collect={as_option(*hints.mechanics.coins, *symbols)}", may_hide=True)
+    if legend.walls:
+        walls = as_option(*hints.wall, *legend.walls[:_MOST_IN_A_MEND], *symbols)
+        yield Mend("it is more of the wall", f"wall={walls}", may_hide=True)
+    if len(symbols) == 1 and not hints.costs:
+        yield Mend("it is slow ground", f"costs={as_option(*symbols)}:3", may_hide=True)

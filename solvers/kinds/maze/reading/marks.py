@@ -1,6 +1,7 @@
 """Which symbols mark a maze's start and goal. A mark occurs once; the usual letters say which is which."""
 
 import functools
+import math
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 
@@ -13,9 +14,11 @@ from solvers.formats.refusals import AS_COSTS, needs_option
 from solvers.formats.symbols import Symbol, as_option, listed, shown
 from solvers.formats.table import Table
 from solvers.kinds.maze.cells import cells_of, ends_of
-from solvers.runtime.errors import InputError
+from solvers.runtime.errors import InputError, Mend
 
 _START_CODE, _GOAL_CODE = 2.0, 3.0
+_ENDS = ("start", "goal")
+_ByEnd = dict[str, list[Symbol]]
 
 
 @dataclass(frozen=True)
@@ -25,6 +28,7 @@ class Marks:
     goals: Sequence[Cell] = ()
     choice: str = ""
     guesses: Mapping[str, str] = field(default_factory=dict)  # by end: why it is in doubt
+    replaced: tuple[str, ...] = ()  # the ends whose usual mark yields to a symbol of the options
     visits_all: bool = False  # as Pacman eats every dot
 
     @functools.cached_property
@@ -33,54 +37,84 @@ class Marks:
 
 
 def find_marks(table: Table, hints: Hints) -> Marks:
-    for name, symbol in (("start", hints.start), ("goal", hints.goal)):
-        if symbol is not None and not table.count(symbol):
-            raise InputError(f"{name}= names {shown(symbol)}, which is not in the grid. Give a symbol, or row,column.")
     free = [word for word in table.words if word not in (*hints.named, *hints.ignored, hints.start, hints.goal)]
+    usual_marks = _usual_marks(table, free, hints)
+    given = _given_marks(table, hints)
+    marks = {end: given[end] or usual_marks[end] for end in _ENDS}
+    symbols = (*usual_marks["start"], *usual_marks["goal"], *given["start"], *given["goal"])
+
+    guesses = _doubts_of_the_goal(marks["goal"], hints)
+    lacking = _the_one_lacking_end(table, marks, hints)
+    if lacking and (other := _the_other_mark(table, free, symbols, is_goal=lacking == "goal")):
+        marks[lacking], symbols, guesses[lacking] = [other], (*symbols, other), _guess(lacking, other)
+
+    is_plain = all(str(mark).upper() in ("S", "A", *usual.GOAL_MARKS) or mark in (2, 3) for mark in symbols)
+    told = " and ".join(f"{shown(found[0])} is the {end}" for end, found in marks.items() if found)
+    has_dots = marks["goal"] == ["."] and table.count(".") > 1 and not hints.goal_is_placed
+    return Marks(
+        symbols,
+        _the_start(table, marks["start"], hints),
+        cells_of(np.argwhere(table.mask(*marks["goal"]))),
+        choice="" if is_plain or all(given.values()) else f"{told}.",
+        guesses=guesses,
+        replaced=tuple(end for end in _ENDS if given[end] and usual_marks[end]),
+        visits_all=has_dots and _is_pacman(marks["start"], free),
+    )
+
+
+def _given_marks(table: Table, hints: Hints) -> _ByEnd:
+    given: _ByEnd = {end: [] for end in _ENDS}
+    for end, symbol in zip(_ENDS, (hints.start, hints.goal)):
+        if symbol is None:
+            continue
+        if not table.count(symbol):
+            raise InputError(f"{end}= names {shown(symbol)}, which is not in the grid. Give a symbol, or row,column.")
+        given[end].append(symbol)
+    return given
+
+
+def _usual_marks(table: Table, free: list[str], hints: Hints) -> _ByEnd:
     starts, goals = _by_letter(table, free, hints)
     if not starts and not goals and _are_codes(table, hints):
         starts, goals = _by_code(table, hints)
-    start, goal = ([] if end is None else [end] for end in (hints.start, hints.goal))
-    if goal:  # its other spelling is then no mark
-        goals = [other for other in goals if str(other).upper() != str(goal[0]).upper()]
-    marks = (*starts, *goals, *start, *goal)
-    starts, goals = start or starts, goal or goals
+    if not starts and hints.start is None:
+        starts = [ice for ice in hints.mechanics.ice if ice in usual.START_MARKS and table.count(ice) == 1]
+    # The other spelling of a goal that the options name is no mark.
+    return {"start": starts, "goal": [goal for goal in goals if str(goal).upper() != str(hints.goal).upper()]}
 
-    has_start, has_goal = bool(starts) or hints.start_is_placed, bool(goals) or hints.goal_is_placed
-    guesses = {}
+
+def _the_one_lacking_end(table: Table, marks: _ByEnd, hints: Hints) -> str | None:
+    """Where the other is marked."""
     is_won_by_boxes = bool(hints.mechanics.targets) and any(map(table.count, hints.mechanics.boxes))
-    if (
-        has_start != has_goal
-        and not (has_start and is_won_by_boxes)
-        and (starts or goals)
-        and (other := _the_other_mark(table, free, marks, has_start))
-    ):
-        (goals if has_start else starts).append(other)
-        marks += (other,)
-        end = "goal" if has_start else "start"
-        guesses[end] = _guess(end, other)
-    elif hints.ignores_all and not goal and not hints.goal_is_placed and set(goals) & set("FT>$"):
-        guesses["goal"] = _guess("goal", goals[0])  # it may be one of the things to ignore, and the exit be gone
-    if len(goals) > 1 and not hints.goal_is_placed:  # an e beside an E may be an enemy
-        capital = max(map(str, goals), key=str.isupper)
-        guesses["goal"] = f"Both {listed(goals)} were taken for goals. Write them alike, or add goal={capital}."
-    places = table.places(*starts)
-    if len(places) > 1 and not hints.start_is_placed:
-        first, second = (f"{row},{column}" for row, column in places[:2])
-        raise InputError(f"there are two starts, at {first} and {second}. Keep one.", table.lines[places[1][0]])
-    is_plain = all(str(mark).upper() in ("S", "A", *usual.GOAL_MARKS) or mark in (2, 3) for mark in marks)
-    told = [f"{shown(found[0])} is the {end}" for end, found in (("start", starts), ("goal", goals)) if found]
-    choice = "" if is_plain or (start and goal) else " and ".join(told) + "."
-    eats_all = _is_pacman(starts, free) and goals == ["."] and table.count(".") > 1 and not hints.goal_is_placed
-    return Marks(marks, next(iter(places), None), cells_of(np.argwhere(table.mask(*goals))), choice, guesses, eats_all)
+    if marks["start"] and not (marks["goal"] or hints.goal_is_placed or is_won_by_boxes):
+        return "goal"
+    if marks["goal"] and not (marks["start"] or hints.start_is_placed):
+        return "start"
+    return None
+
+
+def _doubts_of_the_goal(goals: list[Symbol], hints: Hints) -> dict[str, str]:
+    if hints.goal_is_placed or hints.goal is not None:
+        return {}
+    if len(goals) > 1:  # an e beside an E may be an enemy
+        return {"goal": f"Both {listed(goals)} were taken for goals. Write them alike, or add goal=SYMBOL."}
+    if hints.ignores_all and set(goals) & set("FT>$"):  # it may be one of the things to ignore, and the exit be gone
+        return {"goal": _guess("goal", goals[0])}
+    return {}
 
 
 def _guess(end: str, symbol: Symbol) -> str:
     letter = "S" if end == "start" else "E"
-    return (
-        f"{shown(symbol)} was taken for the {end} only because it occurs once. Mark the {end} {letter}, or add "
-        f"{end}={as_option(symbol)}."
-    )
+    mend = f"Mark the {end} {letter}, or add {end}=SYMBOL."
+    return f"{shown(symbol)} was taken for the {end} only because it occurs once. {mend}"
+
+
+def _the_start(table: Table, symbols: list[Symbol], hints: Hints) -> Cell | None:
+    places = table.places(*symbols)
+    if len(places) > 1 and not hints.start_is_placed:
+        first, second = (f"{row},{column}" for row, column in places[:2])
+        raise InputError(f"there are two starts, at {first} and {second}. Keep one.", table.lines[places[1][0]])
+    return next(iter(places), None)
 
 
 def _by_letter(table: Table, words: list[str], hints: Hints) -> tuple[list[Symbol], list[Symbol]]:
@@ -88,25 +122,31 @@ def _by_letter(table: Table, words: list[str], hints: Hints) -> tuple[list[Symbo
     for word in words:
         spellings.setdefault(usual.colour_name(word) or word.upper(), []).append(word)
 
-    def count(name: str) -> int:
-        return sum(map(table.count, spellings.get(name, ())))
+    def first(names: Sequence[str], least: int, most: float) -> list[Symbol]:
+        """Of these names, the first that occurs so often."""
+        found = (spellings.get(name, []) for name in names)
+        return next((symbols for symbols in found if least <= sum(map(table.count, symbols)) <= most), [])
 
-    def first_single(*names: str) -> list[Symbol]:
-        return next((spellings[name] for name in names if count(name) == 1), [])
-
-    starts = first_single(*usual.START_MARKS, "green") or next((spellings[n] for n in "SA" if 1 < count(n) < 4), [])
-    if 1 < count("S") < 4:
-        starts = spellings["S"]
-    if count("green") == 2 and count("red") == 2:  # as where a key to the colours stands beside the grid
+    starts = first("S", 1, 3) or first((*usual.START_MARKS, "green"), 1, 1) or first(usual.START_MARKS, 2, 3)
+    if first(["green"], 2, 2) and first(["red"], 2, 2):  # as where a key to the colours stands beside the grid
         starts = spellings["green"]
-    letters = "BEG" if starts and str(starts[0]).upper() == "A" else "EGB"
-    goals = first_single(*letters)
-    ground = [word for word in words if not usual.is_mark(word) and word not in usual.WALLS]
     if _is_pacman(starts, words):
         return starts, ["."]
-    if not goals and (ground or len(table.numbers) or hints.open):  # else the letter is the ground itself
-        goals = next((spellings[letter] for letter in letters if count(letter)), [])
-    return starts, goals or first_single(*usual.SINGLE_GOAL_MARKS, "red")
+    letters = "BEG" if starts and str(starts[0]).upper() == "A" else "EGB"
+    single, several = first(letters, 1, 1), first(letters, 2, math.inf)
+    other = first((*usual.SINGLE_GOAL_MARKS, "red"), 1, 1)
+    has_a_floor = any(not usual.is_mark(word) and word not in usual.WALLS for word in words)
+    if single or not several or has_a_floor or len(table.numbers) or hints.open:
+        return starts, single or several or other
+    if other or hints.goal_is_placed or hints.goal is not None:
+        return starts, other
+    name = as_option(several[0])
+    raise needs_option(
+        f"{shown(several[0])} could be the goals or the floor.",
+        table.line_of(several[0]),
+        Mend("it marks the goals", f"goal={name}"),
+        Mend("it is the floor", f"open={name}", may_hide=True),
+    )
 
 
 def _is_pacman(starts: list[Symbol], words: list[str]) -> bool:
@@ -142,8 +182,8 @@ def _by_code(table: Table, hints: Hints) -> tuple[list[Symbol], list[Symbol]]:
         marks = f"{starts} start{'s' if starts != 1 else ''} (2) and {goals} end{'s' if goals != 1 else ''} (3)"
         row = table.places(_START_CODE if starts > 1 or not goals else _GOAL_CODE)[-1][0]
         raise needs_option(
-            f"the grid has {marks}, and needs one of each. If these are tile numbers, name the walls with wall=. "
-            + AS_COSTS,
+            f"the grid has {marks}, and needs one of each. If these are tile numbers, name the walls with wall=.",
             table.lines[row],
+            AS_COSTS,
         )
     return [_START_CODE] * starts, [_GOAL_CODE] * goals

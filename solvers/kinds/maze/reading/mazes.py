@@ -29,7 +29,8 @@ def maze_of(table: Table, hints: Hints, note: str, has_paper: bool = True) -> Ma
     choices = tuple(filter(None, (legend.choice, marks.choice)))
     draft = MazeDraft(Terrain.of(costs), (note,), marks.start, marks.goals, table.lines[0], choices=choices)
     draft = replace(draft, mechanics=hints.mechanics, pieces=pieces_in(table, hints), visits_all=marks.visits_all)
-    draft = replace(draft, guessed_ends=tuple(marks.guesses)).doubting(*marks.guesses.values(), *legend.doubts(hints))
+    draft = replace(draft, guessed_ends=tuple(marks.guesses), replaced_ends=marks.replaced)
+    draft = draft.doubting(*marks.guesses.values(), *legend.doubts(hints))
     if legend.may_be_turned and hints.has_placed_end:
         turned = ("-1 is the wall, as the ends lie on the other cells.",)
         return replace(draft, otherwise=replace(draft, terrain=Terrain.of(~costs), choices=turned))

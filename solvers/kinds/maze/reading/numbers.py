@@ -10,11 +10,11 @@ import numpy as np
 from solvers.formats.grid import DEAREST_CELL
 from solvers.formats.hints import Hints
 from solvers.formats.outline import WALLED_SHARE, border_of, makes_frame
-from solvers.formats.refusals import AS_COSTS, NoProblem, needs_option
-from solvers.formats.symbols import is_mark, shown, spelt
+from solvers.formats.refusals import AS_COSTS, AS_EDGES, SAY_WHAT_IT_IS, NoProblem, needs_option
+from solvers.formats.symbols import is_mark, listed, shown, spelt
 from solvers.formats.table import Table
 from solvers.formats.tiled.tilesets import TILE_BITS
-from solvers.runtime.errors import InputError
+from solvers.runtime.errors import InputError, Mend
 
 _CORNERS = ("", "row", "index", "unnamed: 0")
 _MOST_TILE_KINDS, _MOST_TILES = 64, 1 << 20
@@ -66,9 +66,10 @@ def _are_labels(name: str, texts: list[str], whole: Table, inner: Table, cells: 
     elif whole.counts.max() <= 2 or (len(texts) < _SURELY_A_RULER and (texts[0] != "0" or name == "column")):
         return False
     raise needs_option(
-        f"the first {name} may be a header that only counts the others. If so, delete it. If not, add cells=walls "
-        "or cells=costs.",
+        f"the first {name} may be a header that only counts the others. If so, delete it.",
         whole.lines[0],
+        Mend("it is part of a maze of walls", "cells=walls"),
+        AS_COSTS,
     )
 
 
@@ -89,8 +90,9 @@ def check_costs(table: Table, costs: np.ndarray) -> None:
     if (costs < 0).any():
         lowest = float(costs[0])
         sort = NoProblem if (costs < 0).sum() > 3 else InputError
-        message = f"the cost {shown(lowest)} is negative. Write a cost above 0, or if this is a wall add"
-        raise needs_option(f"{message} wall={shown(lowest)} cells=costs.", table.line_of(lowest), sort)
+        message = f"the cost {shown(lowest)} is negative. Write a cost above 0."
+        as_a_wall = Mend("it is a wall", f"wall={shown(lowest)} cells=costs")
+        raise needs_option(message, table.line_of(lowest), as_a_wall, sort=sort)
     for cost in costs[(costs > DEAREST_CELL) | (costs > 0) & (costs < 1 / DEAREST_CELL)][:1].tolist():
         raise InputError(
             f"the cost {shown(cost)} is past the limits of 1e-12 and 1e12. Write 0 for a wall.", table.line_of(cost)
@@ -100,28 +102,27 @@ def check_costs(table: Table, costs: np.ndarray) -> None:
 def refuse_other_numbers(table: Table) -> None:
     """Numbers pass for costs only if they do not look like something else."""
     (rows, columns), numbers, line = table.shape, table.numbers, table.lines[0]
-    if table.words:
-        return
-    if rows >= _LEAST_RECORDS.get(columns, rows + 1) or _may_be_edges(table):
+    if not table.words and (rows >= _LEAST_RECORDS.get(columns, rows + 1) or _may_be_edges(table)):
         message = f"{rows:,} rows of {columns} look like a list of coordinates or other records, not a grid."
-        as_edges = " If they are a graph's edges, add format=edges, with start= and goal=." if columns > 1 else ""
-        raise needs_option(f"{message} {AS_COSTS}{as_edges}", line, NoProblem)
+        raise needs_option(message, line, AS_COSTS, AS_EDGES, sort=NoProblem)
     if len(numbers) > _MOST_TILE_KINDS or not table.is_whole:
         return
     rare = [number for number in numbers.tolist() if number > 1]
     has_marks = table.count(0.0) and table.count(1.0) and len(rare) <= 3 and set(map(table.count, rare)) == {1}
     if has_marks and (4 * table.count(0.0) >= rows * columns or makes_frame(table.mask(1.0))):
         raise needs_option(
-            f"this looks like a maze of 0 and 1 with {' and '.join(map(shown, rare))} for marks, but the usual "
-            f"ones are 2 and 3. Name them with start= and goal=, as in wall=1 goal={shown(rare[-1])}. {AS_COSTS}",
+            f"this looks like a maze of 0 and 1, in which {listed(rare)} would have no meaning. {SAY_WHAT_IT_IS}",
             table.line_of(rare[-1]),
+            Mend(f"{shown(rare[-1])} is the goal", f"wall=1 goal={shown(rare[-1])}", may_hide=True),
+            AS_COSTS,
         )
     if (len(numbers) == 2 and numbers[0] == 0) or _is_walled_in(table):
         commonest = table.symbol(int(np.bincount(border_of(table.ids)).argmax()))
         raise needs_option(
-            f"these look like tile numbers, not costs. Name the walls or the ground, as in wall={shown(commonest)}. "
-            + AS_COSTS,
+            "these look like tile numbers, not costs. Name the walls with wall=TILES, or the ground with open=TILES.",
             line,
+            Mend(f"{shown(commonest)} is the only wall", f"wall={shown(commonest)}"),
+            AS_COSTS,
         )
 
 

@@ -1,7 +1,8 @@
-"""The symbols of a grid that a level's mechanics name. They are ground, and never its ends."""
+"""The symbols of a grid that a level's mechanics name. They are ground."""
 
 from dataclasses import replace
 
+from solvers.formats.grid import check_size_of_a_level
 from solvers.formats.hints import Hints
 from solvers.formats.mechanics import Pieces
 from solvers.formats.symbols import Symbol
@@ -23,4 +24,6 @@ def as_ground(table: Table, hints: Hints) -> Hints:
 
 
 def pieces_in(table: Table, hints: Hints) -> Pieces:
-    return {symbol: [(cell,) for cell in table.places(symbol)] for symbol in symbols_with_rules(table, hints)}
+    if symbols := symbols_with_rules(table, hints):
+        check_size_of_a_level(table.ids.size)
+    return {symbol: [(cell,) for cell in table.places(symbol)] for symbol in symbols}

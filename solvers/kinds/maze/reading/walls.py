@@ -8,7 +8,7 @@ from solvers.formats.refusals import needs_option
 from solvers.formats.symbols import LIKELY_FLOORS, LIKELY_WALLS, Symbol, as_option, shown
 from solvers.formats.table import Table
 from solvers.kinds.maze.reading.marks import Marks
-from solvers.runtime.errors import InputError
+from solvers.runtime.errors import InputError, Mend
 
 _DENSE = 0.45  # passages fill half of a carved maze; scattered walls fill less of a field
 _LEAST_INTERIOR = 9  # cells; fewer show no pattern
@@ -124,8 +124,5 @@ def wall_by_structure(table: Table, pair: list[Symbol], marks: Marks) -> Symbol:
 
 
 def _either(table: Table, one: Symbol, other: Symbol) -> InputError:
-    return needs_option(
-        f"either {shown(one)} or {shown(other)} could be the wall. Add wall={as_option(one)} or "
-        f"wall={as_option(other)}.",
-        table.lines[0],
-    )
+    mends = (Mend(f"it is {shown(wall)}", f"wall={as_option(wall)}") for wall in (one, other))
+    return needs_option(f"either {shown(one)} or {shown(other)} could be the wall.", table.lines[0], *mends)

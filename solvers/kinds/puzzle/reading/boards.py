@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from typing import ClassVar, NamedTuple
 
 from solvers.kinds.puzzle.model import TILE_CHARACTERS, check_shape
-from solvers.runtime.errors import InputError, quoted
+from solvers.runtime.errors import InputError, Mend, quoted
 
 Shape = tuple[int, int]
 BLANKS = ("", "_", "x", "X", ".", "-", "*")
@@ -233,13 +233,23 @@ def holds_a_board(text: str) -> bool:
     return False
 
 
+def _sizes_for(cells: list[str]) -> tuple[Mend, ...]:
+    """The two squarest that these cells fill."""
+    sides = [rows for rows in range(math.isqrt(len(cells)), 1, -1) if len(cells) % rows == 0]
+    return tuple(Mend(f"the board has {rows} rows", f"size={rows}x{len(cells) // rows}") for rows in sides[:2])
+
+
 def parse_boards(text: str, shape: Shape | None = None) -> PuzzleDraft:
     boards, before, after = split_boards(text, shape)
     if len(boards) > 2 or not all(board.strip() for board in boards):
         raise InputError("a line holds a start and at most one goal. Write START -> GOAL.")
     if len(boards) == 2 and shape is None and len(last := _written_rows(boards[1])) > 1:
         shape = len(last), len(last[0])
-    start = parse_board(boards[0], shape)
+    try:
+        start = parse_board(boards[0], shape)
+    except InputError as error:
+        error.mends = () if shape else _sizes_for(_words(_ARROW.split(text)[0]))
+        raise
     goal = parse_board(boards[1], (start.rows, start.columns)) if len(boards) == 2 else None
     length = int(after[0]) if after and re.fullmatch("[0-9]{1,3}", after[0]) else None
     label = " ".join([*before, *after[length is not None :]])

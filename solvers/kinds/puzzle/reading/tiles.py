@@ -63,7 +63,7 @@ def _tiles(table: Table) -> Tiles:
     try:
         return board_of(table.texts() if table.ids.size <= _LARGEST_CONSIDERED else [], *table.shape)
     except TileError as error:
-        raise needs_option(f"{error} {AS_COSTS}", table.lines[error.cell // table.shape[1]]) from None
+        raise needs_option(str(error), table.lines[error.cell // table.shape[1]], AS_COSTS) from None
     except InputError as error:
         raise InputError(str(error), table.lines[0]) from None
 
@@ -75,9 +75,9 @@ def refuse_hidden_boards(table: Table) -> None:
         return
     lost_a_line = long == short + 1 and 3 <= long <= LARGEST_SIDE and counts.max() == 1
     if lost_a_line and numbers[0] == 0 and numbers[-1] < long * long:
-        raise needs_option(f"this looks like a board that lacks a row or a column. Add it. {AS_COSTS}", table.lines[0])
+        raise needs_option("this looks like a board that lacks a row or a column. Add it.", table.lines[0], AS_COSTS)
     every_tile_evenly = 6 <= len(numbers) == numbers[-1] + 1 and counts.max() <= counts.min() + 1
     compact = sum(is_nearly_a_board(f"{number:09.0f}") for number in numbers[numbers > 1e7][:20].tolist())
     if every_tile_evenly or 2 * compact >= min(20, table.shape[0]):
         message = "this looks like boards in a layout that cannot be read. Write a puzzle a line, as START -> GOAL."
-        raise needs_option(f"{message} {AS_COSTS}", table.lines[0])
+        raise needs_option(message, table.lines[0], AS_COSTS)

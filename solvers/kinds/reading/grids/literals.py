@@ -7,13 +7,14 @@ from typing import Any
 
 from solvers.formats.grid import Cell
 from solvers.formats.refusals import NoProblem, needs_option, no_form
+from solvers.formats.symbols import as_option
 from solvers.formats.table import Table
 from solvers.formats.text import SAMPLED_LINES, Line, parsed_json, uncommented
 from solvers.formats.titles import GOAL_NAME, START_NAME, Captions, read_captions
 from solvers.kinds.puzzle.reading.boards import holds_a_board, is_nearly_a_board
 from solvers.kinds.reading.grids.layout import Layout, lay_out
 from solvers.kinds.reading.grids.named_ends import with_plain_ends
-from solvers.runtime.errors import InputError, quoted
+from solvers.runtime.errors import InputError, Mend, quoted
 
 _STRING = r""""(?:[^"\\\n]|\\.)*"|'(?:[^'\\\n]|\\.)*'"""
 _TOKEN = re.compile(
@@ -70,13 +71,16 @@ def read_literal(text: str, wanted: str | None, is_a_maze: bool = True) -> Layou
         names = ", ".join(dict.fromkeys(name or "one with no name" for name, _ in grids[:10]))
         if len({name for name, _ in grids}) < len(grids):
             raise InputError(f"it holds {len(grids)} arrays: {names}. Keep one to a file.")
-        raise needs_option(f"it holds {len(grids)} arrays: {names}. Keep one, or name one with layer=.")
+        mends = (Mend(f"it is {quoted(name)}", f"layer={as_option(name)}") for name, _ in grids[:3] if name)
+        raise needs_option(
+            f"it holds {len(grids)} arrays: {names}. Keep one, or name it with layer=NAME.", None, *mends
+        )
     layouts = [_layout(name, rows) for name, rows in grids]
     (name, _), table = grids[0], layouts[0].tables[0]
     is_plain_data = name and not (wanted or starts or goals or table.words or _MAZE_NAME.search(name))
     if is_a_maze and is_plain_data and not table.holds_only(0, 1, 2, 3) and not is_nearly_a_board(table.texts()):
-        raise needs_option(
-            f"its array {quoted(name)} looks like no maze. If it is one, add layer={name[:40]}.", sort=NoProblem
+        raise NoProblem(
+            f"its array {quoted(name)} looks like no maze.", None, Mend("it is one", f"layer={as_option(name)}")
         )
     captions = Captions(next(iter(starts), None), tuple(goals))
     if not starts and not goals and value is None:  # as in start = Point(1, 2), or a comment

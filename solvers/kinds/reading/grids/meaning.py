@@ -4,8 +4,8 @@ from dataclasses import replace
 
 from solvers.formats.drawings import Drawing
 from solvers.formats.hints import Hints
-from solvers.formats.refusals import AS_COSTS, needs_option, no_form
-from solvers.formats.symbols import as_option, shown
+from solvers.formats.refusals import AS_COSTS, SAY_WHAT_IT_IS, needs_option, no_form
+from solvers.formats.symbols import shown
 from solvers.kinds.graph.reading.matrix import is_like_a_matrix, may_be_a_graph
 from solvers.kinds.maze.reading.drafts import MazeDraft
 from solvers.kinds.maze.reading.fences import fenced_maze
@@ -37,7 +37,7 @@ def problem_of(layout: Layout, hints: Hints, container: str) -> PuzzleDraft | Ma
     if not is_maze and (boards := tiles.boards_among(tables, is_sized or is_asked_for)):
         puzzle = tiles.puzzle_of(boards)
         if hints.kind == "maze":
-            raise needs_option(f"these numbers are the tiles of a sliding puzzle. {AS_COSTS}", puzzle.line)
+            raise needs_option("these numbers are the tiles of a sliding puzzle.", puzzle.line, AS_COSTS)
         return replace(puzzle, choices=choices if len(boards) == 1 or not boards[1].label else labels)
     if len(tables) > 1:
         raise InputError(
@@ -71,15 +71,11 @@ def problem_of_drawing(drawing: Drawing, hints: Hints) -> MazeDraft | PuzzleDraf
         if symbol not in ("", *marks.symbols, *hints.ignored, *pieces) and not hints.ignores_all:
             if isinstance(symbol, str) and len(symbol) > _LONGEST_MARK:
                 raise no_form("It looks like a table of words.", contents.line_of(symbol))
-            raise InputError(
-                f"{shown(symbol)} has no meaning here. Leave the cells empty, but for one S and a G or E; or add "
-                f"ignore={as_option(symbol)}.",
-                contents.line_of(symbol),
-            )
+            raise InputError(f"{shown(symbol)} has no meaning here. {SAY_WHAT_IT_IS}", contents.line_of(symbol))
     draft = fenced_maze(
         drawing.flat, drawing.upright, "Read as a drawing of walls between cells; the cost counts cells."
     )
     draft = replace(draft, start=marks.start, goals=marks.goals, line=contents.lines[0] - 1)
     draft = replace(draft, doubts=tuple(marks.guesses.values()), guessed_ends=tuple(marks.guesses))
-    draft = replace(draft, mechanics=hints.mechanics, pieces=pieces)
+    draft = replace(draft, mechanics=hints.mechanics, pieces=pieces, replaced_ends=marks.replaced)
     return with_stated_ends(draft, captions).choosing(*filter(None, [marks.choice]), *captions.choices)

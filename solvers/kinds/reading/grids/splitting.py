@@ -8,6 +8,7 @@ from solvers.formats.symbols import NUMBER
 from solvers.formats.table import Cells
 from solvers.formats.text import Line, delimiter_of, split_cells
 from solvers.kinds.puzzle.reading.boards import is_nearly_a_board, missing_tiles
+from solvers.runtime.errors import Mend
 
 Splitter = Callable[[Line], Cells]
 DRAWN_FLOOR = re.compile(r"[.0-9]")  # a grid with one of these has no need of spaces as cells
@@ -93,9 +94,10 @@ def _is_one_column(words: list[str], cells: str | None, first: Line) -> bool:
     are_codes = width > 2 and set("".join(words)) <= set("0123")
     if not are_codes and not is_ragged and (are_round or width == 2) and not is_nearly_a_board("".join(words)):
         raise needs_option(
-            "these lines may hold a number each, or a cell for each digit. For one column of costs add cells=costs, "
-            "and for walls cells=walls; or put spaces between the cells.",
+            "these lines may hold a number each, or a cell for each digit. Put spaces between the cells.",
             first.number,
+            Mend("each digit is a cell", "cells=walls"),
+            Mend("they are one column of costs", "cells=costs", may_hide=True),
         )
     return False
 

@@ -10,7 +10,6 @@ from solvers.kinds.maze.model import Terrain
 from solvers.kinds.maze.reading.drafts import MazeDraft
 from solvers.kinds.maze.reading.mazes import without_paper
 
-IF_NO_MATTER = "If that does not matter, add ignore=*."
 HOW_TO_MARK = "Paint a green dot on the start and a red one on the goal"
 
 

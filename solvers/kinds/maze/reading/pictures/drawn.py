@@ -14,18 +14,18 @@ from solvers.formats.pictures.lattice import Axis, Finder, Lattice
 from solvers.formats.pictures.markers import HALF_DARK, Point
 from solvers.formats.pictures.pixels import straightened
 from solvers.formats.pictures.ruling import ruled_lattice
-from solvers.formats.refusals import NoProblem, needs_option
+from solvers.formats.refusals import SAY_WHAT_IT_IS, NoProblem, needs_option
 from solvers.kinds.maze.model import Terrain
 from solvers.kinds.maze.reading.drafts import MazeDraft
 from solvers.kinds.maze.reading.fences import fenced_maze
 from solvers.kinds.maze.reading.mazes import within, without_paper
 from solvers.kinds.maze.reading.pictures.by_pixel import (
     HOW_TO_MARK,
-    IF_NO_MATTER,
     as_a_grid,
     check_one_start,
     whole_picture,
 )
+from solvers.runtime.errors import Mend
 
 _FAINTLY_DARK = 64  # a hairline that blur has spread over two pixels
 _MOST_DOORS = 8
@@ -66,9 +66,8 @@ def _refuse_what_was_not_understood(draft: MazeDraft, written: np.ndarray, hints
         dark = ~terrain.open
         dark[tuple(np.transpose(draft.ends))] = True
         if regions_of(dark).max() == 1:
-            raise needs_option(
-                "the dark cells join the ends, so either may be the walls. Add wall=#ffffff or wall=#000000."
-            )
+            mends = Mend("they are light", "wall=#ffffff"), Mend("they are dark", "wall=#000000")
+            raise needs_option("the dark cells join the ends, so either may be the walls.", None, *mends)
 
 
 def _ink_in_open_cells(draft: MazeDraft, ink: Ink, lattice: Lattice, hints: Hints) -> list[str]:
@@ -79,7 +78,7 @@ def _ink_in_open_cells(draft: MazeDraft, ink: Ink, lattice: Lattice, hints: Hint
     cell = next((cell for cell in found if cell not in (*draft.ends, *draft.doors)), None)
     if cell is None or hints.ignores_all:
         return []
-    return [f"Something is drawn in the cell {cell[0]},{cell[1]}, which became ground. {IF_NO_MATTER}"]
+    return [f"Something is drawn in the cell {cell[0]},{cell[1]}, which became ground. {SAY_WHAT_IT_IS}"]
 
 
 def _with_dark_walls(ink: Ink, hints: Hints) -> Ink:
@@ -123,7 +122,9 @@ def _lattice_of(ink: Ink, pitch: float | None) -> Lattice | None:
         if loose and loose.rows.pitch > 3:
             raise needs_option(
                 "the picture has blocks on a grid, but no line shows where that grid ends and the paper begins. Crop "
-                f"it to the grid; or add cell={loose.rows.pitch:.3g} to end it at the outermost blocks."
+                "it to the grid.",
+                None,
+                Mend("it ends at the outermost blocks", f"cell={loose.rows.pitch:.3g}"),
             )
     if came_close and not pitch:
         rooms = np.bincount(regions_of(~ink.dark[box]).ravel())[1:]
@@ -163,7 +164,11 @@ def _on_lattice(ink: Ink, lattice: Lattice, backdrop: Backdrop, hints: Hints) ->
     if lattice.fences:
         draft = fenced_maze(*lattice.fences, "Read as a picture of walls between cells.", is_open)
         if not set(outside) <= set(draft.doors):
-            raise needs_option("a marker lies outside the maze, and before no door. Move it, or add cell=1.")
+            raise needs_option(
+                "a marker lies outside the maze, and before no door. Move it.",
+                None,
+                Mend("the paper is open ground", "cell=1", may_hide=True),
+            )
     else:
         if not are_at_doors or not all(is_open[cell] for cell in outside):
             height, width = ink.darkness.shape

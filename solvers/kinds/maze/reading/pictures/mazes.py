@@ -6,8 +6,9 @@ from solvers.formats.entries import Backdrop
 from solvers.formats.hints import Hints
 from solvers.formats.pictures.ink import ink_of
 from solvers.formats.pictures.pixels import decoded
+from solvers.formats.refusals import SAY_WHAT_IT_IS
 from solvers.kinds.maze.reading.drafts import MazeDraft
-from solvers.kinds.maze.reading.pictures.by_pixel import IF_NO_MATTER, as_a_grid, has_single_pixels
+from solvers.kinds.maze.reading.pictures.by_pixel import as_a_grid, has_single_pixels
 from solvers.kinds.maze.reading.pictures.tones import with_other_tones
 
 
@@ -20,5 +21,5 @@ def read_picture(data: bytes, hints: Hints) -> MazeDraft:
         from solvers.kinds.maze.reading.pictures.drawn import read_drawn  # loads SciPy, which is slow
 
         draft = read_drawn(picture, ink, backdrop, hints)
-    doubts = () if hints.ignores_all else (f"{doubt} {IF_NO_MATTER}" for doubt in ink.markers.doubts)
+    doubts = () if hints.ignores_all else (f"{doubt} {SAY_WHAT_IT_IS}" for doubt in ink.markers.doubts)
     return with_other_tones(draft, picture, ink, hints).doubting(*doubts)

@@ -7,10 +7,11 @@ from PIL import Image
 
 from solvers.formats.hints import Hints
 from solvers.formats.pictures.ink import NEARLY_WHITE, SAME_COLOUR, Ink, colours_of, painted_in
-from solvers.formats.refusals import needs_option
+from solvers.formats.refusals import SAY_WHAT_IT_IS, needs_option
 from solvers.formats.symbols import as_option, listed
 from solvers.kinds.maze.reading.drafts import MazeDraft
 from solvers.kinds.maze.reading.pictures.by_pixel import has_single_pixels
+from solvers.runtime.errors import Mend
 
 _MOST_TONES, _WHITE = 6, (255, 255, 255)
 _GREY = 24  # the most by which a grey's channels differ
@@ -36,13 +37,13 @@ def with_other_tones(draft: MazeDraft, picture: Image.Image, ink: Ink, hints: Hi
         return draft
     dark = pixels[ink.dark]
     walls = [*hints.wall] or ([_code(tuple(np.median(dark[:: len(dark) // 1000 + 1], axis=0)))] if len(dark) else [])
-    mend = (
-        f"If it blocks the way, add wall={as_option(*walls, *others)}; if not, "
-        f"ignore={as_option(*hints.ignored, *others)}."
-    )
     if not hints.named and np.ptp(list(bytes.fromhex(others[0][1:]))) <= _GREY:
-        raise needs_option(f"besides walls and paper the picture has {listed(others)}, which may be either. {mend}")
-    return draft.doubting(f"Nothing accounts for the colour {listed(others)}, which became ground. {mend}")
+        raise needs_option(
+            f"besides walls and paper the picture has {listed(others)}, which may be either. {SAY_WHAT_IT_IS}",
+            None,
+            Mend("it blocks the way", f"wall={as_option(*walls, *others)}"),
+        )
+    return draft.doubting(f"Nothing accounts for the colour {listed(others)}, which became ground. {SAY_WHAT_IT_IS}")
 
 
 def _code(tone: tuple) -> str:

@@ -1,14 +1,16 @@
 """What a Tiled map holds that neither its names nor the options account for. Any of it may bar the way."""
 
+import itertools
 from collections.abc import Iterator, Sequence
 
 import numpy as np
 
 from solvers.formats.hints import Hints
-from solvers.formats.symbols import Symbol, as_option, listed, spelt
+from solvers.formats.refusals import SAY_WHAT_IT_IS
+from solvers.formats.symbols import Symbol, listed, spelt
 from solvers.formats.tiled.maps import Layer, TiledMap
-from solvers.formats.tiled.objects import Shape
-from solvers.kinds.maze.reading.tiled.names import SCENERY, is_among, says_only
+from solvers.formats.tiled.objects import Shape, tags_by_property
+from solvers.kinds.maze.reading.tiled.names import SCENERY, is_a_wall, is_among, says_only
 from solvers.kinds.maze.reading.tiled.pieces import Named
 
 NAMELESS = "nameless"  # in ignore=, the objects with neither a name nor a class
@@ -40,16 +42,34 @@ def doubts_of(
     told = "; ".join(f"{sort} {listed(list(names))}" for sort, names in by_sort.items())
     absent = [symbol for symbol in hints.mechanics.named if symbol not in named.symbols]
     misspelt = f" The rules name {listed(absent)}, which this map lacks: check the spelling." if absent else ""
-    ignored = as_option(*hints.ignored, *(name for _, name in found))
-    return [
-        f"Nothing accounts for {told}.{misspelt} If none of that matters, add ignore={ignored}. "
-        "Name a layer that blocks the way in layer=, and such a tile or object in wall=."
-    ]
+    return [f"Nothing accounts for {told}.{misspelt} {SAY_WHAT_IT_IS}"]
+
+
+def unpaired(level: TiledMap, named: Named, hints: Hints) -> Iterator[str]:
+    """A lock's keys and doors must be alike, as a property such as a colour may say which fits which."""
+    for key, door, _ in hints.mechanics.locks:
+        told = [spelt(symbol).partition(".")[2].casefold() for symbol in (key, door)]
+        if all(told) or door not in named.symbols:
+            continue
+        things = [item.properties for symbol in (key, door) for item in named.objects.get(symbol, ())]
+        for _, number in (*named.tiles.get(key, ()), *named.tiles.get(door, ())):
+            things.append(tags_by_property(level.tile(number).properties))
+        differing = []
+        for name in dict.fromkeys(itertools.chain(*things)):
+            values = {thing.get(name, ()) for thing in things}
+            is_told = any(tag.casefold() in told for tag in itertools.chain(*values))
+            if len(values) > 1 and not is_told and not is_among(hints.ignored, name):
+                differing.append(name)
+        if differing:
+            yield (
+                f"The keys and doors of {spelt(key)}:{spelt(door)} differ by the property {listed(differing)}, but any "
+                "key was taken to fit any door. docs/levels.md#files shows how to pair them."
+            )
 
 
 def _strange_object(item: Shape, hints: Hints) -> Iterator[Stranger]:
     """Where a rule names Door.red, ignore=Door is only for a plain door, so that a new Door.blue is noticed."""
-    if is_among(filter(None, hints.wall), *item.names):
+    if is_a_wall(item, hints):
         return
     ruled_by_tag = [spelt(symbol).rpartition(".")[0] for symbol in hints.mechanics.named if "." in spelt(symbol)]
     if not (item.name or item.kind):
@@ -75,7 +95,7 @@ def _strange_tiles(
     tiles = {
         number: tile
         for number, tile in tiles.items()
-        if not (tile.kind and is_among((*hints.ignored, *hints.wall), tile.kind))
+        if tile.collides is None and not (tile.kind and is_among((*hints.ignored, *hints.wall), tile.kind))
     }
     may_block = tiles and (layer.says_it_blocks or not says_only(SCENERY, layer.name))
     absent = next((tile.absent for tile in tiles.values() if tile.absent), "") if len(tiles) > 1 else ""
@@ -87,7 +107,7 @@ def _strange_tiles(
         yield f"the tiles from the absent file {absent}, in the layer", layer.name
     else:
         for number, tile in tiles.items():
-            if tile.collides or number in hints.wall:
+            if tile.may_block or number in hints.wall:
                 yield "the colliding tile", float(number)
             elif tile.kind and not says_only(SCENERY, tile.kind):
                 yield "the tiles of the class", tile.kind

@@ -10,7 +10,7 @@ import numpy as np
 from solvers.formats.grid import Cell
 from solvers.formats.hints import Hints
 from solvers.formats.refusals import needs_option
-from solvers.formats.symbols import Symbol, as_option, shown
+from solvers.formats.symbols import Symbol, shown
 from solvers.formats.table import cells_where
 from solvers.formats.tiled.maps import Layer, TiledMap
 from solvers.formats.tiled.objects import Shape
@@ -65,8 +65,8 @@ def find_end(end: str, level: TiledMap, ignored: list[Layer], hints: Hints) -> E
     for layer in ignored:
         if _end_in(replace(level, layers=[layer]), end, given, is_placed, hints).exists:
             raise needs_option(
-                f"the only {end} lies in the layer {quoted(layer.name)}, which ignore= leaves out. "
-                "Name its other tiles or objects in ignore= instead."
+                f"the only {end} lies in the layer {quoted(layer.name)}, which is ignored. Take that layer's name out "
+                "of the option."
             )
     if given is not None:
         raise InputError(f"{end}= names {shown(given)}, but the map has no such object or tile. Put one in it.")
@@ -84,8 +84,7 @@ def _end_in(level: TiledMap, end: str, given: Symbol | None, is_placed: bool, hi
         if found := [item for item in hinted if says_only(tier, item.kind or item.name)]:
             return End(found, [], [])
         if hinted and not is_placed:
-            name = as_option(hinted[0].name or hinted[0].kind)
-            doubt = f"The {end} was taken to be {hinted[0].title}. Name an object {end}, or add {end}={name}."
+            doubt = f"The {end} was taken to be {hinted[0].title}. Name an object {end}, or add {end}=NAME."
             return End(hinted, [], [], doubt)
     return End([], [], [])
 

@@ -3,8 +3,10 @@
 import re
 from collections.abc import Iterable, Sequence
 
+from solvers.formats.hints import Hints
 from solvers.formats.symbols import Symbol, spelt
 from solvers.formats.tiled.maps import Layer
+from solvers.formats.tiled.objects import Shape
 
 COLLISIONS = {"collision", "collisions", "collide", "collides", "collidable", "collider", "colliders"}
 WALLS = {"wall", "walls", "obstacle", "obstacles", "solid", "solids", "blocked", "blocking"}
@@ -31,6 +33,14 @@ def is_among(given: Iterable[Symbol], *names: str) -> bool:
     """Whatever the letter case. A space stands for what has no name."""
     own = {name.casefold().strip() for name in names if name} or {""}
     return any(spelt(symbol).casefold() in own for symbol in given)
+
+
+def is_a_wall(item: Shape, hints: Hints) -> bool:
+    """By wall=, by its class, or by its property `collides`."""
+    if is_among(filter(None, hints.wall), *item.names):
+        return True
+    is_spared = is_among(filter(None, (*hints.ignored, *hints.open)), *item.names)
+    return (item.collides or says_only(COLLISIONS, item.kind)) and not is_spared
 
 
 def layers_among(given: Sequence[Symbol], layers: Iterable[Layer]) -> list[Layer]:

@@ -4,10 +4,11 @@ from typing import NamedTuple
 
 import numpy as np
 
+from solvers.formats.grid import check_size_of_a_level
 from solvers.formats.hints import Hints
 from solvers.formats.mechanics import Mechanics, Piece
 from solvers.formats.refusals import needs_option
-from solvers.formats.symbols import Symbol, as_option, listed, spelt
+from solvers.formats.symbols import Symbol, listed, spelt
 from solvers.formats.table import cells_where
 from solvers.formats.tiled.maps import Layer, TiledMap
 from solvers.formats.tiled.objects import Shape
@@ -29,9 +30,8 @@ class Named(NamedTuple):
             inside = cls.among(level, [layer], hints.mechanics)
             if lost := [one for one in inside.symbols if not is_among(hints.ignored, spelt(one))]:
                 raise needs_option(
-                    f"ignore= leaves out the layer {quoted(layer.name)}, but the rules name {listed(lost)} in it. "
-                    "Name its other tiles or objects in ignore= instead. If nothing in it counts, add "
-                    f"ignore={as_option(*hints.ignored, *lost)}."
+                    f"the layer {quoted(layer.name)} is ignored, but the rules name {listed(lost)} in it. Take that "
+                    "layer's name out of the option, or see docs/levels.md#files."
                 )
         return cls.among(level, [layer for layer in level.layers if layer not in ignored], hints.mechanics)
 
@@ -40,7 +40,7 @@ class Named(NamedTuple):
         """A layer's name stands for all that is in it."""
         named = cls({}, {})
         for layer in layers if mechanics.symbols else ():
-            numbers = np.unique(layer.tiles[layer.tiles > 0]).tolist() if layer.has_tiles else []
+            numbers = layer.numbers
             for symbol in mechanics.symbols:
                 is_whole = is_among([symbol], *layer.names)
                 if objects := [item for item in layer.objects if is_whole or is_among([symbol], *item.names)]:
@@ -62,6 +62,8 @@ class Named(NamedTuple):
         return [number for tiles in self.tiles.values() for its_layer, number in tiles if its_layer is layer]
 
     def pieces(self, is_open: np.ndarray) -> dict[Symbol, list[Piece]]:
+        if self.symbols:
+            check_size_of_a_level(is_open.size)
         found = {symbol: [_piece(item, is_open) for item in objects] for symbol, objects in self.objects.items()}
         for symbol, tiles in self.tiles.items():
             covered = np.logical_or.reduce([layer.tiles == number for layer, number in tiles])
@@ -72,6 +74,6 @@ class Named(NamedTuple):
 def _piece(item: Shape, is_open: np.ndarray) -> Piece:
     covered = item.footprint((is_open.shape[0], is_open.shape[1]))
     if not covered:
-        raise InputError(f"{item.title} lies outside the map. Move it, or name it in ignore=.")
+        raise InputError(f"{item.title} lies outside the map. Move it.")
     middle = open_centre(item, is_open)
     return tuple(sorted(covered, key=lambda cell: (not is_open[cell], cell != middle)))

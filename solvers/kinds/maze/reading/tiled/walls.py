@@ -1,7 +1,7 @@
 """A Tiled map as a maze: which layers, tiles and objects are its walls."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 import numpy as np
@@ -10,7 +10,7 @@ from solvers.formats.grid import Cell
 from solvers.formats.hints import Hints
 from solvers.formats.mechanics import Pieces
 from solvers.formats.outline import box_of
-from solvers.formats.refusals import needs_option
+from solvers.formats.refusals import SAY_WHAT_IT_IS, needs_option
 from solvers.formats.symbols import Symbol, as_option, listed, shown, symbols_in
 from solvers.formats.table import Table
 from solvers.formats.tiled.maps import Layer, TiledMap
@@ -20,14 +20,14 @@ from solvers.kinds.maze.model import Terrain
 from solvers.kinds.maze.reading.drafts import MazeDraft
 from solvers.kinds.maze.reading.legend import legend_of
 from solvers.kinds.maze.reading.marks import Marks
-from solvers.kinds.maze.reading.tiled.doubts import doubts_of
+from solvers.kinds.maze.reading.tiled.doubts import doubts_of, unpaired
 from solvers.kinds.maze.reading.tiled.ends import find_end
-from solvers.kinds.maze.reading.tiled.names import COLLISIONS, WALLS, is_among, layers_among, mentions
+from solvers.kinds.maze.reading.tiled.names import COLLISIONS, WALLS, is_a_wall, is_among, layers_among, mentions
 from solvers.kinds.maze.reading.tiled.pieces import Named
-from solvers.runtime.errors import InputError, quoted
+from solvers.runtime.errors import InputError, Mend, quoted
 
-_MOST_TILES = 10_000
-_HOW_TO_MARK = "Add objects named start and exit, or name other objects or tiles with start= and goal="
+_MOST_TILES, _MOST_LAYERS = 10_000, 10
+_HOW_TO_MARK = "Add objects named start and exit, or name other objects or tiles with start=NAME and goal=NAME"
 
 
 def maze_of_map(level: TiledMap, hints: Hints, editor: str = "a Tiled map") -> MazeDraft:
@@ -43,29 +43,33 @@ def maze_of_map(level: TiledMap, hints: Hints, editor: str = "a Tiled map") -> M
     called_walls = [layer for layer in layers if is_among(_words(hints.wall), *layer.names)]
     whole = [
         one
-        for one in dict.fromkeys([*(chosen or _named_for_walls(layers, ends)), *called_walls])
+        for one in dict.fromkeys([*(chosen or _named_for_walls(level, layers, ends)), *called_walls])
         if one not in by_number
     ]
 
     costs, doubts = _costs_by_number(level, by_number, hints)
-    walls = np.logical_or.reduce(
-        [_named_walls(level, layers + ignored, hints), *(_covered(one, ends, marks) for one in whole)]
-    )
+    walls = _single_walls(level, layers + ignored, ends, hints)
+    for layer in whole:
+        walls |= _covered(level, layer, ends, marks)
     for layer in (layer for layer in ignored if layer.has_tiles and not chosen):
         walls |= np.isin(layer.tiles, _numbers(hints.wall))
     if not by_number and (walls.all() or not (whole or walls.any())):
         raise needs_option(
             "no layer shows where the walls are. Call one Collision or Walls, name one with layer=, or name tiles "
-            f"with wall= or open=. {_contents(level)}"
+            f"with wall= or open=. {_contents(level)}",
+            None,
+            *_other_walls(level),
         )
     costs = costs * ~walls
-    first, goals = None if hints.start_is_placed else start.one_cell(costs > 0), goal.all_cells(costs > 0)
+    first = None if hints.start_is_placed else start.one_cell(costs > 0)
+    goals = goal.all_cells(costs > 0)
     pieces = named.pieces(costs > 0)
     if level.is_infinite:
         inside = _painted_part(level, whole + by_number, ends_of(first, goals), pieces)
         costs = costs * inside
     others = [one for one in layers if one not in whole + by_number]
     doubts += doubts_of(level, others, ends, marks, named, costs > 0, hints)
+    doubts += unpaired(level, named, hints)
     if level.is_infinite:
         costs = costs[tuple(slice(side.stop) for side in box_of(inside))]
     told = (("The tiles are those of the layer", by_number), ("The walls are all that is in the layer", whole))
@@ -77,6 +81,7 @@ def maze_of_map(level: TiledMap, hints: Hints, editor: str = "a Tiled map") -> M
         choices=tuple(f"{words} {_names(some)}." for words, some in told if some),
         doubts=(*filter(None, [start.doubt, goal.doubt]), *doubts),
         guessed_ends=tuple(end for end, found in (("start", start), ("goal", goal)) if found.doubt),
+        replaced_ends=("start",) if hints.start_is_placed and start.exists else (),
         how_to_mark=_HOW_TO_MARK,
         mechanics=hints.mechanics,
         pieces=pieces,
@@ -117,18 +122,18 @@ def _chosen(level: TiledMap, layers: list[Layer], hints: Hints) -> list[Layer]:
     return [layer for layer in layers if is_among(wanted, *layer.names)]
 
 
-def _named_for_walls(layers: list[Layer], ends: list[Shape]) -> list[Layer]:
+def _named_for_walls(level: TiledMap, layers: list[Layer], ends: list[Shape]) -> list[Layer]:
     """Beside a layer of collisions, a layer of walls may only draw them."""
-    collisions = [layer for layer in layers if mentions(COLLISIONS, *layer.names)]
+    collisions = [layer for layer in layers if layer.collides or mentions(COLLISIONS, *layer.names)]
     walls = [layer for layer in layers if mentions(WALLS, *layer.names) and layer not in collisions]
     if not collisions:
         return walls
-    covered = np.logical_or.reduce([_covered(layer, ends) for layer in collisions])
-    if differing := [layer for layer in walls if (_covered(layer, ends) & ~covered).any()]:
-        both, drawn = (as_option(*(layer.name for layer in some)) for some in (collisions + walls, differing))
+    covered = np.logical_or.reduce([_covered(level, layer, ends) for layer in collisions])
+    if differing := [layer for layer in walls if (_covered(level, layer, ends) & ~covered).any()]:
         raise needs_option(
-            f"the layers {_names(collisions + differing)} disagree on where the walls are. If all of them block the "
-            f"way, add layer={both}; if only the collisions do, ignore={drawn}."
+            f"the layers {_names(collisions + differing)} disagree on where the walls are. {SAY_WHAT_IT_IS}",
+            None,
+            Mend("all of them block the way", f"layer={as_option(*(layer.name for layer in collisions + walls))}"),
         )
     return collisions + walls
 
@@ -155,8 +160,9 @@ def _costs_by_number(level: TiledMap, layers: list[Layer], hints: Hints) -> tupl
         legend.unexplained = [
             number
             for number, tile in tiles.items()
-            if number in legend.unexplained or (tile.collides and number not in (*hints.named, *hints.ignored))
-            if legend.costs[legend.table.id_of(number)]
+            if number in legend.unexplained or (tile.may_block and number not in (*hints.named, *hints.ignored))
+            if tile.collides is None
+            and legend.costs[legend.table.id_of(number)]
             and not (tile.kind and is_among((*hints.ignored, *hints.wall), tile.kind))
         ]
         own = (legend.costs if legend.costs.max() > 1 or (legend.costs % 1).any() else legend.costs > 0)[
@@ -167,16 +173,23 @@ def _costs_by_number(level: TiledMap, layers: list[Layer], hints: Hints) -> tupl
     return costs, doubts
 
 
-def _named_walls(level: TiledMap, layers: list[Layer], hints: Hints) -> np.ndarray:
-    """Under the objects and the tiles that wall= names by name or by class, and the objects that show its tiles."""
-    walls, names = np.zeros(level.shape, np.bool_), _words(hints.wall)
-    numbered = _numbers(hints.wall)
-    for layer in layers if hints.wall else ():
-        for item in (item for item in layer.objects if is_among(names, *item.names) or item.tile_number in numbered):
-            _cover(walls, item, layer)
-        if names and layer.has_tiles:
-            numbers = [n for n in np.unique(layer.tiles).tolist() if n and is_among(names, level.tile(n).kind)]
-            walls |= np.isin(layer.tiles, numbers)
+def _single_walls(level: TiledMap, layers: list[Layer], ends: list[Shape], hints: Hints) -> np.ndarray:
+    """Under the objects and the tiles that are walls in whichever layer they lie."""
+
+    def is_a_wall_tile(number: int) -> bool:
+        tile = level.tile(number)
+        if is_among(_words(hints.wall), tile.kind):
+            return True
+        is_spared = is_among(filter(None, (*hints.ignored, *hints.open, *dict(hints.costs))), str(number), tile.kind)
+        return bool(tile.collides) and not is_spared
+
+    walls = np.zeros(level.shape, np.bool_)
+    for layer in layers:
+        for item in layer.objects:
+            if item not in ends and is_a_wall(item, hints):
+                _cover(walls, item, layer)
+        if numbers := list(filter(is_a_wall_tile, layer.numbers)):
+            walls |= np.isin(_on_the_grid(layer).tiles, numbers)
     return walls
 
 
@@ -186,8 +199,11 @@ def _on_the_grid(layer: Layer) -> Layer:
     return layer
 
 
-def _covered(layer: Layer, ends: list[Shape], marks: Sequence[int] = ()) -> np.ndarray:
-    covered = ~np.isin(_on_the_grid(layer).tiles, [0, *marks]) if layer.has_tiles else np.zeros(layer.shape, np.bool_)
+def _covered(level: TiledMap, layer: Layer, ends: list[Shape], marks: Sequence[int] = ()) -> np.ndarray:
+    covered = np.zeros(layer.shape, np.bool_)
+    if layer.has_tiles:
+        passable = [number for number in layer.numbers if level.tile(number).collides is False]
+        covered = ~np.isin(_on_the_grid(layer).tiles, [0, *marks, *passable])
     for item in (item for item in layer.objects if item not in ends):
         _cover(covered, item, layer)
     return covered
@@ -228,8 +244,14 @@ def _contents(level: TiledMap) -> str:
         commonest = numbers[np.argsort(-counts, kind="stable")].tolist()
         return ", ".join([*map(str, commonest[:12]), *(["…"] if commonest[12:] else [])])
 
-    told = "; ".join(f"{quoted(layer.name)} has {contents_of(layer)}" for layer in level.layers[:10])
-    used = sorted({number for layer in level.layers if layer.has_tiles for number in np.unique(layer.tiles).tolist()})
-    solid = [float(number) for number in used[:_MOST_TILES] if number and level.tile(number).collides]
-    mend = f" For the tiles that collide, add wall={as_option(*solid)}." if solid else ""
-    return f"Its layers, with their commonest tiles first: {told or 'none'}.{mend}"
+    told = "; ".join(f"{quoted(layer.name)} has {contents_of(layer)}" for layer in level.layers[:_MOST_LAYERS])
+    return f"Its layers, with their commonest tiles first: {told or 'none'}."
+
+
+def _other_walls(level: TiledMap) -> Iterator[Mend]:
+    used = sorted({number for layer in level.layers for number in layer.numbers})
+    if solid := [float(number) for number in used[:_MOST_TILES] if level.tile(number).may_block]:
+        yield Mend("the tiles that collide are the walls", f"wall={as_option(*solid)}")
+    for layer in level.layers[:_MOST_LAYERS]:
+        if layer.has_tiles:
+            yield Mend(f"all of {quoted(layer.name)} is wall", f"layer={as_option(layer.name)}")
