@@ -66,10 +66,10 @@ def _start_a_worker(arguments: argparse.Namespace, cleanup: contextlib.ExitStack
 def _run(arguments: argparse.Namespace, cleanup: contextlib.ExitStack) -> int:
     # Imported here, so that --help is instant.
     from solvers.batch.command import Command
-    from solvers.batch.guard.ci_files import CiFiles
-    from solvers.batch.guard.unchecked import unchecked
     from solvers.batch.inputs import gather
     from solvers.console import Console
+    from solvers.guard.ci_files import CiFiles
+    from solvers.guard.unchecked import unchecked
     from solvers.kinds.reading.reader import Definitions, Reader
     from solvers.kinds.reading.shared_options import parse_shared
     from solvers.runtime import notices

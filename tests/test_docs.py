@@ -11,9 +11,9 @@ from pathlib import Path
 import pytest
 
 import solvers
-from solvers.batch.guard.unchecked import unchecked
 from solvers.batch.inputs import gather
 from solvers.formats.entries import Entry
+from solvers.guard.unchecked import unchecked
 from solvers.kinds.reading.reader import Reader
 from solvers.search.catalogue import HEURISTICS, SEARCHES
 from tests.support import PROJECT, posix_only

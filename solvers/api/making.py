@@ -14,14 +14,13 @@ import numpy as np
 from solvers.formats.arrays import table_of_array
 from solvers.formats.entries import Item, Rejection
 from solvers.formats.grid import Cell
-from solvers.formats.hints import Hints
-from solvers.formats.mechanics import MECHANICS
 from solvers.formats.options import allow_only
 from solvers.formats.table import Table
 from solvers.kinds.custom.model import Custom, Live
 from solvers.kinds.graph.model import Graph
 from solvers.kinds.graph.network import composed
 from solvers.kinds.graph.reading.python_graphs import read_python_graph
+from solvers.kinds.hints import Hints
 from solvers.kinds.level.model import Level
 from solvers.kinds.level.reading.collections import Collection
 from solvers.kinds.level.reading.levels import visits_all, with_mechanics
@@ -29,12 +28,13 @@ from solvers.kinds.maze.model import Maze
 from solvers.kinds.maze.reading.drafts import MazeDraft
 from solvers.kinds.maze.reading.ends import complete_maze, placed_ends, reading_for
 from solvers.kinds.maze.reading.mazes import maze_of
+from solvers.kinds.mechanics import MECHANICS
 from solvers.kinds.puzzle.model import Puzzle
 from solvers.kinds.puzzle.reading.boards import PuzzleDraft, Tiles, board_of, parse_board
 from solvers.kinds.puzzle.reading.goals import complete_puzzle
 from solvers.kinds.reading.reader import Reader
-from solvers.kinds.reading.recognise import recognise
 from solvers.kinds.reading.shared_options import parse_shared
+from solvers.kinds.recognition.recognise import recognise
 from solvers.kinds.tour.model import Tour
 from solvers.runtime.errors import InputError
 from solvers.search.problem import Citation, Problem

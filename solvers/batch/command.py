@@ -9,13 +9,13 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from solvers.batch import store
-from solvers.batch.guard import baseline
-from solvers.batch.guard.batch_file import BATCH
+from solvers.batch.batch_file import BATCH
 from solvers.batch.inputs import Inputs
 from solvers.batch.planning import Options, Task, rivals_on, tasks_of
 from solvers.batch.runner import Addition, Observer, Runner
 from solvers.batch.warming import start_compiling
 from solvers.batch.workers import LocalWorkers, NoWorkers, Workers
+from solvers.guard import baseline
 from solvers.reports.pages import assets
 from solvers.runtime.errors import InputError
 from solvers.runtime.machine import available_memory, usable_cores

@@ -4,13 +4,13 @@ import contextlib
 import re
 from collections.abc import Iterator
 
-from solvers.batch.guard import baseline
-from solvers.batch.guard.batch_file import BATCH, StoredBatch, batch_json, unread_levels
+from solvers.batch.batch_file import BATCH, StoredBatch, batch_json, unread_levels
 from solvers.batch.inputs import Inputs
 from solvers.batch.planning import Options, Task, algorithms_of
 from solvers.batch.runner import Runner
 from solvers.batch.store import INDEX, Folder
 from solvers.formats.entries import Entry
+from solvers.guard import baseline
 from solvers.kinds.table import part_of
 from solvers.reports.site.changes import MOST_DRAWN, PICTURE_PREFIX, Edit, Side
 from solvers.reports.site.index import Batch, draw_site

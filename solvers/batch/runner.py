@@ -9,7 +9,7 @@ from concurrent.futures import FIRST_COMPLETED, Future, wait
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Any, NamedTuple, Protocol, cast
 
-from solvers.batch.guard.batch_file import levels_of
+from solvers.batch.batch_file import levels_of
 from solvers.batch.planning import Job, Options, Task, job_for
 from solvers.batch.search_job import SearchJob, finish_some
 from solvers.batch.store import INDEX, Folder

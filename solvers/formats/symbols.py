@@ -4,6 +4,7 @@ import colorsys
 import math
 import re
 from collections.abc import Sequence
+from dataclasses import dataclass
 
 from solvers.runtime.errors import quoted
 
@@ -86,3 +87,29 @@ def colour_name(symbol: Symbol) -> str | None:
     if saturation > 0.3 and value > 0.4 and (0.2 < hue < 0.45 or not 0.05 < hue < 0.94):
         return "green" if 0.2 < hue < 0.45 else "red"
     return "dark" if 0.3 * red + 0.59 * green + 0.11 * blue < 0.5 else "light"
+
+
+@dataclass(frozen=True)
+class Meanings:
+    """What the user's options say that symbols stand for."""
+
+    wall: tuple[Symbol, ...] = ()
+    open: tuple[Symbol, ...] = ()
+    costs: tuple[tuple[Symbol, float], ...] = ()
+    start: Symbol | None = None
+    goal: Symbol | None = None
+    ignore: tuple[Symbol, ...] = ()
+
+    @property
+    def named(self) -> tuple[Symbol, ...]:
+        """The symbols that were said to be ground or wall."""
+        return (*self.wall, *self.open, *dict(self.costs))
+
+    @property
+    def ignores_all(self) -> bool:
+        return self.ignore == ("*",)
+
+    @property
+    def ignored(self) -> tuple[Symbol, ...]:
+        """What ignore= names one by one."""
+        return () if self.ignores_all else self.ignore

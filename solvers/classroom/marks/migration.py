@@ -3,7 +3,7 @@
 import contextlib
 from collections.abc import Collection, Iterable, Mapping
 
-from solvers.batch.guard.batch_file import StoredBatch
+from solvers.batch.batch_file import StoredBatch
 from solvers.batch.store import Folder
 from solvers.classroom.marks.book import UNKNOWN_OWNER, Book, Mark, Question, Table
 from solvers.classroom.marks.marking import marks_of

@@ -5,9 +5,8 @@ from dataclasses import dataclass, field, replace
 import numpy as np
 from PIL import Image, ImageFilter
 
-from solvers.formats.hints import Hints
 from solvers.formats.pictures.markers import HALF_DARK, Markers, Patches, find_markers
-from solvers.formats.symbols import COLOUR, Symbol
+from solvers.formats.symbols import COLOUR, Meanings, Symbol
 from solvers.runtime.errors import InputError
 
 SAME_COLOUR = 40  # in any channel
@@ -40,7 +39,7 @@ class Ink:
         return self.is_crisp or bool(np.mean((self.darkness > 64) & (self.darkness < 192)) < 0.2)
 
 
-def ink_of(picture: Image.Image, hints: Hints) -> Ink:
+def ink_of(picture: Image.Image, hints: Meanings) -> Ink:
     grey, named = picture.convert("L"), colours_of(*hints.named, *hints.ignored, hints.start, hints.goal)
     if not named and (picture.mode == "L" or grey.convert("RGB").tobytes() == picture.tobytes()):
         return _by_brightness(grey, None)
@@ -74,7 +73,7 @@ def painted_in(pixels: np.ndarray, *colours: str, tolerance: int = SAME_COLOUR) 
     return found
 
 
-def _by_colour(pixels: np.ndarray, grey: Image.Image, hints: Hints, hidden: np.ndarray | None) -> Ink:
+def _by_colour(pixels: np.ndarray, grey: Image.Image, hints: Meanings, hidden: np.ndarray | None) -> Ink:
     walls, ground, paid = (
         painted_in(pixels, *colours_of(*named)) for named in (hints.wall, hints.open, dict(hints.costs))
     )

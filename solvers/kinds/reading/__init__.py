@@ -1,1 +1,1 @@
-"""Tells which kind of problem a file or a line holds, and has that kind read it."""
+"""Follows files and lines, and has each kind read its own. It imports no kind."""

@@ -5,11 +5,11 @@ from dataclasses import dataclass, field, replace
 from pathlib import Path, PurePath
 
 from solvers.formats.entries import Origin
-from solvers.formats.hints import Hints
 from solvers.formats.options import Options
 from solvers.formats.text import check_file_size, read_bytes
 from solvers.formats.tiled.tilesets import Opener
-from solvers.kinds.reading.recognise import Reading, recognise
+from solvers.kinds.hints import Hints
+from solvers.kinds.recognition.recognise import Reading, recognise
 from solvers.runtime.errors import InputError
 
 STREAMS = ("stdin", "text")

@@ -5,16 +5,16 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from solvers.formats import options as option
-from solvers.formats.hints import GRID_OPTIONS
 from solvers.formats.marking import MARKING_OPTIONS
 from solvers.formats.options import Options
 from solvers.kinds.custom.reading import OUR_OPTIONS
 from solvers.kinds.graph.reading import arrows
+from solvers.kinds.hints import GRID_OPTIONS
 from solvers.kinds.hunt.line import HUNT_OPTIONS
 from solvers.kinds.puzzle.model import USUAL_GOALS
 from solvers.kinds.puzzle.reading.boards import holds_a_board, with_blank_written, without_comment
-from solvers.kinds.reading.listing import KEYWORD, misspelt_keyword
 from solvers.kinds.reading.random_lines import DIFFICULTY_OPTIONS
+from solvers.kinds.recognition.lists import KEYWORD, misspelt_keyword
 from solvers.runtime.errors import InputError, quoted
 from solvers.search.rules import RULE_OPTIONS
 

@@ -11,7 +11,6 @@ from typing import BinaryIO
 from solvers.formats import options as option
 from solvers.formats.entries import MOST_PROBLEMS, BatchTooLarge, Entry, Item, Origin, Rejection
 from solvers.formats.expectations import Expectation
-from solvers.formats.hints import READING_OPTIONS, Hints
 from solvers.formats.marking import MARKING_OPTIONS, Marking
 from solvers.formats.options import Options
 from solvers.formats.refusals import NoProblem
@@ -23,6 +22,7 @@ from solvers.kinds.graph.network import composed
 from solvers.kinds.graph.reading import arrows
 from solvers.kinds.graph.reading.arrows import complete_graph, replaced_ends
 from solvers.kinds.graph.reading.drafts import GraphDraft
+from solvers.kinds.hints import READING_OPTIONS, Hints
 from solvers.kinds.hunt.line import read_hunt
 from solvers.kinds.level.model import Level
 from solvers.kinds.level.reading.collections import Collection, Member
@@ -36,10 +36,10 @@ from solvers.kinds.puzzle.reading.goals import assumed_goal, board_title, check_
 from solvers.kinds.reading.advice import advised
 from solvers.kinds.reading.files import Contents, Place, Unreadable
 from solvers.kinds.reading.list_lines import parse_line
-from solvers.kinds.reading.listing import Listing, boards_without_goals
 from solvers.kinds.reading.random_lines import random_entries
-from solvers.kinds.reading.recognise import MazeWithOptions, Reading, Scenario, recognise
 from solvers.kinds.reading.shared_options import applying_to, has_checks, survey_checks
+from solvers.kinds.recognition.lists import Listing, boards_without_goals
+from solvers.kinds.recognition.recognise import MazeWithOptions, Reading, Scenario, recognise
 from solvers.kinds.table import algorithms_named, search_named
 from solvers.kinds.tour.model import Tour
 from solvers.runtime.errors import InputError, quoted
@@ -362,7 +362,7 @@ class Reader:
         choices = [place.folder / name, place.folder / named]
         file = next((file for file in choices if file.is_file()), choices[0])
         try:
-            draft = self.contents.of(file, Hints("maze", "map")).content
+            draft = self.contents.of(file, Hints(kind="maze", format="map")).content
         except InputError as error:
             where = f"{file}:{error.line}" if error.line else file
             raise InputError(f"its map, {where}, cannot be used: {error}") from None

@@ -3,9 +3,9 @@
 from solvers.formats import options as option
 from solvers.formats.entries import SURVEY_CHECKS
 from solvers.formats.expectations import Expectation
-from solvers.formats.hints import Hints
 from solvers.formats.marking import Marking
 from solvers.formats.options import Options
+from solvers.kinds.hints import Hints
 from solvers.kinds.level.reading.levels import visits_all
 from solvers.kinds.puzzle.reading.goals import is_board_goal
 from solvers.kinds.reading.list_lines import ALLOWED

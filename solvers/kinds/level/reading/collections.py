@@ -10,15 +10,15 @@ import numpy as np
 
 from solvers.formats import ldtk, sokoban
 from solvers.formats.grid import check_size_of_a_level
-from solvers.formats.hints import Hints
-from solvers.formats.mechanics import Mechanics, Pieces
 from solvers.formats.outline import regions_of
 from solvers.formats.symbols import listed
 from solvers.formats.table import Table
 from solvers.formats.tiled.tilesets import Opener
+from solvers.kinds.hints import Hints
 from solvers.kinds.maze.model import Terrain
 from solvers.kinds.maze.reading.drafts import MazeDraft
 from solvers.kinds.maze.reading.tiled.walls import maze_of_map
+from solvers.kinds.mechanics import Mechanics, Pieces
 from solvers.runtime.errors import InputError, quoted
 
 _PUSHING = Mechanics(boxes=("$",), targets=(".",))

@@ -3,7 +3,6 @@
 from solvers.formats import options as option
 from solvers.formats.expectations import Solution
 from solvers.formats.grid import Cell, check_size_of_a_level
-from solvers.formats.mechanics import NO_MECHANICS, Mechanics, Pieces
 from solvers.formats.options import Options
 from solvers.formats.sokoban import written_out
 from solvers.formats.symbols import Symbol, shown, spelt, symbols_in
@@ -13,6 +12,7 @@ from solvers.kinds.level.contents import Contents, Thing
 from solvers.kinds.level.model import Level
 from solvers.kinds.maze.model import Maze
 from solvers.kinds.maze.reading.drafts import MazeDraft
+from solvers.kinds.mechanics import NO_MECHANICS, Mechanics, Pieces
 from solvers.runtime.errors import InputError
 from solvers.search.directions import spell
 

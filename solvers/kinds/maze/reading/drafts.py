@@ -8,9 +8,9 @@ import numpy as np
 
 from solvers.formats.entries import Backdrop
 from solvers.formats.grid import Cell
-from solvers.formats.mechanics import NO_MECHANICS, Mechanics, Pieces
 from solvers.kinds.maze.cells import cells_of, ends_of
 from solvers.kinds.maze.model import Terrain
+from solvers.kinds.mechanics import NO_MECHANICS, Mechanics, Pieces
 
 
 @dataclass(frozen=True)

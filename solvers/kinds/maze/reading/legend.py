@@ -7,11 +7,11 @@ from dataclasses import dataclass, field
 import numpy as np
 
 from solvers.formats import symbols as usual
-from solvers.formats.hints import Hints
 from solvers.formats.outline import border_of, enclosed_by, makes_frame, rim_of
 from solvers.formats.refusals import AS_COSTS, SAY_WHAT_IT_IS, needs_option, no_form
 from solvers.formats.symbols import Symbol, as_option, listed, shown
 from solvers.formats.table import Table
+from solvers.kinds.hints import Hints
 from solvers.kinds.maze.reading import numbers
 from solvers.kinds.maze.reading.marks import Marks
 from solvers.kinds.maze.reading.walls import wall_by_habit, wall_by_structure

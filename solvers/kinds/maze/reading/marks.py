@@ -9,10 +9,10 @@ import numpy as np
 
 from solvers.formats import symbols as usual
 from solvers.formats.grid import Cell
-from solvers.formats.hints import Hints
 from solvers.formats.refusals import AS_COSTS, needs_option
 from solvers.formats.symbols import Symbol, as_option, listed, shown
 from solvers.formats.table import Table
+from solvers.kinds.hints import Hints
 from solvers.kinds.maze.cells import cells_of, ends_of
 from solvers.runtime.errors import InputError, Mend
 

@@ -5,10 +5,10 @@ from dataclasses import replace
 import numpy as np
 
 from solvers.formats.grid import Cell
-from solvers.formats.hints import Hints
 from solvers.formats.outline import border_of, box_of, enclosed_by, neighbours_of, rim_of, runs_of
 from solvers.formats.table import Table
 from solvers.formats.titles import Captions
+from solvers.kinds.hints import Hints
 from solvers.kinds.maze.model import Terrain
 from solvers.kinds.maze.reading.drafts import MazeDraft
 from solvers.kinds.maze.reading.legend import legend_of

@@ -8,12 +8,12 @@ from dataclasses import replace
 import numpy as np
 
 from solvers.formats.grid import DEAREST_CELL
-from solvers.formats.hints import Hints
 from solvers.formats.outline import WALLED_SHARE, border_of, makes_frame
 from solvers.formats.refusals import AS_COSTS, AS_EDGES, SAY_WHAT_IT_IS, NoProblem, needs_option
 from solvers.formats.symbols import is_mark, listed, shown, spelt
 from solvers.formats.table import Table
 from solvers.formats.tiled.tilesets import TILE_BITS
+from solvers.kinds.hints import Hints
 from solvers.runtime.errors import InputError, Mend
 
 _CORNERS = ("", "row", "index", "unnamed: 0")

@@ -3,10 +3,10 @@
 from dataclasses import replace
 
 from solvers.formats.grid import check_size_of_a_level
-from solvers.formats.hints import Hints
-from solvers.formats.mechanics import Pieces
 from solvers.formats.symbols import Symbol
 from solvers.formats.table import Table
+from solvers.kinds.hints import Hints
+from solvers.kinds.mechanics import Pieces
 
 _ENDS = ("S", "E", "G")
 

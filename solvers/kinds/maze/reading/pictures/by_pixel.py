@@ -3,9 +3,9 @@
 import numpy as np
 
 from solvers.formats.entries import Backdrop
-from solvers.formats.hints import Hints
 from solvers.formats.pictures.ink import Ink
 from solvers.formats.refusals import needs_option
+from solvers.kinds.hints import Hints
 from solvers.kinds.maze.model import Terrain
 from solvers.kinds.maze.reading.drafts import MazeDraft
 from solvers.kinds.maze.reading.mazes import without_paper

@@ -6,7 +6,6 @@ import numpy as np
 from PIL import Image
 
 from solvers.formats.entries import Backdrop
-from solvers.formats.hints import Hints
 from solvers.formats.outline import border_of, box_of, makes_frame, openings_of, regions_of
 from solvers.formats.pictures.figure import figure_of, lettering, nearest, without_seams
 from solvers.formats.pictures.ink import Ink, ink_of
@@ -15,6 +14,7 @@ from solvers.formats.pictures.markers import HALF_DARK, Point
 from solvers.formats.pictures.pixels import straightened
 from solvers.formats.pictures.ruling import ruled_lattice
 from solvers.formats.refusals import SAY_WHAT_IT_IS, NoProblem, needs_option
+from solvers.kinds.hints import Hints
 from solvers.kinds.maze.model import Terrain
 from solvers.kinds.maze.reading.drafts import MazeDraft
 from solvers.kinds.maze.reading.fences import fenced_maze

@@ -3,10 +3,10 @@
 import hashlib
 
 from solvers.formats.entries import Backdrop
-from solvers.formats.hints import Hints
 from solvers.formats.pictures.ink import ink_of
 from solvers.formats.pictures.pixels import decoded
 from solvers.formats.refusals import SAY_WHAT_IT_IS
+from solvers.kinds.hints import Hints
 from solvers.kinds.maze.reading.drafts import MazeDraft
 from solvers.kinds.maze.reading.pictures.by_pixel import as_a_grid, has_single_pixels
 from solvers.kinds.maze.reading.pictures.tones import with_other_tones

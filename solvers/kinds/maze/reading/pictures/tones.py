@@ -5,10 +5,10 @@ from collections import Counter
 import numpy as np
 from PIL import Image
 
-from solvers.formats.hints import Hints
 from solvers.formats.pictures.ink import NEARLY_WHITE, SAME_COLOUR, Ink, colours_of, painted_in
 from solvers.formats.refusals import SAY_WHAT_IT_IS, needs_option
 from solvers.formats.symbols import as_option, listed
+from solvers.kinds.hints import Hints
 from solvers.kinds.maze.reading.drafts import MazeDraft
 from solvers.kinds.maze.reading.pictures.by_pixel import has_single_pixels
 from solvers.runtime.errors import Mend

@@ -5,11 +5,11 @@ from collections.abc import Iterator, Sequence
 
 import numpy as np
 
-from solvers.formats.hints import Hints
 from solvers.formats.refusals import SAY_WHAT_IT_IS
 from solvers.formats.symbols import Symbol, listed, spelt
 from solvers.formats.tiled.maps import Layer, TiledMap
 from solvers.formats.tiled.objects import Shape, tags_by_property
+from solvers.kinds.hints import Hints
 from solvers.kinds.maze.reading.tiled.names import SCENERY, is_a_wall, is_among, says_only
 from solvers.kinds.maze.reading.tiled.pieces import Named
 

@@ -8,12 +8,12 @@ from typing import NamedTuple
 import numpy as np
 
 from solvers.formats.grid import Cell
-from solvers.formats.hints import Hints
 from solvers.formats.refusals import needs_option
 from solvers.formats.symbols import Symbol, shown
 from solvers.formats.table import cells_where
 from solvers.formats.tiled.maps import Layer, TiledMap
 from solvers.formats.tiled.objects import Shape
+from solvers.kinds.hints import Hints
 from solvers.kinds.maze.reading.tiled.names import ENDS, is_among, mentions, says_only
 from solvers.runtime.errors import InputError, quoted
 

@@ -3,10 +3,10 @@
 import re
 from collections.abc import Iterable, Sequence
 
-from solvers.formats.hints import Hints
 from solvers.formats.symbols import Symbol, spelt
 from solvers.formats.tiled.maps import Layer
 from solvers.formats.tiled.objects import Shape
+from solvers.kinds.hints import Hints
 
 COLLISIONS = {"collision", "collisions", "collide", "collides", "collidable", "collider", "colliders"}
 WALLS = {"wall", "walls", "obstacle", "obstacles", "solid", "solids", "blocked", "blocking"}

@@ -5,15 +5,15 @@ from typing import NamedTuple
 import numpy as np
 
 from solvers.formats.grid import check_size_of_a_level
-from solvers.formats.hints import Hints
-from solvers.formats.mechanics import Mechanics, Piece
 from solvers.formats.refusals import needs_option
 from solvers.formats.symbols import Symbol, listed, spelt
 from solvers.formats.table import cells_where
 from solvers.formats.tiled.maps import Layer, TiledMap
 from solvers.formats.tiled.objects import Shape
+from solvers.kinds.hints import Hints
 from solvers.kinds.maze.reading.tiled.ends import open_centre
 from solvers.kinds.maze.reading.tiled.names import is_among
+from solvers.kinds.mechanics import Mechanics, Piece
 from solvers.runtime.errors import InputError, quoted
 
 

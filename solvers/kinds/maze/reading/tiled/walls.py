@@ -7,14 +7,13 @@ from dataclasses import replace
 import numpy as np
 
 from solvers.formats.grid import Cell
-from solvers.formats.hints import Hints
-from solvers.formats.mechanics import Pieces
 from solvers.formats.outline import box_of
 from solvers.formats.refusals import SAY_WHAT_IT_IS, needs_option
 from solvers.formats.symbols import Symbol, as_option, listed, shown, symbols_in
 from solvers.formats.table import Table
 from solvers.formats.tiled.maps import Layer, TiledMap
 from solvers.formats.tiled.objects import Shape
+from solvers.kinds.hints import Hints
 from solvers.kinds.maze.cells import ends_of
 from solvers.kinds.maze.model import Terrain
 from solvers.kinds.maze.reading.drafts import MazeDraft
@@ -24,6 +23,7 @@ from solvers.kinds.maze.reading.tiled.doubts import doubts_of, unpaired
 from solvers.kinds.maze.reading.tiled.ends import find_end
 from solvers.kinds.maze.reading.tiled.names import COLLISIONS, WALLS, is_a_wall, is_among, layers_among, mentions
 from solvers.kinds.maze.reading.tiled.pieces import Named
+from solvers.kinds.mechanics import Pieces
 from solvers.runtime.errors import InputError, Mend, quoted
 
 _MOST_TILES, _MOST_LAYERS = 10_000, 10

@@ -21,7 +21,7 @@ def test_a_level_that_lost_its_marks_or_holds_a_stranger_fails_its_checks(site):
     assert "the object 'door'" in site.run("", "levels", *QUICK)
     assert sum("Nothing accounts for the object" in page.read_text("utf-8") for page in site.reports()) == 1
     said = site.run("", "levels", "--with", "reach=all", *QUICK, status=1)
-    assert "2 of 4 checks passed" in said and "goal=K" in said
+    assert "2 of 4 checks passed" in said and "Mark the goal E" in said
     said = site.run("", "levels", "--with", "ignore=door", "--baseline", "before", *QUICK, status=1)
     assert "2 of 4 checks passed" in said and "the baseline marked its start and goal" in said
 

@@ -11,7 +11,7 @@ from solvers.formats.table import Cells, Table
 from solvers.formats.text import SAMPLED_LINES, Line
 from solvers.kinds.puzzle import model as puzzle_model
 from solvers.kinds.puzzle.reading.boards import is_nearly_a_board, missing_tiles
-from solvers.kinds.reading.grids.splitting import DRAWN_FLOOR
+from solvers.kinds.recognition.grids.splitting import DRAWN_FLOOR
 from solvers.runtime.errors import InputError
 
 _EXAMINED = 300  # cells of a row

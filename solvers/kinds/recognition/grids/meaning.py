@@ -3,10 +3,10 @@
 from dataclasses import replace
 
 from solvers.formats.drawings import Drawing
-from solvers.formats.hints import Hints
 from solvers.formats.refusals import AS_COSTS, SAY_WHAT_IT_IS, needs_option, no_form
 from solvers.formats.symbols import shown
 from solvers.kinds.graph.reading.matrix import is_like_a_matrix, may_be_a_graph
+from solvers.kinds.hints import Hints
 from solvers.kinds.maze.reading.drafts import MazeDraft
 from solvers.kinds.maze.reading.fences import fenced_maze
 from solvers.kinds.maze.reading.marks import find_marks
@@ -15,7 +15,7 @@ from solvers.kinds.maze.reading.numbers import without_flips, without_labels
 from solvers.kinds.maze.reading.pieces import as_ground, pieces_in
 from solvers.kinds.puzzle.reading import tiles
 from solvers.kinds.puzzle.reading.boards import PuzzleDraft
-from solvers.kinds.reading.grids.layout import Layout
+from solvers.kinds.recognition.grids.layout import Layout
 from solvers.runtime.errors import InputError
 
 _LONGEST_MARK = 3  # characters

@@ -4,9 +4,9 @@ from dataclasses import dataclass
 
 from solvers.formats import options as option
 from solvers.formats.grid import DEAREST_CELL
-from solvers.formats.mechanics import MECHANICS, NO_MECHANICS, Mechanics
 from solvers.formats.options import Options
-from solvers.formats.symbols import Symbol, items_in, shown, symbol_in, symbols_in
+from solvers.formats.symbols import Meanings, Symbol, items_in, shown, symbol_in, symbols_in
+from solvers.kinds.mechanics import MECHANICS, NO_MECHANICS, Mechanics
 from solvers.runtime.errors import InputError, quoted
 
 LEGEND_OPTIONS = ("wall", "open", "costs", "ignore")
@@ -20,23 +20,17 @@ FORMAT_NAMES = (
 
 
 @dataclass(frozen=True)
-class Hints:
+class Hints(Meanings):
     """The cells of the ends are left out, so that many queries on one map share one reading of it."""
 
     kind: str | None = None
     format: str | None = None
     cells: str | None = None
-    wall: tuple[Symbol, ...] = ()
-    open: tuple[Symbol, ...] = ()
-    costs: tuple[tuple[Symbol, float], ...] = ()
-    start: Symbol | None = None
-    goal: Symbol | None = None
     start_is_placed: bool = False  # given as row,column
     goal_is_placed: bool = False
     layer: str | None = None
     cell: float | None = None
     both_ways: bool = False
-    ignore: tuple[Symbol, ...] = ()
     size: tuple[int, int] | None = None  # of a board
     mechanics: Mechanics = NO_MECHANICS
 
@@ -45,48 +39,28 @@ class Hints:
         ends = {name: options[name] for name in ("start", "goal") if name in options and kind in (None, "maze")}
         symbols = {name: symbol_in(text) for name, text in ends.items() if not option.is_place(text)}
         hints = cls(
-            kind,
-            option.choice(options, "format", FORMAT_NAMES),
-            option.choice(options, "cells", ("tiles", "walls", "costs")),
-            symbols_in(options.get("wall", "")),
-            symbols_in(options.get("open", "")),
-            tuple(map(_cost, items_in(options.get("costs", "")))),
-            symbols.get("start"),
-            symbols.get("goal"),
-            "start" in ends.keys() - symbols.keys(),
-            "goal" in ends.keys() - symbols.keys(),
-            options.get("layer"),
-            option.number("cell=", options["cell"], 1, 4096) if "cell" in options else None,
-            option.choice(options, "edges", ("one-way", "both-ways")) == "both-ways",
-            symbols_in(options.get("ignore", "")),
-            option.shape(options["size"]) if "size" in options else None,
-            Mechanics.of(options),
+            kind=kind,
+            format=option.choice(options, "format", FORMAT_NAMES),
+            cells=option.choice(options, "cells", ("tiles", "walls", "costs")),
+            wall=symbols_in(options.get("wall", "")),
+            open=symbols_in(options.get("open", "")),
+            costs=tuple(map(_cost, items_in(options.get("costs", "")))),
+            start=symbols.get("start"),
+            goal=symbols.get("goal"),
+            start_is_placed="start" in ends.keys() - symbols.keys(),
+            goal_is_placed="goal" in ends.keys() - symbols.keys(),
+            layer=options.get("layer"),
+            cell=option.number("cell=", options["cell"], 1, 4096) if "cell" in options else None,
+            both_ways=option.choice(options, "edges", ("one-way", "both-ways")) == "both-ways",
+            ignore=symbols_in(options.get("ignore", "")),
+            size=option.shape(options["size"]) if "size" in options else None,
+            mechanics=Mechanics.of(options),
         )
+        others = (*hints.open, *dict(hints.costs), *hints.ignored, hints.start, hints.goal, *hints.mechanics.named)
         for symbol in hints.wall:
-            if symbol in (
-                *hints.open,
-                *dict(hints.costs),
-                *hints.ignored,
-                hints.start,
-                hints.goal,
-                *hints.mechanics.named,
-            ):
+            if symbol in others:
                 raise InputError(f"{shown(symbol)} is named in wall= and in another option. Give it one meaning.")
         return hints
-
-    @property
-    def named(self) -> tuple[Symbol, ...]:
-        """The symbols that were said to be ground or wall."""
-        return (*self.wall, *self.open, *dict(self.costs))
-
-    @property
-    def ignores_all(self) -> bool:
-        return self.ignore == ("*",)
-
-    @property
-    def ignored(self) -> tuple[Symbol, ...]:
-        """What ignore= names one by one."""
-        return () if self.ignores_all else self.ignore
 
     @property
     def has_placed_end(self) -> bool:

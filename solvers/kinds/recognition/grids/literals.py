@@ -12,8 +12,8 @@ from solvers.formats.table import Table
 from solvers.formats.text import SAMPLED_LINES, Line, parsed_json, uncommented
 from solvers.formats.titles import GOAL_NAME, START_NAME, Captions, read_captions
 from solvers.kinds.puzzle.reading.boards import holds_a_board, is_nearly_a_board
-from solvers.kinds.reading.grids.layout import Layout, lay_out
-from solvers.kinds.reading.grids.named_ends import with_plain_ends
+from solvers.kinds.recognition.grids.layout import Layout, lay_out
+from solvers.kinds.recognition.grids.named_ends import with_plain_ends
 from solvers.runtime.errors import InputError, Mend, quoted
 
 _STRING = r""""(?:[^"\\\n]|\\.)*"|'(?:[^'\\\n]|\\.)*'"""

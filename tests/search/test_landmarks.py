@@ -11,7 +11,7 @@ from solvers.kinds.maze.model import Maze, Terrain
 from solvers.kinds.maze.solve import MazeSolver
 from solvers.search.settings import Settings
 from tests import reference
-from tests.maze.test_searches import seeded_maze
+from tests.kinds.maze.test_searches import seeded_maze
 
 
 def test_on_mazes_they_never_overestimate_and_are_mostly_exact():

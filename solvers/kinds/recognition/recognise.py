@@ -7,8 +7,6 @@ from functools import cache, partial
 from typing import NamedTuple
 
 from solvers.formats import arrays, drawings, ldtk, sokoban
-from solvers.formats.hints import LEGEND_OPTIONS, Hints
-from solvers.formats.mechanics import MECHANICS
 from solvers.formats.options import Options, allow_only, choice, split_options
 from solvers.formats.pictures.pixels import is_picture
 from solvers.formats.refusals import AS_EDGES, SAY_WHAT_IT_IS, NoProblem, needs_option, no_form
@@ -21,6 +19,7 @@ from solvers.formats.titles import Captions
 from solvers.formats.workbooks import workbook
 from solvers.kinds.graph.reading import arrows, dimacs, exchange, neighbours
 from solvers.kinds.graph.reading.drafts import GraphDraft
+from solvers.kinds.hints import LEGEND_OPTIONS, Hints
 from solvers.kinds.level.as_text import is_level_text, read_level_text
 from solvers.kinds.level.model import Level
 from solvers.kinds.level.reading.collections import Collection, read_ldtk, read_sokoban
@@ -29,10 +28,11 @@ from solvers.kinds.maze.reading.drafts import MazeDraft
 from solvers.kinds.maze.reading.mazes import maze_of
 from solvers.kinds.maze.reading.pictures.mazes import read_picture
 from solvers.kinds.maze.reading.tiled.walls import maze_of_map
+from solvers.kinds.mechanics import MECHANICS
 from solvers.kinds.puzzle.reading.boards import PuzzleDraft
 from solvers.kinds.puzzle.reading.sheet import read_sheet
-from solvers.kinds.reading import listing, strangers
-from solvers.kinds.reading.graph_forms import (
+from solvers.kinds.recognition import lists, strangers
+from solvers.kinds.recognition.graph_forms import (
     is_edge_list,
     is_edge_sheet,
     is_graph,
@@ -42,11 +42,11 @@ from solvers.kinds.reading.graph_forms import (
     read_matrix,
     read_or_refuse,
 )
-from solvers.kinds.reading.grids import literals
-from solvers.kinds.reading.grids.layout import Layout, lay_out
-from solvers.kinds.reading.grids.meaning import problem_of, problem_of_drawing
-from solvers.kinds.reading.listing import Listing
-from solvers.kinds.reading.source import Source, no_file
+from solvers.kinds.recognition.grids import literals
+from solvers.kinds.recognition.grids.layout import Layout, lay_out
+from solvers.kinds.recognition.grids.meaning import problem_of, problem_of_drawing
+from solvers.kinds.recognition.lists import Listing
+from solvers.kinds.recognition.source import Source, no_file
 from solvers.runtime.errors import InputError, Mend, quoted
 from solvers.search.rules import RULE_OPTIONS
 
@@ -151,24 +151,24 @@ def _workbook(source: Source) -> Content:
 
 
 def _has_cells(lines: list[Line]) -> bool:
-    return bool(listing.has_a_problem_line(lines) or read_sheet(lines) or not listing.is_all_words(lines))
+    return bool(lists.has_a_problem_line(lines) or read_sheet(lines) or not lists.is_all_words(lines))
 
 
 def _is_list(source: Source) -> bool:
-    return source.may_be_a_list and not source.hints.cells and listing.is_mostly_boards(source.lines, source.hints.size)
+    return source.may_be_a_list and not source.hints.cells and lists.is_mostly_boards(source.lines, source.hints.size)
 
 
 def _list(source: Source) -> Content:
     if source.sheet:
         return Listing(source.sheet, ("Read from a sheet of puzzles, by its header.",))
-    return listing.read_listing(source.lines)
+    return lists.read_listing(source.lines)
 
 
 def _words(source: Source) -> Content:
     """Lines of words are a list only if one of them tries to be a problem."""
-    found = listing.read_listing(source.lines)
+    found = lists.read_listing(source.lines)
     sample = found.lines[:SAMPLED_LINES]
-    if not any(map(listing.is_meant_as_a_problem, sample)) and not all(_PATH.fullmatch(line.text) for line in sample):
+    if not any(map(lists.is_meant_as_a_problem, sample)) and not all(_PATH.fullmatch(line.text) for line in sample):
         raise no_form()
     return found
 
@@ -212,14 +212,14 @@ FORMATS = (
            lambda s: Scenario(movingai.scenario_rows(s.lines))),
     Format("pyamaze", "pyamaze's list of cells", lambda s: pyamaze.is_pyamaze(s.lines),
            lambda s: pyamaze.read_pyamaze(s.lines)),
-    _LIST._replace(matches=lambda s: bool(s.sheet) or listing.has_a_problem_line(s.lines)),
+    _LIST._replace(matches=lambda s: bool(s.sheet) or lists.has_a_problem_line(s.lines)),
     Format("literal", "an array", lambda s: literals.is_literal(s.text) and not literals.is_boards_alone(s.lines),
            _literal, (*_OF_GRIDS, "layer")),
     _SOKOBAN,
     Format("fences", "a drawing of walls between cells", lambda s: drawings.is_drawing(s.lines),
            lambda s: problem_of_drawing(drawings.read_drawing(s.lines), s.hints), ("ignore", *MECHANICS)),
     _LIST,
-    _LIST._replace(matches=lambda s: s.hints.kind != "maze" and listing.is_all_words(s.lines), read=_words),
+    _LIST._replace(matches=lambda s: s.hints.kind != "maze" and lists.is_all_words(s.lines), read=_words),
     _GRID,
     _GRID._replace(name="numbers"),
     _GRID._replace(name="board"),

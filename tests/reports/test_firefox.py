@@ -6,7 +6,7 @@ import socket
 
 import pytest
 
-from tests.report.sample import PUZZLE, folder
+from tests.reports.sample import PUZZLE, folder
 from tests.support import wait_until
 
 marionette = pytest.importorskip("marionette_driver.marionette")

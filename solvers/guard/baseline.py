@@ -4,10 +4,10 @@ from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import Literal, get_args
 
-from solvers.batch.guard.batch_file import StoredBatch, levels_of, unread_levels
-from solvers.batch.guard.matching import Matching, sort_of
+from solvers.batch.batch_file import StoredBatch, levels_of, unread_levels
 from solvers.batch.inputs import Inputs
 from solvers.batch.planning import Task
+from solvers.guard.matching import Matching, sort_of
 from solvers.reports.site.levels import UNREAD, Change, ChangeKind, Level, failure_of
 from solvers.runtime.errors import InputError
 from solvers.search.result import format_apart, format_cost, same_cost

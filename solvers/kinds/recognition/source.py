@@ -2,11 +2,11 @@
 
 from functools import cached_property
 
-from solvers.formats.hints import Hints
 from solvers.formats.refusals import NoProblem
 from solvers.formats.text import Line, lines_of, text_of
 from solvers.formats.tiled.tilesets import Opener
 from solvers.kinds.graph.reading import matrix
+from solvers.kinds.hints import Hints
 from solvers.kinds.puzzle.reading.sheet import read_sheet
 
 

@@ -6,7 +6,7 @@ import threading
 
 import pytest
 
-from tests.report.sample import BATCH, FILES
+from tests.reports.sample import BATCH, FILES
 from tests.support import Site
 
 

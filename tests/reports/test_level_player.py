@@ -1,6 +1,6 @@
 import pytest
 
-from tests.report.sample import folder
+from tests.reports.sample import folder
 
 expect = pytest.importorskip("playwright.sync_api").expect
 

@@ -11,7 +11,7 @@ from solvers.reports.site.comparison import Comparison
 from solvers.reports.subject import RUN_ROW, Summary
 from solvers.search.result import Verdict
 from tests import reference
-from tests.report.sample import NAME, PUZZLE, folder
+from tests.reports.sample import NAME, PUZZLE, folder
 
 
 def test_every_link_leads_to_a_file_of_the_site_and_no_page_is_large(sample):

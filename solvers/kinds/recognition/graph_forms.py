@@ -8,9 +8,9 @@ from solvers.formats.text import SAMPLED_LINES, uncommented
 from solvers.kinds.graph.reading import arrows, edge_list, edge_sheet, matrix
 from solvers.kinds.graph.reading.drafts import GraphDraft, head_of
 from solvers.kinds.puzzle.reading.sheet import read_sheet
-from solvers.kinds.reading import listing
-from solvers.kinds.reading.grids import literals
-from solvers.kinds.reading.source import Source
+from solvers.kinds.recognition import lists
+from solvers.kinds.recognition.grids import literals
+from solvers.kinds.recognition.source import Source
 
 
 def is_matrix(source: Source) -> bool:
@@ -61,7 +61,7 @@ def read_edges(source: Source) -> GraphDraft:
 
 
 def names_files(source: Source) -> bool:
-    return listing.has_a_problem_line(source.lines)
+    return lists.has_a_problem_line(source.lines)
 
 
 def is_graph(source: Source) -> bool:

@@ -16,7 +16,7 @@ import solvers
 from solvers.kinds.maze.pages.drawing import drawing_of, in_thin_walls
 from solvers.reports.problem.trees import _places
 from solvers.reports.site.summary_files import escaped
-from tests.report.sample import PUZZLE, pages_of
+from tests.reports.sample import PUZZLE, pages_of
 from tests.support import PROJECT, Site, problem_of
 
 CLASS = """puzzle random cost=9 expanded=10..18 names=roster.txt name=Q1

@@ -10,7 +10,7 @@ from solvers.kinds.maze.replay import NEVER, Replay
 from solvers.kinds.maze.solve import MazeSolver
 from solvers.search.rules import PRESETS
 from solvers.search.settings import Settings
-from tests.report.sample import at_one_address, folder, follow
+from tests.reports.sample import at_one_address, folder, follow
 from tests.support import problem_of
 
 expect = pytest.importorskip("playwright.sync_api").expect

@@ -16,7 +16,7 @@ from solvers.reports.subject import RUN_ROW, Summary
 from solvers.reports.words import figures, share_distances
 from solvers.search.result import Verdict, format_cell, format_cost
 from solvers.search.settings import Settings
-from tests.report.sample import PUZZLE, folder
+from tests.reports.sample import PUZZLE, folder
 from tests.support import posix_only, problem_of
 
 

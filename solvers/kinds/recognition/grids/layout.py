@@ -10,9 +10,9 @@ from solvers.formats.symbols import NUMBER, WALLS, Symbol, is_mark
 from solvers.formats.table import Cells, Table
 from solvers.formats.text import CELL_ERROR, SAMPLED_LINES, Line, single_spaced
 from solvers.formats.titles import Captions, read_captions, states_an_end, words_test
-from solvers.kinds.reading.grids.blocks import Row, ink_of, span_of, tables_of
-from solvers.kinds.reading.grids.sizes import size_and_ends
-from solvers.kinds.reading.grids.splitting import splitter_of
+from solvers.kinds.recognition.grids.blocks import Row, ink_of, span_of, tables_of
+from solvers.kinds.recognition.grids.sizes import size_and_ends
+from solvers.kinds.recognition.grids.splitting import splitter_of
 
 _PRINTED_ROW = re.compile(r"\s*[\[({]+(.*[,\s].*?)[\])}]+[\s,;]*")
 _RULE = re.compile(r"[\s|:]*-{3,}[\s|:-]*\|[\s|:-]*|\s*(-{1,9}>|=>|→)\s*")  # under a Markdown header; between boards

@@ -2,7 +2,7 @@ import pytest
 
 from solvers.kinds.maze.solve import MazeSolver
 from solvers.search.settings import Settings
-from tests.report.sample import at_one_address, folder
+from tests.reports.sample import at_one_address, folder
 from tests.support import problem_of
 
 expect = pytest.importorskip("playwright.sync_api").expect

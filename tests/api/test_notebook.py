@@ -4,7 +4,7 @@ import networkx as nx
 import pytest
 
 import solvers
-from tests.custom.test_solving import example, line, onwards
+from tests.kinds.custom.test_solving import example, line, onwards
 
 MAZE = solvers.make_maze("S.#\n..E")
 

@@ -9,7 +9,7 @@ import solvers
 from solvers.kinds.graph.pages.layout import crossings
 from solvers.kinds.graph.pages.scene import scene_of
 from solvers.reports import fonts, palette
-from tests.report.sample import HARD, PUZZLE, at_one_address, folder, pages_of
+from tests.reports.sample import HARD, PUZZLE, at_one_address, folder, pages_of
 from tests.support import PROJECT, problem_of
 
 PHONE = {"viewport": {"width": 390, "height": 700}}

@@ -3,7 +3,7 @@ import shutil
 
 import pytest
 
-from tests.report.sample import HARD, NAME, PUZZLE, at_one_address, folder, follow
+from tests.reports.sample import HARD, NAME, PUZZLE, at_one_address, folder, follow
 from tests.support import PROJECT
 
 expect = pytest.importorskip("playwright.sync_api").expect
@@ -259,7 +259,7 @@ def test_a_phone_shows_why_a_level_got_worse(browser, site):
 
 
 def test_a_report_of_the_first_release_still_plays_beside_a_newer_batch(browser, site):
-    shutil.unpack_archive(PROJECT / "tests" / "batch" / "first-release.tar.xz", site.folder)
+    shutil.unpack_archive(PROJECT / "tests" / "guard" / "first-release.tar.xz", site.folder)
     (site.folder / "site").rename(site.out)
     (played,) = (report for report in site.reports() if 'id="player"' in report.read_text("utf-8"))
     site.run("123456708", "--algorithms", "bfs", "--pictures", "none")
