@@ -14,7 +14,7 @@ from pathlib import Path
 import solvers
 from benchmarks.searches import Row, milliseconds
 from benchmarks.spaces import SPACES, Space, State
-from solvers.kinds.custom.model import BUDGET
+from solvers.search.problem import BUDGET
 
 _REPEATS, _PATIENCE = 11, 15
 

@@ -70,8 +70,9 @@ def _run(arguments: argparse.Namespace, cleanup: contextlib.ExitStack) -> int:
     from solvers.console import Console
     from solvers.guard.ci_files import CiFiles
     from solvers.guard.unchecked import unchecked
-    from solvers.kinds.reading.reader import Definitions, Reader
+    from solvers.kinds.reading.reader import Reader
     from solvers.kinds.reading.shared_options import parse_shared
+    from solvers.kinds.table import part_of
     from solvers.runtime import notices
     from solvers.runtime.limits import USUAL_GIGABYTES, USUAL_SECONDS, Allowance
 
@@ -80,7 +81,9 @@ def _run(arguments: argparse.Namespace, cleanup: contextlib.ExitStack) -> int:
     notices.listeners[:] = [console.notice]
     allowance = Allowance(arguments.time_limit or USUAL_SECONDS, arguments.memory_limit or USUAL_GIGABYTES)
     classroom = _classroom(arguments, cleanup)
-    definitions = Definitions(arguments.problem, allowance, classroom.locate if classroom else None)
+    definitions = part_of("custom", "definitions")(
+        arguments.problem, allowance, classroom.locate if classroom else None
+    )
     options = _options(arguments, allowance, definitions.heuristics, classroom)
     console.user_heuristics = tuple(heuristic.name for heuristic in options.settings.heuristics)
     sys.stdin = sys.stdin or io.TextIOWrapper(io.BytesIO())  # None where it was closed

@@ -14,7 +14,7 @@ import numpy as np
 from solvers.formats.arrays import table_of_array
 from solvers.formats.entries import Item, Rejection
 from solvers.formats.grid import Cell
-from solvers.formats.options import allow_only
+from solvers.formats.options import allow_only, visits_all
 from solvers.formats.table import Table
 from solvers.kinds.custom.model import Custom, Live
 from solvers.kinds.graph.model import Graph
@@ -23,7 +23,7 @@ from solvers.kinds.graph.reading.python_graphs import read_python_graph
 from solvers.kinds.hints import Hints
 from solvers.kinds.level.model import Level
 from solvers.kinds.level.reading.collections import Collection
-from solvers.kinds.level.reading.levels import visits_all, with_mechanics
+from solvers.kinds.level.reading.levels import with_mechanics
 from solvers.kinds.maze.model import Maze
 from solvers.kinds.maze.reading.drafts import MazeDraft
 from solvers.kinds.maze.reading.ends import complete_maze, placed_ends, reading_for

@@ -4,15 +4,16 @@ import base64
 
 from solvers.formats.entries import Entry
 from solvers.kinds.custom.model import Custom
-from solvers.kinds.custom.pages.pictures import Shown
-from solvers.kinds.custom.pages.view import CustomView
+from solvers.kinds.custom.pages import CustomView
+from solvers.kinds.plain.pages.pictures import Shown
 from solvers.kinds.table import solver_for, view_of
 from solvers.reports.images import as_address
 from solvers.reports.pages import render
 from solvers.reports.subject import Listed, Solved
-from solvers.search.problem import Problem, Wanted
+from solvers.search.problem import Problem
 from solvers.search.result import Run
 from solvers.search.settings import Settings
+from solvers.search.solver import Wanted
 
 _MOST_SHOWN_MOVES, _LARGEST_FIGURE = 40, 500_000
 

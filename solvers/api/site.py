@@ -59,7 +59,7 @@ def _entries(problems: list[Problem]) -> Iterator[Entry]:
             board_title(problem) if isinstance(problem, Puzzle) else getattr(problem, "name", problem.kind)
         )
         # Two objects may look alike and yet differ, and one may have changed since it was last reported.
-        if isinstance(problem, Custom) and isinstance(problem.source, Live) and problem.version:
+        if isinstance(problem, Custom) and isinstance(problem.source, Live):
             names[title] += 1
             title += f" {names[title]}" if names[title] > 1 else ""
             problem = replace(problem, name=title, source=replace(problem.source, key=uuid.uuid4().hex))

@@ -57,7 +57,7 @@ def gather(paths: Sequence[Path], stdin: BinaryIO | None, reader: Reader, out: P
     for listed_file, read in found:
         if listed_file not in reader.named_files and listed_file not in reader.contents.helpers:
             inputs.extend([*read.entries, *read.rejections])
-    inputs.extend(reader.unnamed_problems())
+    inputs.extend(reader.unasked())
     if not inputs.entries and not inputs.rejections:  # the files named one another in a ring
         inputs.extend(rejection for _, read in found for rejection in read.rejections)
     read_anyway = reader.named_files | reader.contents.helpers | {path.resolve() for path in paths}

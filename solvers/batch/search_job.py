@@ -21,10 +21,11 @@ from solvers.reports.subject import Files, Listed, Solved
 from solvers.runtime.errors import BrokenAssumption, UnsteadyProblem, UserCodeError
 from solvers.search.algorithm import Algorithm
 from solvers.search.catalogue import SEARCHES, heuristics_for
-from solvers.search.problem import Problem, Solver, Wanted
+from solvers.search.problem import Problem
 from solvers.search.records import FORMAT, RESULTS, Audit, Judgement, Recording, Results
 from solvers.search.result import Json, Run, mark_optimal
 from solvers.search.settings import Settings
+from solvers.search.solver import Solver, Wanted
 
 _MOST_ESTIMATED_MOVES = 1_000_000
 _SECONDS_FOR_A_BUNDLE = 0.2

@@ -11,9 +11,10 @@ from solvers.reports.pages import compile_templates
 from solvers.runtime.code_cache import is_the_first_batch
 from solvers.search.algorithm import Algorithm
 from solvers.search.catalogue import heuristics_for
-from solvers.search.problem import Problem, Solver
+from solvers.search.problem import Problem
 from solvers.search.result import Limits
 from solvers.search.settings import Settings
+from solvers.search.solver import Solver
 
 
 def start_compiling(tasks: list[Task], settings: Settings, workers: Workers) -> None:

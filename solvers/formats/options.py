@@ -69,6 +69,11 @@ def choice(options: Options, name: str, choices: Collection[str]) -> str | None:
     return value or None
 
 
+def visits_all(options: Options, usually: bool = False) -> bool:
+    chosen = choice(options, "visit", ("all", "any"))
+    return chosen == "all" if chosen else usually
+
+
 def whole_number(name: str, text: str, least: int = 0) -> int:
     if not re.fullmatch("[0-9]{1,30}", digits := text.strip().replace("_", "")) or int(digits) < least:
         raise InputError(f"{name}= must be a whole number from {least} up, not {quoted(text)}.")

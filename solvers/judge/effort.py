@@ -12,9 +12,9 @@ from solvers.judge.orders.marker import OrderMarker
 from solvers.judge.replies import UNSOLVABLE, Reply
 from solvers.runtime.errors import Fault, quoted
 from solvers.search.algorithm import Algorithm
-from solvers.search.problem import LocalSolver
 from solvers.search.records import Judgement, OrderMark
 from solvers.search.result import Run, Verdict, format_apart, format_cost
+from solvers.search.solver import LocalSolver
 
 _MANY_TIMES, _MANY_MORE = 5, 100  # expansions, beside ours
 _TWO_DECIMALS, _MOST_ROUNDED_AWAY = 0.006, 0.05  # the second is a share of the cost

@@ -18,9 +18,10 @@ from typing import Any, NamedTuple
 from solvers.judge.watched import Stop, Watch, Watched
 from solvers.runtime.user_code import their_traceback
 from solvers.search.algorithm import Algorithm
-from solvers.search.problem import LocalSolver, Problem
+from solvers.search.problem import Problem
 from solvers.search.records import State
 from solvers.search.settings import Settings
+from solvers.search.solver import LocalSolver
 
 RESULT_FILE = "result-{}.json"  # for each call, by its place
 MOST_EXPANSIONS = 2_000_000

@@ -23,8 +23,9 @@ from solvers.runtime.garbage import collect_garbage_seldom
 from solvers.runtime.limits import Allowance, Supervised
 from solvers.runtime.process_tags import python_running, scratch_folder
 from solvers.runtime.user_code import LOADING, Activity, UserCode
-from solvers.search.problem import Problem, Solver
+from solvers.search.problem import Problem
 from solvers.search.settings import Settings
+from solvers.search.solver import Solver
 
 T = TypeVar("T")
 SolverMaker = Callable[[Problem, Settings], Solver]

@@ -1,9 +1,10 @@
 """Solvers that leave to a host process whatever would run a user's code."""
 
+import abc
 import contextlib
 import dataclasses
 import itertools
-from collections.abc import Callable, Hashable
+from collections.abc import Callable, Hashable, Sequence
 from typing import Any, TypeVar
 
 import numpy as np
@@ -14,10 +15,11 @@ from solvers.runtime.limits import Allowance
 from solvers.runtime.user_code import Module, UserCode
 from solvers.search.algorithm import Algorithm
 from solvers.search.audit import dominates
-from solvers.search.problem import Problem, Solver, Survey, Wanted
+from solvers.search.problem import Problem
 from solvers.search.records import Audit, Recording
 from solvers.search.result import Limits, Run
 from solvers.search.settings import Settings
+from solvers.search.solver import Solver, Survey, Wanted
 
 T = TypeVar("T")
 _ZERO = UserCode(Module("", "zero.py", "def zero(state, goal, *more):\n    return 0"), (), "zero", "zero")
@@ -44,55 +46,69 @@ def _timed(settings: Settings, allowance: Allowance) -> Settings:
     return dataclasses.replace(settings, limits=dataclasses.replace(settings.limits, seconds=allowance.seconds))
 
 
-class _HostedProblem:
+class _Hosted(abc.ABC):
+    """A solver whose every method is one call, which may go to a host."""
+
+    @abc.abstractmethod
+    def _call(self, heuristics: Sequence[str | None], method: str, *arguments: object) -> Any:
+        """The call uses these heuristics."""
+
+    def run(self, algorithm: str) -> Run:
+        run = self._call([Algorithm.named(algorithm).heuristic], "run", algorithm)
+        return dataclasses.replace(run, algorithm=algorithm)  # a student's host speaks only for its own runs
+
+    def record(self, run: Run) -> Recording:
+        return self._call([run.entry.heuristic], "record", run)
+
+    def audit(self, heuristics: tuple[str, ...]) -> dict[str, Audit]:
+        found = self._call(heuristics, "audit", heuristics) if heuristics else {}
+        return {name: found[name] for name in heuristics}
+
+    def audited_estimates(self, heuristic: str) -> np.ndarray:
+        return self._call([heuristic], "audited_estimates", heuristic)
+
+    def estimates_along(self, heuristic: str, run: Run) -> list[float]:
+        return self._call([heuristic], "estimates_along", heuristic, run)
+
+    def survey(self, wanted: Wanted) -> Survey:
+        return self._call([], "survey", wanted)
+
+
+class _HostedProblem(_Hosted):
     """A user's own problem, whose every search runs their code."""
 
     def __init__(self, setting: Setting, allowance: Allowance) -> None:
         self._setting, self._allowance = setting, allowance
         self._stops: dict[str | None, Stopped] = {}  # by heuristic. One wait for each is enough
 
-    def _call(self, heuristic: str | None, method: str, *arguments: object) -> Any:
+    def prepare(self, heuristic: str) -> None:
+        self._in_host(heuristic, "prepare", heuristic)
+
+    def _call(self, heuristics: Sequence[str | None], method: str, *arguments: object) -> Any:
+        names = list(filter(None, heuristics))
+        for name in names:
+            self.prepare(name)  # by itself, so that the audit takes none of a search's time
+        return self._in_host(names[0] if len(names) == 1 else None, method, *arguments)
+
+    def _in_host(self, heuristic: str | None, method: str, *arguments: object) -> Any:
         if stopped := self._stops.get(None) or self._stops.get(heuristic):
             raise stopped.with_traceback(None)
-        problem, host = self._setting.problem, hosts_for(self._allowance).host_of(self._setting.problem.code)
+        problem = self._setting.problem
+        host, memory = (
+            hosts_for(self._allowance).host_of(problem.code),
+            problem.memory([], self._setting.settings.limits),
+        )
         try:
-            return host.call(
-                self._setting, [problem.group], problem.memory([], self._setting.settings.limits), method, *arguments
-            )
+            return host.call(self._setting, [problem.group], memory, method, *arguments)
         except Stopped as stopped:
             self._stops[heuristic] = stopped
             raise
         except InputError as error:  # its code has read something else than when it was listed
             raise UserCodeError(str(error)) from None
 
-    def prepare(self, heuristic: str) -> None:
-        self._call(heuristic, "prepare", heuristic)
 
-    def run(self, algorithm: str) -> Run:
-        if heuristic := Algorithm.named(algorithm).heuristic:
-            self.prepare(heuristic)  # so that the audit takes none of the search's time
-        return self._call(heuristic, "run", algorithm)
-
-    def record(self, run: Run) -> Recording:
-        return self._call(run.entry.heuristic, "record", run)
-
-    def audit(self, heuristics: tuple[str, ...]) -> dict[str, Audit]:
-        for heuristic in heuristics:
-            self.prepare(heuristic)
-        return self._call(None, "audit", heuristics) if heuristics else {}
-
-    def audited_estimates(self, heuristic: str) -> np.ndarray:
-        return self._call(heuristic, "audited_estimates", heuristic)
-
-    def estimates_along(self, heuristic: str, run: Run) -> list[float]:
-        return self._call(heuristic, "estimates_along", heuristic, run)
-
-    def survey(self, wanted: Wanted) -> Survey:
-        return self._call(None, "survey", wanted)
-
-
-class _WithHostedHeuristics:
-    """A solver that leaves to a host whatever calls a user's heuristic."""
+class _WithHostedHeuristics(_Hosted):
+    """One of our problems. Only what calls a user's heuristic goes to a host."""
 
     def __init__(self, make: SolverMaker, problem: Problem, settings: Settings, allowance: Allowance) -> None:
         self._here, self._problem, self._allowance = make(problem, settings), problem, allowance
@@ -102,7 +118,7 @@ class _WithHostedHeuristics:
         }
         self._failures: dict[str, UserCodeError | None] = {}  # of those that were prepared
 
-    def _call(self, heuristics: list[str | None], method: str, *arguments: object) -> Any:
+    def _call(self, heuristics: Sequence[str | None], method: str, *arguments: object) -> Any:
         """The user's heuristics among these are all of one submission."""
         names = [name for name in heuristics if name is not None and name in self._own]
         if not names:
@@ -155,13 +171,6 @@ class _WithHostedHeuristics:
         if failure := self._failures[heuristic]:
             raise failure.with_traceback(None)
 
-    def run(self, algorithm: str) -> Run:
-        run = self._call([Algorithm.named(algorithm).heuristic], "run", algorithm)
-        return dataclasses.replace(run, algorithm=algorithm)  # a student's host speaks only for its own runs
-
-    def record(self, run: Run) -> Recording:
-        return self._call([run.entry.heuristic], "record", run)
-
     def audit(self, heuristics: tuple[str, ...]) -> dict[str, Audit]:
         """Each host audits its own heuristics beside ours. Which of two hosts' dominates is found here."""
         ours, files = [name for name in heuristics if name not in self._own], dict[Hashable, list[str]]()
@@ -169,8 +178,7 @@ class _WithHostedHeuristics:
             if name in self._own:
                 files.setdefault(self._own[name].code, []).append(name)
         if len(files) < 2:
-            found = self._call([*heuristics], "audit", heuristics)
-            return {name: found[name] for name in heuristics}
+            return super().audit(heuristics)
         audits: dict[str, Audit] = {}
         dominated: dict[str, set[str]] = {name: set() for name in heuristics}
         for names in files.values():
@@ -185,12 +193,3 @@ class _WithHostedHeuristics:
         for name, audit in audits.items():
             audit["dominates"] = [other for other in heuristics if other in dominated[name]]
         return audits
-
-    def audited_estimates(self, heuristic: str) -> np.ndarray:
-        return self._call([heuristic], "audited_estimates", heuristic)
-
-    def estimates_along(self, heuristic: str, run: Run) -> list[float]:
-        return self._call([heuristic], "estimates_along", heuristic, run)
-
-    def survey(self, wanted: Wanted) -> Survey:
-        return self._here.survey(wanted)

@@ -13,10 +13,11 @@ from solvers.judge.effort import Examiner
 from solvers.judge.replies import UNSOLVABLE, Reply
 from solvers.runtime.errors import Fault, UserCodeError
 from solvers.search.algorithm import Algorithm
-from solvers.search.problem import LocalSolver, Problem
+from solvers.search.problem import Problem
 from solvers.search.records import Judgement, State
 from solvers.search.result import Limits, Run, Verdict, exceeds, format_apart, format_cost, same_cost
 from solvers.search.settings import Settings
+from solvers.search.solver import LocalSolver
 
 _KEPT_OF_AN_ANSWER, _LONGEST_SHOWN_INPUT = 400, 20_000
 _SIDE_BUDGET = 20_000_000  # nodes for each search that only explains

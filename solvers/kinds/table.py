@@ -7,73 +7,99 @@ import functools
 import pkgutil
 from typing import TYPE_CHECKING, Any, NamedTuple
 
-from solvers.kinds import custom, graph, level, maze, puzzle, tour
 from solvers.runtime.errors import InputError, quoted
 from solvers.search.algorithm import Algorithm
-from solvers.search.catalogue import Ability, Search
+from solvers.search.catalogue import Search
 
 if TYPE_CHECKING:
+    from solvers.formats.tiled.tilesets import Opener
     from solvers.judge.checker import Checker
+    from solvers.kinds.hints import Hints
+    from solvers.kinds.reading.source import Reading
     from solvers.reports.subject import Solved
     from solvers.reports.view import View
-    from solvers.search.problem import LocalSolver, Problem
+    from solvers.search.problem import Problem
     from solvers.search.settings import Settings
+    from solvers.search.solver import LocalSolver
 
 
 class Kind(NamedTuple):
-    """A part is named MODULE:NAME, and is empty where the kind has none."""
+    """A part is named MODULE:NAME, and is empty where the kind has none. The defaults serve any `Problem`."""
 
-    abilities: frozenset[Ability] = frozenset()
-    solver: str = ""
-    view: str = ""
+    abilities: str = "solvers.search.face:USUAL_ABILITIES"
+    solver: str = "solvers.kinds.plain.solve:PlainSolver"
+    view: str = "solvers.kinds.plain.pages.view:PlainView"
     checker: str = "solvers.judge.checker:Checker"
+    reading: str = ""  # its keyword, its options, and what it makes of a file
     edit: str = ""  # draws a problem before and after an edit
     maps: str = ""  # a module that draws many problems over one picture
-    job: str = ""  # in place of all those, for a kind that is played and not searched
+    definitions: str = ""  # loads the code that the command names
+    job: str = ""  # in place of the solver and the view, for a kind that is played and not searched
+
+    built_on: str = ""  # the kind whose files it comes from. An edit may turn a problem of one into the other
+    has_a_map: bool = True  # which an edit may change, while the ends stay in their places
+    is_decided: bool = False  # whether it can be solved is known without a search
+    shares_work: bool = True  # between its searches, so that their times cannot be compared
 
 
 KINDS = {
     "puzzle": Kind(
-        puzzle.ABILITIES,
+        "solvers.kinds.puzzle:ABILITIES",
         solver="solvers.kinds.puzzle.solve:PuzzleSolver",
         view="solvers.kinds.puzzle.pages.view:PuzzleView",
         checker="solvers.kinds.puzzle.checker:PuzzleChecker",
+        reading="solvers.kinds.puzzle.reading.lines:PuzzleReading",
         edit="solvers.kinds.puzzle.pages.edit:draw_edit",
+        has_a_map=False,
+        is_decided=True,
+        shares_work=False,
     ),
     "maze": Kind(
-        maze.ABILITIES,
+        "solvers.kinds.maze:ABILITIES",
         solver="solvers.kinds.maze.solve:MazeSolver",
         view="solvers.kinds.maze.pages.view:MazeView",
         checker="solvers.kinds.maze.checker:MazeChecker",
+        reading="solvers.kinds.maze.reading.lines:MazeReading",
         edit="solvers.kinds.maze.pages.edit:draw_edit",
         maps="solvers.kinds.maze.pages.shared_maps",
+        shares_work=False,
     ),
     "level": Kind(
-        level.ABILITIES,
+        "solvers.kinds.level:ABILITIES",
         solver="solvers.kinds.level.solve:LevelSolver",
         view="solvers.kinds.level.pages.view:LevelView",
         checker="solvers.kinds.level.checker:LevelChecker",
+        reading="solvers.kinds.level.reading.lines:LevelReading",
         edit="solvers.kinds.maze.pages.edit:draw_edit",
+        built_on="maze",
+        shares_work=False,
     ),
     "graph": Kind(
-        graph.ABILITIES,
+        "solvers.kinds.graph:ABILITIES",
         solver="solvers.kinds.graph.solve:GraphSolver",
         view="solvers.kinds.graph.pages.view:GraphView",
         checker="solvers.kinds.graph.checker:GraphChecker",
+        reading="solvers.kinds.graph.reading.lines:GraphReading",
+        shares_work=False,
     ),
     "custom": Kind(
-        custom.ABILITIES,
         solver="solvers.kinds.custom.solve:CustomSolver",
-        view="solvers.kinds.custom.pages.view:CustomView",
+        view="solvers.kinds.custom.pages:CustomView",
         checker="solvers.kinds.custom.checker:CustomChecker",
+        reading="solvers.kinds.custom.lines:CustomReading",
+        definitions="solvers.kinds.custom.reading:Definitions",
     ),
     "tour": Kind(
-        tour.ABILITIES,
+        "solvers.kinds.tour:ABILITIES",
         solver="solvers.kinds.tour.solve:TourSolver",
         view="solvers.kinds.tour.pages:TourView",
         checker="solvers.kinds.tour.checker:TourChecker",
+        reading="solvers.kinds.tour.reading:TourReading",
+        built_on="graph",
     ),
-    "hunt": Kind(job="solvers.kinds.hunt.job:HuntJob"),
+    "hunt": Kind(
+        solver="", view="", reading="solvers.kinds.hunt.reading:HuntReading", job="solvers.kinds.hunt.job:HuntJob"
+    ),
 }
 _imported = functools.cache(pkgutil.resolve_name)
 
@@ -85,7 +111,11 @@ def part_of(kind: str, part: str) -> Any:
 
 
 def kinds_for(search: Search) -> list[str]:
-    return [name for name, kind in KINDS.items() if kind.solver and search.is_within(kind.abilities)]
+    return [name for name, kind in KINDS.items() if kind.solver and search.is_within(part_of(name, "abilities"))]
+
+
+def recognise(data: bytes, hints: "Hints", opener: "Opener") -> "Reading":
+    return _imported("solvers.kinds.recognition.recognise:recognise")(data, hints, opener)
 
 
 def solver_for(problem: "Problem", settings: "Settings") -> "LocalSolver":

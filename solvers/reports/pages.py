@@ -20,7 +20,7 @@ from solvers.search.catalogue import heuristic_title
 
 # Inside the package when installed, and beside it in a checkout.
 TEMPLATES = next(folder for folder in (PACKAGE / "templates", PACKAGE.parent / "templates") if folder.is_dir())
-_SOURCES = ("reports/**/*.py", "kinds/*/pages/*.py", "kinds/*/pages.py", "formats/entries.py")
+_SOURCES = ("reports/**/*.py", "kinds/*/pages/*.py", "kinds/*/pages.py", "kinds/mechanics.py", "formats/entries.py")
 _ASSETS = TEMPLATES / "assets"
 
 
@@ -35,6 +35,13 @@ def report_fingerprint() -> str:
 def _templates() -> list[Path]:
     """Each goes by its file's name alone, whichever folder it lies in."""
     return [*TEMPLATES.rglob("*.html"), *PACKAGE.glob("kinds/*/templates/*.html"), *PACKAGE.glob("*/templates/*.html")]
+
+
+@functools.cache
+def template_of(kind: str, part: str = "") -> str:
+    """A kind that has none of its own gets that of a plain problem."""
+    own = f"{kind}{part}.html"
+    return own if (PACKAGE / "kinds" / kind / "templates" / own).exists() else f"plain{part}.html"
 
 
 def _script_names() -> list[str]:
@@ -95,6 +102,7 @@ def _environment() -> jinja2.Environment:
     environment.policies["json.dumps_kwargs"] = {"separators": (",", ":")}
     environment.globals.update(
         script=_script,
+        template_of=template_of,
         enumerate=enumerate,
         map=map,
         board_markup=board_markup,

@@ -8,9 +8,10 @@ import numpy as np
 
 from solvers.formats.entries import Entry, Played
 from solvers.formats.expectations import Solution
-from solvers.search.problem import Problem, Survey
+from solvers.search.problem import Problem
 from solvers.search.records import Audit, Recording
 from solvers.search.result import Json, Published, Run, Verdict
+from solvers.search.solver import Survey
 
 Files = dict[str, bytes]
 _MOST_SUBMISSIONS_APART = 4

@@ -1,6 +1,6 @@
 """What the shared pages ask of a kind of problem. Its macros in KIND_parts.html do the rest."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Protocol
 
@@ -75,6 +75,24 @@ class View(Protocol):
 
     def parting(self, order: OrderMark) -> object:
         """The first wrong step of an order of expansion, for the kind's macro."""
+
+
+def animate_each_path(
+    shown: list[Shown], files: Files, animation: Callable[[Run], tuple[bytes, bytes, str]], still: str = ""
+) -> list[Shown]:
+    """Runs with the same path share a GIF, a still picture and a caption. Give the first run of each path.
+
+    `still` is the picture's name, where all paths have the same.
+    """
+    firsts: dict[tuple[str, ...] | str, Shown] = {}
+    for one in shown:
+        if one.run.status != "solved":
+            continue
+        first = firsts.setdefault(one.run.moves or tuple(one.run.actions), one)
+        one.gif, one.still, one.caption = f"{first.stem}.gif", still or f"{first.stem}.png", first.caption
+        if first is one:
+            files[one.gif], files[one.still], one.caption = animation(one.run)
+    return list(firsts.values())
 
 
 def panel_facts(solved: Solved, run: Run) -> Json:

@@ -63,5 +63,6 @@ def fingerprint_files(files: Iterable[Path]) -> str:
 def solver_fingerprint() -> str:
     """Changes with any source file that can change a result. A kind keeps those at the top of its package."""
     shared = [*(PACKAGE / "search").rglob("*.py"), *(PACKAGE / "runtime").glob("*.py")]
-    of_kinds = [file for model in PACKAGE.glob("kinds/*/model.py") for file in model.parent.glob("*.py")]
-    return fingerprint_files([*shared, *of_kinds])
+    packages = {file.parent for name in ("model", "solve") for file in PACKAGE.glob(f"kinds/*/{name}.py")}
+    of_kinds = [file for package in packages for file in package.glob("*.py")]
+    return fingerprint_files([*shared, *of_kinds, PACKAGE / "kinds" / "mechanics.py"])

@@ -29,7 +29,6 @@ from numba.extending import (
 
 from solvers.runtime.code_cache import StoredCode, code_folder
 from solvers.runtime.notices import COMPILING, announce
-from solvers.runtime.pipeline import HelperCompiler, KernelCompiler
 from solvers.runtime.structs import struct_type
 
 types: Any = _types  # its stubs leave out most of it
@@ -49,7 +48,7 @@ unsigned: Any = int if IS_INTERPRETED else np.uint32
 _IN_ROWS_AND_WRITEABLE = 0x401  # of an array's flags
 _STEPS_WORTH_COMPILING = 2000
 _OPTIONS = {"_nrt": False, "error_model": "numpy", "no_cfunc_wrapper": True}
-_CALLED = {**_OPTIONS, "pipeline_class": HelperCompiler}
+_CALLED = {**_OPTIONS, "no_cpython_wrapper": True}
 _INLINED = {**_CALLED, "forceinline": True}
 
 
@@ -67,7 +66,7 @@ def kernel(function: F) -> F:
     folder = code_folder()
     usual_folder, numba.config.CACHE_DIR = numba.config.CACHE_DIR, str(folder)
     try:
-        dispatcher = numba.njit(cache=True, nogil=True, pipeline_class=KernelCompiler, **_OPTIONS)(function)
+        dispatcher = numba.njit(cache=True, nogil=True, **_OPTIONS)(function)
     finally:
         numba.config.CACHE_DIR = usual_folder
     cache, stored = dispatcher._cache, StoredCode(folder, function.__name__)

@@ -8,7 +8,7 @@ from dataclasses import dataclass, replace
 
 from solvers.runtime.errors import InputError, quoted
 from solvers.search.catalogue import HEURISTICS, OTHER_NAMES, OUTSIDE, SEARCHES, Search, heuristic_title
-from solvers.search.rules import GRAPH_ORDERS, RULE_OPTIONS, SearchRules
+from solvers.search.rules import BY_ACTION, GRAPH_ORDERS, RULE_OPTIONS, SearchRules
 
 _MOST_SWEPT = 24
 _BY = "by:"  # keeps the names that users give apart from ours, whatever they are
@@ -181,7 +181,7 @@ def _rules(search: Search, text: str) -> tuple[tuple[str, str], ...]:
         raise InputError(f"{search.name} has no rule {quoted(name)}. {choices}")
     if 2 * len(given) < len(parts):
         raise InputError(f"{search.name} has a rule twice in {quoted(text)}. Keep one.")
-    SearchRules.of(given, "custom")  # which takes any order; whether that fits is for each problem to say
+    SearchRules.of(given, BY_ACTION)  # which takes any order; whether that fits is for each problem to say
     if given.get("order", "listed") not in GRAPH_ORDERS:
         given["order"] = given["order"].upper()
     return tuple((name, given[name]) for name in followed if name in given)

@@ -108,16 +108,23 @@ class Listing:
             state=describe(way[-1]) if way else "",
         )
 
-    def ground(self, describe: Callable[[int], State], action: Callable[[int, int], str], separator: str) -> Ground:
-        """`action` names the move between two states."""
+    def way_to_the_goal(self, state: int) -> list[int]:
+        """The state and the first that follow it on a cheapest path, if one is known."""
         distance, onward = self.to_the_goal
+        way = [state]
+        while np.isfinite(distance[way[-1]]) and onward[way[-1]] >= 0 and len(way) <= _MOST_NAMED:
+            way.append(int(onward[way[-1]]))
+        return way
 
-        def way_home(state: int) -> str:
-            actions: list[str] = []
-            while np.isfinite(distance[state]) and onward[state] >= 0 and len(actions) < _MOST_NAMED:
-                actions.append(action(state, int(onward[state])))
-                state = int(onward[state])
-            return separator.join(actions)
-
-        edges = [(self.tails, self.heads, self.costs)]
-        return Ground(distance, lambda: edges, self.is_whole, describe, way_home, _ROUNDING)
+    def ground(self, describe: Callable[[int], State], in_words: Callable[[list[int]], str], unit: int = 1) -> Ground:
+        """`in_words` tells a way through these states. The costs here are the true ones times `unit`."""
+        edges = [(self.tails, self.heads, self.costs / unit)]
+        distance = self.to_the_goal[0] / unit
+        return Ground(
+            distance,
+            lambda: edges,
+            self.is_whole,
+            describe,
+            lambda state: in_words(self.way_to_the_goal(state)),
+            _ROUNDING,
+        )

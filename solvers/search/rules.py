@@ -5,6 +5,7 @@ import functools
 import re
 from collections.abc import Mapping
 from dataclasses import dataclass
+from typing import Literal, NamedTuple
 
 from solvers.runtime.cache import fingerprint
 from solvers.runtime.errors import InputError, quoted
@@ -45,12 +46,24 @@ PRESETS = {
     "cs188": {"order": "UDRL", "ties": "oldest", "dfs": "last", "reopen": "no", "count-goal": "no"},
     "cs50": {"order": "UDLR", "ties": "oldest", "dfs": "last", "requeue": "no"},
 }
-_OTHER_ORDERS = {("cs188", "puzzle"): "UDLR"} | {
-    (name, kind): "listed" for name in PRESETS for kind in ("graph", "tour", "custom")
-}
 RULE_OPTIONS = ("rules", "order", *CHOICES)
 GRAPH_ORDERS = {"listed": "in the order in which their edges are listed", "name": "in alphabetical order"}
 _POINTS = str.maketrans("NSWE", "UDLR")
+
+
+class Ordering(NamedTuple):
+    """What order= lists on a kind of problem."""
+
+    lists: Literal["directions", "edges", "actions"]
+    of_presets: tuple[tuple[str, str], ...] = ()  # where a course's order differs from the one that it has in a maze
+
+
+_AS_LISTED = tuple((name, "listed") for name in PRESETS)
+BY_DIRECTION, BY_EDGE, BY_ACTION = (
+    Ordering("directions"),
+    Ordering("edges", _AS_LISTED),
+    Ordering("actions", _AS_LISTED),
+)
 
 
 @dataclass(frozen=True)
@@ -66,27 +79,27 @@ class SearchRules:
     preset: str = ""  # the one that has just these rules, on the problem's kind
 
     @classmethod
-    def of(cls, options: Mapping[str, str], kind: str) -> "SearchRules":
+    def of(cls, options: Mapping[str, str], ordering: Ordering) -> "SearchRules":
         """A preset, and then the single options."""
         given = {name: options[name].lower() for name in RULE_OPTIONS if name in options}
         _check("rules", given, PRESETS)
-        rules = cls._spelt_out(_preset(given.pop("rules", ""), kind) | given, kind)
-        preset = next((name for name in PRESETS if rules == cls._spelt_out(_preset(name, kind), kind)), "")
+        rules = cls._spelt_out(_preset(given.pop("rules", ""), ordering) | given, ordering)
+        preset = next((name for name in PRESETS if rules == cls._spelt_out(_preset(name, ordering), ordering)), "")
         return dataclasses.replace(rules, preset=preset)
 
-    def changed_by(self, options: Mapping[str, str], kind: str) -> "SearchRules":
+    def changed_by(self, options: Mapping[str, str], ordering: Ordering) -> "SearchRules":
         """A preset among the options replaces all of these rules."""
         kept = {} if "rules" in options else {name: self.value(name) for name in self.changed}
-        return SearchRules.of(kept | dict(options), kind)
+        return SearchRules.of(kept | dict(options), ordering)
 
     @classmethod
-    def _spelt_out(cls, given: dict[str, str], kind: str) -> "SearchRules":
+    def _spelt_out(cls, given: dict[str, str], ordering: Ordering) -> "SearchRules":
         for name, choices in CHOICES.items():
             _check(name, given, choices)
-        if kind in ("graph", "tour") or (kind == "custom" and given.get("order", "listed") in GRAPH_ORDERS):
+        if ordering.lists == "edges" or (ordering.lists == "actions" and given.get("order", "listed") in GRAPH_ORDERS):
             _check("order", given, GRAPH_ORDERS)
             order: tuple[str, ...] = ("name",) if given.pop("order", "") == "name" else ()
-        elif kind == "custom":
+        elif ordering.lists == "actions":
             order = _actions(given.pop("order"))
         else:
             order = _moves(given.pop("order", "ULRD"))
@@ -138,10 +151,10 @@ class SearchRules:
 USUAL = SearchRules()
 
 
-def _preset(name: str, kind: str) -> dict[str, str]:
+def _preset(name: str, ordering: Ordering) -> dict[str, str]:
     options = dict(PRESETS.get(name, {}))
-    if (name, kind) in _OTHER_ORDERS:
-        options["order"] = _OTHER_ORDERS[name, kind]
+    if order := dict(ordering.of_presets).get(name):
+        options["order"] = order
     return options
 
 

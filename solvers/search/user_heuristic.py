@@ -2,15 +2,18 @@
 
 import numbers
 import reprlib
+import time
 import uuid
 from collections.abc import Callable
 from dataclasses import dataclass, field
 from typing import Any
 
 from solvers.runtime.cache import fingerprint
+from solvers.runtime.callback import Callback
 from solvers.runtime.errors import UserCodeError
 from solvers.runtime.user_code import BUSY, Activity, Module, UserCode, loaded, their_traceback
 from solvers.search.catalogue import HEURISTICS
+from solvers.search.result import Run
 
 LARGEST_ESTIMATE = 1e30
 
@@ -77,3 +80,37 @@ class UserHeuristic:
             return float(value)
 
         return estimate
+
+
+class Asker:
+    """Lets a compiled search call a user's heuristic, and counts the calls and their time."""
+
+    def __init__(self, estimate: Callable[[Any, Any], float]) -> None:
+        self._estimate = estimate
+        self._callback: Callback | None = None
+        self.calls, self.seconds = 0, 0.0
+
+    def ask(self, state: object, goal: object) -> float:
+        began = time.perf_counter()
+        estimate = self._estimate(state, goal)
+        self.seconds += time.perf_counter() - began
+        self.calls += 1
+        return estimate
+
+    def address_of(self, answer: Callable[[], float]) -> int:
+        """`answer` reads the search's question, and asks it. The address serves until the next is taken."""
+        self._callback = Callback(answer)
+        return self._callback.address
+
+    def check(self) -> None:
+        """Raise what the heuristic has raised within a search."""
+        if self._callback:
+            self._callback.check()
+
+    def close(self) -> None:
+        """Free what `answer` holds on to."""
+        if self._callback:
+            self._callback.close()
+
+    def tell(self, run: Run) -> None:
+        run.heuristic_calls, run.heuristic_seconds = self.calls, round(self.seconds, 6)

@@ -35,8 +35,9 @@ from solvers.runtime.errors import InputError, UserCodeError
 from solvers.runtime.notices import announce
 from solvers.search.algorithm import Algorithm
 from solvers.search.catalogue import heuristics_for
-from solvers.search.problem import Problem, Solver, Wanted
+from solvers.search.problem import Problem
 from solvers.search.result import Run
+from solvers.search.solver import Solver, Wanted
 
 _MOST_EXERCISES = 2000
 _SAVED_COMMENT = "The problems of handout.html, in full. Give this file as the list when you mark the answers."

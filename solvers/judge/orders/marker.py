@@ -10,9 +10,10 @@ from solvers.judge.orders.disciplines import Discipline, Face, discipline_of, fo
 from solvers.judge.orders.following import Slip, Waiting, first_slip
 from solvers.runtime.errors import InputError
 from solvers.search.algorithm import Algorithm
-from solvers.search.problem import LocalSolver, Problem
+from solvers.search.problem import Problem
 from solvers.search.records import OrderMark, State
 from solvers.search.result import Run, format_cost
+from solvers.search.solver import LocalSolver
 
 MOST_FOLLOWED = 200_000  # steps
 _MOST_TRIED_OF_A_SOUND_ORDER = 100  # steps, to rule mistakes out

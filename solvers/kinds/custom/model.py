@@ -8,25 +8,19 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from typing import Any, ClassVar, NamedTuple, Self
 
-import numpy as np
-
-from solvers.kinds.custom import ABILITIES
-from solvers.kinds.custom.faults import HASHABLE, is_hashable, told, users_code
 from solvers.kinds.custom.snapshots import value_of, with_snapshots
-from solvers.kinds.custom.spellings import Face, Successors, face_of, is_a_problem
-from solvers.kinds.custom.wording import action_names, drawing_of, name_order, one_line, plain_text
+from solvers.kinds.custom.spellings import calls_of, is_a_problem
+from solvers.kinds.plain.calls import Calls, drawing_by, in_order
+from solvers.kinds.plain.faults import HASHABLE, is_hashable, told, users_code
 from solvers.runtime.cache import fingerprint, slug_of
 from solvers.runtime.errors import InputError
 from solvers.runtime.user_code import UserCode, loaded
-from solvers.search.algorithm import Algorithm
-from solvers.search.catalogue import Ability
 from solvers.search.problem import UNCITED, Citation, Identity, Problem
 from solvers.search.records import Drawing, State
-from solvers.search.result import Limits, Run
+from solvers.search.result import Run
 from solvers.search.rules import USUAL, SearchRules
+from solvers.search.wording import action_names, one_line, plain_text
 
-BUDGET = 2_000_000  # generated nodes, for any search and for the listing of all states
-_BYTES_PER_NODE = 150  # in our own arrays
 _LONGEST_DESCRIPTION = 1500
 _PLAIN = int | float | str | tuple | list | dict | frozenset
 
@@ -89,7 +83,6 @@ class Custom(Problem):
     citation: Citation = field(default=UNCITED, compare=False)
 
     kind: ClassVar[str] = "custom"
-    abilities: ClassVar[frozenset[Ability]] = ABILITIES
 
     def __getstate__(self) -> dict[str, object]:
         return {name: getattr(self, name) for name in self.__dataclass_fields__ if name in vars(self)}
@@ -97,43 +90,31 @@ class Custom(Problem):
     # These run the user's code.
 
     @functools.cached_property
-    def face(self) -> Face:
+    def calls(self) -> Calls:
         source = self.source
         thing: Any = source.thing if isinstance(source, Live) else made_by(source._replace(place=None))
         with users_code(lambda: f"{self.name} could not be made"):
-            face = face_of(thing if isinstance(source, Live) or source.place is None else thing[source.place])
+            calls = calls_of(thing if isinstance(source, Live) or source.place is None else thing[source.place])
             # A student's later states may hold a list where the start has none. Others need not pay for that.
-            if not is_hashable(face.start) or (self.code and self.code.own):
-                face = with_snapshots(face)
-        if not is_hashable(face.start):
-            raise InputError(f"the start, {told(face.start)}, is a {type(face.start).__name__}. {HASHABLE}")
-        return face._replace(successors=self._in_order(face.successors)) if self.search_rules.order else face
-
-    def _in_order(self, successors: Successors) -> Successors:
-        """By the names of their states, or as the rules list their actions."""
-        order = [name.casefold() for name in self.search_rules.order]
-
-        def rank(successor: tuple[Any, State, float]) -> Any:
-            if order == ["name"]:
-                return name_order(successor[1], self.as_json(successor[1]))
-            name = action_names(successor[:1])[0].casefold()
-            return order.index(name) if name in order else len(order)
-
-        return lambda state: sorted(successors(state), key=rank)
+            if not is_hashable(calls.start) or (self.code and self.code.own):
+                calls = with_snapshots(calls)
+        if not is_hashable(calls.start):
+            raise InputError(f"the start, {told(calls.start)}, is a {type(calls.start).__name__}. {HASHABLE}")
+        return calls._replace(successors=in_order(calls.successors, self.search_rules.order, self.as_json))
 
     @property
     def start(self) -> State:
-        return self.moved_start[0] if self.moved_start else self.face.start
+        return self.moved_start[0] if self.moved_start else self.calls.start
 
     def is_goal(self, state: State) -> bool:
         with users_code(lambda: f"The goal test failed on {told(state)}"):
-            return bool(self.face.is_goal(state))
+            return bool(self.calls.is_goal(state))
 
     def successors(self, state: State) -> Iterator[tuple[str, State, float]]:
         if self.is_goal(state):  # a search ends here, so the user's code need not know what follows
             return iter(())
         with users_code(lambda: f"The problem failed at the state {told(state)}"):
-            found = list(self.face.successors(state))
+            found = list(self.calls.successors(state))
             names = action_names(action for action, _, _ in found)
             return iter([(name, after, float(cost)) for name, (_, after, cost) in zip(names, found)])
 
@@ -141,20 +122,15 @@ class Custom(Problem):
         return self.labels([state])[0]
 
     def labels(self, states: Sequence[State]) -> list[str]:
-        label, labels = getattr(self.face.thing, "label", None), list[str]()
+        label, labels = getattr(self.calls.thing, "label", None), list[str]()
         with users_code(lambda: f"The label of {told(states[len(labels)])} could not be made"):
             for state in states:
                 labels.append(one_line(str(label(value_of(state))) if callable(label) else plain_text(state)))
         return labels
 
     def drawing(self, state: State) -> Drawing | None:
-        """A state that prints itself on several lines needs no `draw`."""
-        draw = getattr(self.face.thing, "draw", None)
         with users_code(lambda: f"The state {told(state)} could not be drawn"):
-            drawn = draw(value_of(state)) if callable(draw) and inspect.signature(draw).parameters else None
-            if drawn is None and "\n" in (text := plain_text(state)).strip():
-                drawn = text
-            return None if drawn is None else drawing_of(drawn) or None
+            return drawing_by(self.calls.thing, value_of(state))
 
     def for_python(self, state: State) -> State:
         return value_of(state)
@@ -163,7 +139,7 @@ class Custom(Problem):
         """The user's own objects."""
         actions = []
         for state, name in zip(self.states_after(run.actions), run.actions):
-            theirs = [action for action, _, _ in self.face.successors(state)]
+            theirs = [action for action, _, _ in self.calls.successors(state)]
             actions.append(theirs[action_names(theirs).index(name)])
         return actions
 
@@ -171,11 +147,11 @@ class Custom(Problem):
     def about(self) -> About:
         if self.known:
             return self.known
-        thing = self.face.thing
+        thing = self.calls.thing
         description = "" if type(thing).__module__ == "types" else inspect.cleandoc(type(thing).__doc__ or "")
         start = self.as_json(self.start), self.drawing(self.start)
         return About(
-            *start, tuple(self.face.heuristics), description.partition(">>>")[0].strip()[:_LONGEST_DESCRIPTION]
+            *start, tuple(self.calls.heuristics), description.partition(">>>")[0].strip()[:_LONGEST_DESCRIPTION]
         )
 
     # These do not, once `about` is known.
@@ -217,43 +193,15 @@ class Custom(Problem):
         return f"{self.name}, from {self.about.start}"
 
     @property
-    def successor_order(self) -> str:
-        if self.search_rules.order == ("name",):
-            return "Successors are tried in the order of their names."
-        if self.search_rules.order:
-            return f"Actions are tried in the order {', '.join(self.search_rules.order)}, and then any others."
-        return super().successor_order
+    def description(self) -> str:
+        return self.about.description
 
     @property
     def heuristics(self) -> tuple[str, ...]:
-        return self.known.heuristics if self.known else tuple(self.face.heuristics)
-
-    @property
-    def usual_heuristic(self) -> str:
-        return next(iter(self.heuristics), "")
-
-    def traced_as_json(self, state: str) -> str:
-        return state
-
-    def memory(self, algorithms: Sequence[Algorithm], limits: Limits) -> int:
-        return _BYTES_PER_NODE * (limits.max_nodes or BUDGET)
+        return self.known.heuristics if self.known else tuple(self.calls.heuristics)
 
     def starting_at(self, state: State) -> Self:
         return replace(self, moved_start=(state,))
-
-    def new_run(self, algorithm: str, actions: Sequence[str] | None = None) -> Run:
-        """A run holds all that its pages show of its path."""
-        if actions is None:
-            return Run(algorithm, path=[])
-        steps = list(self._steps(actions))
-        path, costs = self.labels([self.start, *(state for state, _ in steps)]), [cost for _, cost in steps]
-        return Run(algorithm, path=path, action_names=list(actions), action_costs=costs)
-
-    def states_along(self, run: Run, most: int | None = None) -> list[str]:
-        return (run.path or [])[: None if most is None else most + 1]
-
-    def costs_along(self, run: Run) -> np.ndarray:
-        return np.array(run.action_costs or [], float)
 
 
 @dataclass(frozen=True, repr=False)

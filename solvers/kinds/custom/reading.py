@@ -79,6 +79,9 @@ class Definitions:
                 check_that_it_loads(read(path), name, "class or problem")
             self.recipes[name] = Recipe(read(path), name) if path else self._of_each_student[name]
 
+    def __bool__(self) -> bool:
+        return bool(self.recipes)
+
     @property
     def files(self) -> list[str]:
         return [module.file for recipe in self.recipes.values() for module in recipe.code.modules]

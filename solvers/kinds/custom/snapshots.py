@@ -4,9 +4,9 @@ from collections import deque
 from collections.abc import Callable, Hashable, Iterator
 from typing import Any
 
-from solvers.kinds.custom.spellings import Face
-from solvers.kinds.custom.wording import plain_text
+from solvers.kinds.plain.calls import Calls
 from solvers.search.records import State
+from solvers.search.wording import plain_text
 
 
 class Snapshot:
@@ -79,14 +79,14 @@ def of_values(function: Callable[[Any], Any]) -> Callable[[State], Any]:
     return lambda state: function(value_of(state))
 
 
-def with_snapshots(face: Face) -> Face:
+def with_snapshots(calls: Calls) -> Calls:
     def successors(state: State) -> Iterator[tuple[Any, State, float]]:
-        for action, after, cost in face.successors(value_of(state)):
+        for action, after, cost in calls.successors(value_of(state)):
             yield action, _snapshot_of(after), cost
 
-    return face._replace(
-        start=_snapshot_of(face.start),
-        is_goal=of_values(face.is_goal),
+    return calls._replace(
+        start=_snapshot_of(calls.start),
+        is_goal=of_values(calls.is_goal),
         successors=successors,
-        heuristics={name: of_values(heuristic) for name, heuristic in face.heuristics.items()},
+        heuristics={name: of_values(heuristic) for name, heuristic in calls.heuristics.items()},
     )

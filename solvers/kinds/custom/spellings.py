@@ -4,26 +4,13 @@ import inspect
 import itertools
 import math
 import numbers
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterator
 from typing import Any, NamedTuple
 
+from solvers.kinds.plain.calls import Calls
 from solvers.runtime.errors import InputError, UserCodeError
+from solvers.search.face import GIVEN, heuristics_of
 from solvers.search.records import State
-
-Successors = Callable[[State], Iterable[tuple[Any, State, float]]]
-Estimate = Callable[[State], float]
-GIVEN = "given"  # the name of a heuristic that has none of its own
-_NAMED = "heuristic_"
-
-
-class Face(NamedTuple):
-    thing: object  # the user's own
-    start: State
-    is_goal: Callable[[State], object]
-    successors: Successors
-    heuristics: dict[str, Estimate]
-    makes_states: Callable[..., Any]  # the user's function that is at fault for a bad state
-    makes_costs: Callable[..., Any]
 
 
 class Node(NamedTuple):
@@ -38,29 +25,29 @@ def is_a_problem(thing: object) -> bool:
     )
 
 
-def face_of(thing: Any) -> Face:
+def calls_of(thing: Any) -> Calls:
     """It may raise whatever the user's code raises."""
     if isinstance(thing, type):
         raise InputError(f"{thing.__name__} is a class. Make a problem of it, as in {thing.__name__}().")
     if hasattr(thing, "getSuccessors") or (hasattr(thing, "getStartState") and not hasattr(thing, "successors")):
-        face = _berkeley(thing)
+        calls = _berkeley(thing)
     elif all(hasattr(thing, name) for name in ("actions", "result", "initial")):
-        face = _aima(thing)
+        calls = _aima(thing)
     else:
-        face = _ours(thing)
-    if inspect.isgeneratorfunction(face.is_goal):
+        calls = _ours(thing)
+    if inspect.isgeneratorfunction(calls.is_goal):
         raise InputError("the goal test yields, so every state would count as a goal. Make it return its answer.")
-    return face
+    return calls
 
 
-def _ours(thing: Any) -> Face:
+def _ours(thing: Any) -> Calls:
     start, is_goal, successors = (_part(thing, name) for name in ("start", "is_goal", "successors"))
     if inspect.ismethod(start):
         raise InputError(f"the start of {type(thing).__name__} is a method. Make it a state, as in self.start = 0.")
-    return Face(thing, start, is_goal, successors, _heuristics(thing), successors, successors)
+    return Calls(thing, start, is_goal, successors, heuristics_of(thing), successors, successors)
 
 
-def _berkeley(thing: Any) -> Face:
+def _berkeley(thing: Any) -> Calls:
     """Some years call it `expand`, and build that on three other methods."""
 
     def by_actions(state: State) -> Iterator[tuple[State, Any, float]]:
@@ -77,10 +64,10 @@ def _berkeley(thing: Any) -> Face:
         return [(action, after, cost) for after, action, cost in theirs(state)]
 
     start, is_goal = _part(thing, "getStartState")(), _part(thing, "isGoalState")
-    return Face(thing, start, is_goal, successors, _heuristics(thing), theirs, theirs)
+    return Calls(thing, start, is_goal, successors, heuristics_of(thing), theirs, theirs)
 
 
-def _aima(thing: Any) -> Face:
+def _aima(thing: Any) -> Calls:
     actions, result = thing.actions, thing.result
     action_cost, path_cost = getattr(thing, "action_cost", None), getattr(thing, "path_cost", None)
     step_cost = action_cost or (path_cost and _as_step_costs(path_cost))
@@ -90,11 +77,11 @@ def _aima(thing: Any) -> Face:
             after = result(state, action)
             yield action, after, step_cost(state, action, after) if step_cost else 1
 
-    heuristics = _heuristics(thing)
+    heuristics = heuristics_of(thing)
     if callable(h := getattr(thing, "h", None)):
         heuristics = {GIVEN: lambda state: h(Node(state))} | heuristics
     is_goal = _part(thing, "goal_test", "is_goal")
-    return Face(thing, thing.initial, is_goal, successors, heuristics, result, action_cost or path_cost or result)
+    return Calls(thing, thing.initial, is_goal, successors, heuristics, result, action_cost or path_cost or result)
 
 
 def _as_step_costs(path_cost: Callable[..., Any]) -> Callable[[State, Any, State], float]:
@@ -122,17 +109,3 @@ def _part(thing: object, *names: str) -> Any:
         f"{type(thing).__name__} is no problem, as it has no {names[0]}. "
         "A problem has start, is_goal(state) and successors(state), or AIMA's or Berkeley's methods."
     )
-
-
-def _heuristics(thing: object) -> dict[str, Estimate]:
-    names = {GIVEN: "heuristic"} | {name[len(_NAMED) :]: name for name in dir(thing) if name.startswith(_NAMED)}
-    return {ours: function for ours, name in names.items() if ours and callable(function := getattr(thing, name, None))}
-
-
-def of_one_state(function: Callable[..., float], thing: object) -> Estimate:
-    """A heuristic takes a state, and may take the problem too, as Berkeley's do."""
-    try:
-        inspect.signature(function).bind(None, thing)
-    except (TypeError, ValueError):
-        return function
-    return lambda state: function(state, thing)

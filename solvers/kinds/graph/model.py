@@ -14,7 +14,7 @@ from solvers.search.algorithm import Algorithm
 from solvers.search.catalogue import Ability
 from solvers.search.problem import UNCITED, Citation, Identity, Problem
 from solvers.search.result import Limits, Run
-from solvers.search.rules import GRAPH_ORDERS, USUAL, SearchRules
+from solvers.search.rules import BY_EDGE, GRAPH_ORDERS, USUAL, Ordering, SearchRules
 
 _MOST_DRAWN_NODES, _MOST_DRAWN_EDGES = 100, 800
 _BYTES_PER_NODE, _BYTES_PER_EDGE = 600, 130
@@ -32,6 +32,7 @@ class Graph(Problem):
 
     kind: ClassVar[str] = "graph"
     abilities: ClassVar[frozenset[Ability]] = ABILITIES
+    ordering: ClassVar[Ordering] = BY_EDGE
     group: ClassVar[str] = "Graphs"
     usual_heuristic: ClassVar[str] = "given"
 
@@ -116,8 +117,8 @@ class Graph(Problem):
     def memory(self, algorithms: Sequence[Algorithm], limits: Limits) -> int:
         return _BYTES_PER_NODE * len(self.network.names) + _BYTES_PER_EDGE * len(self.network.costs)
 
-    def states_along(self, run: Run, most: int | None = None) -> list[str]:
-        return (run.path or [])[: None if most is None else most + 1]
+    def new_run(self, algorithm: str, actions: Sequence[str] | None = None) -> Run:
+        return Run(algorithm, path=[] if actions is None else [self.start, *actions])
 
     def numbered(self, names: Sequence[str]) -> np.ndarray:
         return np.array([self.network.numbers[name] for name in names], np.int32)

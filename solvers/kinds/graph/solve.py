@@ -4,7 +4,6 @@ import functools
 from typing import NamedTuple, cast
 
 import numpy as np
-from scipy.sparse import csgraph, csr_array
 
 from solvers.kinds.graph.frames import FRONTIER_REPLAYED, MOST_FRAMES, frames_of
 from solvers.kinds.graph.landmarks import landmark_estimates
@@ -12,19 +11,18 @@ from solvers.kinds.graph.model import Graph
 from solvers.kinds.graph.space import Nodes, adjacency_of
 from solvers.runtime.compiled import Array
 from solvers.search.algorithm import Algorithm
-from solvers.search.audit import Ground, audit
+from solvers.search.audit import audit
 from solvers.search.engine.driver import Route, Setup
 from solvers.search.engine.solver import BaseSolver
 from solvers.search.engine.trace import Words
 from solvers.search.listing import Listing
-from solvers.search.problem import Survey, Wanted
 from solvers.search.records import Audit, Recording
 from solvers.search.result import Run, exceeds, format_cost
 from solvers.search.rules import SearchRules
 from solvers.search.settings import Settings
+from solvers.search.solver import Survey, Wanted
 
-_MOST_NAMED, _FRONTIER_TRACED = 200, 20
-_ROUNDING = 1e-12  # relative, of a sum of costs that are not whole
+_FRONTIER_TRACED = 20
 _GIVEN = {"given": lambda graph: graph.network.estimates, "landmarks": landmark_estimates}
 
 
@@ -78,17 +76,13 @@ class GraphSolver(BaseSolver[Graph]):
         return self._estimates(heuristic)[self.problem.numbered(run.path or [])].tolist()
 
     def audit(self, heuristics: tuple[str, ...]) -> dict[str, Audit]:
-        network, (distance, onward) = self.network, self._to_the_goal
+        names = self.network.names
 
-        def way_home(node: int) -> str:
-            names: list[str] = []
-            while node >= 0 and len(names) < _MOST_NAMED:
-                names.append(network.names[node])
-                node = int(onward[node])
-            return " → ".join(names + (["…"] if node >= 0 else [])) if len(names) > 1 else ""
+        def in_words(way: list[int]) -> str:
+            more = [] if way[-1] in self.goals else ["…"]
+            return " → ".join([*(names[node] for node in way), *more]) if len(way) > 1 else ""
 
-        edges = [(network.tails, network.heads, network.costs)]
-        ground = Ground(distance / network.unit, lambda: edges, True, network.names.__getitem__, way_home, _ROUNDING)
+        ground = self._listing.ground(names.__getitem__, in_words, self.network.unit)
         return audit(ground, {name: self._estimates(name) for name in heuristics})
 
     def survey(self, wanted: Wanted) -> Survey:
@@ -106,17 +100,18 @@ class GraphSolver(BaseSolver[Graph]):
         return self._estimates(heuristic)
 
     @functools.cached_property
-    def _to_the_goal(self) -> tuple[Array, Array]:
-        """Each node's true distance in units, and the next node on its way."""
+    def _listing(self) -> Listing:
+        """Of all its nodes, whether or not the start reaches them, with the costs in units."""
         network, count = self.network, len(self.network.names)
-        reverse = csr_array((network.in_units(network.costs), (network.heads, network.tails)), shape=(count, count))
-        return csgraph.dijkstra(reverse, indices=self.goals, min_only=True, return_predecessors=True)[:2]
+        return Listing(
+            count, count, np.array(self.goals), network.tails, network.heads, network.in_units(network.costs)
+        )
 
     def is_admissible(self, heuristic: str) -> bool:
         guide = self._guide(heuristic)
         if guide.consistent and not guide.estimates[self.goals].any():
             return True
-        return not exceeds(guide.estimates, self._to_the_goal[0], 1e-15).any()
+        return not exceeds(guide.estimates, self._listing.to_the_goal[0], 1e-15).any()
 
     def _estimates_of(self, heuristic: str | None) -> Array:
         if own := self.settings.own("graph").get(heuristic or ""):

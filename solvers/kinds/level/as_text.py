@@ -11,8 +11,8 @@ from solvers.kinds.level.contents import Contents, Thing
 from solvers.kinds.level.model import Level
 from solvers.kinds.maze.as_text import number_rows
 from solvers.kinds.maze.model import FENCE_BELOW, FENCE_RIGHT, WATER, Terrain
+from solvers.kinds.mechanics import ROLES
 from solvers.runtime.errors import InputError
-from solvers.search.directions import NAMES
 
 _HEAD = re.compile(r"level ([0-9]{1,4}) ([0-9]{1,4})\s*")
 _FEATURES = {"water": WATER, "wall-right": FENCE_RIGHT, "wall-below": FENCE_BELOW}
@@ -26,18 +26,24 @@ def level_as_text(level: Level) -> str:
 
     lines = [f"level {terrain.rows} {terrain.columns}", number_rows(terrain), line("start", level.start.cell)]
     lines += (line("goal", cell) for cell in level.goals)
-    for thing in contents.things:
-        numbers = {"key": f" {thing.lock}", "door": f" {thing.lock} {thing.needs}"}.get(thing.role, "")
-        lines.append(line(thing.role + numbers, *thing.cells))
+    for piece in (*contents.things, *contents.fixtures):
+        role, words = ROLES[piece.role], " ".join([piece.role, *_numbers_of(piece)])
+        is_one_piece = role.is_a_thing or role.comes_in_pairs
+        lines += [line(words, *piece.cells)] if is_one_piece else (line(words, cell) for cell in piece.cells)
     lines += ["spend"] if contents.spends_keys else []
-    lines += (line(f"one-way {NAMES[move]}", cell) for cell, move in contents.arrows)
-    lines += (line("portal", *pair) for pair in contents.portals)
-    lines += (line("ice", cell) for cell in sorted(contents.ice))
-    lines += (line("box" if level.has_targets else "block", cell) for cell in contents.boxes)
-    lines += (line("target", cell) for cell in level.targets)
     for word, flag in _FEATURES.items():
         lines += (line(word, cell) for cell in cells_where(terrain.ground & flag))
     return "\n".join([*lines, ""])
+
+
+def _numbers_of(piece: Thing) -> list[str]:
+    """What stands between its role and its cells."""
+    role = ROLES[piece.role]
+    if role.number_names:
+        return [role.number_names[piece.number]]
+    if piece.role == "door":
+        return [str(piece.number), str(piece.needs)]
+    return [str(piece.number)] if role.has_a_lock else []
 
 
 def is_level_text(lines: list[Line]) -> bool:
@@ -56,27 +62,32 @@ def read_level_text(lines: list[Line]) -> Level:
 def _level(lines: list[list[str]]) -> Level:
     rows, columns = map(int, lines[0][1:])
     costs, features = np.array(lines[1 : 1 + rows], float).reshape(rows, columns), np.zeros((rows, columns), np.uint8)
-    plain: dict[str, list[Cell]] = {word: [] for word in ("start", "goal", "ice", "box", "block", "target", "spend")}
-    things, arrows, portals = [], [], []
+    ends: dict[str, list[Cell]] = {"start": [], "goal": []}
+    pieces, spends_keys = [], False
     for word, *rest in lines[1 + rows :]:
-        leading = {"key": 1, "door": 2, "one-way": 1}.get(word, 0)
-        cells = tuple(zip(map(int, rest[leading::2]), map(int, rest[leading + 1 :: 2]), strict=True))
-        if not all(0 <= row < rows and 0 <= column < columns for row, column in cells) or not (
-            cells or word == "spend"
-        ):
-            raise ValueError
-        if word in ("dot", "coin", "key", "door"):
-            things.append(Thing(cells, word, *map(int, rest[:leading])))  # type: ignore[arg-type]
-        elif word == "one-way":
-            arrows.append((cells[0], NAMES[:4].index(rest[0])))
-        elif word == "portal":
-            portals.append((cells[0], cells[1]))
+        if word == "spend":
+            spends_keys = True
+        elif word in ends:
+            ends[word] += _cells(rest, rows, columns)
         elif word in _FEATURES:
-            features[cells[0]] |= _FEATURES[word]
+            features[_cells(rest, rows, columns)[0]] |= _FEATURES[word]
         else:
-            plain[word] += cells or [(0, 0)]
-    targets = frozenset(plain["target"]) if plain["box"] else None
-    contents = Contents.of(
-        things, bool(plain["spend"]), arrows, portals, plain["ice"], plain["box"] + plain["block"], targets
-    )
-    return Level.of(Terrain.of(costs, features), plain["start"][0], plain["goal"], contents, "level")
+            pieces.append(_piece(word, rest, rows, columns))
+    contents = Contents.of(pieces, spends_keys)
+    return Level.of(Terrain.of(costs, features), ends["start"][0], ends["goal"], contents, "level")
+
+
+def _piece(word: str, rest: list[str], rows: int, columns: int) -> Thing:
+    role, leading = ROLES[word], len(_numbers_of(Thing((), word)))
+    numbers = map(role.number_names.index if role.number_names else int, rest[:leading])
+    cells = _cells(rest[leading:], rows, columns)
+    if role.comes_in_pairs and len(cells) != 2:
+        raise ValueError
+    return Thing(cells, word, *numbers)  # type: ignore[arg-type]
+
+
+def _cells(words: list[str], rows: int, columns: int) -> tuple[Cell, ...]:
+    cells = tuple(zip(map(int, words[::2]), map(int, words[1::2]), strict=True))
+    if not cells or not all(0 <= row < rows and 0 <= column < columns for row, column in cells):
+        raise ValueError
+    return cells

@@ -51,8 +51,7 @@ class Distances:
 
     @functools.cached_property
     def entry_costs(self) -> Array:
-        costs = self.level.terrain.costs
-        return np.ones(self.count) if costs is None else costs.ravel().copy()
+        return np.array(self.level.maze.step_costs(DOWN, np.arange(self.count)))
 
     def _steps(self) -> tuple[Array, Array]:
         """Each cell that can be left, once for each way; and what that adds to its number."""

@@ -38,7 +38,7 @@ class Estimator(NamedTuple):
     @classmethod
     def new(cls, which: int, distances: Distances) -> "Estimator":
         level, things = distances.level, distances.contents.things
-        pickups = [number for number, thing in enumerate(things) if thing.role != "door"]
+        pickups = [number for number, thing in enumerate(things) if thing.is_picked_up]
         counted = np.array(pickups if which == THINGS_LEFT else level.contents.required, np.int64)
         has_a_tree = which == SPANNING_TREE
         return cls(

@@ -21,7 +21,7 @@ from solvers.search.catalogue import Ability
 from solvers.search.directions import COLUMN_STEP, DOWN, NAMES, ROW_STEP
 from solvers.search.problem import UNCITED, Citation, Identity, Problem
 from solvers.search.result import Limits, Run
-from solvers.search.rules import USUAL, SearchRules
+from solvers.search.rules import BY_DIRECTION, USUAL, Ordering, SearchRules
 
 BUDGET, PROVING_BUDGET = 2_000_000, 20_000_000  # generated nodes; the larger is for A*
 _TREE_WORK, _MOST_BYTES = 4_000_000_000, 1_600_000_000  # of one search with the usual budget
@@ -53,6 +53,7 @@ class Level(Problem):
 
     kind: ClassVar[str] = "level"
     abilities: ClassVar[frozenset[Ability]] = ABILITIES
+    ordering: ClassVar[Ordering] = BY_DIRECTION
     group: ClassVar[str] = "Levels"
     rules: ClassVar[str] = "4 moves"
 
@@ -108,8 +109,7 @@ class Level(Problem):
             cell, taken = contents.twin_of.get(there, there), self._taking(there, taken)
         if not trail:
             return obstacle
-        cost = self.terrain.costs.item(trail[0]) if self.terrain.packed_costs else 1  # type: ignore[union-attr]
-        return Step(LevelState(cell, taken, boxes), cost, trail)
+        return Step(LevelState(cell, taken, boxes), self.maze.step_cost(move, trail[0]), trail)
 
     def _beside(self, cell: Cell, move: int) -> tuple[Cell, str]:
         """The next cell, and whatever bars the way to it in every state."""
@@ -126,7 +126,7 @@ class Level(Problem):
 
     def _may_pass(self, door: int, taken: frozenset[int]) -> bool:
         things = self.contents.things
-        of_its_lock = [things[number] for number in taken if things[number].lock == things[door].lock]
+        of_its_lock = [things[number] for number in taken if things[number].number == things[door].number]
         held = sum({"key": 1, "door": -thing.needs}.get(thing.role, 0) for thing in of_its_lock)
         return door in taken or held >= things[door].needs
 
@@ -168,15 +168,10 @@ class Level(Problem):
         ranges = (range(int(first) - 1, int(last or first)) for first, last in re.findall(r"(\d+)-?(\d*)", spans))
         return LevelState(cells[0], frozenset(itertools.chain(*ranges)), tuple(cells[1:]))
 
-    def traced_as_json(self, state: str) -> str:
-        return state
-
     @functools.cached_property
     def identity(self) -> Identity:
         contents = self.contents
-        unnamed = replace(contents, things=tuple(thing._replace(name="") for thing in contents.things))
-        parts = (sorted(part) if isinstance(part, frozenset) else part for part in vars(unnamed).values())
-        layout, start = fingerprint(self.terrain.digest, *parts), str(self.start.cell)
+        layout, start = fingerprint(self.terrain.digest, *contents.hashed), str(self.start.cell)
         goal = str(self.goals) if self.goals else fingerprint(sorted(contents.targets or self.left(self.start)))
         return Identity(fingerprint(layout, self.as_json(self.start), goal)[:12], layout, start, goal)
 
@@ -204,13 +199,7 @@ class Level(Problem):
 
     @property
     def inventory(self) -> str:
-        contents = self.contents
-        roles = [thing.role for thing in contents.things]
-        counts = {(role, f"{role}s"): roles.count(role) for role in ("dot", "coin", "key", "door")}
-        counts |= {("box", "boxes"): len(contents.boxes), ("portal", "portals"): len(contents.twin_of)}
-        counts |= {("one-way cell", "one-way cells"): len(contents.arrows)}
-        counts |= {("cell of ice", "cells of ice"): len(contents.ice)}
-        return ", ".join(f"{count:,} {nouns[count > 1]}" for nouns, count in counts.items() if count)
+        return self.contents.inventory
 
     @property
     def successor_order(self) -> str:

@@ -1,13 +1,11 @@
 """Runs, records and audits algorithms on one level."""
 
 import functools
-import inspect
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from typing import cast
 
 import numpy as np
 
-from solvers.formats.grid import Cell
 from solvers.kinds.level.contents import MOST_BOXES
 from solvers.kinds.level.distances import Distances
 from solvers.kinds.level.heuristics import ASKED, BLIND, PUSHES, SPANNING_TREE, THINGS_LEFT, Estimator
@@ -15,8 +13,8 @@ from solvers.kinds.level.listing import Listed, list_states
 from solvers.kinds.level.model import BUDGET, PROVING_BUDGET, Level, LevelState
 from solvers.kinds.level.reasons import plain_reason
 from solvers.kinds.level.space import START, LevelSpace, Map, row_of, state_of
+from solvers.kinds.level.user_heuristic import StateAsker
 from solvers.kinds.maze.survey import sealed_off
-from solvers.runtime.callback import Callback
 from solvers.runtime.compiled import Array, kernel, record_type
 from solvers.runtime.errors import BrokenAssumption
 from solvers.search.directions import NAMES, spell
@@ -27,11 +25,11 @@ from solvers.search.engine.space import Space
 from solvers.search.engine.tally import UNLIMITED
 from solvers.search.engine.trace import Words
 from solvers.search.listing import Listing
-from solvers.search.problem import Survey, Wanted
 from solvers.search.records import Recording
 from solvers.search.result import ENDLESS, Limits, Run
 from solvers.search.rules import USUAL, SearchRules
 from solvers.search.settings import Settings
+from solvers.search.solver import Survey, Wanted
 
 _ESTIMATORS = {None: BLIND, "spanning-tree": SPANNING_TREE, "pushes": PUSHES}
 _FIRST_CAPACITY, _SLICE_WITH_CALLS = 1024, 8192
@@ -45,7 +43,7 @@ class LevelSolver(ListingSolver[Level]):
         super().__init__(level, settings)
         self._distances, self._own = Distances(level), settings.own("level")
         self._estimators: dict[str | None, Estimator] = {}
-        self._askers: dict[str, Callable[[LevelState], float]] = {}
+        self._askers: dict[str, StateAsker] = {}
         self._expansions: dict[str, Array] = {}  # by algorithm, and then by cell
         self._listed: Listed | None = None
 
@@ -56,13 +54,9 @@ class LevelSolver(ListingSolver[Level]):
             self._estimators[heuristic] = Estimator.new(_ESTIMATORS.get(heuristic, ASKED), self._distances)
         return self._estimators[heuristic]
 
-    def _asker(self, heuristic: str) -> Callable[[LevelState], float]:
-        """A user's function gets the cell and what is left, and the level too if it takes that."""
+    def _asker(self, heuristic: str) -> StateAsker:
         if heuristic not in self._askers:
-            level, own = self.problem, self._own[heuristic]
-            more = (level,) if _takes_three(own.function) else ()
-            estimate: Callable[[Cell, tuple[Cell, ...]], float] = functools.cache(own.caller(*more))
-            self._askers[heuristic] = lambda state: estimate(state.cell, level.left(state))
+            self._askers[heuristic] = StateAsker(self._own[heuristic], self.problem)
         return self._askers[heuristic]
 
     def _estimates_of(self, estimator: Estimator, rows: Array) -> Array:
@@ -78,7 +72,7 @@ class LevelSolver(ListingSolver[Level]):
 
     def _estimates_at(self, heuristic: str, states: list[LevelState]) -> list[float]:
         if heuristic in self._own:
-            return list(map(self._asker(heuristic), states))
+            return list(map(self._asker(heuristic).at, states))
         rows = np.array([row_of(self.problem, state) for state in states])
         return self._estimates_of(self._estimator(heuristic), rows).tolist()
 
@@ -97,12 +91,13 @@ class LevelSolver(ListingSolver[Level]):
         is_staged, is_asked = run.entry.search.frontier == "stages", heuristic in self._own
         estimator = Estimator.new(THINGS_LEFT, self._distances) if is_staged else self._estimator(heuristic)
         question, expansions = row_of(level, level.start), np.zeros(self._distances.count, np.uint32)
-        callback = Callback(lambda: self._asker(heuristic or "")(state_of(level, question)))
+        asker = self._asker(heuristic or "") if is_asked else None
+        address = asker.address_of(lambda: asker.at(state_of(level, question))) if asker else 0
         self._expansions.setdefault(run.algorithm, expansions)
 
         def new_space(capacity: int, rules: SearchRules, is_reversed: bool) -> Space:
             space = LevelSpace.new(level, self._map, estimator, capacity, rules.moves(is_reversed))
-            return space._replace(expansions=expansions, question=question, asker=callback.address)
+            return space._replace(expansions=expansions, question=question, asker=address)
 
         start_estimate = self.estimate(heuristic, level.start) if heuristic else 0
         return Setup(
@@ -118,7 +113,7 @@ class LevelSolver(ListingSolver[Level]):
             max_f_increase=self._max_f_increase(heuristic) if start_estimate < ENDLESS else None,
             dearest_path=float(self._distances.count * terrain.dearest * (1 + len(level.contents.things) + MOST_BOXES)),
             most_successors=4,
-            check=callback.check,
+            check=asker.check if asker else lambda: None,
             largest_slice=_SLICE_WITH_CALLS if is_asked else UNLIMITED,
         )
 
@@ -186,7 +181,7 @@ class LevelSolver(ListingSolver[Level]):
 
     def listed_estimates(self, heuristic: str, numbers: Array) -> Sequence[float] | Array:
         if heuristic in self._own:
-            return list(map(self._asker(heuristic), map(self.listed_state, numbers)))
+            return list(map(self._asker(heuristic).at, map(self.listed_state, numbers)))
         return self._estimates_of(self._estimator(heuristic), self.listed.rows[numbers])
 
     def survey(self, wanted: Wanted) -> Survey:
@@ -200,14 +195,6 @@ class LevelSolver(ListingSolver[Level]):
             found.reachable = self.listed.is_entered.reshape(self.problem.terrain.open.shape)
             found.sealed_off = sealed_off(self.problem.terrain.open & ~found.reachable)
         return found
-
-
-def _takes_three(function: Callable[..., object]) -> bool:
-    try:
-        inspect.signature(function).bind(None, None, None)
-    except (TypeError, ValueError):
-        return False
-    return True
 
 
 @kernel

@@ -7,6 +7,7 @@ import numpy as np
 from solvers.kinds.level.distances import Distances
 from solvers.kinds.level.heuristics import BITS, Estimator, first_box, is_taken
 from solvers.kinds.level.model import Level, LevelState
+from solvers.kinds.mechanics import ROLES
 from solvers.runtime.chance import scramble
 from solvers.runtime.compiled import Array, compiled_class, helper, kernel, large_helper, record_type, signed
 from solvers.runtime.instructions import call_address
@@ -16,9 +17,10 @@ from solvers.search.engine.numbering import Numbering
 from solvers.search.engine.space import NOWHERE
 
 START = 0
-DOT, COIN, KEY, DOOR = range(4)
-_ROLES = {"dot": DOT, "coin": COIN, "key": KEY, "door": DOOR}
-_THING = record_type(cell=np.int32, role=np.int32, lock=np.int32, needs=np.int32)
+_ROLES = {name: number for number, name in enumerate(ROLES)}
+DOT, COIN, KEY, DOOR = (_ROLES[name] for name in ("dot", "coin", "key", "door"))
+# A thing's cell is where it is picked up, if it is.
+_THING = record_type(cell=np.int32, role=np.int32, lock=np.int32, needs=np.int32, is_required=np.bool_)
 _CELL = record_type(
     cost=np.float64,
     landing=np.int32,
@@ -55,7 +57,16 @@ class Map(NamedTuple):
         if avoids_dead_squares:
             cells["takes_boxes"] &= np.isfinite(distances.pushes)
         cells["is_off_target"] = distances.pushes > 0
-        things = [(numbers(one.cells)[0], _ROLES[one.role], one.lock, one.needs) for one in contents.things]
+        things = [
+            (
+                numbers(one.cells)[0] if one.is_picked_up else NOWHERE,
+                _ROLES[one.role],
+                one.number,
+                one.needs,
+                one.is_required,
+            )
+            for one in contents.things
+        ]
         return cls(cells, np.array(things, _THING), distances.offsets, first_box(len(things)), contents.spends_keys)
 
     def may_pass(self, row: Array, door: int) -> bool:
@@ -64,11 +75,11 @@ class Map(NamedTuple):
     def take_all_at(self, row: Array, cell: int) -> int:
         """Give how many of them the level requires."""
         thing, required = signed(self.cells[cell].pickup), 0
-        while 0 <= thing < len(self.things) and self.things[thing].cell == cell and self.things[thing].role != DOOR:
+        while 0 <= thing < len(self.things) and self.things[thing].cell == cell:
             role = self.things[thing].role
             if not is_taken(row, thing) and (role != DOT or _has_every_coin(self.things, row)):
                 _take(row, thing)
-                required += role != KEY
+                required += self.things[thing].is_required
             thing += 1
         return required
 

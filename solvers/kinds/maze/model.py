@@ -19,9 +19,10 @@ from solvers.runtime.errors import InputError
 from solvers.search.algorithm import Algorithm
 from solvers.search.catalogue import Ability
 from solvers.search.directions import COLUMN_STEP, DOWN, NAMES, ROW_STEP, unspell
-from solvers.search.problem import UNCITED, Citation, Identity, Problem, Replay, SharedLayout
+from solvers.search.face import Replay
+from solvers.search.problem import UNCITED, Citation, Identity, Problem, SharedLayout
 from solvers.search.result import Json, Limits, Run
-from solvers.search.rules import USUAL, SearchRules
+from solvers.search.rules import BY_DIRECTION, USUAL, Ordering, SearchRules
 
 _MOST_WRITTEN_GOALS, _MOST_STORED_GOALS = 1000, 10_000
 _LARGEST_AUDITED_UNASKED = 1 << 20
@@ -29,7 +30,8 @@ _MOST_MARKED_GOALS = 200
 _BYTES_PER_CELL = 150
 _PACKED = ("packed_ground", "packed_costs")
 _STEPS = [bytes(step % 256 for step in steps).ljust(256) for steps in (ROW_STEP, COLUMN_STEP)]
-_ROOT_OF_TWO = math.sqrt(2).as_integer_ratio()
+_LENGTHS = [math.sqrt(2) if move > DOWN else 1 for move in range(len(NAMES))]
+_ROOT_OF_TWO = _LENGTHS[-1].as_integer_ratio()
 OPEN, WATER, FENCE_RIGHT, FENCE_BELOW = 1, 2, 4, 8  # what a cell's ground may be and have
 
 
@@ -127,6 +129,7 @@ class Maze(Problem):
 
     kind: ClassVar[str] = "maze"
     abilities: ClassVar[frozenset[Ability]] = ABILITIES
+    ordering: ClassVar[Ordering] = BY_DIRECTION
 
     def __post_init__(self) -> None:
         terrain = self.terrain
@@ -159,12 +162,20 @@ class Maze(Problem):
         return state in self.goals
 
     def successors(self, state: Cell) -> Iterator[tuple[str, Cell, float]]:
-        costs = self.terrain.costs
         for move in self.search_rules.moves():
-            entered, is_diagonal = (state[0] + ROW_STEP[move], state[1] + COLUMN_STEP[move]), move > DOWN
-            if (self.diagonal or not is_diagonal) and self.may_step(state, entered):
-                cost = 1 if costs is None else costs.item(entered)
-                yield NAMES[move], entered, cost * math.sqrt(2) if is_diagonal else cost
+            entered = state[0] + ROW_STEP[move], state[1] + COLUMN_STEP[move]
+            if (self.diagonal or move <= DOWN) and self.may_step(state, entered):
+                yield NAMES[move], entered, self.step_cost(move, entered)
+
+    def step_cost(self, move: int, entered: Cell) -> float:
+        """`step_costs` is the same for many moves, and `Grid.step_cost` is its compiled twin."""
+        costs = self.terrain.costs
+        return _LENGTHS[move] * (1 if costs is None else costs.item(entered))
+
+    def step_costs(self, moves: np.ndarray | int, entered: np.ndarray) -> np.ndarray:
+        """The cells are given by their numbers."""
+        lengths, costs = np.take(_LENGTHS, moves), self.terrain.costs
+        return np.broadcast_to(lengths, entered.shape) if costs is None else lengths * costs.ravel()[entered]
 
     def may_step(self, here: Cell, there: Cell) -> bool:
         ground = self.terrain.ground
@@ -289,7 +300,7 @@ class Maze(Problem):
         return [(row, column) for row, column in self.cells_along(unspell(run.moves)[:most]).tolist()]
 
     def costs_along(self, run: Run) -> np.ndarray:
-        return self.step_costs(unspell(run.moves))
+        return self._costs_of(unspell(run.moves))
 
     def label(self, state: Sequence[int]) -> str:
         return f"{state[0]},{state[1]}"
@@ -320,10 +331,8 @@ class Maze(Problem):
         cells[:, 0], cells[:, 1:] = self.start, [np.frombuffer(path.translate(steps), np.int8) for steps in _STEPS]
         return cells.cumsum(axis=1, out=cells).T
 
-    def step_costs(self, path: bytes) -> np.ndarray:
-        lengths = np.where(np.frombuffer(path, np.uint8) > DOWN, math.sqrt(2), 1.0)
-        costs = self.terrain.costs
-        return lengths if costs is None else lengths * costs[tuple(self.cells_along(path)[1:].T)]
+    def _costs_of(self, path: bytes) -> np.ndarray:
+        return self.step_costs(np.frombuffer(path, np.uint8), self.cells_along(path)[1:] @ (self.terrain.columns, 1))
 
     def cost_of(self, path: bytes) -> float:
         """Replay a solution against the ground itself, not against the masks that the searches use."""
@@ -334,7 +343,7 @@ class Maze(Problem):
 
     def _cost(self, path: bytes) -> float:
         if self.terrain.packed_costs:
-            cost = math.fsum(self.step_costs(path).tolist())
+            cost = math.fsum(self._costs_of(path).tolist())
         else:  # the same exact sum
             diagonals = len(path.translate(None, bytes(range(DOWN + 1))))
             cost = (diagonals * _ROOT_OF_TWO[0] + (len(path) - diagonals) * _ROOT_OF_TWO[1]) / _ROOT_OF_TWO[1]

@@ -14,7 +14,7 @@ from solvers.kinds.maze.model import Maze
 from solvers.kinds.maze.nearest import distances_to_the_nearest
 from solvers.kinds.maze.recording import replay_of
 from solvers.kinds.maze.space import MEASURES, Grid
-from solvers.kinds.maze.user_heuristic import Asker, every_estimate
+from solvers.kinds.maze.user_heuristic import CellAsker, every_estimate
 from solvers.runtime.compiled import Array, kernel, unsigned
 from solvers.search.algorithm import Algorithm
 from solvers.search.audit import ROUNDING, Ground, audit
@@ -23,11 +23,11 @@ from solvers.search.directions import DOWN, NAMES, backwards, spell, unspell
 from solvers.search.engine.driver import Route, Setup
 from solvers.search.engine.solver import BaseSolver, Found
 from solvers.search.engine.trace import Words
-from solvers.search.problem import Survey, Wanted
 from solvers.search.records import Audit, Recording
 from solvers.search.result import Limits, Run
 from solvers.search.rules import USUAL
 from solvers.search.settings import Settings
+from solvers.search.solver import Survey, Wanted
 
 _MOST_CALLS_UNASKED = 10_000  # of a user's heuristic, for the sake of its audit alone
 _USUAL_JUMP = 8  # cells
@@ -37,7 +37,7 @@ class MazeSolver(BaseSolver[Maze]):
     def __init__(self, maze: Maze, settings: Settings) -> None:
         super().__init__(maze, settings)
         self.own = settings.own("maze")
-        self._askers: dict[str, Asker] = {}  # of each of the user's heuristics, with all that it was asked
+        self._askers: dict[str, CellAsker] = {}  # of each of the user's heuristics, with all that it was asked
 
     @property
     def words(self) -> Words:
@@ -53,9 +53,9 @@ class MazeSolver(BaseSolver[Maze]):
         lasting = self._asker(run.entry.heuristic)
         if lasting is None:
             return super().search(run, limits)
-        asker = Asker(self.own[run.entry.heuristic or ""], self.problem, {})  # a new one, so that each run pays
+        asker = CellAsker(self.own[run.entry.heuristic or ""], self.problem)  # a new one, so that each run pays
         found = self.search_with(run, self._setup(run.entry, asker), limits)
-        run.heuristic_calls, run.heuristic_seconds = asker.calls, round(asker.seconds, 6)
+        asker.tell(run)
         lasting.known.update(asker.known)
         asker.close()
         return found
@@ -137,10 +137,10 @@ class MazeSolver(BaseSolver[Maze]):
         asker.at(self.problem.goals[0][0] * self.problem.terrain.columns + self.problem.goals[0][1])
         return asker.table()
 
-    def _asker(self, heuristic: str | None) -> Asker | None:
+    def _asker(self, heuristic: str | None) -> CellAsker | None:
         own = self.own.get(heuristic or "")
         if own and own.name not in self._askers:
-            self._askers[own.name] = Asker(own, self.problem, {})
+            self._askers[own.name] = CellAsker(own, self.problem)
         return self._askers[own.name] if own else None
 
     def _estimates(self, heuristic: str | None, cells: Array) -> Array:
@@ -164,7 +164,9 @@ class MazeSolver(BaseSolver[Maze]):
     def _has_scattered_goals(self) -> bool:
         """Too many to aim at one by one, and they do not fill the box around them."""
         boxes, goals = self._blind.targets, len(self.problem.goals)
-        return len(boxes) < goals != (boxes[0, 2:] - boxes[0, :2] + 1).prod()
+        top, left, bottom, right = boxes[0]
+        share_one_box = len(boxes) < goals
+        return share_one_box and goals != (bottom - top + 1) * (right - left + 1)
 
     @functools.cached_property
     def _blind(self) -> Grid:
@@ -189,7 +191,7 @@ class MazeSolver(BaseSolver[Maze]):
         measure = MEASURES[heuristic if heuristic in MEASURES else maze.usual_heuristic]
         return Grid.new(dataclasses.replace(maze, goals=(maze.start,)))._replace(measure=measure)
 
-    def _setup(self, algorithm: Algorithm, asker: Asker | None = None) -> Setup:
+    def _setup(self, algorithm: Algorithm, asker: CellAsker | None = None) -> Setup:
         maze, terrain, heuristic = self.problem, self.problem.terrain, algorithm.heuristic
         grid, loop = (
             asker.guiding(self.grid(None)) if asker else self.grid(heuristic),
@@ -257,8 +259,7 @@ def _audit_on(solver: MazeSolver, heuristics: tuple[str, ...]) -> dict[str, Audi
         for move in range(8):
             sources = np.flatnonzero(grid.exits[cells] >> move & 1)
             entered = cells[sources] + grid.offsets[move]
-            cost = grid.cheapest if maze.terrain.costs is None else maze.terrain.costs.ravel()[entered]
-            yield sources, place_of[entered], cost * (grid.diagonal if move > DOWN else 1)
+            yield sources, place_of[entered], maze.step_costs(DOWN, entered) * (grid.diagonal if move > DOWN else 1)
 
     def way_home(place: int) -> str:
         reached = state.tree.flags["mark"][cells[place]]

@@ -7,8 +7,8 @@ from solvers.kinds.maze.space import Grid
 from solvers.runtime.compiled import Array, helper, kernel, signed
 from solvers.search.directions import COLUMN_STEP, DOWN, LEFT, RIGHT, ROW_STEP
 from solvers.search.engine.compass import has
-from solvers.search.problem import Obstacle
 from solvers.search.records import SealedOff
+from solvers.search.solver import Obstacle
 
 _UNREACHED = np.iinfo(np.int32).max
 _OFF_THE_PATH, _FLOODED = -1, -2

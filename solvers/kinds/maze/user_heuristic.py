@@ -1,7 +1,6 @@
 """Runs a user's heuristic inside the compiled loops, which call back for each cell when they first need it."""
 
 import functools
-import time
 from collections.abc import Sequence
 
 import numpy as np
@@ -9,24 +8,20 @@ import numpy as np
 from solvers.formats.grid import Cell
 from solvers.kinds.maze.model import Maze, Terrain
 from solvers.kinds.maze.space import Grid
-from solvers.runtime.callback import Callback
 from solvers.runtime.compiled import Array
-from solvers.search.user_heuristic import UserHeuristic
+from solvers.search.user_heuristic import Asker, UserHeuristic
 
 
-class Asker:
-    def __init__(self, heuristic: UserHeuristic, maze: Maze, known: dict[int, float]) -> None:
-        """`known` holds the estimates so far, by cell, and gets the new ones."""
-        self.estimate, self.maze, self.known = heuristic.caller(), maze, known
-        self.calls, self.seconds = 0, 0.0
-        self._callback: Callback | None = None
+class CellAsker(Asker):
+    def __init__(self, heuristic: UserHeuristic, maze: Maze) -> None:
+        super().__init__(heuristic.caller())
+        self.maze = maze
+        self.known: dict[int, float] = {}  # the estimates so far, by cell
 
     def at(self, cell: int) -> float:
         if cell not in self.known:
-            place, began = divmod(cell, self.maze.terrain.columns), time.perf_counter()
-            self.known[cell] = min([self.estimate(place, goal) for goal in self.maze.goals])
-            self.seconds += time.perf_counter() - began
-            self.calls += len(self.maze.goals)
+            place = divmod(cell, self.maze.terrain.columns)
+            self.known[cell] = min([self.ask(place, goal) for goal in self.maze.goals])
         return self.known[cell]
 
     def table(self) -> Array:
@@ -38,17 +33,7 @@ class Asker:
     def guiding(self, grid: Grid) -> Grid:
         """It serves for as long as this asker lives."""
         table = np.zeros(self.maze.terrain.open.size + 1)  # zeros take no time or memory until they are touched
-        self._callback = Callback(lambda: self.at(int(table[-1])))
-        return grid._replace(table=table, asker=self._callback.address)
-
-    def close(self) -> None:
-        """Free the table at once."""
-        if self._callback:
-            self._callback.close()
-
-    def check(self) -> None:
-        if self._callback:
-            self._callback.check()
+        return grid._replace(table=table, asker=self.address_of(lambda: self.at(int(table[-1]))))
 
 
 @functools.lru_cache(maxsize=4)

@@ -17,9 +17,10 @@ from solvers.runtime.errors import InputError
 from solvers.search.algorithm import Algorithm
 from solvers.search.catalogue import Ability, heuristics_for
 from solvers.search.directions import COLUMN_STEP, NAMES, REVERSE, ROW_STEP, cell_offsets, unspell
-from solvers.search.problem import UNCITED, Citation, Identity, Problem, Replay
+from solvers.search.face import Replay
+from solvers.search.problem import UNCITED, Citation, Identity, Problem
 from solvers.search.result import Limits, Run
-from solvers.search.rules import USUAL, SearchRules
+from solvers.search.rules import USUAL, Ordering, SearchRules
 
 Board = tuple[int, ...]  # the tiles in reading order; 0 is the blank
 Rows = tuple[tuple[int, ...], ...]
@@ -80,6 +81,7 @@ class Puzzle(Problem):
 
     kind: ClassVar[str] = "puzzle"
     abilities: ClassVar[frozenset[Ability]] = ABILITIES
+    ordering: ClassVar[Ordering] = Ordering("directions", (("cs188", "UDLR"),))
     cost_is_moves: ClassVar[bool] = True
     usual_heuristic: ClassVar[str] = "manhattan"
 
@@ -166,6 +168,8 @@ class Puzzle(Problem):
 
     def as_json(self, state: Sequence[int]) -> list[list[int]]:
         return self.as_rows(state)
+
+    traced_as_json = as_json
 
     def memory(self, algorithms: Sequence[Algorithm], limits: Limits) -> int:
         storing = [algorithm for algorithm in algorithms if algorithm.search.loop not in ("deepening", "constructive")]

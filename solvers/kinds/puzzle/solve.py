@@ -100,7 +100,7 @@ class PuzzleSolver(BaseSolver[Puzzle]):
         search = self._construct if run.entry.search.loop == "constructive" else super().search
         found = search(run, Limits(budget, limits.seconds))
         if adapter and (is_slow or len(adapter.estimator.table)):
-            run.heuristic_calls, run.heuristic_seconds = adapter.calls, round(adapter.seconds, 6)
+            adapter.tell(run)
         if is_slow:
             slowly = f"Numba could not compile this heuristic, so Python ran it, for {budget:,} nodes at most."
             run.message = f"{run.message} {slowly}".strip()
@@ -176,7 +176,7 @@ class PuzzleSolver(BaseSolver[Puzzle]):
             return adapter_for(own, puzzle.rows, puzzle.columns, puzzle.goal)
         if own.name not in self._lazy:
             self._lazy[own.name] = lazy_adapter(own, puzzle.columns, puzzle.goal)
-            weakref.finalize(self, self._lazy[own.name].callee.close)  # which frees its table at once
+            weakref.finalize(self, self._lazy[own.name].close)  # which frees its table at once
         return self._lazy[own.name]
 
     def setup(self, run: Run) -> Setup:

@@ -4,11 +4,9 @@ import functools
 import inspect
 import math
 import threading
-import time
 import types
 import warnings
 from collections.abc import Callable
-from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
 import numba
@@ -16,13 +14,12 @@ import numpy as np
 
 from solvers.kinds.puzzle.listed_boards import LARGEST_LISTED_BOARD, list_boards, rank
 from solvers.kinds.puzzle.model import Board
-from solvers.runtime.callback import Callback
 from solvers.runtime.compiled import IS_INTERPRETED, Array, compiled_class
 from solvers.runtime.errors import UserCodeError
 from solvers.runtime.instructions import call_address, tuple_reader
 from solvers.runtime.notices import announce
 from solvers.runtime.user_code import BUSY, IDLE, Activity
-from solvers.search.user_heuristic import LARGEST_ESTIMATE, UserHeuristic
+from solvers.search.user_heuristic import LARGEST_ESTIMATE, Asker, UserHeuristic
 
 SLOW_BUDGET = 200_000
 _LARGEST_COMPILED_BOARD = 100  # Numba takes minutes over longer tuples
@@ -75,35 +72,32 @@ class Outside(NamedTuple):
         pass
 
 
-@dataclass
-class Adapter:
+class Adapter(Asker):
     """A user's heuristic made ready for one goal."""
 
-    heuristic: UserHeuristic
-    columns: int
-    goal: Board
-    estimator: Outside = field(init=False)
-    slow: bool = False
-    callee: Any = None  # keeps the code at the address alive
-    calls: int = 0  # those made in Python
-    seconds: float = 0
+    def __init__(self, heuristic: UserHeuristic, columns: int, goal: Board) -> None:
+        super().__init__(heuristic.caller())
+        self.heuristic, self.columns = heuristic, columns
+        self.goal = self.nested(goal)
+        self.slow = False  # each estimate of a search is a call of Python
+        self.compiled: Any = None  # keeps the code at the address alive
+        question, failed = np.zeros((2, len(goal)), np.uint16)
+        self.estimator = Outside(np.empty(0), 0, question, failed, np.frombuffer(Activity.flag, np.uint8))
 
     def nested(self, board: Board | list[int]) -> tuple[tuple[int, ...], ...]:
         return tuple(zip(*[iter(board)] * self.columns))
 
     def estimates(self, boards: Array) -> list[float]:
-        goal, estimate, estimates = self.nested(self.goal), self.heuristic.caller(), []
-        for state in map(self.nested, boards.tolist()):
-            began = time.perf_counter()
-            estimates.append(estimate(state, goal))
-            self.seconds += time.perf_counter() - began
-        self.calls += len(estimates)
-        return estimates
+        return [self.ask(self.nested(board), self.goal) for board in boards.tolist()]
+
+    def call_python(self) -> None:
+        question = self.estimator.question
+        address = self.address_of(lambda: self.ask(self.nested(question.tolist()), self.goal))
+        self.estimator = self.estimator._replace(address=address)
 
     def check(self) -> None:
         """If a compiled call failed inside a search, repeat it here for the user's own traceback."""
-        if isinstance(self.callee, Callback):
-            self.callee.check()
+        super().check()
         if self.estimator.failed.any():
             board = self.estimator.failed.copy()
             self.estimator.failed[:] = 0
@@ -111,40 +105,31 @@ class Adapter:
             raise UserCodeError(f"{self.heuristic.name} gave no estimate for {self.nested(board.tolist())}.")
 
 
+def _quickest_adapter(heuristic: UserHeuristic, rows: int, columns: int, goal: Board) -> Adapter:
+    adapter, listed = Adapter(heuristic, columns, goal), list_boards(rows, columns, goal)
+    if len(goal) <= LARGEST_LISTED_BOARD:
+        name = "each submission's heuristic" if heuristic.who else heuristic.name
+        announce(f"Calling {name} on each of {len(listed.boards):,} boards.")
+        table = np.zeros(math.factorial(len(goal)))
+        table[listed.ranks] = adapter.estimates(listed.boards)
+        adapter.estimator = adapter.estimator._replace(table=table)
+        return adapter
+    samples = listed.boards[:: len(listed.boards) // 200 + 1]
+    adapter.compiled = _compiled(adapter, adapter.estimator.question, samples, adapter.estimates(samples))
+    if adapter.compiled:
+        adapter.estimator = adapter.estimator._replace(address=adapter.compiled.address)
+    else:
+        adapter.slow = True
+        adapter.call_python()
+    return adapter
+
+
 @functools.lru_cache(maxsize=32)
 def _adapter_or_failure(heuristic: UserHeuristic, rows: int, columns: int, goal: Board, _: int) -> Adapter | str:
-    adapter, listed = Adapter(heuristic, columns, goal), list_boards(rows, columns, goal)
-    question, failed = np.zeros((2, len(goal)), np.uint16)
-    table, address = np.empty(0), 0
     try:
-        heuristic.caller()
-        if len(goal) <= LARGEST_LISTED_BOARD:
-            name = "each submission's heuristic" if heuristic.who else heuristic.name
-            announce(f"Calling {name} on each of {len(listed.boards):,} boards.")
-            table = np.zeros(math.factorial(len(goal)))
-            table[listed.ranks] = adapter.estimates(listed.boards)
-        else:
-            samples = listed.boards[:: len(listed.boards) // 200 + 1]
-            adapter.callee = _compiled(adapter, question, samples, adapter.estimates(samples))
-            adapter.slow = adapter.callee is None
-            if adapter.slow:
-                adapter.callee = Callback(lambda: adapter.estimates(question[None])[0])
-            address = adapter.callee.address
+        return _quickest_adapter(heuristic, rows, columns, goal)
     except UserCodeError as error:
         return str(error)
-    adapter.estimator = Outside(table, address, question, failed, np.frombuffer(Activity.flag, np.uint8))
-    return adapter
-
-
-def lazy_adapter(heuristic: UserHeuristic, columns: int, goal: Board) -> Adapter:
-    """Python is called as a search asks; on a small board, once for each. Close its callee when it has served."""
-    adapter, (question, failed) = Adapter(heuristic, columns, goal), np.zeros((2, len(goal)), np.uint16)
-    estimate, nested_goal = heuristic.caller(), adapter.nested(goal)
-    adapter.callee = Callback(lambda: estimate(adapter.nested(question.tolist()), nested_goal))
-    table = np.full(math.factorial(len(goal)) if len(goal) <= LARGEST_LISTED_BOARD else 0, np.nan)
-    activity = np.frombuffer(Activity.flag, np.uint8)
-    adapter.estimator = Outside(table, adapter.callee.address, question, failed, activity)
-    return adapter
 
 
 def adapter_for(heuristic: UserHeuristic, rows: int, columns: int, goal: Board) -> Adapter:
@@ -155,11 +140,20 @@ def adapter_for(heuristic: UserHeuristic, rows: int, columns: int, goal: Board) 
     return adapter
 
 
+def lazy_adapter(heuristic: UserHeuristic, columns: int, goal: Board) -> Adapter:
+    """Python is called as a search asks; on a small board, once for each. Close it when it has served."""
+    adapter = Adapter(heuristic, columns, goal)
+    adapter.call_python()
+    if len(goal) <= LARGEST_LISTED_BOARD:
+        adapter.estimator = adapter.estimator._replace(table=np.full(math.factorial(len(goal)), np.nan))
+    return adapter
+
+
 def _compiled(adapter: Adapter, question: Array, samples: Array, expected: list[float]) -> Any:
     """The function as a C callback, if Numba can compile it and it then gives the answers that Python gives."""
     if IS_INTERPRETED or len(question) > _LARGEST_COMPILED_BOARD or not inspect.isfunction(adapter.heuristic.function):
         return None
-    function, goal = _with_its_helpers(adapter.heuristic.function), adapter.nested(adapter.goal)
+    function, goal = _with_its_helpers(adapter.heuristic.function), adapter.goal
     read_question = tuple_reader(question, adapter.columns)
 
     def estimate() -> float:

@@ -10,13 +10,15 @@ from typing import NamedTuple
 from solvers.formats.entries import Entry
 from solvers.formats.expectations import Expectation
 from solvers.formats.options import Options
+from solvers.kinds.table import solver_for
 from solvers.runtime.cache import fingerprint
 from solvers.runtime.errors import InputError, quoted
-from solvers.search.problem import Problem, Solver
+from solvers.search.problem import Problem
 from solvers.search.result import Limits, format_cost, same_cost
 from solvers.search.settings import Settings
 
 _MOST_NODES_FOR_ONE, _LEAST_BUDGET = 30_000_000, 50_000  # for all the tries at one problem, and for each
+_ASK_FOR_FEWER = "Ask for fewer, or for a larger size=."
 _COMMON_ENOUGH = 0.02  # a share of the tries that a suggested range must hold
 
 
@@ -58,10 +60,11 @@ class Source:
     """Where the problems of a line come from."""
 
     make: Callable[[int], Drawn]  # from a seed
-    solver: Callable[[Problem, Settings], Solver]
     tries: int  # for one problem
     listed: int | None = None  # all that have the right cost are made by the numbers below this
     listed_costs: Sequence[float] = ()  # of these, and of others
+    are_solvable: bool = False  # all of them, so none need be searched to learn that
+    numbers_its_names: bool = True  # where one name= is given to several
 
 
 class Measures(NamedTuple):
@@ -93,7 +96,7 @@ class Picker:
         return [self._next(seeds, "", count) for _ in range(count)]
 
     def one_each(self, names: Sequence[str], repeat: int) -> list[Entry]:
-        """A name's problem hangs on that name alone, unless one above it drew the same.
+        """Each problem is seeded by its student's name. If two draw the same, the later one draws again.
 
         `repeat` counts the earlier lines that asked for just the same.
         """
@@ -147,11 +150,11 @@ class Picker:
 
     def _measured(self, problem: Problem, optimum: float | None) -> Measures:
         needs_a_search = self.expanded or self.dead_ends
-        if not needs_a_search and (optimum is not None or (not self.cost and problem.kind == "puzzle")):
+        if not needs_a_search and (optimum is not None or (not self.cost and self.source.are_solvable)):
             return Measures(optimum or 0)
         most = self.expanded.most if self.expanded and optimum is not None else math.inf
         limits = Limits(max(_LEAST_BUDGET, 8 * int(most)) if most < math.inf else None)
-        run = self.source.solver(problem, Settings(limits)).run(f"astar-{problem.usual_heuristic}")
+        run = solver_for(problem, Settings(limits)).run(f"astar-{problem.usual_heuristic}")
         self._nodes += run.generated
         cost = next(cost for cost in (run.cost, optimum, math.inf) if cost is not None)
         return Measures(cost, run.expanded, run.taken - (run.steps or 0) - 1)
@@ -161,28 +164,39 @@ class Picker:
         return " ".join(str(span) for span in (self.cost, self.expanded, self.dead_ends) if span)
 
     def _too_few(self, wanted: int, is_certain: bool) -> InputError:
-        source, found = self.source, len(self._taken)
-        costs = [one.cost for one in self._tried.values() if self._meets(one)]
-        efforts = [one.expanded for one in self._tried.values() if self._meets(one, self.cost)]
-        dead_ends = [one.dead_ends for one in self._tried.values() if self._meets(one, self.cost, self.expanded)]
-        enough = wanted if is_certain else max(wanted, round(_COMMON_ENOUGH * len(self._tried)))
-        mend = "Ask for fewer, or for a larger size=."
-        if source.listed is not None and source.listed < wanted:
-            found = source.listed
-            if self.cost and len(source.listed_costs) >= wanted:
-                mend = f"{self.cost.widened_to(source.listed_costs, wanted)} has enough."
-        elif self.dead_ends and len(dead_ends) >= enough:
-            mend = f"Try {self.dead_ends.widened_to(dead_ends, enough)}, or a larger size=."
-        elif self.expanded and (len(efforts) >= enough or not self.cost) and efforts:
-            mend = f"Try {self.expanded.widened_to(efforts, enough)}."
-        elif self.cost and costs and any(map(self.cost.miss, costs)):
-            mend = f"Their optima ran from {format_cost(min(costs))} to {format_cost(max(costs))}. "
-            mend += f"Try {self.cost.widened_to(costs, enough)}, or another size=."
-        with_asked = f" with {self._asked}" if self._asked else ""
-        if is_certain:
-            there_are = f"{'at most' if self.expanded and not self._tried else 'only'} {found:,}" if found else "no"
-            too_few = f", not {wanted:,}" if found else ""
-            return InputError(f"there are {there_are} problems{with_asked}{too_few}. {mend}")
-        return InputError(
-            f"found {found:,} of {wanted:,} problems{with_asked}, among {len(self._tried):,} different ones. {mend}"
-        )
+        listed, with_asked = self.source.listed, f" with {self._asked}" if self._asked else ""
+        if listed is not None and listed < wanted:
+            found, mend = listed, self._cost_with_enough(wanted)
+        else:
+            enough = wanted if is_certain else max(wanted, round(_COMMON_ENOUGH * len(self._tried)))
+            found, mend = len(self._taken), self._easier_request(enough)
+        if not is_certain:
+            among = f"among {len(self._tried):,} different ones"
+            return InputError(f"found {found:,} of {wanted:,} problems{with_asked}, {among}. {mend}")
+        if not found:
+            return InputError(f"there are no problems{with_asked}. {mend}")
+        only = "at most" if self.expanded and not self._tried else "only"
+        return InputError(f"there are {only} {found:,} problems{with_asked}, not {wanted:,}. {mend}")
+
+    def _cost_with_enough(self, wanted: int) -> str:
+        if self.cost and len(self.source.listed_costs) >= wanted:
+            return f"{self.cost.widened_to(self.source.listed_costs, wanted)} has enough."
+        return _ASK_FOR_FEWER
+
+    def _easier_request(self, enough: int) -> str:
+        """One that enough of the tries would have met. It widens the last condition that can be."""
+
+        def meeting(*spans: Span | None) -> list[Measures]:
+            return [one for one in self._tried.values() if self._meets(one, *spans)]
+
+        dead_ends = [one.dead_ends for one in meeting(self.cost, self.expanded)]
+        if self.dead_ends and len(dead_ends) >= enough:
+            return f"Try {self.dead_ends.widened_to(dead_ends, enough)}, or a larger size=."
+        efforts = [one.expanded for one in meeting(self.cost)]
+        if self.expanded and len(efforts) >= (enough if self.cost else 1):
+            return f"Try {self.expanded.widened_to(efforts, enough)}."
+        costs = [one.cost for one in meeting()]
+        if self.cost and any(map(self.cost.miss, costs)):
+            optima = f"Their optima ran from {format_cost(min(costs))} to {format_cost(max(costs))}."
+            return f"{optima} Try {self.cost.widened_to(costs, enough)}, or another size=."
+        return _ASK_FOR_FEWER

@@ -4,12 +4,13 @@ import os
 from dataclasses import dataclass, field, replace
 from pathlib import Path, PurePath
 
-from solvers.formats.entries import Origin
+from solvers.formats.entries import Entry, Origin
 from solvers.formats.options import Options
 from solvers.formats.text import check_file_size, read_bytes
 from solvers.formats.tiled.tilesets import Opener
 from solvers.kinds.hints import Hints
-from solvers.kinds.recognition.recognise import Reading, recognise
+from solvers.kinds.reading.source import Reading
+from solvers.kinds.table import recognise
 from solvers.runtime.errors import InputError
 
 STREAMS = ("stdin", "text")
@@ -35,6 +36,18 @@ class Place:
             return Origin(self.options.get("name", ""))
         depth = sum(part != ".." for part in PurePath(os.path.normpath(self.level)).parts)
         return Origin(self.options.get("name", ""), PurePath(os.path.normpath(self.shown)).as_posix(), depth)
+
+    @property
+    def notes(self) -> tuple[str, ...]:
+        return (f"From {self.shown}.",) if self.named_at else ()
+
+    def name_or(self, otherwise: str) -> str:
+        """The line's name=, or else the file's."""
+        return self.options.get("name") or (self.level.stem if self.within else otherwise)
+
+    def headed(self, entry: Entry) -> Entry:
+        """A handout calls a problem that has no name by its file's."""
+        return entry if entry.heading or entry.owner or not self.within else replace(entry, heading=self.level.stem)
 
     def at(self, line: int | None) -> str:
         return f"{self.shown}:{line or 1}"

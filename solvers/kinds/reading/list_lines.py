@@ -1,92 +1,46 @@
-"""One line of a problem list, taken apart."""
+"""Finds the kind that a line of a problem list belongs to."""
 
+import difflib
+import functools
 import re
-from dataclasses import dataclass
 from pathlib import Path
 
-from solvers.formats import options as option
-from solvers.formats.marking import MARKING_OPTIONS
-from solvers.formats.options import Options
-from solvers.kinds.custom.reading import OUR_OPTIONS
-from solvers.kinds.graph.reading import arrows
-from solvers.kinds.hints import GRID_OPTIONS
-from solvers.kinds.hunt.line import HUNT_OPTIONS
-from solvers.kinds.puzzle.model import USUAL_GOALS
-from solvers.kinds.puzzle.reading.boards import holds_a_board, with_blank_written, without_comment
-from solvers.kinds.reading.random_lines import DIFFICULTY_OPTIONS
-from solvers.kinds.recognition.lists import KEYWORD, misspelt_keyword
-from solvers.runtime.errors import InputError, quoted
-from solvers.search.rules import RULE_OPTIONS
+from solvers.kinds.reading.kind import KindReading, ListLine
+from solvers.kinds.table import KINDS, part_of
+from solvers.runtime.errors import InputError
 
-_SHARED = ("name", "expect", "algorithms", "goal", *RULE_OPTIONS, *MARKING_OPTIONS)
-_MAZE_RULES = (*_SHARED, "start", "moves", "corners", "visit", "reach", "softlocks")
-_GRAPH_RULES = (*_SHARED, "start", "visit", "softlocks")
-_RANDOM = ("size", "seed", "count", *DIFFICULTY_OPTIONS)
-ALLOWED = {
-    "a board": (*_SHARED, "owner", "size"),
-    "puzzle FILE": (*_SHARED, "owner", "format", "cells", "size", "layer"),
-    "puzzle random": (*_SHARED, *_RANDOM, "moves"),
-    "maze FILE": (*_MAZE_RULES, "owner", "solution", "format", *GRID_OPTIONS),
-    "maze random": (*_MAZE_RULES, *_RANDOM, "generator", "loops", "density"),
-    "a graph": (*_GRAPH_RULES, "owner"),
-    "graph FILE": (*_GRAPH_RULES, "owner", "format", "edges"),
-    "graph random": (*(name for name in _SHARED if name != "goal"), *_RANDOM, "softlocks"),
-    "hunt": HUNT_OPTIONS,
-    "problem": OUR_OPTIONS,
-}
-_BOARD_CHARACTERS = re.compile(r"[\d\s,;/_xX*.()\[\]>=→-]*|[0-9a-zA-Z]{16,36}(\s+(->\s+)?[0-9a-zA-Z]{16,36})?")
-_NAMED_GOAL = re.compile(rf"(?:->|\s)\s?({'|'.join(USUAL_GOALS)})$", re.IGNORECASE)
+_WHAT_FOLLOWS_A_KEYWORD = re.compile(r"random\b|[\w-]+=|\S*\w\.[a-z]\w{1,3}\b")
 
 
-@dataclass(frozen=True)
-class ListLine:
-    kind: str
-    form: str  # a key of ALLOWED
-    subject: str  # the boards, or the path
-    options: Options
+@functools.cache
+def _instance_of(reading: type[KindReading]) -> KindReading:
+    return reading()
 
 
-def parse_line(text: str, folder: Path) -> ListLine:
-    text = with_blank_written(text).strip(" \t,;")
-    if re.fullmatch(r'"([^"]|"")*"', text):  # a spreadsheet's cell
-        text = text[1:-1].replace('""', '"')
-    keyword = KEYWORD.match(text)
-    kind = keyword[1].lower() if keyword else "puzzle"
-    subject, options = option.split_options(text[keyword.end() :] if keyword else text)
-    if kind == "hunt":
-        form = "hunt"
-        if subject:
-            raise InputError(f"a hunt takes only options, not {quoted(subject)}. Write them like games=1000.")
-    elif not subject:
-        raise InputError(f"the line names no {kind}. Give {'a board, ' if kind == 'puzzle' else ''}a file, or random.")
-    elif keyword and re.match(r"random(\s|$)", subject, re.IGNORECASE) and not _is_file(folder, subject):
-        form = f"{kind} random"
-        if subject[6:]:
-            raise InputError(f"random takes only options, not {quoted(subject[6:].strip())}. Write them like size=4x4.")
-    elif kind == "graph" and arrows.is_one_line(subject):
-        form = "a graph"
-    elif kind != "puzzle" or (keyword and (_is_file(folder, subject) or not _is_board(subject))):
-        form, subject = f"{kind} FILE", option.unquoted(subject)
-    else:
-        form, subject = "a board", without_comment(subject)
-        if goal := _NAMED_GOAL.search(subject):
-            subject, options = subject[: goal.start()].rstrip(" ->"), {"goal": goal[1], **options}
-        if meant := misspelt_keyword(text):
-            raise InputError(f"a line cannot begin with {quoted(text.split()[0])}. Did you mean {meant}?")
-        if re.search(r"^[^\W\d]{4}|\.[a-zA-Z]{3}", subject) and not _is_board(subject):
-            raise InputError(
-                f"{quoted(subject)} is no board. "
-                "A line holds a board, or begins with puzzle, maze, graph, hunt or problem."
-            )
-    option.allow_only(options, ALLOWED[form], form)
-    return ListLine(kind, form, subject, options)
+def readings() -> list[KindReading]:
+    """In the order of the table of kinds."""
+    return [_instance_of(part_of(name, "reading")) for name, kind in KINDS.items() if kind.reading]
 
 
-def _is_file(folder: Path, subject: str) -> bool:
-    return len(subject) < 60 and "." in subject and (folder / subject).is_file()
+def keywords() -> list[str]:
+    return [reading.keyword for reading in readings() if reading.keyword]
 
 
-def _is_board(subject: str) -> bool:
-    return bool(_BOARD_CHARACTERS.fullmatch(subject)) or (
-        not re.search(r"\.[a-zA-Z]", subject) and holds_a_board(subject)
-    )
+def reading_of(form: str) -> KindReading:
+    return next(reading for reading in readings() if form in reading.forms)
+
+
+def parse_line(text: str, folder: Path) -> tuple[KindReading, ListLine]:
+    """The first kind is asked last, as it takes any line that has no keyword."""
+    for reading in reversed(readings()):
+        if line := reading.parse(text, folder):
+            return reading, line
+    raise InputError(f"a line begins with one of {', '.join(keywords())}.")
+
+
+def misspelt_keyword(text: str) -> str | None:
+    """The keyword that a line such as `puzzel random` was meant to begin with."""
+    first, _, rest = text[:200].strip(' \t"').partition(" ")
+    if not first.isalpha() or not _WHAT_FOLLOWS_A_KEYWORD.match(rest.strip()) or first.lower() in keywords():
+        return None
+    return next(iter(difflib.get_close_matches(first.lower(), keywords(), 1, 0.5)), None)

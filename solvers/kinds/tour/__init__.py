@@ -1,4 +1,4 @@
-"""A graph whose goals must all be visited. It is searched as a user's own problem would be."""
+"""A graph whose goals must all be visited."""
 
 from solvers.search.catalogue import Ability
 

@@ -2,17 +2,18 @@
 
 from dataclasses import replace
 
-from solvers.kinds.custom.pages.view import CustomView
 from solvers.kinds.graph.pages.pictures import GraphPainter, count_thumbnail
 from solvers.kinds.graph.pages.scene import scene_of
 from solvers.kinds.graph.pages.view import figures_of, frames_along
+from solvers.kinds.plain.pages.view import PlainView
+from solvers.kinds.tour.model import Tour
 from solvers.reports.images import png, thumbnail
 from solvers.reports.subject import Files, Solved
 from solvers.reports.view import Shown
 from solvers.search.result import Json, Run
 
 
-class TourView(CustomView):
+class TourView(PlainView[Tour]):
     def __init__(self, solved: Solved) -> None:
         super().__init__(solved)
         self.plain = solved.problem.graph

@@ -5,7 +5,7 @@ import itertools
 from solvers.reports import words
 from solvers.reports.charts.chart import with_light_copies
 from solvers.reports.charts.of_a_problem import apart, audit_chart, run_charts
-from solvers.reports.pages import render
+from solvers.reports.pages import render, template_of
 from solvers.reports.palette import colours_among
 from solvers.reports.problem.course import Order, partings, rule_sentences, unfollowed
 from solvers.reports.problem.steps import step_table, trace_csv
@@ -45,7 +45,7 @@ def _draw_problem(solved: Solved, view: View) -> Files:
         files["audit.html"] = render("audit.html", **common, audits=audits, view=view, has_chart=bool(charted))
     asked = [run for run in solved.runs if run.algorithm in listed.algorithms]
     files["index.html"] = render(
-        f"{problem.kind}.html",
+        template_of(problem.kind),
         **common,
         **particulars,
         files=set(files),

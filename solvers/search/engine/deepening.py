@@ -198,7 +198,7 @@ class SpaceDeepening(Deepening):
     def followed(self) -> Route:
         path = self.descent.path[: self.depth + 1]
         moves: Array = path["arrival"][1:].astype(self.setup.move_type)
-        return Route(path["node"], moves, moves[:0])
+        return Route(path["node"], moves, moves[:0], float(path["cost"][-1]))
 
     def glance(self, is_cut: bool) -> Glance:
         depth, words = self.depth + is_cut, self.words

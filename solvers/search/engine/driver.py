@@ -68,6 +68,7 @@ class Route(NamedTuple):
     states: Array  # from the start to the goal
     moves: Array  # from the start on
     moves_back: Array  # from the goal on, where two searches met
+    g: float | None = None  # its cost as the search summed it, where that is this very path's
 
     @classmethod
     def of_moves(cls, path: bytes) -> "Route":
@@ -276,12 +277,14 @@ class GraphSearch:
             return False
         states, moves = self.way_to(self.current)
         if not self.meeting or self.meeting.turn.other == NOWHERE:
-            self.route = Route(states, moves, moves[:0])
+            # A state that was reopened may have a cheaper way by now than the goal's g was summed along.
+            g = None if self.policy.reopens else float(self.tree.costs[self.current])
+            self.route = Route(states, moves, moves[:0], g)
             return True
         turn = self.meeting.turn
         sides = [(states, np.append(moves, moves.dtype.type(turn.move))), self.way_to(int(turn.other))]
         (ahead, moves), (behind, moves_back) = sides[::-1] if turn.side == FROM_GOAL else sides
-        self.route = Route(np.concatenate([ahead, behind[::-1]]), moves, moves_back)
+        self.route = Route(np.concatenate([ahead, behind[::-1]]), moves, moves_back, float(turn.g))
         return False
 
     @property

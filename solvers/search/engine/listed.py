@@ -38,7 +38,7 @@ class ListingSolver(BaseSolver[P]):
     def listed_estimates(self, heuristic: str, numbers: Array) -> Sequence[float] | Array: ...
 
     def _label(self, number: int) -> str:
-        return self.problem.as_json(self.listed_state(number))
+        return self.problem.labels([self.listed_state(number)])[0]
 
     def _action(self, number: int, successor: int) -> str:
         moves, wanted = self.problem.successors(self.listed_state(number)), self.listed_state(successor)
@@ -83,5 +83,5 @@ class ListingSolver(BaseSolver[P]):
         return self.listing.audited
 
     def audit(self, heuristics: Sequence[str]) -> dict[str, Audit]:
-        ground = self.listing.ground(self._label, self._action, self.separator)
+        ground = self.listing.ground(self._label, lambda way: self.separator.join(map(self._action, way, way[1:])))
         return audit(ground, {name: self.audited_estimates(name) for name in heuristics})

@@ -84,12 +84,15 @@ def graph_search(space: Space, frontier: Frontier, tree: Tree, policy: Policy, t
 class Meeting(NamedTuple):
     """The extra state of a search from both ends. Both sides grow in one Tree."""
 
-    turn: Record  # side: whose it is; left: the states left in its layer; move, other: where the sides met
+    turn: Record  # side: whose it is; left: the states left in its layer; move, other, g: where the sides met
     side_of: Array
 
     @classmethod
     def empty(cls, capacity: int) -> "Meeting":
-        return cls(record(side=np.int64, left=np.int64, move=np.int64, other=np.int64), np.zeros(capacity, np.uint8))
+        return cls(
+            record(side=np.int64, left=np.int64, move=np.int64, other=np.int64, g=np.float64),
+            np.zeros(capacity, np.uint8),
+        )
 
     def with_capacity(self, capacity: int) -> "Meeting":
         return self._replace(side_of=enlarged(self.side_of, capacity, zeroed=True))
@@ -128,6 +131,9 @@ def bidirectional_search(space: Space, queues: tuple[Deque, Deque], tree: Tree, 
                 queue.push(child, 0.0)
             elif meeting.side_of[child] != turn.side:
                 turn.move, turn.other = move, child
+                turn.g = (
+                    tree.costs[node] + space.step_cost(node, move, node if is_backwards else child) + tree.costs[child]
+                )
                 return FOUND
         tally.note_frontier(queues[FROM_START].counts.length + queues[FROM_GOAL].counts.length)
     return PAUSED

@@ -146,7 +146,9 @@ class MiddleSearch(GraphSearch):
         if outcome == FOUND:
             node = int(self.progress.best.node)
             (ahead, moves), (behind, moves_back) = self.way_to(node & ~1), self.way_to(node | 1)
-            self.route = Route(np.concatenate([ahead, behind[-2::-1]]), moves, moves_back)
+            self.route = Route(
+                np.concatenate([ahead, behind[-2::-1]]), moves, moves_back, float(self.progress.best.cost)
+            )
         return False
 
     @property

@@ -139,7 +139,7 @@ class RecursiveSearch:
         if outcome == FOUND:
             path = self.recursion.nodes[self.recursion.calls["node"][: self.recursion.top.depth + 1]]
             moves = path["arrival"][1:].astype(self.setup.move_type)
-            self.route = Route(path["state"], moves, moves[:0])
+            self.route = Route(path["state"], moves, moves[:0], float(path["cost"][-1]))
         return outcome == FOUND
 
     @property

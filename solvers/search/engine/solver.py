@@ -2,9 +2,11 @@
 
 import abc
 import functools
+import math
 from collections.abc import Callable
 from typing import Generic, NamedTuple, TypeVar
 
+from solvers.runtime.errors import BrokenAssumption
 from solvers.search.engine.deepening import Deepening, SpaceDeepening
 from solvers.search.engine.driver import GraphSearch, Route, Setup
 from solvers.search.engine.middle import MiddleSearch
@@ -12,12 +14,14 @@ from solvers.search.engine.recursive import RecursiveSearch
 from solvers.search.engine.space import Spares
 from solvers.search.engine.tally import run_in_slices
 from solvers.search.engine.trace import Words, trace_graph_search, traced_budget
-from solvers.search.problem import Problem, Survey, Wanted
+from solvers.search.problem import Problem
 from solvers.search.records import Recording, State, Trace
-from solvers.search.result import ENDLESS, MOST_NODES, Limits, Run
+from solvers.search.result import ENDLESS, MOST_NODES, Limits, Run, format_cost
 from solvers.search.settings import Settings
+from solvers.search.solver import Survey, Wanted
 
 P = TypeVar("P", bound=Problem)
+_ROUNDING = 1e-8  # relative, of a sum of millions of fractions
 DEEPENING_BUDGET = 20_000_000  # the paths of a space soon outnumber its states
 
 
@@ -78,6 +82,7 @@ class BaseSolver(abc.ABC, Generic[P]):
         bound = found.bound if keeps_promise else found.start_estimate
         if found.route:
             run.cost = self.enter_path(run, found.route)
+            self._check_the_cost(found.route, run.cost)
             bound = run.cost if keeps_promise else min(bound, run.cost)
         run.admissible = self.is_admissible(heuristic) if heuristic else None
         if run.status != "unsolvable":
@@ -85,6 +90,14 @@ class BaseSolver(abc.ABC, Generic[P]):
         if run.lower_bound >= ENDLESS:
             run.status, run.lower_bound, run.message = "unsolvable", 0, ""
         return run
+
+    def _check_the_cost(self, route: Route, replayed: float) -> None:
+        """What a move costs is written in the plain face and in its compiled twin. A proof needs them to agree."""
+        if route.g is not None and not math.isclose(route.g / self.words.unit, replayed, rel_tol=_ROUNDING):
+            searched = format_cost(route.g / self.words.unit)
+            raise BrokenAssumption(
+                f"The search took its path to cost {searched}, but it costs {format_cost(replayed)}."
+            )
 
     def has_even_steps(self, run: Run) -> bool:
         """As far as the finished run's proof needs that."""

@@ -10,9 +10,9 @@ import solvers
 from solvers import InputError, make_maze, solve
 from solvers.kinds.level.as_text import level_as_text
 from solvers.kinds.table import solver_for
-from solvers.search.problem import Wanted
 from solvers.search.result import Limits
 from solvers.search.settings import Settings
+from solvers.search.solver import Wanted
 from tests import reference
 
 EVERY_MECHANIC = {"collect": "C", "keys": "a:A,2*b:B", "one_way": "arrows", "portals": "T", "ice": "~", "push": "$:o"}

@@ -5,7 +5,7 @@ import pytest
 
 from solvers.kinds.maze import generators
 from solvers.kinds.maze.as_text import maze_as_csv
-from solvers.kinds.reading.random_lines import GENERATORS
+from solvers.kinds.maze.reading.random_mazes import GENERATORS
 from solvers.runtime import compiled
 from tests import reference
 from tests.support import problem_of

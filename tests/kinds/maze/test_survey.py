@@ -9,8 +9,8 @@ import numpy as np
 import solvers
 from solvers.kinds.maze.model import FENCE_BELOW, FENCE_RIGHT, Maze, Terrain
 from solvers.kinds.maze.solve import MazeSolver
-from solvers.search.problem import Wanted
 from solvers.search.settings import Settings
+from solvers.search.solver import Wanted
 
 
 def mazes(density):

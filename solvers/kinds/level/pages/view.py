@@ -16,7 +16,7 @@ from solvers.reports.images import as_address, png, thumbnail
 from solvers.reports.pages import render
 from solvers.reports.problem.steps import as_cells, as_texts, in_parts
 from solvers.reports.subject import Files, Solved
-from solvers.reports.view import MOST_STEP_ROWS, Shown, StepColumns
+from solvers.reports.view import MOST_STEP_ROWS, Shown, StepColumns, animate_each_path
 from solvers.search.records import Counterexample, Judgement, OrderMark, Trace
 from solvers.search.result import Json, Run
 
@@ -61,14 +61,13 @@ class LevelView:
         files["thumbnail.png"] = thumbnail(small.image())
         if survey.sealed_off and survey.sealed_off["cells"] and survey.reachable is not None:
             files["sealed.png"] = png(overview.heat_map(2 * (level.terrain.open & ~survey.reachable), 4))
-        by_path: dict[str, Shown] = {}
-        for one in (one for one in shown if one.run.status == "solved"):
-            first = by_path.setdefault(one.run.moves, one)
-            one.gif, one.still, one.caption = f"{first.stem}.gif", f"{first.stem}.png", first.caption
-            if first is one:
-                files[one.gif], one.caption = small.animation(list(moments_of(level, one.run.actions)))
-                files[one.still] = png(small.image(one.run.actions))
-        walks = self._walks([one.run for one in by_path.values()]) if self._has_figures and self.solved.pictured else []
+
+        def animation(run: Run) -> tuple[bytes, bytes, str]:
+            gif, caption = small.animation(list(moments_of(level, run.actions)))
+            return gif, png(small.image(run.actions)), caption
+
+        distinct = [one.run for one in animate_each_path(shown, files, animation)]
+        walks = self._walks(distinct) if self._has_figures and self.solved.pictured else []
         return {
             "heat_maps": self._draw_heat_maps(small, shown),
             "shades": HEAT,

@@ -21,7 +21,7 @@ from solvers.kinds.maze.reading.tiled.walls import maze_of_map
 from solvers.kinds.mechanics import Mechanics, Pieces
 from solvers.runtime.errors import InputError, quoted
 
-_PUSHING = Mechanics(boxes=("$",), targets=(".",))
+_PUSHING = Mechanics.of({"push": "$:."})
 _COUNTING = re.compile(r"\W*(level|no|puzzle)?\W*\d*\W*", re.IGNORECASE)  # such a title changes when one is inserted
 
 

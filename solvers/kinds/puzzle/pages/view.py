@@ -13,7 +13,7 @@ from solvers.kinds.puzzle.pages.pictures import board_png, puzzle_animation, puz
 from solvers.kinds.puzzle.pages.player import puzzle_player
 from solvers.reports.problem.steps import in_parts, move_texts
 from solvers.reports.subject import Files, Solved
-from solvers.reports.view import MOST_STEP_ROWS, MOST_TREE_MOVES, Shown, StepColumns
+from solvers.reports.view import MOST_STEP_ROWS, MOST_TREE_MOVES, Shown, StepColumns, animate_each_path
 from solvers.reports.words import counted
 from solvers.search.directions import NAMES, backwards, unspell
 from solvers.search.records import Counterexample, Judgement, OrderMark, Trace
@@ -40,14 +40,7 @@ class PuzzleView:
             files |= {"start.png": board_png(puzzle, puzzle.start), "goal.png": board_png(puzzle, puzzle.goal)}
         if not puzzle.solvable:
             files["mended.txt"] = f"{puzzle.write(puzzle.mended()[2])} -> {puzzle.write(puzzle.goal)}\n".encode()
-        by_path: dict[str, Shown] = {}
-        for one in shown:
-            if one.run.status != "solved":
-                continue
-            first = by_path.setdefault(one.run.moves, one)
-            one.gif, one.still, one.caption = f"{first.stem}.gif", "still.png", first.caption
-            if first is one:
-                files[one.gif], files[one.still], one.caption = puzzle_animation(puzzle, unspell(one.run.moves))
+        animate_each_path(shown, files, lambda run: puzzle_animation(puzzle, unspell(run.moves)), still="still.png")
         return {"player": puzzle_player(solved, [one.run for one in shown])}
 
     def figures(self) -> Files:

@@ -1,4 +1,4 @@
-"""A user's problem as a graph that grows. The compiled loops call back once for a state, and that is kept."""
+"""A plain problem as a graph that grows. The compiled loops call back once for a state, and that is kept."""
 
 import math
 from collections.abc import Callable
@@ -7,7 +7,8 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from solvers.kinds.custom.faults import (
+from solvers.kinds.plain.calls import Calls, Estimate
+from solvers.kinds.plain.faults import (
     DEAREST_ACTION,
     MOST_SUCCESSORS,
     checked_estimate,
@@ -17,15 +18,14 @@ from solvers.kinds.custom.faults import (
     users_code,
     verify,
 )
-from solvers.kinds.custom.model import Custom
-from solvers.kinds.custom.spellings import Estimate
-from solvers.kinds.custom.wording import name_order, plain_text
 from solvers.runtime.callback import Callback
 from solvers.runtime.compiled import Array, compiled_class, enlarged, signed, unsigned
 from solvers.runtime.errors import UserCodeError
 from solvers.runtime.instructions import call_address
 from solvers.runtime.user_code import BUSY, IDLE, Activity
+from solvers.search.problem import Problem
 from solvers.search.records import State
+from solvers.search.wording import name_order, plain_text
 
 START = 0
 UNVISITED, VISITED, GOAL = range(3)
@@ -46,7 +46,7 @@ class Edges(NamedTuple):
     costs: Array
 
 
-class Calls(NamedTuple):
+class Addresses(NamedTuple):
     """The addresses of Python's functions, and the states that they are asked about."""
 
     question: Array
@@ -59,7 +59,7 @@ class Calls(NamedTuple):
 class Growing(NamedTuple):
     edges: Edges
     estimates: Array  # NaN until asked for; empty for a blind search
-    calls: Calls
+    addresses: Addresses
     is_reversed: bool
     stops_at_goals: bool
     unit: float = 1.0  # where it is more, every cost times this is whole, and is summed as that
@@ -67,16 +67,16 @@ class Growing(NamedTuple):
     def is_goal(self, node: int) -> bool:
         """The loops ask this before they ask for a state's moves."""
         if self.edges.marks[node] == UNVISITED:
-            self.calls.question[0] = node
-            call_address(self.calls.visit)
+            self.addresses.question[0] = node
+            call_address(self.addresses.visit)
         return self.stops_at_goals and self.edges.marks[node] == GOAL
 
     def heuristic(self, node: int) -> float:
         if not len(self.estimates):
             return 0.0
         if math.isnan(self.estimates[node]):
-            self.calls.question[0] = node
-            self.estimates[node] = call_address(self.calls.estimate)
+            self.addresses.question[0] = node
+            self.estimates[node] = call_address(self.addresses.estimate)
         return self.estimates[node]
 
     def moves_from(self, node: int, arrival: int) -> range:
@@ -102,8 +102,8 @@ class Growing(NamedTuple):
         return signed(parents[node])
 
     def name_precedes(self, node: int, other: int) -> bool:
-        self.calls.question[0], self.calls.question[1] = node, other
-        return call_address(self.calls.compare) > 0
+        self.addresses.question[0], self.addresses.question[1] = node, other
+        return call_address(self.addresses.compare) > 0
 
     def with_capacity(self, capacity: int) -> "Growing":
         return self
@@ -112,8 +112,8 @@ class Growing(NamedTuple):
 class Explored:
     """All that is known of one problem's states. They are numbered as they are met."""
 
-    def __init__(self, problem: Custom) -> None:
-        self.problem = problem
+    def __init__(self, problem: Problem, calls: Calls) -> None:
+        self.problem, self.calls = problem, calls
         self.states, self.numbers = [problem.start], {problem.start: START}
         self.actions: list[Any] = []  # by edge
         self.edges = Edges(
@@ -148,8 +148,8 @@ class Explored:
             Callback(lambda: estimate_of(name, heuristic, self.states[asked[0]]) if heuristic else 0.0),
             Callback(lambda: float(self._name(asked[0]) < self._name(asked[1]))),
         ]
-        calls = Calls(question, *(callback.address for callback in self._callbacks))
-        return Growing(self.edges, estimates, calls, is_reversed=False, stops_at_goals=True)
+        addresses = Addresses(question, *(callback.address for callback in self._callbacks))
+        return Growing(self.edges, estimates, addresses, is_reversed=False, stops_at_goals=True)
 
     def check(self) -> None:
         try:
@@ -170,7 +170,7 @@ class Explored:
 
     def _name(self, node: int) -> Any:
         if node not in self._names:
-            self._names[node] = name_order(self.states[node], self.problem.as_json(self.states[node]))
+            self._names[node] = name_order(self.states[node], self.problem.labels([self.states[node]])[0])
         return self._names[node]
 
     def _grow(self) -> None:
@@ -186,8 +186,8 @@ class Explored:
 
     def _visitor(self, asked: Any, name: str, heuristic: Estimate | None, estimates: Any) -> Callable[[], float]:
         """A search spends most of its time in this function, so all that it needs is in local names."""
-        face, states, numbers, actions, flag = self.problem.face, self.states, self.numbers, self.actions, Activity.flag
-        is_goal, successors, number, note_action = face.is_goal, face.successors, numbers.setdefault, actions.append
+        calls, states, numbers, actions, flag = self.calls, self.states, self.numbers, self.actions, Activity.flag
+        is_goal, successors, number, note_action = calls.is_goal, calls.successors, numbers.setdefault, actions.append
         views: list[Any] = [array.data for array in self.edges]  # quicker to write to than the arrays
         marks, firsts, lasts, heads, costs = views
         most, too_many = self.most_successors, MOST_SUCCESSORS + 1
@@ -205,9 +205,9 @@ class Explored:
                     return 0.0
                 found = [*islice(successors(state), too_many)]
                 if text is not None:
-                    verify(face, state, text, found)
+                    verify(calls, state, text, found)
                 if len(found) > most or count > last_state or edge > last_edge:
-                    verify(face, state, plain_text(state), found)
+                    verify(calls, state, plain_text(state), found)
                     self._wanted = max(len(found), most // 2)
                     raise Outgrown
                 firsts[node] = edge
@@ -225,7 +225,7 @@ class Explored:
                     note_action(action)
                     edge += 1
                 if may_change and numbers.get(state) != node:
-                    verify(face, state, "that was expanded", None)
+                    verify(calls, state, "that was expanded", None)
                 marks[node], lasts[node] = VISITED, edge
                 return 0.0
             except (Outgrown, UserCodeError):
@@ -244,7 +244,7 @@ class Explored:
         try:
             self.problem.is_goal(state)
             with users_code(lambda: doing):
-                verify(self.problem.face, state, plain_text(state), None)
+                verify(self.calls, state, plain_text(state), None)
             for _, after, _ in self.problem.successors(state) if heuristic else ():
                 estimate_of(name, heuristic, after)  # type: ignore[arg-type]
         except UserCodeError as found:

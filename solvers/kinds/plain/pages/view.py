@@ -1,27 +1,28 @@
-"""A user's problem on the pages. All that they show was recorded, so none of the user's code runs here."""
+"""A plain problem on the pages. All that they show of its runs was recorded."""
 
 import itertools
 import sys
 from collections.abc import Iterator, Sequence
+from typing import Generic
 
 import numpy as np
 
-from solvers.kinds.custom.model import Custom
-from solvers.kinds.custom.pages.pictures import Colours, Shown, StatePainter, solution_animation
 from solvers.kinds.graph.model import Graph
 from solvers.kinds.graph.network import DEAREST_EDGE, NetworkBuilder, composed
 from solvers.kinds.graph.pages.pictures import GraphPainter
 from solvers.kinds.graph.pages.scene import LONGEST_LABEL, Scene, scene_of
 from solvers.kinds.graph.pages.view import panel_of
+from solvers.kinds.plain.calls import drawing_by
+from solvers.kinds.plain.pages.pictures import Colours, Shown, StatePainter, solution_animation
 from solvers.reports import view
 from solvers.reports.images import as_address, png, thumbnail
 from solvers.reports.pages import render
 from solvers.reports.problem.steps import as_cells, in_parts
-from solvers.reports.subject import Files, Solved
-from solvers.reports.view import MOST_STEP_ROWS, MOST_TREE_MOVES, StepColumns
-from solvers.search.problem import WholeSpace
-from solvers.search.records import Counterexample, Judgement, OrderMark, Trace
+from solvers.reports.subject import Files, P, Solved
+from solvers.reports.view import MOST_STEP_ROWS, MOST_TREE_MOVES, StepColumns, animate_each_path
+from solvers.search.records import Counterexample, Drawing, Judgement, OrderMark, Trace
 from solvers.search.result import Json, Run
+from solvers.search.solver import WholeSpace
 
 _MOST_PLAYED, _MOST_PRINTED_STATES, _MOST_PRINTED_ACTIONS = 2000, 40, 40
 
@@ -46,17 +47,20 @@ def _as_a_graph(space: WholeSpace) -> Graph:
     return Graph(builder.build(), names[0], tuple(names[goal] for goal in space.goals))
 
 
-class CustomView:
+class PlainView(Generic[P]):
     most_step_rows, tile_columns = MOST_STEP_ROWS, 0
 
-    def __init__(self, solved: Solved[Custom]) -> None:
+    def __init__(self, solved: Solved[P]) -> None:
         self.solved, self.problem, self.files = solved, solved.problem, Files()
-        self.space, self.start = solved.survey.space, Shown(self.problem.about.start, self.problem.about.drawing)
+        self.space, self.start = solved.survey.space, Shown(self.problem.ends[0], self.drawing_of_the_start())
         self.graph = _as_a_graph(self.space) if self.space else None
         self.scene = scene_of(self.graph, shows_costs=not self.graph.cost_is_moves) if self.graph else None
         self.states = len(self.space.labels) if self.space else sys.maxsize
         self.is_searched_by_hand = self.states <= _MOST_PRINTED_STATES
         self.colours = Colours([self.start, *(state for run in solved.runs for state in self._along(run))])
+
+    def drawing_of_the_start(self) -> Drawing | None:
+        return drawing_by(self.problem, self.problem.start)
 
     def _along(self, run: Run) -> list[Shown]:
         """The first states of its path."""
@@ -69,14 +73,7 @@ class CustomView:
         files["thumbnail.png"] = thumbnail(StatePainter([self.start], self.colours).image(self.start))
         if self.scene and self.space:
             files["graph.png"] = png(GraphPainter(self.scene).image(self.space.path))
-        by_path: dict[tuple[str, ...], view.Shown] = {}
-        for one in (one for one in shown if one.run.status == "solved"):
-            first = by_path.setdefault(tuple(one.run.actions), one)
-            one.gif, one.still, one.caption = f"{first.stem}.gif", f"{first.stem}.png", first.caption
-            if first is one:
-                files[one.gif], files[one.still], one.caption = solution_animation(
-                    self._along(one.run), one.run.actions, self.colours
-                )
+        animate_each_path(shown, files, lambda run: solution_animation(self._along(run), run.actions, self.colours))
         end = self._along(best)[-1] if best and (best.steps or 0) <= _MOST_PLAYED else None
         return {
             "start": self.start,

@@ -1,13 +1,13 @@
-"""A file on its way to being recognised."""
+"""A file on its way to being recognised, and the formats that it may have."""
 
+from collections.abc import Callable
 from functools import cached_property
+from typing import Any, NamedTuple, Self
 
 from solvers.formats.refusals import NoProblem
 from solvers.formats.text import Line, lines_of, text_of
 from solvers.formats.tiled.tilesets import Opener
-from solvers.kinds.graph.reading import matrix
 from solvers.kinds.hints import Hints
-from solvers.kinds.puzzle.reading.sheet import read_sheet
 
 
 def no_file(_: str, only_note: bool = False) -> None:
@@ -21,7 +21,7 @@ class Source:
         self.data, self.hints, self.opener, self.container = data, hints, opener, container
 
     @classmethod
-    def of_lines(cls, lines: list[Line], hints: Hints, container: str) -> "Source":
+    def of_lines(cls, lines: list[Line], hints: Hints, container: str) -> Self:
         source = cls(b"", hints, no_file, container)
         source.lines = lines
         return source
@@ -42,22 +42,15 @@ class Source:
         """A workbook's rows with tabs between their cells; any other file as it is."""
         return self.text or "\n".join(line.text if line.cells is None else "\t".join(line.cells) for line in self.lines)
 
-    @cached_property
-    def sheet(self) -> list[Line] | None:
-        return read_sheet(self.lines) if self.may_be_a_list else None
 
-    @cached_property
-    def matrix(self) -> matrix.Matrix | None:
-        return matrix.matrix_in(self.lines)
+class Format(NamedTuple):
+    name: str  # for format=
+    title: str
+    matches: Callable[[Any], bool]  # from a Source
+    read: Callable[[Any], object]  # gives a ProblemList, or what some kind's `contents` names
+    options: tuple[str, ...] = ()  # of those that say how to read a file
 
-    @property
-    def expects_a_graph(self) -> bool:
-        return self.hints.kind == "graph"
 
-    @property
-    def may_be_a_graph(self) -> bool:
-        return self.expects_a_graph or not (self.hints.kind or self.hints.named or self.hints.cells)
-
-    @property
-    def may_be_a_list(self) -> bool:
-        return self.hints.kind != "maze" and not (self.hints.kind and self.hints.cells)
+class Reading(NamedTuple):
+    format: Format
+    content: object

@@ -9,12 +9,12 @@ from array import array
 from collections.abc import Callable, Iterator, Sequence
 from typing import Any
 
-from solvers.kinds.custom.spellings import Estimate, Face
-from solvers.kinds.custom.wording import one_line, plain_text
+from solvers.kinds.plain.calls import Calls, Estimate
 from solvers.runtime.errors import InputError, UnsteadyProblem, UserCodeError
 from solvers.runtime.user_code import BUSY, Activity, their_traceback
 from solvers.search.records import State
 from solvers.search.result import ENDLESS
+from solvers.search.wording import one_line, plain_text
 
 MOST_SUCCESSORS, DEAREST_ACTION = 100_000, 1e12
 HASHABLE = (
@@ -57,13 +57,13 @@ def _place(function: Callable[..., Any], running: object = None) -> str:
     return f'\n  File "{code.co_filename}", line {number}, in {code.co_name}\n    {line}'.rstrip()
 
 
-def verify(face: Face, state: State, text_before: str, earlier: Sequence[tuple] | None) -> None:
+def verify(calls: Calls, state: State, text_before: str, earlier: Sequence[tuple] | None) -> None:
     """Ask for the successors again, slowly. Raise if they are unusable, or are not the earlier ones."""
 
-    def explained(what: str, function: Callable[..., Any] = face.makes_states) -> str:
+    def explained(what: str, function: Callable[..., Any] = calls.makes_states) -> str:
         return f"At the state {one_line(text_before)}, {what}{_place(function, given)}"
 
-    def fault(what: str, function: Callable[..., Any] = face.makes_states) -> UserCodeError:
+    def fault(what: str, function: Callable[..., Any] = calls.makes_states) -> UserCodeError:
         return UserCodeError(explained(what, function))
 
     def check_the_state() -> None:
@@ -73,7 +73,7 @@ def verify(face: Face, state: State, text_before: str, earlier: Sequence[tuple] 
 
     given, found = None, list[tuple]()
     check_the_state()
-    given = face.successors(state)
+    given = calls.successors(state)
     if not hasattr(given, "__iter__"):
         raise fault(f"the successors are {reprlib.repr(given)}. Yield each, or return a list of them.")
     for successor in itertools.islice(given, MOST_SUCCESSORS + 1):
@@ -85,20 +85,20 @@ def verify(face: Face, state: State, text_before: str, earlier: Sequence[tuple] 
             raise fault(f"the action {told(action)} leads to {told(after)}, a {type(after).__name__}. {HASHABLE}")
         if not _is_within(cost, DEAREST_ACTION):
             mend = f"A cost is a number from 0 to {DEAREST_ACTION:g}."
-            raise fault(f"the action {told(action)} costs {reprlib.repr(cost)}. {mend}", face.makes_costs)
+            raise fault(f"the action {told(action)} costs {reprlib.repr(cost)}. {mend}", calls.makes_costs)
         found.append((after, cost))
     if len(found) > MOST_SUCCESSORS:
         raise fault(f"there are more successors than the limit of {MOST_SUCCESSORS:,}.")
     if earlier is not None and found != [(after, cost) for _, after, cost in earlier]:
-        raise changed(face, state, [after for after, _ in found])
+        raise changed(calls, state, [after for after, _ in found])
 
 
-def changed(face: Face, state: State, successors: Sequence[State]) -> UnsteadyProblem:
+def changed(calls: Calls, state: State, successors: Sequence[State]) -> UnsteadyProblem:
     mend = "They must depend on the state alone."
     if unequal := next((type(after) for after in successors if type(after).__eq__ is object.__eq__), None):
         mend = f"No two of {unequal.__name__} are equal: define its __eq__ and __hash__."
     what = f"At the state {told(state)}, the successors changed from one call to the next."
-    return UnsteadyProblem(f"{what} {mend}{_place(face.makes_states)}")
+    return UnsteadyProblem(f"{what} {mend}{_place(calls.makes_states)}")
 
 
 def is_hashable(state: State) -> bool:
