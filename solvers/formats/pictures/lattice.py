@@ -12,8 +12,8 @@ import numpy as np
 from scipy import ndimage
 
 from solvers.formats.grid import Cell
-from solvers.formats.pictures.figure import narrow_width
 from solvers.formats.pictures.markers import Point
+from solvers.formats.pictures.widths import narrow_width
 
 _ON_THE_LATTICE = 0.96  # of all edges
 _LEAST_USED = 0.5  # of a lattice's lines; a fine enough one fits anything

@@ -10,7 +10,10 @@ from PIL import Image
 Point = tuple[float, float]  # y and x
 HALF_DARK = 128
 _HUES = {"green": (50, 125), "red": (238, 268), "orange": (13, 34), "blue": (135, 180)}  # of 256; red wraps round
-_VIVID, _PALE, _TINTED, _BRIGHT = 110, 65, 45, 90
+_VIVID = 110  # this and the next two are saturations, of 256
+_PALE = 65
+_TINTED = 45
+_BRIGHT = 90
 _MOST_DOTS = 16
 
 
@@ -30,7 +33,8 @@ class Patches:
 
         labels, _ = ndimage.label(ndimage.maximum_filter(painted, 3), np.ones((3, 3)))
         labels *= painted  # a letter that compression broke up is still one patch
-        sizes, boxes = np.bincount(labels[painted]), ndimage.find_objects(labels)
+        sizes = np.bincount(labels[painted])
+        boxes = ndimage.find_objects(labels)
         large = np.flatnonzero(5 * sizes > sizes.max())
         patches = cls([], painted.copy(), len(large) <= _MOST_DOTS, len(large) <= _MOST_DOTS)
         for patch in large[: 4 * _MOST_DOTS].tolist():
@@ -80,37 +84,67 @@ class Markers:
 
 def find_markers(picture: Image.Image, taken: np.ndarray) -> Markers:
     """Green or orange is the start, and red or blue the goal. `taken` are pixels whose meaning the user gave."""
-    dots, hidden, doubts = dict[str, Patches](), np.zeros_like(taken), []
+    dots: dict[str, Patches] = {}
+    hidden = np.zeros_like(taken)
+    doubts = []
     is_on_light_paper = np.mean(np.asarray(picture.convert("L")) >= HALF_DARK) > 0.3
-    for name, patches in _patches_by_hue(picture, taken).items():
+    for colour, patches in _patches_by_hue(picture, taken).items():
         if patches.are_dots:
-            dots[name] = patches
+            dots[colour] = patches
         elif patches.are_lines and is_on_light_paper:
             hidden |= patches.covered
-            doubts.append(f"The {name} line was taken for a drawn path, not a wall.")
-    goal = next((name for name in ("red", "blue") if name in dots), None)
-    start = next((name for name in ("green", "orange", "blue") if name in dots and name != goal), None)
+            doubts.append(f"The {colour} line was taken for a drawn path, not a wall.")
+
+    colours = _colours_of_the_ends(dots)
+    for colour in colours.values():
+        hidden |= dots[colour].covered
+    starts, goals = _middles_of_the_ends(dots, colours)
+    both = starts + goals
+    if len(colours) == 1 and len(both) == 2:
+        (colour,) = colours.values()
+        return Markers(hidden, both[:1], both[1:], (f"The two {colour} dots are the ends.",), tuple(doubts))
+
+    if goals and _differ_in_size(dots[colours["goal"]], goals):
+        doubts.append(f"The {colours['goal']} marks differ in size, and all were taken for goals.")
+    told = " and ".join(f"{colour} marks the {end}" for end, colour in colours.items())
+    choices = (f"{told.capitalize()}.",) if told else ()
+    return Markers(hidden, starts, goals, choices, tuple(doubts))
+
+
+def _colours_of_the_ends(dots: dict[str, Patches]) -> dict[str, str]:
+    """The colour of the "start" and of the "goal", for each that has one."""
+    goal = next((colour for colour in ("red", "blue") if colour in dots), None)
+    start = next((colour for colour in ("green", "orange", "blue") if colour in dots and colour != goal), None)
     if start is None and goal == "blue" and len(dots[goal].middles) != 2:
-        goal = None  # by itself it is more likely a pond
-    starts, goals = (dots[name].middles if name else [] for name in (start, goal))
+        return {}  # by itself it is more likely a pond
+    return {end: colour for end, colour in (("start", start), ("goal", goal)) if colour}
+
+
+def _middles_of_the_ends(dots: dict[str, Patches], colours: dict[str, str]) -> tuple[list[Point], list[Point]]:
+    """Of the start's dots, and of the goal's."""
+    start = dots[colours["start"]] if "start" in colours else None
+    goal = dots[colours["goal"]] if "goal" in colours else None
     if start and goal:
-        starts, goals = dots[start].besides_the_rims_of(dots[goal]), dots[goal].besides_the_rims_of(dots[start])
-    for name in filter(None, (start, goal)):
-        hidden |= dots[name].covered
-    if not (start and goal) and len(both := starts + goals) == 2:
-        return Markers(hidden, both[:1], both[1:], (f"The two {start or goal} dots are the ends.",), tuple(doubts))
-    widths = [width for middle, width in zip(dots[goal].middles, dots[goal].widths) if middle in goals] if goal else []
-    if widths and max(widths) > 1.3 * min(widths) + 2:
-        doubts.append(f"The {goal} marks differ in size, and all were taken for goals.")
-    told = " and ".join(f"{name} marks the {end}" for end, name in (("start", start), ("goal", goal)) if name)
-    return Markers(hidden, starts, goals, (f"{told.capitalize()}.",) if told else (), tuple(doubts))
+        return start.besides_the_rims_of(goal), goal.besides_the_rims_of(start)
+    if start:
+        return start.middles, []
+    if goal:
+        return [], goal.middles
+    return [], []
+
+
+def _differ_in_size(patches: Patches, middles: list[Point]) -> bool:
+    """Whether the patches with these middles do, by more than blur would explain."""
+    widths = [width for middle, width in zip(patches.middles, patches.widths) if middle in middles]
+    return max(widths) > 1.3 * min(widths) + 2
 
 
 def _patches_by_hue(picture: Image.Image, taken: np.ndarray) -> dict[str, Patches]:
     from scipy import ndimage
 
     hue, saturation, value = np.moveaxis(np.asarray(picture.convert("HSV")), 2, 0)
-    dark, found = np.asarray(picture.convert("L")) < HALF_DARK, {}
+    dark = np.asarray(picture.convert("L")) < HALF_DARK
+    found = {}
     for name, (first, last) in _HUES.items():
         tinted = (hue - np.uint8(first) <= last - first) & (saturation >= _TINTED) & ~taken
         pale = tinted & (saturation >= _PALE) & (value >= _BRIGHT)

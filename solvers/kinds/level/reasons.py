@@ -20,7 +20,9 @@ def _of_the_boxes(level: Level, distances: Distances) -> str:
     if len(boxes) > len(level.targets):
         return f"there are more boxes than targets, {len(boxes)} against {len(level.targets)}"
     stuck = np.flatnonzero(np.isinf(distances.pushes[distances.numbers(boxes)]))
-    return f"the box at {written(boxes[stuck[0]])} can be pushed to no target" if len(stuck) else ""
+    if len(stuck):
+        return f"the box at {written(boxes[stuck[0]])} can be pushed to no target"
+    return ""
 
 
 def _out_of_reach(level: Level, reached: Array) -> str:
@@ -34,40 +36,67 @@ def _out_of_reach(level: Level, reached: Array) -> str:
 
 
 def _of_the_doors(level: Level, distances: Distances) -> str:
-    """Doors are opened for as long as their keys can be reached, as if no key were ever used up."""
-    things, taken = level.contents.things, level.start.taken
-    shut = [thing for number, thing in enumerate(things) if thing.role == "door" and number not in taken]
-    keys = [(number, thing) for number, thing in enumerate(things) if thing.role == "key"]
-
-    def reach(doors: list[Thing]) -> Array:
-        return distances.reach(cell for door in doors for cell in door.cells)
-
-    while True:
-        reached = reach(shut)
-        held = [key.lock for number, key in keys if number in taken or reached[key.cells[0]]]
-        still_shut = [door for door in shut if held.count(door.lock) < door.needs]
-        if len(still_shut) == len(shut):
-            break
-        shut = still_shut
-    if not (lacking := _out_of_reach(level, reached)):
+    """What cannot be reached even with every door open that could ever be opened, and which door is to blame."""
+    shut = _doors_that_stay_shut(level, distances)
+    reached = _reach(distances, shut)
+    lacking = _out_of_reach(level, reached)
+    if not lacking:
         return ""
-    if walled_in := _out_of_reach(level, reach([])):
+    if walled_in := _out_of_reach(level, _reach(distances, [])):
         return f"{walled_in} cannot be reached"
 
-    # Open every lock that is not to blame. One that has no key comes last, as it is the likeliest cause.
-    keyed = {key.lock for _, key in keys}
-    for lock in sorted(dict.fromkeys(door.lock for door in shut), key=lambda lock: lock not in keyed):
-        others = [door for door in shut if door.lock != lock]
-        shut = others if _out_of_reach(level, reach(others)) else shut
-    door = next((door for door in shut if _is_beside(door, reached)), shut[0])
-    own = [key for _, key in keys if key.lock == door.lock]
-    lost = [key for key in own if not reached[key.cells[0]]]
-    if len(own) < door.needs:
-        needs = f"needs {door.needs} keys, and the level has {len(own)}" if own else "has no key"
+    to_blame = _doors_to_blame(level, distances, shut)
+    door = next((door for door in to_blame if _is_beside(door, reached)), to_blame[0])
+    keys = [key for key in _keys_of(level).values() if key.lock == door.lock]
+    if len(keys) < door.needs:
+        needs = f"needs {door.needs} keys, and the level has {len(keys)}" if keys else "has no key"
         return f"{door.title} {needs}, so {lacking} cannot be reached"
-    beyond = reach([other for other in still_shut if other.lock != door.lock])
-    if behind := next((key for key in lost if beyond[key.cells[0]]), None):
-        return f"{behind.title} lies behind its own door, at {written(door.cells[0])}"
+    lost = [key for key in keys if not reached[key.cells[0]]]
+    return _of_the_lost_keys(distances, door, lost, shut)
+
+
+def _keys_of(level: Level) -> dict[int, Thing]:
+    """By their numbers among the level's things."""
+    return {number: thing for number, thing in enumerate(level.contents.things) if thing.role == "key"}
+
+
+def _reach(distances: Distances, shut: list[Thing]) -> Array:
+    """The cells that can be reached while these doors are shut."""
+    return distances.reach(cell for door in shut for cell in door.cells)
+
+
+def _doors_that_stay_shut(level: Level, distances: Distances) -> list[Thing]:
+    """Doors are opened for as long as their keys can be reached, as if no key were ever used up."""
+    taken = level.start.taken
+    keys = _keys_of(level)
+    shut = [thing for number, thing in enumerate(level.contents.things) if thing.role == "door" and number not in taken]
+    while True:
+        reached = _reach(distances, shut)
+        held = [key.lock for number, key in keys.items() if number in taken or reached[key.cells[0]]]
+        still_shut = [door for door in shut if held.count(door.lock) < door.needs]
+        if len(still_shut) == len(shut):
+            return shut
+        shut = still_shut
+
+
+def _doors_to_blame(level: Level, distances: Distances, shut: list[Thing]) -> list[Thing]:
+    """Open each lock in turn, and leave it open if the level still cannot be won. The rest are to blame."""
+    locks_with_keys = {key.lock for key in _keys_of(level).values()}
+    locks = dict.fromkeys(door.lock for door in shut)
+    # A lock that has no key comes last, as it is the likeliest cause.
+    for lock in sorted(locks, key=lambda lock: lock not in locks_with_keys):
+        others = [door for door in shut if door.lock != lock]
+        if _out_of_reach(level, _reach(distances, others)):
+            shut = others
+    return shut
+
+
+def _of_the_lost_keys(distances: Distances, door: Thing, lost: list[Thing], shut: list[Thing]) -> str:
+    """Why a door stays shut although the level has enough keys for it."""
+    reached_once_open = _reach(distances, [other for other in shut if other.lock != door.lock])
+    for key in lost:
+        if reached_once_open[key.cells[0]]:
+            return f"{key.title} lies behind its own door, at {written(door.cells[0])}"
     return f"{lost[0].title} cannot be reached, so {door.title} stays shut"
 
 

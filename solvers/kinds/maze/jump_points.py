@@ -18,14 +18,19 @@ from solvers.runtime.compiled import Array, compiled_class, helper, kernel, larg
 from solvers.search.directions import DOWN, DOWN_LEFT, LEFT, NO_MOVE, RIGHT, UP, UP_LEFT, cell_offsets
 from solvers.search.engine.compass import has, only, opposite
 
-START, GOAL = 0, 1  # numbers that are kept for a search's own ends. In a table, 0 means no jump point
-HEADINGS = 4
+# Two numbers are kept for a search's own ends. In a table, 0 means no jump point.
+START = 0
+GOAL = 1
+HEADINGS = 4  # the straight moves
 _LONG_DIAGONAL = 24  # steps. Less would split the jumps of real maps, and more would swell the tables
 
 
 @helper
 def parts_of(diagonal: int) -> tuple[int, int]:
-    return (UP if diagonal < DOWN_LEFT else DOWN), (RIGHT if diagonal & 1 else LEFT)
+    """The two straight moves that make up a diagonal one."""
+    vertical = UP if diagonal < DOWN_LEFT else DOWN
+    sideways = RIGHT if diagonal & 1 else LEFT  # UP_RIGHT and DOWN_RIGHT are the odd ones
+    return vertical, sideways
 
 
 @helper
@@ -50,8 +55,10 @@ class JumpPoints(NamedTuple):
         exits = signed(self.exits[unsigned(cell)])
         if not has(exits, opposite(heading)):
             return 0
-        sides = only(UP) | only(DOWN) if LEFT <= heading <= RIGHT else only(LEFT) | only(RIGHT)
-        return sides & exits & ~signed(self.exits[unsigned(cell - self.offsets[heading])])
+        is_sideways = LEFT <= heading <= RIGHT
+        sides = only(UP) | only(DOWN) if is_sideways else only(LEFT) | only(RIGHT)
+        exits_one_back = signed(self.exits[unsigned(cell - self.offsets[heading])])
+        return sides & exits & ~exits_one_back
 
     def is_a_stop(self, cell: int, heading: int) -> bool:
         return self.is_goal[unsigned(cell)] or self.forced_turns(cell, heading) != 0
@@ -71,15 +78,18 @@ class JumpPoints(NamedTuple):
             return NO_MOVE
         if has(self.forced_turns(cell, vertical), sideways):
             return vertical
-        return sideways if has(self.forced_turns(cell, sideways), vertical) else NO_MOVE
+        if has(self.forced_turns(cell, sideways), vertical):
+            return sideways
+        return NO_MOVE
 
 
 @helper
 def _add(jumps: Array, count: int, end: int, heading: int) -> int:
-    """Where there is no room, it is only counted."""
-    if end and count < len(jumps):
+    """Add a jump, and give the new count. Where there is no room, it is only counted."""
+    exists = end != 0  # otherwise a wall comes before any jump point
+    if exists and count < len(jumps):
         jumps[count] = jump_to(end, heading)
-    return count + (end != 0)
+    return count + 1 if exists else count
 
 
 @large_helper
@@ -89,9 +99,12 @@ def list_jumps(points: JumpPoints, cell: int, straight: int, jumps: Array, count
         if has(straight, move):
             count = _add(jumps, count, points.ahead[unsigned(cell), move], move)
     for move in range(UP_LEFT, NO_MOVE):
-        here, steps, (vertical, sideways) = cell, 0, parts_of(move)
+        vertical, sideways = parts_of(move)
+        here = cell
+        steps = 0
         while has(straight, vertical) and has(straight, sideways) and has(points.exits[unsigned(here)], move):
-            here, steps = here + points.offsets[move], steps + 1
+            here += points.offsets[move]
+            steps += 1
             heading = points.landing(here, move, steps)
             if heading != NO_MOVE:
                 count = _add(jumps, count, points.numbers[unsigned(here)], heading)
@@ -104,15 +117,18 @@ def list_jumps(points: JumpPoints, cell: int, straight: int, jumps: Array, count
 @kernel
 def _find(points: JumpPoints) -> None:
     """Fill in `numbers` and `ahead`."""
-    count, cells = GOAL, len(points.exits)
+    cells = len(points.exits)
+    number = GOAL
     for cell in range(cells):
         for heading in range(HEADINGS):
             if points.is_a_stop(cell, heading):
-                count = points.numbers[cell] = count + 1
+                number += 1
+                points.numbers[cell] = number
                 break
     for heading in range(HEADINGS):
         offset = points.offsets[heading]
         for place in range(cells):
+            # Go against the heading, so that the cell beyond has its answer already.
             cell = place if offset < 0 else cells - 1 - place
             if has(points.exits[cell], heading):
                 beyond = cell + offset
@@ -125,7 +141,8 @@ def _connect(points: JumpPoints) -> int:
     """Fill in `firsts` and `jumps`, and give the count of those."""
     count = 0
     for jump in range(jump_to(GOAL + 1, 0), len(points.firsts) - 1):
-        cell, heading = signed(points.cells[jump // HEADINGS]), jump % HEADINGS
+        cell = signed(points.cells[jump // HEADINGS])
+        heading = jump % HEADINGS
         turns = points.forced_turns(cell, heading)
         if turns:
             count = list_jumps(points, cell, turns | only(heading), points.jumps, count)
@@ -135,14 +152,27 @@ def _connect(points: JumpPoints) -> int:
 
 @functools.lru_cache(maxsize=2)
 def jump_points_of(terrain: Terrain, goals: Sequence[Cell]) -> JumpPoints:
-    is_goal, none = np.zeros((terrain.rows, terrain.columns), np.bool_), np.empty(0, np.uint32)
-    is_goal[tuple(np.array(goals, int).reshape(-1, 2).T)] = True
-    numbers, ahead = np.zeros(is_goal.size, np.uint32), np.zeros((is_goal.size, HEADINGS), np.uint32)
-    exits, offsets = exits_of(terrain, True, False), np.array(cell_offsets(terrain.columns))
-    points = JumpPoints(exits, offsets, is_goal.ravel(), numbers, ahead, none, none, none)
+    is_goal = np.zeros((terrain.rows, terrain.columns), np.bool_)
+    goal_rows, goal_columns = np.array(goals, int).reshape(-1, 2).T
+    is_goal[goal_rows, goal_columns] = True
+    not_yet_known = np.empty(0, np.uint32)
+    points = JumpPoints(
+        exits=exits_of(terrain, True, False),
+        offsets=np.array(cell_offsets(terrain.columns)),
+        is_goal=is_goal.ravel(),
+        numbers=np.zeros(is_goal.size, np.uint32),
+        ahead=np.zeros((is_goal.size, HEADINGS), np.uint32),
+        cells=not_yet_known,
+        firsts=not_yet_known,
+        jumps=not_yet_known,
+    )
     _find(points)
-    cells = np.append([0, 0], np.flatnonzero(numbers)).astype(np.uint32)
+
+    cells = np.append([0, 0], np.flatnonzero(points.numbers)).astype(np.uint32)  # with room for START and GOAL
     points = points._replace(cells=cells, firsts=np.zeros(HEADINGS * len(cells) + 1, np.uint32))
-    points = points._replace(jumps=np.empty(_connect(points), np.uint32))
+
+    # Compiled code does not allocate, so one pass counts the jumps and a second stores them.
+    count = _connect(points)
+    points = points._replace(jumps=np.empty(count, np.uint32))
     _connect(points)
     return points

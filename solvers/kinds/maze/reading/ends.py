@@ -18,21 +18,26 @@ _CONTEST_GOALS = ((7, 7), (7, 8), (8, 7), (8, 8))
 
 def placed_ends(options: Options) -> tuple[Cell | None, tuple[Cell, ...]]:
     """The ends that the options give as cells."""
-    start, goals = (
-        option.cells(name, options[name]) if option.is_place(options.get(name, "")) else ()
-        for name in ("start", "goal")
-    )
-    return next(iter(start), None), goals
+    starts = _placed_cells(options, "start")
+    goals = _placed_cells(options, "goal")
+    return next(iter(starts), None), goals
+
+
+def _placed_cells(options: Options, end: str) -> tuple[Cell, ...]:
+    """No cells, if the option is absent or names a symbol."""
+    if option.is_place(options.get(end, "")):
+        return option.cells(end, options[end])
+    return ()
 
 
 def reading_for(draft: MazeDraft, start: Cell | None, goals: tuple[Cell, ...]) -> MazeDraft:
     """The first of a file's readings in which the user's ends are open."""
+    ends = [start, *goals] if start else goals
     reading: MazeDraft | None = draft
     while reading:
-        terrain, ends = reading.terrain, [*filter(None, [start]), *goals]
-        if all(0 <= row < terrain.rows and 0 <= column < terrain.columns for row, column in ends) and (
-            not draft.otherwise or all(terrain.open[end] for end in ends)
-        ):
+        terrain = reading.terrain
+        are_on_the_grid = all(0 <= row < terrain.rows and 0 <= column < terrain.columns for row, column in ends)
+        if are_on_the_grid and all(terrain.open[end] for end in ends):
             return reading
         reading = reading.otherwise
     return draft
@@ -50,43 +55,74 @@ def has_no_exit(draft: MazeDraft, options: Options) -> bool:
     start, goals = placed_ends(options)
     if draft.goals or goals:
         return False
-    mechanics, present = draft.mechanics, draft.pieces.keys()
+    mechanics = draft.mechanics
+    present = draft.pieces.keys()
     if mechanics.targets and present & mechanics.boxes:
         return True
-    wanted = (*mechanics.coins, *(mechanics.keys if options.get("visit", "").lower() == "all" else ()))
+    wanted = list(mechanics.coins)
+    if options.get("visit", "").lower() == "all":
+        wanted += mechanics.keys
     return bool(present & wanted) and bool(start or draft.start)
 
 
 def complete_maze(draft: MazeDraft, options: Options, name: str, generated: bool = False) -> CompleteMaze:
-    moves, corners = option.choice(options, "moves", ("4", "8")), option.choice(options, "corners", ("cut", "keep"))
-    diagonal = moves == "8" if moves else draft.diagonal
-    if corners == "cut" and not diagonal:
-        raise InputError("corners=cut is about diagonal moves. Add moves=8.")
-    placed = placed_ends(options)
-    start, goals = placed[0] or draft.start, placed[1] or draft.goals
+    """An end comes from the options, or else from the file's marks, or else from where such ends usually lie."""
+    diagonal, cuts_corners = _rules_of_moving(draft, options)
+    placed_start, placed_goals = placed_ends(options)
+    start = placed_start or draft.start
+    goals = placed_goals or draft.goals
     if has_no_exit(draft, options):
-        if start is None:
-            raise needs_option("the level has no start. Mark it, or add start=ROW,COLUMN.", sort=LacksEnds)
-        said = () if draft.mechanics.targets else ("It has no exit, so it ends when the last thing is taken.",)
-        return CompleteMaze(Maze(draft.terrain, start, (), diagonal, name=name), said, draft.doubts, ("start",))
+        return _level_without_exit(draft, start, diagonal, name)
+
     lacking = [end for end, cells in (("start", start), ("goal", goals)) if not cells]
-    assumptions, doubts = [], list(draft.doubts)
+    assumptions: tuple[str, ...] = ()
+    doubts = tuple(draft.doubts)
     if start is None or not goals:
-        if start or goals:  # a mistake in the end that was given is the first thing to tell
-            Maze(draft.terrain, start or goals[0], goals or (start or goals[0],))
-        first, last, reason = _usual_ends(draft, " or ".join(lacking))
-        if (start,) == last or first in goals:
-            first, last = last[0], (first,)
-        start, goals = start or first, goals or last
+        start, goals, reason = _with_usual_ends(draft, start, goals, lacking)
         cells = {"start": [start], "goal": goals}
         told = " and ".join(f"the {end} {_written(cells[end])}" for end in lacking)
-        if draft.ends:
-            doubts.append(f"No {lacking[0]} is marked, so {told} was assumed, from {reason}. {draft.how_to_mark}.")
+        if draft.ends:  # a file that marks one end probably meant to mark the other
+            doubts += (f"No {lacking[0]} is marked, so {told} was assumed, from {reason}. {draft.how_to_mark}.",)
         else:
-            assumptions.append(f"Assumed {told}, from {reason}.")
-    maze = Maze(draft.terrain, start, goals, diagonal, corners == "cut", name, generated)
+            assumptions = (f"Assumed {told}, from {reason}.",)
+    maze = Maze(draft.terrain, start, goals, diagonal, cuts_corners, name, generated)
     marked = tuple(end for end in ("start", "goal") if end not in (*lacking, *draft.guessed_ends))
-    return CompleteMaze(maze, tuple(assumptions), tuple(doubts), marked)
+    return CompleteMaze(maze, assumptions, doubts, marked)
+
+
+def _rules_of_moving(draft: MazeDraft, options: Options) -> tuple[bool, bool]:
+    """Whether moves may be diagonal, and whether those may cut corners."""
+    moves = option.choice(options, "moves", ("4", "8"))
+    cuts_corners = option.choice(options, "corners", ("cut", "keep")) == "cut"
+    diagonal = moves == "8" if moves else draft.diagonal
+    if cuts_corners and not diagonal:
+        raise InputError("corners=cut is about diagonal moves. Add moves=8.")
+    return diagonal, cuts_corners
+
+
+def _level_without_exit(draft: MazeDraft, start: Cell | None, diagonal: bool, name: str) -> CompleteMaze:
+    if start is None:
+        raise needs_option("the level has no start. Mark it, or add start=ROW,COLUMN.", sort=LacksEnds)
+    assumptions = () if draft.mechanics.targets else ("It has no exit, so it ends when the last thing is taken.",)
+    maze = Maze(draft.terrain, start, (), diagonal, name=name)
+    return CompleteMaze(maze, assumptions, draft.doubts, ("start",))
+
+
+def _with_usual_ends(
+    draft: MazeDraft, start: Cell | None, goals: Sequence[Cell], lacking: list[str]
+) -> tuple[Cell, Sequence[Cell], str]:
+    """The start and the goals, with the usual ones for those that are lacking; and where those come from."""
+    # A mistake in the end that was given is the first thing to tell. Making a maze of it checks it.
+    if start:
+        Maze(draft.terrain, start, (start,))
+    elif goals:
+        Maze(draft.terrain, goals[0], goals)
+
+    usual_start, usual_goals, reason = _usual_ends(draft, " or ".join(lacking))
+    is_walked_backwards = (start,) == usual_goals or usual_start in goals
+    if is_walked_backwards:
+        return start or usual_goals[0], goals or (usual_start,), reason
+    return start or usual_start, goals or usual_goals, reason
 
 
 def _written(cells: Sequence[Cell]) -> str:

@@ -17,8 +17,10 @@ from solvers.kinds.maze.reading.marks import Marks
 from solvers.kinds.maze.reading.walls import wall_by_habit, wall_by_structure
 from solvers.runtime.errors import InputError, Mend
 
-WALL, OPEN = 0.0, 1.0
-_MOST_IN_A_MEND, _MOST_STRANGERS = 60, 3
+WALL = 0.0
+OPEN = 1.0
+_MOST_IN_A_MEND = 60
+_MOST_STRANGERS = 3
 _NO_TILE = -1.0  # in Tiled's CSV
 
 
@@ -97,24 +99,17 @@ def legend_of(table: Table, hints: Hints, marks: Marks) -> Legend:
 
 
 def _by_options(legend: Legend, hints: Hints) -> bool:
-    """Whether the options settle every symbol."""
-    table = legend.table
+    """Give the symbols the meanings that the options name. Say whether that settles every symbol."""
     legend.give(WALL, *hints.wall)
     legend.give(OPEN, *hints.open)
     for symbol, cost in hints.costs:
         legend.give(cost, symbol)
     if hints.cells == "costs" or not (hints.wall or hints.open):
         return False
-    # In a batch, wall=29 is meant for the tile maps, not for the grid of # or of 0 and 1 beside them.
-    has_own_walls = any(map(table.count, usual.WALLS)) or (table.count(0.0) and table.count(1.0))
-    if not any(map(table.count, (*hints.wall, *hints.open))) and (has_own_walls or table.words or hints.open):
+    if _are_for_another_grid(legend.table, hints):
         return False
-    # An option about some other symbol leaves a grid's usual walls and floor as they are.
-    walls, floors = ([word for word in legend.words_left if word in some] for some in ({"#", "█"}, usual.FLOORS))
-    if walls and floors and not usual.FLOORS & set(hints.open):
-        legend.give(WALL, *walls)
-        if not hints.wall:
-            legend.give(OPEN, *floors)
+
+    _keep_usual_meanings(legend, hints)
     if hints.wall and hints.open and not hints.ignores_all:
         if unknown := [*legend.numbers_left.tolist(), *legend.words_left]:
             raise _unknown(legend, hints, unknown)
@@ -125,33 +120,74 @@ def _by_options(legend: Legend, hints: Hints) -> bool:
     return True
 
 
+def _are_for_another_grid(table: Table, hints: Hints) -> bool:
+    """In a batch, wall=29 is meant for the tile maps, not for the grid of # or of 0 and 1 beside them."""
+    names_a_symbol_here = any(map(table.count, (*hints.wall, *hints.open)))
+    if names_a_symbol_here:
+        return False
+    has_own_walls = any(map(table.count, usual.WALLS)) or (table.count(0.0) and table.count(1.0))
+    return bool(has_own_walls or table.words or hints.open)
+
+
+def _keep_usual_meanings(legend: Legend, hints: Hints) -> None:
+    """An option about some other symbol leaves a grid's usual walls and floor as they are."""
+    walls = [word for word in legend.words_left if word in ("#", "█")]
+    floors = [word for word in legend.words_left if word in usual.FLOORS]
+    names_a_usual_floor = bool(usual.FLOORS & set(hints.open))
+    if walls and floors and not names_a_usual_floor:
+        legend.give(WALL, *walls)
+        if not hints.wall:
+            legend.give(OPEN, *floors)
+
+
 def _by_structure(legend: Legend, hints: Hints, marks: Marks) -> None:
+    """Sort the words into usual walls, usual floors and strangers. The numbers then tell what sort of grid it is."""
+    walls = _usual_walls(legend)
+    legend.give(WALL, *walls)
+    floors = _usual_floors(legend, has_walls=bool(walls))
+    strangers = [word for word in legend.words_left if word not in floors]
+    if walls and hints.ignores_all:
+        floors += strangers
+        strangers = []
+    else:
+        legend.unexplained = _doubtful_floors(legend.table, floors)
+
+    left = legend.numbers_left
+    has_only_numbers = len(left) > 0 and not legend.words_left and not walls
+    if has_only_numbers and hints.cells != "costs":
+        _only_numbers(legend, hints, marks)
+    elif len(left) > 1 or hints.cells == "costs":
+        _among_costs(legend, hints, floors, strangers, marks)
+    else:
+        _few_symbols(legend, hints, floors, [*strangers, *left.tolist()], marks)
+
+
+def _usual_walls(legend: Legend) -> list[Symbol]:
+    """Of the symbols that have no meaning yet: the likes of #, dark fills, and an infinite cost."""
     walls: list[Symbol] = [
         word for word in legend.words_left if word in usual.WALLS or usual.colour_name(word) == "dark"
     ]
     if math.inf in legend.numbers_left:
         walls.append(math.inf)
-    legend.give(WALL, *walls)
-    floors = [
-        word for word in legend.words_left if word in usual.FLOORS or (walls and usual.colour_name(word) == "light")
+    return walls
+
+
+def _usual_floors(legend: Legend, has_walls: bool) -> list[str]:
+    """Of the words that have no meaning yet: the likes of a dot, and light fills where there are walls."""
+    return [
+        word for word in legend.words_left if word in usual.FLOORS or (has_walls and usual.colour_name(word) == "light")
     ]
-    strangers = [word for word in legend.words_left if word not in floors]
-    if walls and hints.ignores_all:
-        floors, strangers = floors + strangers, []
-    elif floors:  # a light fill beside the floor may be a door or a trap
-        commonest = max(floors, key=legend.table.count)
-        legend.unexplained = [word for word in floors if word != commonest and word not in usual.FLOORS]
-    left = legend.numbers_left
-    if hints.cells == "costs" or (len(left) > 1 and (walls or floors or strangers)):
-        _among_costs(legend, hints, floors, strangers, marks)
-    elif len(left) > 1 or (len(left) and not legend.words_left and not walls):
-        _only_numbers(legend, hints, marks)
-    else:
-        _few_symbols(legend, hints, floors, [*strangers, *left.tolist()], marks)
+
+
+def _doubtful_floors(table: Table, floors: list[str]) -> list[Symbol]:
+    """A light fill beside the commonest floor may be a door or a trap."""
+    commonest = max(floors, key=table.count, default=None)
+    return [word for word in floors if word != commonest and word not in usual.FLOORS]
 
 
 def _few_symbols(legend: Legend, hints: Hints, floors: list[str], strangers: list[Symbol], marks: Marks) -> None:
-    table, walls = legend.table, legend.walls
+    table = legend.table
+    walls = legend.walls
     if "" in floors and "." in floors:
         _refuse_spaces_beside_dots(table, marks)
         legend.give(WALL, "")
@@ -160,7 +196,10 @@ def _few_symbols(legend: Legend, hints: Hints, floors: list[str], strangers: lis
     elif floors and _are_the_walls(table, strangers, walls, marks):
         legend.choose_wall(*walls, *strangers)
     elif len(strangers) == 1 and not floors and _is_the_floor(table, strangers[0], walls, marks):
-        legend.choose_wall(*walls) if walls else legend.give_the_rest(OPEN)
+        if walls:
+            legend.choose_wall(*walls)
+        else:
+            legend.give_the_rest(OPEN)
     elif walls and len(legend.numbers_left) == len(strangers) and strangers != [0]:
         legend.pay_numbers()
         legend.give_the_rest(OPEN)
@@ -172,7 +211,8 @@ def _few_symbols(legend: Legend, hints: Hints, floors: list[str], strangers: lis
 
 def _refuse_spaces_beside_dots(table: Table, marks: Marks) -> None:
     """Spaces may lie beyond the wall of a dotted maze, where nothing can reach them."""
-    ground, spaces = table.mask(".", *marks.symbols), table.mask("")
+    ground = table.mask(".", *marks.symbols)
+    spaces = table.mask("")
     touching = ground & _beside(spaces)
     if touching.any():
         raise needs_option(
@@ -211,7 +251,8 @@ def _two_symbols(legend: Legend, pair: list[Symbol], marks: Marks) -> None:
 
 
 def _among_costs(legend: Legend, hints: Hints, floors: list[str], strangers: list[str], marks: Marks) -> None:
-    table, walls = legend.table, legend.walls
+    table = legend.table
+    walls = legend.walls
     if len(strangers) == 1 and not walls and makes_frame(table.mask(*strangers, *marks.symbols)):
         legend.give(WALL, *strangers)
     elif strangers or ("" in floors and not walls):
@@ -227,7 +268,8 @@ def _among_costs(legend: Legend, hints: Hints, floors: list[str], strangers: lis
 
 
 def _only_numbers(legend: Legend, hints: Hints, marks: Marks) -> None:
-    table, left = legend.table, legend.numbers_left
+    table = legend.table
+    left = legend.numbers_left
     if left.tolist() == [1] and not hints.named and hints.cells != "walls":
         raise needs_option("every cell is 1, a wall.", table.lines[0], Mend("1 is open", "wall=0", True), AS_COSTS)
     if set(left[:3].tolist()) <= {0, 1}:
@@ -239,7 +281,8 @@ def _only_numbers(legend: Legend, hints: Hints, marks: Marks) -> None:
     elif _NO_TILE in left and table.is_whole and _is_a_tile_layer(legend, hints, marks):
         legend.give(OPEN, _NO_TILE)
         legend.give_the_rest(WALL)
-        legend.choice, legend.may_be_turned = "-1 is an empty cell, and every tile is a wall.", len(left) == 2
+        legend.choice = "-1 is an empty cell, and every tile is a wall."
+        legend.may_be_turned = len(left) == 2
     elif len(left) == 2 and (marks.ends or _NO_TILE in left) and (left[0] <= 0 or left[0] > 1):
         legend.choose_wall(wall_by_structure(table, left.tolist(), marks))
     else:
@@ -261,9 +304,11 @@ def _is_a_tile_layer(legend: Legend, hints: Hints, marks: Marks) -> bool:
 def _unknown(legend: Legend, hints: Hints, symbols: Sequence[Symbol]) -> InputError:
     table = legend.table
     symbols = sorted(symbols, key=table.count)
-    rarest, line = symbols[0], table.line_of(symbols[0])
+    rarest = symbols[0]
+    line = table.line_of(rarest)
     if rarest == "" and not hints.wall:
-        as_wall, as_open = Mend("it is a wall", "wall=space cells=costs"), Mend("it is open", "open=space cells=costs")
+        as_wall = Mend("it is a wall", "wall=space cells=costs")
+        as_open = Mend("it is open", "open=space cells=costs")
         return needs_option("a cell is empty. Give it a number.", line, as_wall, as_open)
     border = np.bincount(border_of(table.ids))
     if not legend.walls and len(symbols) > _MOST_STRANGERS and 2 * border.max() < border.sum():

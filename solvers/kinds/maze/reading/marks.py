@@ -16,7 +16,8 @@ from solvers.kinds.hints import Hints
 from solvers.kinds.maze.cells import cells_of, ends_of
 from solvers.runtime.errors import InputError, Mend
 
-_START_CODE, _GOAL_CODE = 2.0, 3.0
+_START_CODE = 2.0
+_GOAL_CODE = 3.0
 _ENDS = ("start", "goal")
 _ByEnd = dict[str, list[Symbol]]
 
@@ -46,7 +47,9 @@ def find_marks(table: Table, hints: Hints) -> Marks:
     guesses = _doubts_of_the_goal(marks["goal"], hints)
     lacking = _the_one_lacking_end(table, marks, hints)
     if lacking and (other := _the_other_mark(table, free, symbols, is_goal=lacking == "goal")):
-        marks[lacking], symbols, guesses[lacking] = [other], (*symbols, other), _guess(lacking, other)
+        marks[lacking] = [other]
+        symbols = (*symbols, other)
+        guesses[lacking] = _guess(lacking, other)
 
     is_plain = all(str(mark).upper() in ("S", "A", *usual.GOAL_MARKS) or mark in (2, 3) for mark in symbols)
     told = " and ".join(f"{shown(found[0])} is the {end}" for end, found in marks.items() if found)
@@ -117,29 +120,44 @@ def _the_start(table: Table, symbols: list[Symbol], hints: Hints) -> Cell | None
     return next(iter(places), None)
 
 
+class _Spellings:
+    """A grid's words by their names: s and S are both "S", and every green fill is "green"."""
+
+    def __init__(self, table: Table, words: list[str]) -> None:
+        self.table = table
+        self.by_name: dict[str, list[Symbol]] = {}
+        for word in words:
+            name = usual.colour_name(word) or word.upper()
+            self.by_name.setdefault(name, []).append(word)
+
+    def first(self, names: Sequence[str], least: int, most: float) -> list[Symbol]:
+        """The spellings of the first of these names that occurs so often."""
+        for name in names:
+            symbols = self.by_name.get(name, [])
+            if least <= sum(map(self.table.count, symbols)) <= most:
+                return symbols
+        return []
+
+
 def _by_letter(table: Table, words: list[str], hints: Hints) -> tuple[list[Symbol], list[Symbol]]:
-    spellings: dict[str, list[Symbol]] = {}
-    for word in words:
-        spellings.setdefault(usual.colour_name(word) or word.upper(), []).append(word)
-
-    def first(names: Sequence[str], least: int, most: float) -> list[Symbol]:
-        """Of these names, the first that occurs so often."""
-        found = (spellings.get(name, []) for name in names)
-        return next((symbols for symbols in found if least <= sum(map(table.count, symbols)) <= most), [])
-
-    starts = first("S", 1, 3) or first((*usual.START_MARKS, "green"), 1, 1) or first(usual.START_MARKS, 2, 3)
-    if first(["green"], 2, 2) and first(["red"], 2, 2):  # as where a key to the colours stands beside the grid
-        starts = spellings["green"]
+    """The symbols of the start and of the goals, by the usual letters and colours."""
+    spellings = _Spellings(table, words)
+    starts = _starts_by_letter(spellings)
     if _is_pacman(starts, words):
         return starts, ["."]
-    letters = "BEG" if starts and str(starts[0]).upper() == "A" else "EGB"
-    single, several = first(letters, 1, 1), first(letters, 2, math.inf)
-    other = first((*usual.SINGLE_GOAL_MARKS, "red"), 1, 1)
-    has_a_floor = any(not usual.is_mark(word) and word not in usual.WALLS for word in words)
-    if single or not several or has_a_floor or len(table.numbers) or hints.open:
-        return starts, single or several or other
-    if other or hints.goal_is_placed or hints.goal is not None:
+
+    starts_at_a = bool(starts) and str(starts[0]).upper() == "A"
+    letters = "BEG" if starts_at_a else "EGB"
+    if single := spellings.first(letters, 1, 1):
+        return starts, single
+    several = spellings.first(letters, 2, math.inf)
+    if several and _has_another_floor(table, words, hints):
+        return starts, several
+    other = spellings.first((*usual.SINGLE_GOAL_MARKS, "red"), 1, 1)
+    has_another_goal = bool(other) or hints.goal_is_placed or hints.goal is not None
+    if has_another_goal or not several:
         return starts, other
+
     name = as_option(several[0])
     raise needs_option(
         f"{shown(several[0])} could be the goals or the floor.",
@@ -147,6 +165,24 @@ def _by_letter(table: Table, words: list[str], hints: Hints) -> tuple[list[Symbo
         Mend("it marks the goals", f"goal={name}"),
         Mend("it is the floor", f"open={name}", may_hide=True),
     )
+
+
+def _starts_by_letter(spellings: _Spellings) -> list[Symbol]:
+    """A mark that occurs two or three times is still taken, so that the user hears of the second start."""
+    has_a_colour_key = spellings.first(["green"], 2, 2) and spellings.first(["red"], 2, 2)
+    if has_a_colour_key:  # it stands beside the grid, and shows each colour once more
+        return spellings.by_name["green"]
+    return (
+        spellings.first("S", 1, 3)
+        or spellings.first((*usual.START_MARKS, "green"), 1, 1)
+        or spellings.first(usual.START_MARKS, 2, 3)
+    )
+
+
+def _has_another_floor(table: Table, words: list[str], hints: Hints) -> bool:
+    """Without one, a letter that occurs often may be the floor: E for empty, or G for grass."""
+    has_a_plain_word = any(not usual.is_mark(word) and word not in usual.WALLS for word in words)
+    return has_a_plain_word or len(table.numbers) > 0 or bool(hints.open)
 
 
 def _is_pacman(starts: list[Symbol], words: list[str]) -> bool:
@@ -172,7 +208,8 @@ def _are_codes(table: Table, hints: Hints) -> bool:
 
 def _by_code(table: Table, hints: Hints) -> tuple[list[Symbol], list[Symbol]]:
     taken = (*hints.named, *hints.ignored, hints.start, hints.goal)
-    starts, goals = (0 if code in taken else table.count(code) for code in (_START_CODE, _GOAL_CODE))
+    starts = 0 if _START_CODE in taken else table.count(_START_CODE)
+    goals = 0 if _GOAL_CODE in taken else table.count(_GOAL_CODE)
     is_told = (
         hints.cells or hints.start is not None or hints.goal is not None or _START_CODE in taken or _GOAL_CODE in taken
     )

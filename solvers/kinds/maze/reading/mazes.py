@@ -1,6 +1,7 @@
 """A table as a maze: its marks, its legend, and the paper around its outer wall."""
 
 from dataclasses import replace
+from typing import NamedTuple
 
 import numpy as np
 
@@ -83,32 +84,66 @@ def _is_at(doors: np.ndarray, end: Cell) -> bool:
     return any(0 <= row < rows and 0 <= column < columns and doors[row, column] for row, column in neighbours_of(end))
 
 
+class _Habit(NamedTuple):
+    """A way of writing a cell as two numbers."""
+
+    column_first: bool
+    counts_from: int
+
+    def cells(self, stated: list[Cell]) -> np.ndarray:
+        """As rows and columns, counted from 0."""
+        pairs = np.array(stated) - self.counts_from
+        return pairs[:, ::-1] if self.column_first else pairs
+
+    @property
+    def description(self) -> str:
+        order = "column and row" if self.column_first else "row and column"
+        return f"{order}, counted from {self.counts_from}"
+
+
 def with_stated_ends(draft: MazeDraft, captions: Captions) -> MazeDraft:
     """Ends written beside the grid are row and column from 0, unless only another habit fits the grid."""
     stated = [*filter(None, [captions.start]), *captions.goals]
     if not stated or len(draft.ends) > 1:
         return draft
-    shape, is_open = (draft.terrain.rows, draft.terrain.columns), draft.terrain.open
-    habits = [(turned, first) for turned in (captions.x_first, not captions.x_first) for first in (0, 1)]
-    readings = {habit: np.array(stated)[:, :: -1 if habit[0] else 1] - habit[1] for habit in habits}
-    fitting = [habit for habit, cells in readings.items() if ((cells >= 0) & (cells < shape)).all()]
-    if habits[0] not in fitting or (
-        len(stated) > 1 and not is_open[tuple(readings[habits[0]].T)].any() and not draft.otherwise
-    ):
-        fitting = [habit for habit in fitting if is_open[tuple(readings[habit].T)].all()]
-        if len({readings[habit].tobytes() for habit in fitting}) != 1:
-            raise InputError(
-                f"the ends given here do not fit the grid of {shape[0]} rows and {shape[1]} columns. Write each as "
-                "its row and then its column, counted from 0.",
-                captions.line,
-            )
-    (turned, first), cells = fitting[0], [(row, column) for row, column in readings[fitting[0]].tolist()]
-    start = draft.start or (cells[0] if captions.start else None)
-    goals = draft.goals or tuple(cells[bool(captions.start) :])
-    choice = f"The ends beside the grid are {'column and row' if turned else 'row and column'}, counted from {first}."
-    draft = replace(draft, start=start, goals=goals, choices=(*draft.choices, choice))
-    return (
-        draft
-        if all(is_open[cell] for cell in cells) or not draft.otherwise
-        else with_stated_ends(draft.otherwise, captions)
-    )
+    habit = _habit_of(stated, draft, captions)
+    cells = [(row, column) for row, column in habit.cells(stated).tolist()]
+    are_open = all(draft.terrain.open[cell] for cell in cells)
+    if not are_open and draft.otherwise:
+        return with_stated_ends(draft.otherwise, captions)
+
+    start = cells[0] if captions.start else None
+    goals = cells[1:] if captions.start else cells
+    choices = (*draft.choices, f"The ends beside the grid are {habit.description}.")
+    return replace(draft, start=draft.start or start, goals=draft.goals or tuple(goals), choices=choices)
+
+
+def _habit_of(stated: list[Cell], draft: MazeDraft, captions: Captions) -> _Habit:
+    """The expected habit if it is plausible. Otherwise the one that puts every end on open ground."""
+    terrain = draft.terrain
+
+    def is_on_the_grid(habit: _Habit) -> bool:
+        cells = habit.cells(stated)
+        return bool(((cells >= 0) & (cells < (terrain.rows, terrain.columns))).all())
+
+    def open_ends(habit: _Habit) -> np.ndarray:
+        rows, columns = habit.cells(stated).T
+        return terrain.open[rows, columns]
+
+    expected = _Habit(captions.x_first, counts_from=0)
+    if is_on_the_grid(expected):
+        # One end on a wall is a slip. Several, all on walls, speak for another habit or another reading of the grid.
+        are_all_on_walls = len(stated) > 1 and not open_ends(expected).any()
+        if not are_all_on_walls or draft.otherwise:
+            return expected
+
+    habits = [_Habit(order, first) for order in (captions.x_first, not captions.x_first) for first in (0, 1)]
+    fitting = [habit for habit in habits if is_on_the_grid(habit) and open_ends(habit).all()]
+    meanings = {habit.cells(stated).tobytes() for habit in fitting}
+    if len(meanings) != 1:
+        raise InputError(
+            f"the ends given here do not fit the grid of {terrain.rows} rows and {terrain.columns} columns. Write each "
+            "as its row and then its column, counted from 0.",
+            captions.line,
+        )
+    return fitting[0]

@@ -17,7 +17,8 @@ from solvers.kinds.hints import Hints
 from solvers.runtime.errors import InputError, Mend
 
 _CORNERS = ("", "row", "index", "unnamed: 0")
-_MOST_TILE_KINDS, _MOST_TILES = 64, 1 << 20
+_MOST_TILE_KINDS = 64
+_MOST_TILES = 1 << 20
 _LEAST_RECORDS = {1: 2, 2: 4, 3: 9}  # by columns: from this many rows on, they look like a list of points or edges
 _SURELY_A_RULER = 8
 
@@ -34,21 +35,45 @@ def without_labels(table: Table, cells: str | None) -> tuple[Table, tuple[str, .
     """Drop a first row or column that only counts the others, where the rest shows that it is no part of the grid."""
     if min(table.shape) < 2:
         return table, ()
-    top, side = ([spelt(table.symbol(number)) for number in ids.tolist()] for ids in (table.ids[0], table.ids[:, 0]))
-    is_header = _counts_up(top[1:]) or all(re.fullmatch(r"[^\W\d]+\d+", text) for text in top[1:])
-    if top[0].lower() in _CORNERS and is_header and _counts_up(side[1:]):
-        return table.part(slice(1, None), slice(1, None)), ("The header and the column of row numbers were skipped.",)
-    are_letters = all(text.isalpha() and not is_mark(text) for text in top) and len(set(top)) == len(top)
-    if are_letters and set(table.words) == set(top) and all(table.count(text) == 1 for text in top):
-        return table.part(slice(1, None)), ("The first row names the columns, and was skipped.",)
-    for name, texts, rest in (("row", top, (slice(1, None),)), ("column", side, (slice(None), slice(1, None)))):
-        texts = [text for text in texts if text] if name == "row" else texts
-        if len(texts) > 2 and _counts_up(texts) and cells != "costs":
+    top = _texts(table, table.ids[0])
+    side = _texts(table, table.ids[:, 0])
+    every = slice(None)
+    after_the_first = slice(1, None)
+    if _has_header_and_row_numbers(top, side):
+        inner = table.part(after_the_first, after_the_first)
+        return inner, ("The header and the column of row numbers were skipped.",)
+    if _names_the_columns(top, table):
+        return table.part(after_the_first), ("The first row names the columns, and was skipped.",)
+    if cells == "costs":
+        return table, ()
+
+    filled_top = [text for text in top if text]
+    candidates = (("row", filled_top, (after_the_first,)), ("column", side, (every, after_the_first)))
+    for name, texts, rest in candidates:
+        if len(texts) > 2 and _counts_up(texts):
             inner = table.part(*rest)
             if _are_labels(name, texts, table, inner, cells):
                 inner, more = without_labels(inner, cells)
                 return inner, (f"The first {name} only counts the others, and was skipped.", *more)
     return table, ()
+
+
+def _texts(table: Table, ids: np.ndarray) -> list[str]:
+    return [spelt(table.symbol(number)) for number in ids.tolist()]
+
+
+def _has_header_and_row_numbers(top: list[str], side: list[str]) -> bool:
+    """As pandas or R writes a table: the columns are 0, 1, 2 or V1, V2, V3, and the rows are numbered too."""
+    is_header = _counts_up(top[1:]) or all(re.fullmatch(r"[^\W\d]+\d+", text) for text in top[1:])
+    return top[0].lower() in _CORNERS and is_header and _counts_up(side[1:])
+
+
+def _names_the_columns(top: list[str], table: Table) -> bool:
+    """Whether the first row is of names that all differ, and that are the table's only words."""
+    are_names = all(text.isalpha() and not is_mark(text) for text in top)
+    if not are_names or len(set(top)) < len(top):
+        return False
+    return set(table.words) == set(top) and all(table.count(text) == 1 for text in top)
 
 
 def _are_labels(name: str, texts: list[str], whole: Table, inner: Table, cells: str | None) -> bool:
@@ -101,7 +126,9 @@ def check_costs(table: Table, costs: np.ndarray) -> None:
 
 def refuse_other_numbers(table: Table) -> None:
     """Numbers pass for costs only if they do not look like something else."""
-    (rows, columns), numbers, line = table.shape, table.numbers, table.lines[0]
+    rows, columns = table.shape
+    numbers = table.numbers
+    line = table.lines[0]
     if not table.words and (rows >= _LEAST_RECORDS.get(columns, rows + 1) or _may_be_edges(table)):
         message = f"{rows:,} rows of {columns} look like a list of coordinates or other records, not a grid."
         raise needs_option(message, line, AS_COSTS, AS_EDGES, sort=NoProblem)
@@ -131,18 +158,21 @@ def _may_be_edges(table: Table) -> bool:
     if table.shape[1] != 3 or table.shape[0] < 4:
         return False
     pairs = table.numbers[table.ids[:, :2]]
-    nodes, are_distinct = np.unique(pairs), len(np.unique(pairs, axis=0)) == len(pairs)
-    return bool(are_distinct and (pairs[:, 0] != pairs[:, 1]).all() and nodes[0] <= 1 and np.ptp(nodes) <= len(nodes))
+    nodes = np.unique(pairs)
+    are_distinct = len(np.unique(pairs, axis=0)) == len(pairs)
+    has_no_loop = (pairs[:, 0] != pairs[:, 1]).all()
+    are_numbered_in_turn = nodes[0] <= 1 and np.ptp(nodes) <= len(nodes)
+    return bool(are_distinct and has_no_loop and are_numbered_in_turn)
 
 
 def _is_walled_in(table: Table) -> bool:
     """Whether the border is of other stuff than the inside, and is neither 0 nor plain ground."""
     if min(table.shape) < 4:
         return False
-    border, interior = (
-        np.bincount(ids, minlength=len(table.counts)) for ids in (border_of(table.ids), table.ids[1:-1, 1:-1].ravel())
-    )
-    frame, floor = int(border.argmax()), int(interior.argmax())
+    border = np.bincount(border_of(table.ids), minlength=len(table.counts))
+    interior = np.bincount(table.ids[1:-1, 1:-1].ravel(), minlength=len(table.counts))
+    frame = int(border.argmax())
+    floor = int(interior.argmax())
     is_framed = border[frame] >= WALLED_SHARE * border.sum()
     if is_framed and table.numbers[frame] == 0:
         return False

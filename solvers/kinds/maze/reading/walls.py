@@ -20,7 +20,8 @@ class Reading:
     """The grid as it would be with one symbol for the wall."""
 
     def __init__(self, table: Table, wall: Symbol, marks: Marks) -> None:
-        self.wall, self.marks = wall, marks
+        self.wall = wall
+        self.marks = marks
         self.walls = table.mask(wall)
         self.is_framed = (
             min(table.shape) > 2 and border_of(self.walls | table.mask(*marks.symbols)).mean() >= WALLED_SHARE
@@ -67,7 +68,8 @@ class Reading:
     def joins_ends(self) -> bool:
         if not self.has_way_out_of_each_end:
             return False
-        regions, (first, last) = regions_of(~self.walls), self.ends
+        regions = regions_of(~self.walls)
+        first, last = self.ends
         return bool(regions[first] == regions[last])
 
     @property
@@ -90,37 +92,65 @@ def wall_by_habit(table: Table, wall: Symbol, floor: Symbol, marks: Marks) -> Sy
     other = Reading(table, floor, marks)
     if not other.has_way_out_of_each_end:
         return wall
-    (top, left), (bottom, right) = other.ends
     if other.is_framed and other.is_dense:
-        may_be_on_a_margin = usual.has_few_doors and not other.has_door
-        is_a_maze = other.is_one_web_of_passages and other.joins_ends
-        if may_be_on_a_margin and usual.joins_ends and usual.gaps_in_outer_wall == 0:
-            return wall
-        if is_a_maze and not may_be_on_a_margin:
-            return floor
-        raise _either(table, wall, floor)
-    are_telling = abs(top - bottom) + abs(left - right) > _NEAR and (marks.ends or not usual.ends)
-    if are_telling and not usual.is_walled and other.joins_ends and (other.is_framed or not usual.joins_ends):
+        return _wall_in_a_frame_of_floor(table, usual, other)
+    if _ends_speak_against(usual, other):
         raise _either(table, wall, floor)
     return wall
+
+
+def _wall_in_a_frame_of_floor(table: Table, usual: Reading, other: Reading) -> Symbol:
+    """A frame of the usual floor is either a margin round the maze, or its outer wall."""
+    may_be_on_a_margin = usual.has_few_doors and not other.has_door
+    if may_be_on_a_margin:
+        if usual.joins_ends and usual.gaps_in_outer_wall == 0:
+            return usual.wall
+    elif other.is_one_web_of_passages and other.joins_ends:
+        return other.wall
+    raise _either(table, usual.wall, other.wall)
+
+
+def _ends_speak_against(usual: Reading, other: Reading) -> bool:
+    """Whether the other reading joins the ends, where the usual one has no outer wall to speak for it."""
+    (start_row, start_column), (goal_row, goal_column) = other.ends
+    distance = abs(start_row - goal_row) + abs(start_column - goal_column)
+    if distance <= _NEAR:
+        return False
+    if not usual.marks.ends and usual.ends:
+        return False  # no end is marked, and the usual reading finds ends of its own
+    if usual.is_walled or not other.joins_ends:
+        return False
+    return other.is_framed or not usual.joins_ends
 
 
 def wall_by_structure(table: Table, pair: list[Symbol], marks: Marks) -> Symbol:
     """For two symbols with no usual meaning."""
     readings = [Reading(table, wall, marks) for wall in pair]
     framed = next((reading for reading in readings if reading.is_framed), None)
+    if framed is None:
+        raise _either(table, *pair)
     on_a_margin = [reading for reading in readings if not reading.is_framed and reading.has_few_doors]
-    if framed and on_a_margin:  # a wall on a margin of the other symbol, or a corridor just inside the frame
-        inner = on_a_margin[0]
-        is_hinted = framed.wall in LIKELY_WALLS or inner.wall in LIKELY_FLOORS
-        if not framed.has_way_out_of_each_end or (inner.wall in LIKELY_WALLS and not is_hinted):
-            return inner.wall
-        is_unopposed = inner.wall not in LIKELY_WALLS and framed.wall not in LIKELY_FLOORS and inner.gaps_in_outer_wall
-        if framed.has_door or (is_hinted and is_unopposed):
-            return framed.wall
-    elif framed and (framed.is_dense or framed.joins_ends):  # else it may be open ground with scattered walls
+    if on_a_margin:
+        if likelier := _frame_or_inner_wall(framed, on_a_margin[0]):
+            return likelier.wall
+    elif framed.is_dense or framed.joins_ends:  # else it may be open ground with scattered walls
         return framed.wall
     raise _either(table, *pair)
+
+
+def _frame_or_inner_wall(framed: Reading, inner: Reading) -> Reading | None:
+    """One ring inside another is a corridor just inside the frame, or a wall on a margin. None if nothing tells."""
+    if not framed.has_way_out_of_each_end:
+        return inner
+    symbols_favour_the_frame = framed.wall in LIKELY_WALLS or inner.wall in LIKELY_FLOORS
+    if inner.wall in LIKELY_WALLS and not symbols_favour_the_frame:
+        return inner
+    if framed.has_door:
+        return framed
+    symbols_favour_the_inner = inner.wall in LIKELY_WALLS or framed.wall in LIKELY_FLOORS
+    if symbols_favour_the_frame and not symbols_favour_the_inner and inner.gaps_in_outer_wall:
+        return framed
+    return None
 
 
 def _either(table: Table, one: Symbol, other: Symbol) -> InputError:

@@ -1,18 +1,20 @@
 """A maze that is drawn larger than a pixel a cell: read on its lattice where it has one, and else on its pixels."""
 
 from dataclasses import replace
+from typing import NamedTuple
 
 import numpy as np
 from PIL import Image
 
 from solvers.formats.entries import Backdrop
 from solvers.formats.outline import border_of, box_of, makes_frame, openings_of, regions_of
-from solvers.formats.pictures.figure import figure_of, lettering, nearest, without_seams
+from solvers.formats.pictures.figure import Figure, figure_of, lettering, nearest
 from solvers.formats.pictures.ink import Ink, ink_of
 from solvers.formats.pictures.lattice import Axis, Finder, Lattice
 from solvers.formats.pictures.markers import HALF_DARK, Point
 from solvers.formats.pictures.pixels import straightened
 from solvers.formats.pictures.ruling import ruled_lattice
+from solvers.formats.pictures.widths import without_seams
 from solvers.formats.refusals import SAY_WHAT_IT_IS, NoProblem, needs_option
 from solvers.kinds.hints import Hints
 from solvers.kinds.maze.model import Terrain
@@ -25,7 +27,7 @@ from solvers.kinds.maze.reading.pictures.by_pixel import (
     check_one_start,
     whole_picture,
 )
-from solvers.runtime.errors import Mend
+from solvers.runtime.errors import InputError, Mend
 
 _FAINTLY_DARK = 64  # a hairline that blur has spread over two pixels
 _MOST_DOORS = 8
@@ -40,9 +42,11 @@ def read_drawn(picture: Image.Image, ink: Ink, backdrop: Backdrop, hints: Hints)
     ink = _with_dark_walls(ink, hints)
     figure = figure_of(ink.darkness >= _FAINTLY_DARK, ink.markers.ends)
     if figure and (turn := figure.turn):
-        picture, backdrop = straightened(picture, turn), replace(backdrop, turn=turn)
+        picture = straightened(picture, turn)
+        backdrop = replace(backdrop, turn=turn)
         ink = _with_dark_walls(ink_of(picture, hints), hints)
-    written = (ink.dark | (np.asarray(picture.convert("RGB").convert("HSV").getchannel("S")) > 100)) & ~ink.hidden
+    saturation = np.asarray(picture.convert("RGB").convert("HSV").getchannel("S"))
+    written = (ink.dark | (saturation > 100)) & ~ink.hidden
     if lattice := _lattice_of(ink, hints.cell):
         draft = _on_lattice(ink, lattice, backdrop, hints)
         _refuse_what_was_not_understood(draft, lattice.share_of(written), hints)
@@ -94,46 +98,101 @@ def _with_dark_walls(ink: Ink, hints: Hints) -> Ink:
 
 
 def _lattice_of(ink: Ink, pitch: float | None) -> Lattice | None:
-    whole = slice(0, ink.darkness.shape[0]), slice(0, ink.darkness.shape[1])
-    if ink.ruled_every and not pitch:
-        return _ruled(whole, ink.ruled_every)
-    if not pitch and (lattice := ruled_lattice(ink.darkness, ink.hidden)):
+    """The grid that the maze is drawn on, from the surest sign to the weakest. `pitch` is the user's cell=N."""
+    if not pitch and (lattice := _by_ruled_lines(ink)):
         return lattice
-    box, came_close = whole, False
-    for least in (HALF_DARK,) if ink.is_crisp else (HALF_DARK, _FAINTLY_DARK):
-        dark = without_seams(ink.darkness >= least) | (False if ink.costs is None else ink.costs > 0)
+    attempt = _by_walls(ink, pitch)
+    if attempt.lattice:
+        return attempt.lattice
+    if attempt.box == _whole(ink) and (lattice := _by_loose_blocks(ink, pitch)):
+        return lattice
+    if pitch:
+        return _ruled(attempt.box, pitch)
+    if attempt.came_close:
+        raise _unclear_grid(ink.dark[attempt.box])
+    return None
+
+
+def _whole(ink: Ink) -> tuple[slice, slice]:
+    height, width = ink.darkness.shape
+    return slice(0, height), slice(0, width)
+
+
+def _by_ruled_lines(ink: Ink) -> Lattice | None:
+    if ink.ruled_every:
+        return _ruled(_whole(ink), ink.ruled_every)
+    return ruled_lattice(ink.darkness, ink.hidden)
+
+
+class _Attempt(NamedTuple):
+    """What came of fitting a lattice to the walls."""
+
+    lattice: Lattice | None
+    box: tuple[slice, slice]  # the maze's frame, or the whole picture if it has none
+    came_close: bool = False  # no lattice fits, but the picture seems to be drawn on one
+
+
+def _by_walls(ink: Ink, pitch: float | None) -> _Attempt:
+    """Fit a lattice to the dark ink. In a blurred picture, then try the faint ink too."""
+    box = _whole(ink)
+    came_close = False
+    thresholds = (HALF_DARK,) if ink.is_crisp else (HALF_DARK, _FAINTLY_DARK)
+    for threshold in thresholds:
+        is_faint = threshold == _FAINTLY_DARK
+        dark = without_seams(ink.darkness >= threshold)
+        if ink.costs is not None:
+            dark = dark | (ink.costs > 0)
         figure = figure_of(dark, ink.markers.ends)
         if figure and figure.is_framed:
-            box, walls = figure.frame, figure.walls[figure.frame]
+            box = figure.frame
+            walls = figure.walls[box]
             finder = Finder(walls, ink.darkness[box], ink.hidden[box], pitch)
-            lattice = finder.in_a_frame(thin_only=least != HALF_DARK) or _past_letters(ink, box, walls, pitch)
+            lattice = finder.in_a_frame(thin_only=is_faint) or _past_letters(ink, box, walls, pitch)
             if lattice:
-                return lattice.moved(box[0].start, box[1].start)
+                return _Attempt(lattice.moved(box[0].start, box[1].start), box)
             came_close |= finder.came_close
-        elif least == HALF_DARK and (lattice := Finder(dark, ink.darkness, ink.hidden, pitch).on_open_ground()):
-            return lattice
-        came_close |= bool(
-            figure and not ink.is_crisp and figure.is_square_cut and figure.has_passages and ink.is_clear
-        )
-    if box == whole and ink.is_clear and ink.dark.any() and (inked := box_of(ink.dark | ink.hidden)) != whole:
-        loose = Finder(ink.dark[inked], ink.darkness[inked], ink.hidden[inked], pitch).on_open_ground()
-        if loose and pitch:
-            return loose.moved(inked[0].start, inked[1].start)
-        if loose and loose.rows.pitch > 3:
-            raise needs_option(
-                "the picture has blocks on a grid, but no line shows where that grid ends and the paper begins. Crop "
-                "it to the grid.",
-                None,
-                Mend("it ends at the outermost blocks", f"cell={loose.rows.pitch:.3g}"),
-            )
-    if came_close and not pitch:
-        rooms = np.bincount(regions_of(~ink.dark[box]).ravel())[1:]
-        is_ruled = 2 * rooms.max(initial=0) < rooms.sum()  # on its pixels, the lines would be walls
+        elif not is_faint and (lattice := Finder(dark, ink.darkness, ink.hidden, pitch).on_open_ground()):
+            return _Attempt(lattice, box)
+        came_close |= _is_a_blurred_grid(figure, ink)
+    return _Attempt(None, box, came_close)
+
+
+def _is_a_blurred_grid(figure: Figure | None, ink: Ink) -> bool:
+    if figure is None or ink.is_crisp:
+        return False
+    return bool(figure.is_square_cut and figure.has_passages and ink.is_clear)
+
+
+def _by_loose_blocks(ink: Ink, pitch: float | None) -> Lattice | None:
+    """For blocks that lie on a margin of paper, with no outer wall. Only the user can say where their grid ends."""
+    if not ink.is_clear or not ink.dark.any():
+        return None
+    inked = box_of(ink.dark | ink.hidden)
+    if inked == _whole(ink):
+        return None
+    lattice = Finder(ink.dark[inked], ink.darkness[inked], ink.hidden[inked], pitch).on_open_ground()
+    if not lattice:
+        return None
+    if pitch:
+        return lattice.moved(inked[0].start, inked[1].start)
+    if lattice.rows.pitch > 3:
         raise needs_option(
-            "the picture seems to be drawn on a grid, but its cells cannot be made out. Crop or sharpen it, or add "
-            f"cell=N for the pixels to a block{'' if is_ruled else '; cell=1 solves it on its pixels'}."
+            "the picture has blocks on a grid, but no line shows where that grid ends and the paper begins. Crop "
+            "it to the grid.",
+            None,
+            Mend("it ends at the outermost blocks", f"cell={lattice.rows.pitch:.3g}"),
         )
-    return _ruled(box, pitch) if pitch else None
+    return None
+
+
+def _unclear_grid(dark: np.ndarray) -> InputError:
+    room_sizes = np.bincount(regions_of(~dark).ravel())[1:]
+    is_ruled = 2 * room_sizes.max(initial=0) < room_sizes.sum()  # on its pixels, the lines would be walls
+    other_way = "" if is_ruled else "; cell=1 solves it on its pixels"
+    return needs_option(
+        "the picture seems to be drawn on a grid, but its cells cannot be made out. Crop or sharpen it, or add "
+        f"cell=N for the pixels to a block{other_way}."
+    )
 
 
 def _past_letters(ink: Ink, box: tuple[slice, slice], walls: np.ndarray, pitch: float | None) -> Lattice | None:
@@ -178,7 +237,8 @@ def _on_lattice(ink: Ink, lattice: Lattice, backdrop: Backdrop, hints: Hints) ->
         terrain = Terrain.of(is_open if paid is None else np.where(paid > 0, paid, is_open))
         draft = MazeDraft(terrain, ("Read as a picture of blocks.",))
     check_one_start(ink, hints)
-    rows, columns = lattice.rows, lattice.columns
+    rows = lattice.rows
+    columns = lattice.columns
     size = f"{rows.cells}×{columns.cells} cells of about {rows.pitch:.3g} pixels"
     draft = replace(
         draft,
@@ -192,18 +252,32 @@ def _on_lattice(ink: Ink, lattice: Lattice, backdrop: Backdrop, hints: Hints) ->
 
 
 def _on_pixels(ink: Ink, backdrop: Backdrop, hints: Hints) -> MazeDraft:
-    """Within the outer wall, whatever its shape."""
-    figure = figure_of(ink.dark, ink.markers.ends) if ink.is_clear and ink.costs is None else None
-    is_plain_grid = figure and ink.is_crisp and figure.is_framed and (figure.walls == ink.dark).all()
-    if figure and not is_plain_grid and figure.has_passages:
-        doors = figure.doors()
-        if doors is not None and len(doors) <= _MOST_DOORS:
-            middle = np.mean([(side.start, side.stop - 1) for side in figure.box], axis=1)
-            centre = nearest(np.argwhere(figure.inside & ~figure.walls), middle)
-            check_one_start(ink, hints)
-            draft = replace(whole_picture(ink, figure.walls, backdrop), doors=tuple(doors), centre=centre)
-            return within(draft, figure.inside, hints.has_placed_end)
+    """A pixel is a cell: within the outer wall if there is one, and else in the whole picture."""
+    if draft := _within_the_outer_wall(ink, backdrop, hints):
+        return draft
+    is_told = hints.cell or hints.has_placed_end
     is_marked = len(ink.markers.starts) == 1 and ink.markers.goals and ink.is_clear
-    if not (hints.cell or hints.has_placed_end or is_marked or (ink.is_crisp and ink.dark.any())):
+    is_a_drawing = ink.is_crisp and ink.dark.any()
+    if not (is_told or is_marked or is_a_drawing):
         raise NoProblem("the picture shows no maze. One has dark walls on light paper, and an outer wall or a grid.")
     return as_a_grid(ink, backdrop, hints)
+
+
+def _within_the_outer_wall(ink: Ink, backdrop: Backdrop, hints: Hints) -> MazeDraft | None:
+    """Whatever its shape. None if there is no such wall, or if the picture is a plain grid and nothing else."""
+    if not ink.is_clear or ink.costs is not None:
+        return None
+    figure = figure_of(ink.dark, ink.markers.ends)
+    if figure is None:
+        return None
+    is_plain_grid = ink.is_crisp and figure.is_framed and (figure.walls == ink.dark).all()
+    if is_plain_grid or not figure.has_passages:
+        return None
+    doors = figure.doors()
+    if doors is None or len(doors) > _MOST_DOORS:
+        return None
+    middle = np.mean([(side.start, side.stop - 1) for side in figure.box], axis=1)
+    centre = nearest(np.argwhere(figure.inside & ~figure.walls), middle)
+    check_one_start(ink, hints)
+    draft = replace(whole_picture(ink, figure.walls, backdrop), doors=tuple(doors), centre=centre)
+    return within(draft, figure.inside, hints.has_placed_end)

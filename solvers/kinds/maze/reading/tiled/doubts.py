@@ -9,8 +9,9 @@ from solvers.formats.refusals import SAY_WHAT_IT_IS
 from solvers.formats.symbols import Symbol, listed, spelt
 from solvers.formats.tiled.maps import Layer, TiledMap
 from solvers.formats.tiled.objects import Shape, tags_by_property
+from solvers.formats.tiled.tilesets import Tile
 from solvers.kinds.hints import Hints
-from solvers.kinds.maze.reading.tiled.names import SCENERY, is_a_wall, is_among, says_only
+from solvers.kinds.maze.reading.tiled.names import SCENERY, is_a_wall, is_among, is_settled, says_only
 from solvers.kinds.maze.reading.tiled.pieces import Named
 
 NAMELESS = "nameless"  # in ignore=, the objects with neither a name nor a class
@@ -87,27 +88,35 @@ def _strange_tiles(
     level: TiledMap, layer: Layer, is_open: np.ndarray, hints: Hints, is_needed: bool
 ) -> Iterator[Stranger]:
     """A layer that is needed for an end or a rule cannot be ignored as a whole."""
-    tiles = {
-        number: level.tile(number)
-        for number in np.unique(layer.tiles[is_open]).tolist()
-        if number and number not in (*hints.ignored, *hints.open, *dict(hints.costs))
-    }
-    tiles = {
-        number: tile
-        for number, tile in tiles.items()
-        if tile.collides is None and not (tile.kind and is_among((*hints.ignored, *hints.wall), tile.kind))
-    }
-    may_block = tiles and (layer.says_it_blocks or not says_only(SCENERY, layer.name))
-    absent = next((tile.absent for tile in tiles.values() if tile.absent), "") if len(tiles) > 1 else ""
-    if is_needed and (may_block or absent):
+    tiles = _unsettled_tiles(level, layer.tiles[is_open], hints)
+    if not tiles:
+        return
+    may_block = layer.says_it_blocks or not says_only(SCENERY, layer.name)
+    absent_file = ""
+    if len(tiles) > 1:
+        absent_file = next((tile.absent for tile in tiles.values() if tile.absent), "")
+
+    if is_needed and (may_block or absent_file):
         yield from (("the tile", float(number)) for number in tiles)
     elif may_block:
         yield "the layer", layer.name
-    elif absent:
-        yield f"the tiles from the absent file {absent}, in the layer", layer.name
+    elif absent_file:
+        yield f"the tiles from the absent file {absent_file}, in the layer", layer.name
     else:
-        for number, tile in tiles.items():
-            if tile.may_block or number in hints.wall:
-                yield "the colliding tile", float(number)
-            elif tile.kind and not says_only(SCENERY, tile.kind):
-                yield "the tiles of the class", tile.kind
+        yield from _strangers_in_scenery(tiles, hints)
+
+
+def _unsettled_tiles(level: TiledMap, numbers: np.ndarray, hints: Hints) -> dict[int, Tile]:
+    """Of the tiles with these numbers, those of which neither the options nor a tileset say whether they block."""
+    named = (*hints.ignored, *hints.open, *dict(hints.costs))
+    tiles = {number: level.tile(number) for number in np.unique(numbers).tolist() if number and number not in named}
+    return {number: tile for number, tile in tiles.items() if not is_settled(tile, hints)}
+
+
+def _strangers_in_scenery(tiles: dict[int, Tile], hints: Hints) -> Iterator[Stranger]:
+    """In a layer such as Ground, a tile is doubted only if something about that tile says that it may block."""
+    for number, tile in tiles.items():
+        if tile.may_block or number in hints.wall:
+            yield "the colliding tile", float(number)
+        elif tile.kind and not says_only(SCENERY, tile.kind):
+            yield "the tiles of the class", tile.kind

@@ -6,6 +6,7 @@ from collections.abc import Iterable, Sequence
 from solvers.formats.symbols import Symbol, spelt
 from solvers.formats.tiled.maps import Layer
 from solvers.formats.tiled.objects import Shape
+from solvers.formats.tiled.tilesets import Tile
 from solvers.kinds.hints import Hints
 
 COLLISIONS = {"collision", "collisions", "collide", "collides", "collidable", "collider", "colliders"}
@@ -43,12 +44,18 @@ def is_a_wall(item: Shape, hints: Hints) -> bool:
     return (item.collides or says_only(COLLISIONS, item.kind)) and not is_spared
 
 
+def is_settled(tile: Tile, hints: Hints) -> bool:
+    """Whether its tileset says if it collides, or ignore= or wall= names its class."""
+    if tile.collides is not None:
+        return True
+    return bool(tile.kind) and is_among((*hints.ignored, *hints.wall), tile.kind)
+
+
 def layers_among(given: Sequence[Symbol], layers: Iterable[Layer]) -> list[Layer]:
     """A name that one of a layer's objects has too stands for that object alone."""
 
     def stands_for(name: Symbol, layer: Layer) -> bool:
-        return is_among([name], *layer.names) and not is_among(
-            [name], *(one for item in layer.objects for one in item.names)
-        )
+        names_of_objects = (one for item in layer.objects for one in item.names)
+        return is_among([name], *layer.names) and not is_among([name], *names_of_objects)
 
     return [layer for layer in layers if any(stands_for(name, layer) for name in given)]

@@ -3,6 +3,7 @@
 import math
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
+from typing import NamedTuple
 
 import numpy as np
 
@@ -17,75 +18,140 @@ from solvers.kinds.hints import Hints
 from solvers.kinds.maze.cells import ends_of
 from solvers.kinds.maze.model import Terrain
 from solvers.kinds.maze.reading.drafts import MazeDraft
-from solvers.kinds.maze.reading.legend import legend_of
+from solvers.kinds.maze.reading.legend import Legend, legend_of
 from solvers.kinds.maze.reading.marks import Marks
 from solvers.kinds.maze.reading.tiled.doubts import doubts_of, unpaired
-from solvers.kinds.maze.reading.tiled.ends import find_end
-from solvers.kinds.maze.reading.tiled.names import COLLISIONS, WALLS, is_a_wall, is_among, layers_among, mentions
+from solvers.kinds.maze.reading.tiled.ends import End, find_end
+from solvers.kinds.maze.reading.tiled.names import (
+    COLLISIONS,
+    WALLS,
+    is_a_wall,
+    is_among,
+    is_settled,
+    layers_among,
+    mentions,
+)
 from solvers.kinds.maze.reading.tiled.pieces import Named
 from solvers.kinds.mechanics import Pieces
 from solvers.runtime.errors import InputError, Mend, quoted
 
-_MOST_TILES, _MOST_LAYERS = 10_000, 10
+_MOST_TILES = 10_000
+_MOST_LAYERS = 10
 _HOW_TO_MARK = "Add objects named start and exit, or name other objects or tiles with start=NAME and goal=NAME"
 
 
+class _LayerRoles(NamedTuple):
+    """A map's layers, by what each says about the walls."""
+
+    by_number: list[Layer]  # the options sort their tiles into walls and ground
+    whole: list[Layer]  # all that is in them is wall
+    others: list[Layer]  # the rest of those that are read
+    are_chosen: bool  # whether layer= named any
+
+    @property
+    def choices(self) -> tuple[str, ...]:
+        choices = []
+        if self.by_number:
+            choices.append(f"The tiles are those of the layer {_names(self.by_number)}.")
+        if self.whole:
+            choices.append(f"The walls are all that is in the layer {_names(self.whole)}.")
+        return tuple(choices)
+
+
 def maze_of_map(level: TiledMap, hints: Hints, editor: str = "a Tiled map") -> MazeDraft:
+    # First find all that is no wall: the ends, and the keys, doors and the like that the rules name.
     ignored = layers_among(hints.ignored, level.layers)
-    start, goal = (find_end(end, level, ignored, hints) for end in ("start", "goal"))
+    start = find_end("start", level, ignored, hints)
+    goal = find_end("goal", level, ignored, hints)
     named = Named.of(level, ignored, hints)
-    layers = [one for one in level.layers if one not in ignored and not is_among(_words(hints.open), *one.names)]
-    ends, layers = start.objects + goal.objects + named.all_objects, [_without(named, layer) for layer in layers]
-    if marks := start.tiles + goal.tiles:  # they are ground, in whichever layer they lie
+    ends = start.objects + goal.objects + named.all_objects
+    marks = start.tiles + goal.tiles
+    if marks:  # they are ground, in whichever layer they lie
         hints = replace(hints, costs=(*hints.costs, *((float(tile), 1.0) for tile in marks)))
+
+    layers = _layers_to_read(level, ignored, named, hints)
+    roles = _roles_of(level, layers, ends, marks, hints)
+    costs, doubts = _costs_by_number(level, roles.by_number, hints)
+    walls = _single_walls(level, layers + ignored, ends, hints)
+    for layer in roles.whole:
+        walls |= _covered(level, layer, ends, marks)
+    if not roles.are_chosen:
+        walls |= _under_wall_numbers(level, ignored, hints)
+    _check_walls_were_found(level, roles, walls)
+    costs = costs * ~walls
+
+    first = None if hints.start_is_placed else start.one_cell(costs > 0)
+    goals = goal.all_cells(costs > 0)
+    pieces = named.pieces(costs > 0)
+    if level.is_infinite:
+        inside = _painted_part(level, roles.whole + roles.by_number, ends_of(first, goals), pieces)
+        costs = costs * inside
+    doubts += doubts_of(level, roles.others, ends, marks, named, costs > 0, hints)
+    doubts += unpaired(level, named, hints)
+    if level.is_infinite:  # cut only below and to the right, so that no cell changes its row or column
+        rows, columns = box_of(inside)
+        costs = costs[: rows.stop, : columns.stop]
+
+    guesses = _guesses(start, goal)
+    return MazeDraft(
+        Terrain.of(costs),
+        (f"Read as {editor}.",),
+        first,
+        goals,
+        choices=roles.choices,
+        doubts=(*guesses.values(), *doubts),
+        guessed_ends=tuple(guesses),
+        replaced_ends=("start",) if hints.start_is_placed and start.exists else (),
+        how_to_mark=_HOW_TO_MARK,
+        mechanics=hints.mechanics,
+        pieces=pieces,
+    )
+
+
+def _layers_to_read(level: TiledMap, ignored: list[Layer], named: Named, hints: Hints) -> list[Layer]:
+    """Those that neither ignore= nor open= names."""
+    called_open = _words(hints.open)
+    kept = [layer for layer in level.layers if layer not in ignored and not is_among(called_open, *layer.names)]
+    return [_without(named, layer) for layer in kept]
+
+
+def _roles_of(level: TiledMap, layers: list[Layer], ends: list[Shape], marks: list[int], hints: Hints) -> _LayerRoles:
+    """The options decide. Without layer=, the layers' own names count too."""
     chosen = _chosen(level, layers, hints)
     by_number = _by_number(level, chosen or layers, hints, marks)
     called_walls = [layer for layer in layers if is_among(_words(hints.wall), *layer.names)]
-    whole = [
-        one
-        for one in dict.fromkeys([*(chosen or _named_for_walls(level, layers, ends)), *called_walls])
-        if one not in by_number
-    ]
+    with_walls = chosen or _named_for_walls(level, layers, ends)
+    whole = [layer for layer in dict.fromkeys(with_walls + called_walls) if layer not in by_number]
+    others = [layer for layer in layers if layer not in whole + by_number]
+    return _LayerRoles(by_number, whole, others, are_chosen=bool(chosen))
 
-    costs, doubts = _costs_by_number(level, by_number, hints)
-    walls = _single_walls(level, layers + ignored, ends, hints)
-    for layer in whole:
-        walls |= _covered(level, layer, ends, marks)
-    for layer in (layer for layer in ignored if layer.has_tiles and not chosen):
-        walls |= np.isin(layer.tiles, _numbers(hints.wall))
-    if not by_number and (walls.all() or not (whole or walls.any())):
+
+def _under_wall_numbers(level: TiledMap, layers: list[Layer], hints: Hints) -> np.ndarray:
+    """The cells in which one of these layers has a tile that wall= names by its number."""
+    walls = np.zeros(level.shape, np.bool_)
+    for layer in layers:
+        if layer.has_tiles:
+            walls |= np.isin(layer.tiles, _numbers(hints.wall))
+    return walls
+
+
+def _check_walls_were_found(level: TiledMap, roles: _LayerRoles, walls: np.ndarray) -> None:
+    if roles.by_number:
+        return
+    has_no_walls = not roles.whole and not walls.any()
+    if has_no_walls or walls.all():
         raise needs_option(
             "no layer shows where the walls are. Call one Collision or Walls, name one with layer=, or name tiles "
             f"with wall= or open=. {_contents(level)}",
             None,
             *_other_walls(level),
         )
-    costs = costs * ~walls
-    first = None if hints.start_is_placed else start.one_cell(costs > 0)
-    goals = goal.all_cells(costs > 0)
-    pieces = named.pieces(costs > 0)
-    if level.is_infinite:
-        inside = _painted_part(level, whole + by_number, ends_of(first, goals), pieces)
-        costs = costs * inside
-    others = [one for one in layers if one not in whole + by_number]
-    doubts += doubts_of(level, others, ends, marks, named, costs > 0, hints)
-    doubts += unpaired(level, named, hints)
-    if level.is_infinite:
-        costs = costs[tuple(slice(side.stop) for side in box_of(inside))]
-    told = (("The tiles are those of the layer", by_number), ("The walls are all that is in the layer", whole))
-    return MazeDraft(
-        Terrain.of(costs),
-        (f"Read as {editor}.",),
-        first,
-        goals,
-        choices=tuple(f"{words} {_names(some)}." for words, some in told if some),
-        doubts=(*filter(None, [start.doubt, goal.doubt]), *doubts),
-        guessed_ends=tuple(end for end, found in (("start", start), ("goal", goal)) if found.doubt),
-        replaced_ends=("start",) if hints.start_is_placed and start.exists else (),
-        how_to_mark=_HOW_TO_MARK,
-        mechanics=hints.mechanics,
-        pieces=pieces,
-    )
+
+
+def _guesses(start: End, goal: End) -> dict[str, str]:
+    """For each end that is in doubt, why."""
+    doubts = {"start": start.doubt, "goal": goal.doubt}
+    return {end: doubt for end, doubt in doubts.items() if doubt}
 
 
 def _words(symbols: Sequence[Symbol]) -> list[str]:
@@ -151,26 +217,38 @@ def _by_number(level: TiledMap, layers: list[Layer], hints: Hints, marks: list[i
 
 
 def _costs_by_number(level: TiledMap, layers: list[Layer], hints: Hints) -> tuple[np.ndarray, list[str]]:
-    """A cell costs the most that any of these layers asks. Give the doubts too."""
-    costs, doubts = np.ones(level.shape, np.bool_), []
-    hints = replace(hints, cells=None, wall=hints.wall if hints.wall or hints.open else (math.inf,))
+    """A cell costs the most that any of these layers asks, and is a wall if any says so. Give the doubts too."""
+    costs = np.ones(level.shape, np.bool_)
+    doubts: list[str] = []
+    hints = replace(hints, cells=None)
+    if not (hints.wall or hints.open):
+        hints = replace(hints, wall=(math.inf,))  # a wall that no tile is, so that the legend guesses none
     for layer in map(_on_the_grid, layers):
         legend = legend_of(Table.of_numbers(layer.tiles), hints, Marks())
-        tiles = {number: level.tile(int(number)) for number in legend.table.numbers.tolist() if number}
-        legend.unexplained = [
-            number
-            for number, tile in tiles.items()
-            if number in legend.unexplained or (tile.may_block and number not in (*hints.named, *hints.ignored))
-            if tile.collides is None
-            and legend.costs[legend.table.id_of(number)]
-            and not (tile.kind and is_among((*hints.ignored, *hints.wall), tile.kind))
-        ]
-        own = (legend.costs if legend.costs.max() > 1 or (legend.costs % 1).any() else legend.costs > 0)[
-            legend.table.ids
-        ]
-        costs = own if layer is layers[0] else np.maximum(costs, own) * (costs > 0) * (own > 0)
+        legend.unexplained = _unexplained_tiles(level, legend, hints)
+        is_uneven = legend.costs.max() > 1 or (legend.costs % 1).any()
+        by_tile = legend.costs if is_uneven else legend.costs > 0
+        own = by_tile[legend.table.ids]
+        if layer is layers[0]:
+            costs = own
+        else:
+            is_open_in_both = (costs > 0) & (own > 0)
+            costs = np.maximum(costs, own) * is_open_in_both
         doubts += legend.doubts(hints)
     return costs, doubts
+
+
+def _unexplained_tiles(level: TiledMap, legend: Legend, hints: Hints) -> list[Symbol]:
+    """Those that became ground, although neither the options nor their tileset say that they are."""
+    unexplained: list[Symbol] = []
+    for number in filter(None, legend.table.numbers.tolist()):
+        tile = level.tile(int(number))
+        is_named = number in (*hints.named, *hints.ignored)
+        is_suspect = number in legend.unexplained or (tile.may_block and not is_named)
+        is_ground = legend.costs[legend.table.id_of(number)] != 0
+        if is_suspect and is_ground and not is_settled(tile, hints):
+            unexplained.append(number)
+    return unexplained
 
 
 def _single_walls(level: TiledMap, layers: list[Layer], ends: list[Shape], hints: Hints) -> np.ndarray:
@@ -211,8 +289,10 @@ def _covered(level: TiledMap, layer: Layer, ends: list[Shape], marks: Sequence[i
 
 def _cover(walls: np.ndarray, item: Shape, layer: Layer) -> None:
     """A slanted or thin wall could slip between the middles of cells, and seal nothing."""
-    first, last = item.outline.min(axis=0), item.outline.max(axis=0)
-    box, is_off_the_map = item.box(layer.shape), (last <= 0).any() or (first >= layer.shape).any()
+    first = item.outline.min(axis=0)
+    last = item.outline.max(axis=0)
+    is_off_the_map = (last <= 0).any() or (first >= layer.shape).any()
+    box = item.box(layer.shape)
     if not is_off_the_map and not (item.is_upright_rectangle and walls[box].size):
         raise InputError(
             f"{item.title} of the layer {quoted(layer.name)} is no upright rectangle over the middle of a cell. Draw "
@@ -242,7 +322,8 @@ def _contents(level: TiledMap) -> str:
             return f"{len(layer.objects):,} objects"
         numbers, counts = np.unique(layer.tiles, return_counts=True)
         commonest = numbers[np.argsort(-counts, kind="stable")].tolist()
-        return ", ".join([*map(str, commonest[:12]), *(["…"] if commonest[12:] else [])])
+        told = ", ".join(map(str, commonest[:12]))
+        return f"{told}, …" if len(commonest) > 12 else told
 
     told = "; ".join(f"{quoted(layer.name)} has {contents_of(layer)}" for layer in level.layers[:_MOST_LAYERS])
     return f"Its layers, with their commonest tiles first: {told or 'none'}."
