@@ -11,11 +11,12 @@ report: .venv/run.installed
 test: .venv/dev.installed
 	$(BIN)/python -m pytest -n auto --maxprocesses 4 --dist loadfile
 
-lint: .venv/dev.installed
+lint: .venv/dev.installed .ci/node_modules/installed
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
 	$(BIN)/lint-imports
+	.ci/node_modules/.bin/eslint --config .ci/eslint.config.mjs templates/assets
 
 # make bench KORF=korf100.txt KORF24=korf24.txt MOVINGAI=folder WARTHOG=program WARTHOG_JPS=program LARGE=1; each is optional.
 bench: .venv/run.installed .venv-peers/installed
@@ -31,6 +32,10 @@ bench: .venv/run.installed .venv-peers/installed
 
 .venv/dev.installed: .venv/run.installed requirements-dev.txt
 	$(BIN)/python -m pip install --quiet -r requirements-dev.txt
+	touch $@
+
+.ci/node_modules/installed: .ci/package.json
+	cd .ci && npm install --no-package-lock --no-audit --no-fund --ignore-scripts
 	touch $@
 
 .venv-peers/installed: benchmarks/requirements.txt
