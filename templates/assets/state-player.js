@@ -1,10 +1,10 @@
 // A solution of a user's own problem, state by state.
 "use strict";
 (() => {
-  const { element, number, address } = Pathfolio;
+  const { element, number } = Pathfolio;
   const { states, runs, colours } = Pathfolio.data.solutions;
   const root = document.getElementById("solution");
-  const [choice, stage, rows, cut] = ["select", ".stage-state", "tbody", ".cut"].map((part) => root.querySelector(part));
+  const stage = root.querySelector(".stage-state");
 
   // As the macro `state` in custom_parts.html draws it.
   function drawn([label, drawing]) {
@@ -19,27 +19,17 @@
     return element("div", { class: "state-grid", style: `--columns:${columns}`, role: "img", "aria-label": label }, ...lines);
   }
 
-  function show(step) {
-    const run = runs[choice.selectedIndex];
-    stage.replaceChildren(drawn(states[run.states[step]]));
-    const labelOf = (row) => (root.querySelectorAll("th").length > 3 ? [states[run.states[row]][0]] : []);
-    const cellsOf = (row) => [number(row), run.actions[row - 1] ?? "start", ...labelOf(row), number(run.g[row])];
-    Pathfolio.showRowsAround(rows, step, run.states.length - 1, cellsOf);
+  function cellsOf(run, step) {
+    const hasStateColumn = root.querySelectorAll("th").length > 3;
+    const [label] = states[run.states[step]];
+    return [number(step), run.actions[step - 1] ?? "start", ...(hasStateColumn ? [label] : []), number(run.g[step])];
   }
 
-  function load() {
-    const { states: played, steps } = runs[choice.selectedIndex];
-    cut.hidden = steps < played.length;
-    cut.textContent = `The first ${number(played.length - 1)} of ${number(steps)} moves are played.`;
-    transport.load(played.length - 1, played.length > 100 ? 6 : 1.5);
-  }
-
-  const transport = new Pathfolio.Transport(root, show);
-  choice.append(...runs.map((run) => element("option", { value: run.name }, `${run.title}: ${number(run.steps)} moves`)));
-  choice.selectedIndex = Math.max(0, runs.findIndex((run) => run.name === address.get("run")));
-  choice.onchange = () => {
-    address.set({ run: choice.selectedIndex ? choice.value : null, move: null });
-    load();
-  };
-  load();
+  new Pathfolio.PathPlayer(root, runs, {
+    titleOf: (run) => `${run.title}: ${number(run.steps)} moves`,
+    lastStepOf: (run) => run.states.length - 1,
+    speedOf: (run) => (run.states.length > 100 ? 6 : 1.5),
+    draw: (run, step) => stage.replaceChildren(drawn(states[run.states[step]])),
+    cellsOf,
+  });
 })();

@@ -84,3 +84,56 @@ Pathfolio.Transport = class {
     this.button.textContent = "Play";
   }
 };
+
+// A player of solutions: the choice of one, the transport, the table of steps, and the note on a path that is cut.
+Pathfolio.PathPlayer = class {
+  // A path has a `name`, and its whole number of `steps`. The page says how to show one:
+  //   titleOf(path)       its text in the list
+  //   lastStepOf(path)    the last step that the page holds, as a long path is cut
+  //   speedOf(path)       in steps a second
+  //   draw(path, step)    draws that moment
+  //   cellsOf(path, step) the texts of that step's row
+  constructor(root, paths, page) {
+    const { element, address } = Pathfolio;
+    Object.assign(this, { paths, page });
+    this.choice = root.querySelector("select");
+    this.rows = root.querySelector("tbody");
+    this.cut = root.querySelector(".cut");
+    this.transport = new Pathfolio.Transport(root, (step) => this.show(step));
+    this.choice.append(...paths.map((path) => element("option", { value: path.name }, page.titleOf(path))));
+    this.choice.selectedIndex = Math.max(0, paths.findIndex((path) => path.name === address.get("run")));
+    this.choice.onchange = () => this.restart();
+    this.load();
+  }
+
+  get path() {
+    return this.paths[this.choice.selectedIndex];
+  }
+
+  choose(name) {
+    this.choice.value = name;
+    this.restart();
+  }
+
+  // The first path is the usual one, so the address need not name it.
+  restart() {
+    const isFirst = this.choice.selectedIndex === 0;
+    Pathfolio.address.set({ run: isFirst ? null : this.choice.value, move: null });
+    this.load();
+  }
+
+  load() {
+    const { number } = Pathfolio;
+    const { path, page } = this;
+    const last = page.lastStepOf(path);
+    this.cut.hidden = path.steps <= last;
+    this.cut.textContent = `The first ${number(last)} of ${number(path.steps)} moves are played.`;
+    this.transport.load(last, page.speedOf(path));
+  }
+
+  show(step) {
+    const { path, page } = this;
+    page.draw(path, step);
+    Pathfolio.showRowsAround(this.rows, step, page.lastStepOf(path), (row) => page.cellsOf(path, row));
+  }
+};
