@@ -146,17 +146,8 @@ class Folder:
             self._write_anew(files, facts)
             return
         self.is_new = False
-        present = {name: _read(self.path / name) for name in files}
-        changed = {name: content for name, content in files.items() if present[name] != content}
-        self.refuse_to_overwrite([MANIFEST, *changed])
-        changed = {
-            name: content for name, content in changed.items() if not (present[name] and self._is_an_input(name))
-        }
-        edited = {name: _checksum(old) for name in changed if (old := present[name])}
-        edited = {name: checksum for name, checksum in edited.items() if checksum not in self.checksums.get(name, ())}
-        checksums = {name: [_checksum(files[name])] for name in sorted(files)}
-        checksums |= {name: self.checksums[name] for name in sorted(keeping) if name not in files and self.holds(name)}
-        checksums = dict(sorted(checksums.items()))
+        changed, edited = self._changes(files)
+        checksums = self._checksums_after(files, keeping)
         stale = [name for name in self.checksums if name not in checksums and self.read(name) is not None]
         if changed:
             self._stage(changed, checksums, {**facts, "drawn_from": None})
@@ -165,6 +156,30 @@ class Folder:
             if not self._is_an_input(name):
                 (self.path / name).unlink()
         self._write_manifest(checksums, facts)
+
+    def _changes(self, files: Files) -> tuple[Files, dict[str, str]]:
+        """The files to write, and the checksums of the edited ones in their places. A user's own file is refused."""
+        present = {name: _read(self.path / name) for name in files}
+        differing = [name for name, content in files.items() if present[name] != content]
+        self.refuse_to_overwrite([MANIFEST, *differing])
+        changed: Files = {}
+        edited: dict[str, str] = {}
+        for name in differing:
+            old = present[name]
+            if old and self._is_an_input(name):
+                continue
+            changed[name] = files[name]
+            if old and (checksum := _checksum(old)) not in self.checksums.get(name, ()):
+                edited[name] = checksum
+        return changed, edited
+
+    def _checksums_after(self, files: Files, keeping: Iterable[str]) -> dict[str, list[str]]:
+        """What the manifest will list, in the order of the names."""
+        checksums = {name: [_checksum(content)] for name, content in files.items()}
+        for name in sorted(keeping):
+            if name not in files and self.holds(name):
+                checksums[name] = self.checksums[name]
+        return dict(sorted(checksums.items()))
 
     def _write_anew(self, files: Files, facts: Json) -> None:
         checksums, partial = (

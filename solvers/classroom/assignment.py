@@ -38,24 +38,48 @@ def steps_on_a_sheet(entry: Entry, book: Book) -> int:
 def corrections(entries: Sequence[Entry], book: Book, names: Iterable[str]) -> dict[str, Entry]:
     """For --regrade: by the key of each earlier question, the line that takes its place."""
     questions = each_once(entries)
-    earlier = {posed.key: posed for posed in (*book.printed, *(one.posed for one in book.questions.values()))}
-    listed, replaced = {entry.question for entry in questions}, dict[str, Entry]()
+    marked = [question.posed for question in book.questions.values()]
+    earlier = {posed.key: posed for posed in (*book.printed, *marked)}
+    listed = {entry.question for entry in questions}
+    dropped = [posed for posed in earlier.values() if posed.key not in listed]
+    replaced: dict[str, Entry] = {}
     for name in names:
-        meant = [entry for entry in questions if plain(name) in map(plain, (str(entry.number), *names_of(entry)))]
-        if not meant:
-            raise InputError(f"--regrade: no problem of this list is called {quoted(name)}. Give its name= or number.")
-        replaced |= {entry.question: entry for entry in meant if entry.question in earlier}
-        changed = [entry for entry in meant if entry.question not in earlier]
-        for known_as in {Posed.of(entry).name for entry in changed}:
-            new = [entry for entry in changed if Posed.of(entry).name == known_as]
-            old = [posed for posed in earlier.values() if posed.name == known_as and posed.key not in listed]
-            if len(old) != len(new):
-                raise InputError(
-                    f"--regrade: cannot tell which earlier problem {new[0].title} corrects. "
-                    "Give the whole list, and keep the problem's name."
-                )
-            replaced |= dict(zip((posed.key for posed in sorted(old, key=lambda posed: posed.number)), new))
+        changed = []
+        for entry in _entries_called(name, questions):
+            if entry.question in earlier:  # the same problem, so it takes its own place
+                replaced[entry.question] = entry
+            else:
+                changed.append(entry)
+        replaced |= _paired_by_name(changed, dropped)
     return replaced
+
+
+def _entries_called(name: str, questions: Sequence[Entry]) -> list[Entry]:
+    meant = []
+    for entry in questions:
+        its_names = (str(entry.number), *names_of(entry))
+        if plain(name) in map(plain, its_names):
+            meant.append(entry)
+    if not meant:
+        raise InputError(f"--regrade: no problem of this list is called {quoted(name)}. Give its name= or number.")
+    return meant
+
+
+def _paired_by_name(changed: Sequence[Entry], dropped: Sequence[Posed]) -> dict[str, Entry]:
+    """Each changed line, by the key of the dropped question that had its name. Several of one name pair in order."""
+    pairs: dict[str, Entry] = {}
+    for name in {Posed.of(entry).name for entry in changed}:
+        new = [entry for entry in changed if Posed.of(entry).name == name]
+        old = [posed for posed in dropped if posed.name == name]
+        if len(old) != len(new):
+            raise InputError(
+                f"--regrade: cannot tell which earlier problem {new[0].title} corrects. "
+                "Give the whole list, and keep the problem's name."
+            )
+        old.sort(key=lambda posed: posed.number)
+        for posed, entry in zip(old, new):
+            pairs[posed.key] = entry
+    return pairs
 
 
 def held_against_the_site(

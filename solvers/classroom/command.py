@@ -76,6 +76,10 @@ class Request(NamedTuple):
     prune: bool
 
 
+def _is_made_by_students(entry: Entry) -> bool:
+    return isinstance(entry.problem, OfEachStudent)
+
+
 class Classroom:
     """The command calls `code` and `begin`, and the batch calls the rest."""
 
@@ -157,35 +161,51 @@ class Classroom:
         The lines whose problems the students make are taken out of the batch. `read` are the files of the problems.
         """
         request = self._request
-        has_code = options.has_submissions or any(isinstance(one.problem, OfEachStudent) for one in inputs.entries)
-        is_marked = bool(request.answers or request.regrade) or (has_code and not request.rehearse)
-        if self._students and not has_code:
-            raise InputError("--submissions has nothing to mark. Add --function, or a line that names its --problem.")
-        if request.roster and not is_marked and not request.rehearse:
-            raise InputError("--roster is for marking. Add --submissions, --solver, --function or --answers.")
+        has_code = options.has_submissions or any(map(_is_made_by_students, inputs.entries))
+        marks_sheets = bool(request.answers or request.regrade)
+        marks_code = has_code and not request.rehearse
+        is_marked = marks_sheets or marks_code
+        self._refuse_idle_options(has_code, is_marked)
         if not (is_marked or request.per_sheet or request.rehearse):
             return options
-        book, entries = self._book, numbered(inputs.entries)
-        self._corrections = assignment.corrections(entries, book, request.regrade)
-        book.correct(self._corrections)
-        if is_marked or request.per_sheet:
-            entries = assignment.held_against_the_site(
-                entries,
-                book,
-                request.out,
-                has_sheets=bool(request.answers),
-                has_code=has_code,
-                is_a_class=bool(self._students or request.roster),
-                prints=bool(request.per_sheet),
-            )
-        inputs.entries = [entry for entry in entries if not isinstance(entry.problem, OfEachStudent)]
+
+        book = self._book
+        entries = self._held_against_the_book(numbered(inputs.entries), has_code, is_marked)
+        inputs.entries = [entry for entry in entries if not _is_made_by_students(entry)]
         self._questions = each_once(inputs.entries)
-        self._made_by_students = [entry for entry in each_once(entries) if isinstance(entry.problem, OfEachStudent)]
+        self._made_by_students = list(filter(_is_made_by_students, each_once(entries)))
         if request.per_sheet:
             paper.check(self._questions)
         if book.class_list and (is_marked or request.roster):
-            grade_column(book.class_list, book.grade_column)
-        return self._with_the_work(inputs, options, read) if is_marked else options
+            grade_column(book.class_list, book.grade_column)  # to refuse a wrong one before any work is run
+        if is_marked:
+            return self._with_the_work(inputs, options, read)
+        return options
+
+    def _refuse_idle_options(self, has_code: bool, is_marked: bool) -> None:
+        if self._students and not has_code:
+            raise InputError("--submissions has nothing to mark. Add --function, or a line that names its --problem.")
+        if self._request.roster and not is_marked and not self._request.rehearse:
+            raise InputError("--roster is for marking. Add --submissions, --solver, --function or --answers.")
+
+    def _held_against_the_book(self, entries: list[Entry], has_code: bool, is_marked: bool) -> list[Entry]:
+        """Corrections are entered first, so that a corrected problem is not refused as a changed one."""
+        request = self._request
+        book = self._book
+        self._corrections = assignment.corrections(entries, book, request.regrade)
+        book.correct(self._corrections)
+        only_rehearses = not (is_marked or request.per_sheet)
+        if only_rehearses:
+            return entries
+        return assignment.held_against_the_site(
+            entries,
+            book,
+            request.out,
+            has_sheets=bool(request.answers),
+            has_code=has_code,
+            is_a_class=bool(self._students or request.roster),
+            prints=bool(request.per_sheet),
+        )
 
     def _authors(self) -> dict[str, list[tuple[Entry, Found]]]:
         problems.check_the_lines(self._made_by_students)
@@ -272,22 +292,21 @@ class Classroom:
     def publish(self, batch: "Batch", runner: Runner, top: Folder, kept: set[str]) -> Files:
         prunes = self._request.prune and batch.is_whole
         book = self._read_the_book(top, prunes)
-        if prunes and not any(posed.directory in runner.finished for posed in book.printed):
-            book.printed, book.tables = [], {}  # the handout stays if this batch has its problems
-        self._site = site = ClassSite(book, top)
-        files, marker = Files(), self._marker
-        if marker and marker.is_done and (marker.marks or self._corrections):
-            batch.checks += marker.later_checks()
-            book.labels |= {student.who: student.label for student in self._students}
-            book.correct(self._corrections)
-            files |= marker.enter(book, self._roster(book), runner)
-            files |= site.with_new_marks(marker.marks, batch.tally)
-        elif marker and not marker.is_done:
-            self.said.append("No grade was changed, as the marking was not finished.")
-        files = files or site.if_damaged()
+        if prunes:
+            has_printed_problems = any(posed.directory in runner.finished for posed in book.printed)
+            if not has_printed_problems:  # the handout stays only if this batch has its problems
+                book.printed = []
+                book.tables = {}
+
+        site = ClassSite(book, top)
+        self._site = site
+        files = self._enter_the_marks(batch, runner, book, site)
+        if not files:
+            files = site.if_damaged()
         kept -= site.outdated
         self.said += site.said
-        if self._exercises:
+
+        if self._exercises:  # a new handout takes the place of the old
             kept -= {name for name in kept if is_of_the_handout(name)}
             files |= paper.printed(self._exercises, self._questions, self._request.per_sheet, book)
             self.said.append(paper.what_next(top.path))
@@ -300,6 +319,22 @@ class Classroom:
         if book.marks or book.printed:
             files[MARKS] = marks_json(book)
         return files
+
+    def _enter_the_marks(self, batch: "Batch", runner: Runner, book: Book, site: ClassSite) -> Files:
+        """Write this batch's marks into the book. Give the files that show them, or none if nothing is new."""
+        marker = self._marker
+        if not marker:
+            return {}
+        if not marker.is_done:
+            self.said.append("No grade was changed, as the marking was not finished.")
+            return {}
+        if not marker.marks and not self._corrections:
+            return {}
+        batch.checks += marker.later_checks()
+        book.labels |= {student.who: student.label for student in self._students}
+        book.correct(self._corrections)
+        evidence = marker.enter(book, self._roster(book), runner)
+        return evidence | site.with_new_marks(marker.marks, batch.tally)
 
     def for_gradescope(self, batch: "Batch") -> bytes:
         marked = [one for one in self._site.submissions if one.latest] if self._site else []

@@ -65,32 +65,47 @@ def _by_who(marks: Iterable[Mark]) -> dict[str, list[Mark]]:
 
 def small_cases(latest: list[Mark], runner: Runner, workers: Workers) -> Cases:
     """A run that was stopped at a limit would cost as much again on each try, so it gets none."""
-    options, calls, owners = runner.options, [], []
-    if not options.submissions.programs or runner.interrupted:
+    submissions = runner.options.submissions
+    if not submissions.programs or runner.interrupted:
         return {}
-    evidence, marks = _Evidence(runner.tasks, options.out), _by_who(latest)
-    for program in options.submissions.programs:
-        sorts: dict[tuple, Mark] = {}
-        for mark in sorted(marks.get(program.name, ()), key=lambda mark: mark.is_right):
-            is_longer = mark.fault == "longer" and mark.must_be_optimal and not mark.tested  # else a probe shows it
-            is_shown = mark.by == "program" and not evidence.entries[mark.question].marking.is_hidden
-            if is_shown and (mark.fault in _SHRUNK_FAULTS or is_longer) and _can_be_shrunk(program):
-                kind = None if mark.status == "error" else evidence.problems[mark.question].kind
-                sorts.setdefault((kind, mark.fault), mark)
-        for mark in list(sorts.values())[:_MOST_CASES]:
+    evidence = _Evidence(runner.tasks, runner.options.out)
+    marks = _by_who(latest)
+    calls: list[Callable[[], Shrunk | None]] = []
+    owners: list[str] = []  # of each call
+    for program in submissions.programs:
+        for mark in _failures_to_shrink(program, marks.get(program.name, []), evidence):
             problem = evidence.problems[mark.question]
-            if not problem.code and (run := evidence.run(mark)):  # no file could hold a small case of a user's problem
+            if problem.code:  # no file could hold a small case of a user's problem
+                continue
+            if run := evidence.run(mark):
                 marking = evidence.entries[mark.question].marking
                 attempt = Attempt(program, program.name, Marking(call=marking.call))
-                calls.append(functools.partial(_shrunk, attempt, options.submissions.allowance, problem, run))
+                calls.append(functools.partial(_shrunk, attempt, submissions.allowance, problem, run))
                 owners.append(program.name)
     if calls:
         announce("Looking for small cases on which the programs still fail.")
-    cases: Cases = {program.name: [] for program in options.submissions.programs}
-    for who, shrunk in zip(owners, runner.results_of(workers, list(calls))):
+    results = runner.results_of(workers, calls)
+    if runner.interrupted:
+        return {}
+    cases: Cases = {program.name: [] for program in submissions.programs}
+    for who, shrunk in zip(owners, results):
         if shrunk and all(shrunk.case != other.case for other in cases[who]):
             cases[who].append(shrunk)
-    return {} if runner.interrupted else cases
+    return cases
+
+
+def _failures_to_shrink(program: Program, marks: list[Mark], evidence: _Evidence) -> list[Mark]:
+    """The first with each fault on each kind of problem, the wrong before the long."""
+    if not _can_be_shrunk(program):
+        return []
+    firsts: dict[tuple, Mark] = {}
+    for mark in sorted(marks, key=lambda mark: mark.is_right):
+        is_shown = mark.by == "program" and not evidence.entries[mark.question].marking.is_hidden
+        is_longer = mark.fault == "longer" and mark.must_be_optimal and not mark.tested  # else a probe shows it
+        if is_shown and (mark.fault in _SHRUNK_FAULTS or is_longer):
+            kind = None if mark.status == "error" else evidence.problems[mark.question].kind
+            firsts.setdefault((kind, mark.fault), mark)
+    return list(firsts.values())[:_MOST_CASES]
 
 
 def _can_be_shrunk(program: Program) -> bool:

@@ -41,28 +41,53 @@ def read_heuristics(
     options: Mapping[str, Sequence[str]], are_judged: bool, are_required: bool, files_of: Finder
 ) -> tuple[UserHeuristic, ...]:
     """Several of one kind are submissions in any case."""
-    named = list(
-        dict.fromkeys(one for kind in options for option in options[kind] for one in _expanded(kind, option, files_of))
-    )
-    rivals, read = Counter(one.kind for one in named), functools.cache(read_code)  # once, so that a file has one key
+    named: list[_Named] = []
+    for kind, its_options in options.items():
+        for option in its_options:
+            named += _expanded(kind, option, files_of)
+    named = list(dict.fromkeys(named))
+    count_of_kind = Counter(one.kind for one in named)
+    read = functools.cache(read_code)  # once, so that a file has one key
     heuristics = []
     for one in named:
-        namesakes = [other.file for other in named if (other.kind, other.function) == (one.kind, one.function)]
-        who = one.matched or (_distinction(one.file, namesakes) if namesakes[1:] else one.function)
-        name = re.sub(r"[][@,/*]", "_", who)  # these have a meaning in an algorithm's name
-        if name.lower() in _BUILT_IN and who == one.function:
-            raise InputError(f"{name} is the name of a built-in heuristic. Give your function another.")
-        name = ("own-" if name.lower() in _BUILT_IN else "") + name
-        if rivals[one.kind] == 1 and not one.matched:
-            check_that_it_loads(read(one.file, one.own), one.function, "function")
-        is_a_submission = are_judged or one.matched or rivals[one.kind] > 1
-        heuristic = UserHeuristic(one.kind, name, read(one.file, one.own), one.function, who if is_a_submission else "")
+        who = _who(one, named)
+        name = _name_in_algorithms(who, one.function)
+        code = read(one.file, one.own)
+        is_one_of_many = bool(one.matched) or count_of_kind[one.kind] > 1
+        if not is_one_of_many:
+            check_that_it_loads(code, one.function, "function")
+        is_a_submission = are_judged or is_one_of_many
+        heuristic = UserHeuristic(one.kind, name, code, one.function, who if is_a_submission else "")
         heuristics.append(replace(heuristic, is_required=are_required))
-    for (_, name), count in Counter((one.kind, one.name.lower()) for one in heuristics).items():
-        if count > 1:
-            files = " and ".join(one.file for one, own in zip(named, heuristics) if own.name.lower() == name)
-            raise InputError(f"the heuristics of {files} would both be named {name}. Rename one.")
+    _refuse_equal_names(named, heuristics)
     return tuple(heuristics)
+
+
+def _who(one: _Named, named: list[_Named]) -> str:
+    """Its student, or else its function's name. Functions with the same name are told apart by their paths."""
+    if one.matched:
+        return one.matched
+    files = [other.file for other in named if other.kind == one.kind and other.function == one.function]
+    if len(files) > 1:
+        return _distinction(one.file, files)
+    return one.function
+
+
+def _name_in_algorithms(who: str, function: str) -> str:
+    name = re.sub(r"[][@,/*]", "_", who)  # these have a meaning in an algorithm's name
+    if name.lower() not in _BUILT_IN:
+        return name
+    if who == function:
+        raise InputError(f"{name} is the name of a built-in heuristic. Give your function another.")
+    return f"own-{name}"
+
+
+def _refuse_equal_names(named: list[_Named], heuristics: list[UserHeuristic]) -> None:
+    counts = Counter((heuristic.kind, heuristic.name.lower()) for heuristic in heuristics)
+    for (_, name), count in counts.items():
+        if count > 1:
+            files = [one.file for one, heuristic in zip(named, heuristics) if heuristic.name.lower() == name]
+            raise InputError(f"the heuristics of {' and '.join(files)} would both be named {name}. Rename one.")
 
 
 def _expanded(kind: str, option: str, files_of: Finder) -> Iterator[_Named]:

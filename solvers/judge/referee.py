@@ -77,29 +77,43 @@ class Referee:
 
     def _judged(self, reply: Reply) -> Run:
         name = Algorithm.outside(reply.run_name or reply.who).name
-        measured = [*reply.counts, *(["seconds"] if reply.seconds is not None else [])]
+        measured = list(reply.counts)
+        if reply.seconds is not None:
+            measured.append("seconds")
         judgement = Judgement(who=reply.who, by=reply.by, measured=measured)
         if reply.by == "answer" and reply.marking.like:
             judgement["search"] = reply.marking.like
-        if (reply.by == "answer" and reply.answer is None) or (reply.by == "program" and reply.cost is not None):
+
+        is_a_sheet_without_moves = reply.by == "answer" and reply.answer is None
+        is_only_a_cost = reply.by == "program" and reply.cost is not None
+        if is_a_sheet_without_moves or is_only_a_cost:
             return self._without_a_path(name, reply, judgement)
+
         run = self._outcome(name, reply, judgement)
-        if run.status == "limit" and reply.fault and len(question := self.checker.question()) <= _LONGEST_SHOWN_INPUT:
-            judgement["question"] = question
-        run.expanded, run.generated = reply.counts.get("expanded", 0), reply.counts.get("generated", 0)
+        run.expanded = reply.counts.get("expanded", 0)
+        run.generated = reply.counts.get("generated", 0)
         run.seconds = reply.seconds or 0
-        if run.status in ("wrong", "error", "limit") and reply.errors:
-            judgement["errors"] = reply.errors
         if reply.has_more_lines and judgement.get("fault") in ("unreadable", "short"):
             run.message += " Only the last line that is no key=value is read."
+        self._keep_evidence_of_a_failure(run, reply, judgement)
+        self.examiner.examine(self.weigh(run, judgement), reply)
+        return run
+
+    def _keep_evidence_of_a_failure(self, run: Run, reply: Reply, judgement: Judgement) -> None:
+        """Add to the judgement what its author needs to find the fault: the input, or what the program printed."""
+        was_stopped = run.status == "limit" and reply.fault
+        if was_stopped:
+            question = self.checker.question()
+            if len(question) <= _LONGEST_SHOWN_INPUT:
+                judgement["question"] = question
+        if run.status in ("wrong", "error", "limit") and reply.errors:
+            judgement["errors"] = reply.errors
         if judgement.get("fault") == "silent" and reply.output.strip():
             judgement["output"] = reply.output.strip()
         if run.status == "wrong" and reply.answer:
-            judgement["answer"] = reply.answer[:_KEPT_OF_AN_ANSWER] + (
-                "…" if len(reply.answer) > _KEPT_OF_AN_ANSWER else ""
-            )
-        self.examiner.examine(self.weigh(run, judgement), reply)
-        return run
+            judgement["answer"] = reply.answer[:_KEPT_OF_AN_ANSWER]
+            if len(reply.answer) > _KEPT_OF_AN_ANSWER:
+                judgement["answer"] += "…"
 
     def _without_a_path(self, name: str, reply: Reply, judgement: Judgement) -> Run:
         """A sheet may give only orders or costs, and a function a cost. If right, our own path stands for theirs."""

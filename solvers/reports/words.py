@@ -103,19 +103,35 @@ def soft_lock_failure(found: SoftLocks | None) -> str:
 
 def contrast_sentence(problem: Problem, runs: list[Run]) -> str:
     """What a heuristic saved, between runs that both proved the optimum."""
-    proofs = [run for run in runs if run.cost and same_cost(run.lower_bound, run.cost)]
-    proofs = [run for run in proofs if run.entry.search.promise != "none" and (not run.judgement or run.admissible)]
-    if not problem.has_estimates:
+    proofs = [run for run in runs if _proves_its_cost(run)]
+    if not problem.has_estimates:  # then the usual heuristic is 0, and informs no search
         proofs = [run for run in proofs if run.entry.heuristic != problem.usual_heuristic]
-        if not any(run.entry.heuristic for run in proofs):
-            is_misled = any(run.entry.heuristic == problem.usual_heuristic for run in runs)
-            return "No h is given, so the searches that use one took it for 0 everywhere." if is_misled else ""
-    informed = min((run for run in proofs if run.entry.heuristic), key=lambda run: run.expanded, default=None)
-    blind = next((run for run in proofs if run.algorithm in ("bfs", "dijkstra")), None)
-    if informed is None:
+    informed = [run for run in proofs if run.entry.heuristic]
+    if not informed:
+        if not problem.has_estimates and any(run.entry.heuristic == problem.usual_heuristic for run in runs):
+            return "No h is given, so the searches that use one took it for 0 everywhere."
         return ""
-    if blind is None:
-        return f"{informed.entry.title} proved it by expanding {counted(informed.expanded, 'state')}."
+    best = min(informed, key=lambda run: run.expanded)
+    if blind := _first_blind(proofs):
+        return _saving_sentence(best, blind)
+    return f"{best.entry.title} proved it by expanding {counted(best.expanded, 'state')}."
+
+
+def _proves_its_cost(run: Run) -> bool:
+    if not run.cost or not same_cost(run.lower_bound, run.cost):
+        return False
+    if run.entry.search.promise == "none":
+        return False
+    if run.judgement:  # a submission's bound may be the referee's, and not its own
+        return bool(run.admissible)
+    return True
+
+
+def _first_blind(runs: list[Run]) -> Run | None:
+    return next((run for run in runs if run.algorithm in ("bfs", "dijkstra")), None)
+
+
+def _saving_sentence(informed: Run, blind: Run) -> str:
     ratio = blind.expanded / max(informed.expanded, 1)
     if ratio < 1.5:
         counts = f"{counted(informed.expanded, 'state')}, and {blind.entry.title} {blind.expanded:,}"

@@ -43,38 +43,70 @@ def audit(ground: Ground, estimates: dict[str, np.ndarray]) -> dict[str, Audit]:
     fair = reachable if ground.fair is None else np.isin(np.arange(len(reachable)), ground.fair)
     seen = {name: values[reachable] for name, values in estimates.items()}
     whole_bands = _Bands(ground.distance[fair])
-    # A heuristic sees more of a short distance than of a long one, and most states of a large space are far away.
-    shared = fair & (ground.distance > 0)
-    if not ground.exhaustive:
-        shared &= ground.distance >= _FAR_FROM * ground.distance[fair].max(initial=0)
+    shared = _states_behind_the_share(ground, fair)
     audits: dict[str, Audit] = {}
     for name, h in estimates.items():
-        failures: dict[Test, Counterexample | None] = {
-            "admissible": _state_failure(ground, h, np.flatnonzero(ground.exceeds(h, ground.distance))),
-            "consistent": _edge_failure(ground, h),
-            "zero_at_goal": _state_failure(ground, h, np.flatnonzero((ground.distance == 0) & (h > 0))),
-        }
+        failures = _counterexamples(ground, h)
         known = ~np.isnan(h)
-        is_whole, counted = bool(known.all()), fair & known
-        passed = True if ground.exhaustive and is_whole else None
-        # The states that a search asked about were chosen by the heuristic itself, so they give no share.
-        share = np.mean(h[shared] / ground.distance[shared]) if shared.any() and known[shared].all() else None
+        is_whole = bool(known.all())
+        is_exhaustive = bool(ground.exhaustive and is_whole)
+        has_tried_a_goal = is_exhaustive or bool((ground.distance == 0).any())
+        share = _mean_share(ground, h, shared)
+        charted = fair & known
+        bands = whole_bands if is_whole else _Bands(ground.distance[charted])
         audits[name] = {
-            "admissible": False if failures["admissible"] else passed,
-            "consistent": False if failures["consistent"] else passed,
-            "zero_at_goal": not failures["zero_at_goal"] if passed or (ground.distance == 0).any() else None,
-            "exhaustive": bool(passed),
+            "admissible": _verdict("admissible", failures, is_exhaustive),
+            "consistent": _verdict("consistent", failures, is_exhaustive),
+            "zero_at_goal": _verdict("zero_at_goal", failures, has_tried_a_goal),
+            "exhaustive": is_exhaustive,
             "states": int((reachable & known).sum() or known.sum()),
-            "mean_share": None if share is None else round(float(share), 4),
+            "mean_share": share,
             "dominates": [other for other, theirs in seen.items() if dominates(seen[name], theirs, ground.rounding)],
-            "curve": (whole_bands if is_whole else _Bands(ground.distance[counted])).curve(h[counted]),
-            "counterexamples": {test: failure for test, failure in failures.items() if failure},
+            "curve": bands.curve(h[charted]),
+            "counterexamples": failures,
         }
         if ground.fair is not None:
             audits[name]["fair_states"] = len(ground.fair)
         if share is not None and not ground.exhaustive:
-            audits[name]["share_distances"] = [float(way(ground.distance[shared])) for way in (np.min, np.max)]
+            distances = ground.distance[shared]
+            audits[name]["share_distances"] = [float(distances.min()), float(distances.max())]
     return audits
+
+
+def _counterexamples(ground: Ground, h: np.ndarray) -> dict[Test, Counterexample]:
+    """One for each test that fails."""
+    overestimated = np.flatnonzero(ground.exceeds(h, ground.distance))
+    goals_above_zero = np.flatnonzero((ground.distance == 0) & (h > 0))
+    failures: dict[Test, Counterexample | None] = {
+        "admissible": _state_failure(ground, h, overestimated),
+        "consistent": _edge_failure(ground, h),
+        "zero_at_goal": _state_failure(ground, h, goals_above_zero),
+    }
+    return {test: failure for test, failure in failures.items() if failure}
+
+
+def _verdict(test: Test, failures: dict[Test, Counterexample], is_fully_tried: bool) -> bool | None:
+    if test in failures:
+        return False
+    if is_fully_tried:
+        return True
+    return None
+
+
+def _states_behind_the_share(ground: Ground, fair: np.ndarray) -> np.ndarray:
+    """A heuristic sees more of a short distance than of a long one, and most states of a large space are far away."""
+    shared = fair & (ground.distance > 0)
+    if not ground.exhaustive:
+        shared &= ground.distance >= _FAR_FROM * ground.distance[fair].max(initial=0)
+    return shared
+
+
+def _mean_share(ground: Ground, h: np.ndarray, shared: np.ndarray) -> float | None:
+    """How much of the true distance it estimates."""
+    # The states that a search asked about were chosen by the heuristic itself, so they give no share.
+    if not shared.any() or np.isnan(h[shared]).any():
+        return None
+    return round(float(np.mean(h[shared] / ground.distance[shared])), 4)
 
 
 class _Bands:

@@ -8,7 +8,7 @@ from solvers.formats.entries import Entry
 from solvers.formats.marking import PLAIN, Marking
 from solvers.reports.subject import Check
 from solvers.search.records import Audit
-from solvers.search.result import Run, Status, format_cost
+from solvers.search.result import Json, Run, Status, format_cost
 
 _KEPT_OF_A_MESSAGE = 1000
 _NO_OPTIMUM = "No optimum could be proven to hold it against."
@@ -33,34 +33,38 @@ def marks_of(
 def _mark_of(question: str, run: Run, audit: Audit | None, marking: Marking, require: set[str]) -> Mark:
     judgement = run.judgement
     assert judgement
-    by, order, is_right = judgement["by"], judgement.get("order", {}), run.status in ("solved", "unsolvable")
+    order = judgement.get("order", {})
+    is_code = judgement["by"] != "answer"
+    is_right = run.status in ("solved", "unsolvable")
     must_be_optimal = marking.asks_for_the_optimum(require) or judgement.get("must_be_optimal", False)
-    parts, remark = dict[str, float](), judgement.get("remark", "")
-    if by != "answer" or not judgement.get("lacks_moves"):
-        parts["path"] = is_right
-        if must_be_optimal:
-            parts["optimal"] = run.status == "unsolvable" or bool(run.optimal)
-    if order or (marking.like and by == "program"):
-        parts["order"] = order.get("share", 0)
-    if "is_cost_right" in judgement:
-        parts["cost"] = judgement["is_cost_right"]
-    if by != "answer" and (tiers := marking.tiers(judgement.get("our_count") if is_right else 0)):
-        parts["count"], words = of_the_count(run.count("expanded"), audit, tiers)
-        remark = f"{remark} {words if is_right else ''}".strip()
-    earns = is_right or by == "answer"  # code with no legal path earns nothing
-    verdicts = {test: audit.get(test) for test in ("admissible", "consistent", "error")} if audit else None
+    parts = _shares_of_path_order_and_cost(run, marking, is_right, must_be_optimal)
+    remark = judgement.get("remark", "")
+    fault = judgement.get("fault")
+
+    our_count = judgement.get("our_count") if is_right else 0
+    if is_code and (tiers := marking.tiers(our_count)):
+        share, words = of_the_count(run.count("expanded"), audit, tiers)
+        parts["count"] = float(share)
+        if is_right:
+            remark = f"{remark} {words}"
+        remark = remark.strip()
+        if is_right and share < 1 and not fault:
+            fault = "count"
+    if is_code and not is_right:  # code with no legal path earns nothing
+        parts = dict.fromkeys(parts, 0)
+
     return Mark(
         question=question,
         who=judgement["who"],
-        by=by,
+        by=judgement["by"],
         algorithm=run.algorithm,
         status=run.status,
         cost=run.cost,
         optimal=run.optimal,
-        fault=judgement.get("fault") or ("count" if is_right and parts.get("count", 1) < 1 else None),
+        fault=fault,
         mistake=judgement.get("mistake", ""),
-        audit=verdicts and verdicts | {"must_be_consistent": "consistent" in require},
-        parts={name: float(share) if earns else 0 for name, share in parts.items()},
+        audit=_verdicts_of(audit, require),
+        parts=parts,
         must_be_optimal=must_be_optimal,
         message=f"{run.message}\n{judgement.get('errors', '')}".strip()[:_KEPT_OF_A_MESSAGE],
         remark=remark,
@@ -68,6 +72,43 @@ def _mark_of(question: str, run: Run, audit: Audit | None, marking: Marking, req
         is_out_of_order="message" in order,
         fits=order.get("fits"),
     )
+
+
+def _shares_of_path_order_and_cost(
+    run: Run, marking: Marking, is_right: bool, must_be_optimal: bool
+) -> dict[str, float]:
+    """Only the parts that were asked for have one."""
+    judgement = run.judgement
+    assert judgement
+    parts: dict[str, float] = {}
+    is_a_sheet_without_moves = judgement["by"] == "answer" and judgement.get("lacks_moves")
+    if not is_a_sheet_without_moves:
+        parts["path"] = _all_or_nothing(is_right)
+        if must_be_optimal:
+            parts["optimal"] = _all_or_nothing(run.status == "unsolvable" or bool(run.optimal))
+    order = judgement.get("order", {})
+    owes_an_order = bool(marking.like) and judgement["by"] == "program"
+    if order or owes_an_order:
+        parts["order"] = float(order.get("share", 0))
+    if "is_cost_right" in judgement:
+        parts["cost"] = _all_or_nothing(judgement["is_cost_right"])
+    return parts
+
+
+def _all_or_nothing(is_earned: bool) -> float:
+    return 1.0 if is_earned else 0.0
+
+
+def _verdicts_of(audit: Audit | None, require: set[str]) -> Json | None:
+    """What a mark keeps of its heuristic's audit."""
+    if not audit:
+        return None
+    return {
+        "admissible": audit.get("admissible"),
+        "consistent": audit.get("consistent"),
+        "error": audit.get("error"),
+        "must_be_consistent": "consistent" in require,
+    }
 
 
 def of_the_count(count: float | None, audit: Audit | None, tiers: list[float]) -> tuple[float, str]:

@@ -163,34 +163,63 @@ _FAULTS = {
 
 def submissions_of(book: Book, latest: Iterable[Mark] = ()) -> list[Submission]:
     """A student's program, heuristic and answers make one submission, under the name on the answers."""
+    latest_keys = {mark.key for mark in latest}
+    asked = _asked_by_owner(book)
+    asked_of_all = asked.get("", [])
+    roster = roster_of(book.class_list)
+    students = _students_by_owner(book)
+    absent = {student.name: owner for owner, student in students.items()}  # until their work is found
+
+    submissions = []
+    for who, marks in _marks_by_submission(book).items():
+        owner = next((mark.owner for mark in marks if mark.owner), "")
+        own_questions = asked.get(owner, []) if owner else []
+        submission = _scored(who, marks, asked_of_all + own_questions, book)
+        submission.latest = [mark for mark in submission.all_marks if mark.key in latest_keys]
+        if owner and (name := roster.find(owner)) in absent:
+            submission.student = students[absent.pop(name)]
+        submissions.append(submission)
+    if book.marks:  # nobody is absent before any work is marked
+        for name, owner in absent.items():
+            submission = _scored(name, [], asked_of_all + asked.get(owner, []), book)
+            submission.student = students[owner]
+            submissions.append(submission)
+
+    is_scored = _scores_are_worth_telling(book)
+    for submission in submissions:
+        submission.is_scored = is_scored
+    return sorted(submissions, key=lambda submission: submission.who.casefold())
+
+
+def _marks_by_submission(book: Book) -> dict[str, list[Mark]]:
+    """By the submission's name, in the order of the questions."""
     names: dict[str, str] = {}
-    for mark in sorted(book.marks, key=lambda mark: mark.by != "answer"):
+    answers_first = sorted(book.marks, key=lambda mark: mark.by != "answer")
+    for mark in answers_first:
         if mark.by == "answer" or mark.owner:
             names.setdefault(mark.person, mark.who)
     by_who: dict[str, list[Mark]] = {}
     for mark in sorted(book.marks, key=lambda mark: book.questions[mark.question].number):
-        by_who.setdefault(names.get(mark.person, mark.who), []).append(mark)
+        who = names.get(mark.person, mark.who)
+        by_who.setdefault(who, []).append(mark)
+    return by_who
+
+
+def _students_by_owner(book: Book) -> dict[str, Student]:
+    """The roster's students. One who owns a problem goes by the name as that problem spells it."""
+    if not book.class_list:
+        return {}
     owners = {question.owner for question in book.questions.values()} - {"", UNKNOWN_OWNER}
-    spellings = dict(
-        zip(roster_of(book.class_list, sorted(owners)).names, book.class_list.students if book.class_list else ())
-    )
-    new, asked, submissions = {mark.key for mark in latest}, _asked_by_owner(book), []
-    find, absent = roster_of(book.class_list).find, {student.name: owner for owner, student in spellings.items()}
-    for who, marks in by_who.items():
-        owner = next((mark.owner for mark in marks if mark.owner), "")
-        submission = _scored(who, marks, [*asked.get("", ()), *asked.get(owner or None, ())], book)
-        submission.latest = [mark for mark in submission.all_marks if mark.key in new]
-        if owner and (name := find(owner)) in absent:
-            submission.student = spellings[absent.pop(name)]
-        submissions.append(submission)
-    for name, owner in absent.items() if book.marks else ():
-        submissions.append(_scored(name, [], [*asked.get("", ()), *asked.get(owner, ())], book))
-        submissions[-1].student = spellings[owner]
-    is_scored = bool(book.class_list) or any(one.points != 1 or one.part for one in book.questions.values())
-    is_scored |= any(mark.parts.keys() - {"path", "optimal"} for mark in book.marks)
-    for submission in submissions:
-        submission.is_scored = is_scored
-    return sorted(submissions, key=lambda submission: submission.who.casefold())
+    names = roster_of(book.class_list, sorted(owners)).names
+    return dict(zip(names, book.class_list.students))
+
+
+def _scores_are_worth_telling(book: Book) -> bool:
+    """Otherwise a score would only repeat the count of right answers."""
+    has_a_roster = bool(book.class_list)
+    has_weights = any(question.points != 1 or question.part for question in book.questions.values())
+    judges_more_than_paths = any(mark.parts.keys() - {"path", "optimal"} for mark in book.marks)
+    return has_a_roster or has_weights or judges_more_than_paths
 
 
 def _asked_by_owner(book: Book) -> dict[str | None, list[Question]]:

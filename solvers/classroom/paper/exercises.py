@@ -30,6 +30,7 @@ from solvers.judge.referee import Referee
 from solvers.kinds.table import checker_of, solver_for, view_of
 from solvers.reports.pages import as_bytes
 from solvers.reports.subject import Files, Listed, Solved
+from solvers.reports.view import View
 from solvers.reports.words import counted
 from solvers.runtime.errors import InputError, UserCodeError
 from solvers.runtime.notices import announce
@@ -109,7 +110,8 @@ def _exercise(entry: Entry, runs: list[Run], is_chosen: bool, per_sheet: int, op
     """False if it is too large to print."""
     problem = entry.searched
     assert problem
-    settings, solved = options.settings, Solved(problem, Listed((), ()), runs, pictured=False)
+    settings = options.settings
+    solved = Solved(problem, Listed((), ()), runs, pictured=False)
     whole = dataclasses.replace(settings, trace=max(settings.trace or 0, MOST_KEYED_EXPANSIONS))
     solver: Solver
     if problem.code:  # then this is its host
@@ -118,18 +120,13 @@ def _exercise(entry: Entry, runs: list[Run], is_chosen: bool, per_sheet: int, op
     else:
         solver = hosted_solver(solver_for, problem, whole, options.submissions.allowance)
     view = view_of(solved)
-    usual = [f"astar-{problem.usual_heuristic}"] if per_sheet == 1 and view.is_searched_by_hand else []
-    if entry.marking.like:
-        usual, is_chosen = [entry.marking.like], False
-    traced = [run for run in runs if (is_chosen or run.algorithm in usual) and per_sheet in _ROWS]
-    traced = [run for run in traced if run.taken and _can_be_done_by_hand(run.entry, problem)]
+
+    asked = _runs_asked_for(entry, problem, view, runs, is_chosen, per_sheet)
+    traced = [run for run in asked if run.taken and _can_be_done_by_hand(run.entry, problem)]
     picture = view.on_paper(None, bool(traced))
     if picture is None:
         return False
-    rows = min(max(_ROWS.get(per_sheet, 0), entry.most_expanded + 1), MOST_KEYED_EXPANSIONS)
-    repeats = {problem.as_searched_by(run.entry).search_rules.repeats for run in traced}
-    if all(run.entry.search.stores_states for run in traced) and "path" not in repeats:
-        rows = min(rows, view.states + 1)
+    rows = _rows_of_a_table(entry, problem, view, traced, per_sheet)
     question = Question(
         problem,
         entry.number,
@@ -141,15 +138,47 @@ def _exercise(entry: Entry, runs: list[Run], is_chosen: bool, per_sheet: int, op
         entry.question,
         entry.marking.question,
     )
-    referee = Referee(checker_of(problem), solver_for, settings, [run for run in runs if not run.judgement])
+
+    our_runs = [run for run in runs if not run.judgement]
+    referee = Referee(checker_of(problem), solver_for, settings, our_runs)
     steps = referee.solution()
-    exercise = Exercise.of(
-        view, question, referee.truth, None if steps is None else referee.checker.as_run("bfs", steps)
-    )
-    for run in traced:
-        try:
-            trace = solver.record(run).get("trace") if run.taken else None
-        except UserCodeError:  # its run tells of that
-            trace = None
-        exercise.searches.append(Traced(run, trace, view.labels(trace) if trace else []))
+    solution = None if steps is None else referee.checker.as_run("bfs", steps)
+    exercise = Exercise.of(view, question, referee.truth, solution)
+    exercise.searches.extend(_traced_for_the_key(run, solver, view) for run in traced)
     return exercise
+
+
+def _runs_asked_for(
+    entry: Entry, problem: Problem, view: View, runs: list[Run], is_chosen: bool, per_sheet: int
+) -> list[Run]:
+    """The searches for which a sheet should have a table. `is_chosen` says that the user named the algorithms."""
+    has_room_for_tables = per_sheet in _ROWS
+    if not has_room_for_tables:
+        return []
+    if entry.marking.like:
+        return [run for run in runs if run.algorithm == entry.marking.like]
+    if is_chosen:
+        return runs
+    if per_sheet == 1 and view.is_searched_by_hand:
+        return [run for run in runs if run.algorithm == f"astar-{problem.usual_heuristic}"]
+    return []
+
+
+def _rows_of_a_table(entry: Entry, problem: Problem, view: View, traced: list[Run], per_sheet: int) -> int:
+    """How many an empty table has, unless the user gave a number."""
+    rows = max(_ROWS.get(per_sheet, 0), entry.most_expanded + 1)
+    rows = min(rows, MOST_KEYED_EXPANSIONS)
+    repeats = {problem.as_searched_by(run.entry).search_rules.repeats for run in traced}
+    all_store_states = all(run.entry.search.stores_states for run in traced)
+    if all_store_states and "path" not in repeats:  # such searches need about a row for each state at most
+        return min(rows, view.states + 1)
+    return rows
+
+
+def _traced_for_the_key(run: Run, solver: Solver, view: View) -> Traced:
+    try:
+        trace = solver.record(run).get("trace")
+    except UserCodeError:  # its run tells of that
+        trace = None
+    labels = view.labels(trace) if trace else []
+    return Traced(run, trace, labels)

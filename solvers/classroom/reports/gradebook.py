@@ -22,30 +22,43 @@ _A_SLIP = 0.8  # how alike two headings are that are meant as one
 
 def grade_column(class_list: ClassList, wanted: str) -> int | None:
     """Its place among the roster's columns; None if it is to be added."""
-    headings, maximum = class_list.headings, class_list.maximum_column
     name = " ".join((wanted or "Score").casefold().split())
-    # Canvas adds the assignment's number, and Moodle its type and how it is shown.
-    pattern = re.compile(rf"([^:]+: )?{re.escape(name)}( \([^()]+\))?" if wanted else r"score( \(\d+\))?")
-    fitting = [place for place, heading in enumerate(headings) if heading == name]
-    fitting = fitting or [place for place, heading in enumerate(headings) if pattern.fullmatch(heading)]
+    fitting = _columns_called(name, class_list.headings, is_the_users=bool(wanted))
     written = [quoted(cell, 80) for cell in class_list.rows[class_list.header]]
-    if maximum:
-        if wanted and fitting != [maximum - 1]:
-            raise InputError(
-                f"Moodle takes grades only from its column {written[maximum - 1]}. Leave --grade-column out."
-            )
-        return maximum - 1
-    if fitting[1:]:
+    if maximum := class_list.maximum_column:
+        moodles = maximum - 1
+        if wanted and fitting != [moodles]:
+            raise InputError(f"Moodle takes grades only from its column {written[moodles]}. Leave --grade-column out.")
+        return moodles
+    if len(fitting) > 1:
         raise InputError(f"--grade-column fits {' and '.join(written[place] for place in fitting)}. Give one in full.")
-    if fitting and (_CANVAS_IDENTITY.fullmatch(headings[fitting[0]]) or _is_read_only(class_list, fitting[0])):
-        raise InputError(f"--grade-column: {written[fitting[0]]} is no assignment's column. Name another.")
-    for place, heading in enumerate(headings if wanted and not fitting else ()):
+    if fitting:
+        place = fitting[0]
+        if _CANVAS_IDENTITY.fullmatch(class_list.headings[place]) or _is_read_only(class_list, place):
+            raise InputError(f"--grade-column: {written[place]} is no assignment's column. Name another.")
+        return place
+    if wanted and (meant := _column_nearly_called(name, class_list)) is not None:
+        raise InputError(
+            f"--grade-column: the roster has no column {quoted(wanted)}. Did you mean {written[meant]}? "
+            "For a new column, choose a name that is less like it."
+        )
+    return None
+
+
+def _columns_called(name: str, headings: Sequence[str], is_the_users: bool) -> list[int]:
+    """Those with just this heading, or else those that add something to it."""
+    if exact := [place for place, heading in enumerate(headings) if heading == name]:
+        return exact
+    # Canvas adds the assignment's number, and Moodle its type and how it is shown.
+    pattern = rf"([^:]+: )?{re.escape(name)}( \([^()]+\))?" if is_the_users else r"score( \(\d+\))?"
+    return [place for place, heading in enumerate(headings) if re.fullmatch(pattern, heading)]
+
+
+def _column_nearly_called(name: str, class_list: ClassList) -> int | None:
+    for place, heading in enumerate(class_list.headings):
         if _is_nearly(name, heading) and not _is_read_only(class_list, place):
-            raise InputError(
-                f"--grade-column: the roster has no column {quoted(wanted)}. Did you mean {written[place]}? "
-                "For a new column, choose a name that is less like it."
-            )
-    return next(iter(fitting), None)
+            return place
+    return None
 
 
 def _is_read_only(class_list: ClassList, column: int) -> bool:

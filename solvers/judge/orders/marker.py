@@ -106,34 +106,56 @@ class OrderMarker:
         return self._marked[key].copy()
 
     def _mark(self, given: Sequence[str | int], marking: Marking, is_of_code: bool, has_ended: bool) -> OrderMark:
-        most, is_exact = marking.steps or MOST_FOLLOWED, marking.is_exact(is_of_code)
-        order, is_whole = self.states_of(given[:most]), has_ended and len(given) < most
+        most = marking.steps or MOST_FOLLOWED
+        is_exact = marking.is_exact(is_of_code)
+        order = self.states_of(given[:most])
+        is_whole = has_ended and len(given) < most
         forms = self._forms(marking, is_of_code)
         slip = first_slip(self.face, forms, order, is_whole) if forms else None
-        parting = self._parting(order, is_whole) if is_exact or not forms else slip.right if slip else None
+        if is_exact or not forms:  # only our own order will do
+            parting = self._parting(order, is_whole)
+        elif slip:
+            parting = slip.right
+        else:
+            parting = None
+
         found = OrderMark(like=self.algorithm.name, steps=len(given), right=len(order), share=1)
         if parting is None:
             if forms and is_of_code:
                 beginning = order[:_MOST_TRIED_OF_A_SOUND_ORDER]
                 found["fits"] = [*self._fitting(forms, beginning, is_whole and beginning == order), "other ties"]
             return found
-        if slip and slip.right == parting:
+
+        steps_due = self.run.taken if is_exact else max(self.run.taken, len(order))
+        asked = min(most, steps_due)
+        found["right"] = parting
+        found["share"] = round(parting / max(asked, parting + 1), 4)
+        found.update(self._mistake_at(parting, slip, forms, order, is_whole))
+        return found
+
+    def _mistake_at(
+        self, parting: int, slip: Slip | None, forms: list[Discipline], order: list[State], is_whole: bool
+    ) -> OrderMark:
+        """The fields of a mark that describe the first wrong step, which comes after `parting` right ones."""
+        mistake = OrderMark()
+        if slip and slip.right == parting:  # the step breaks a rule of the search
             words = self._explained(slip, order)
             due = [entry.state for entry in slip.frontier[:1] if slip.sort != "past the goal"]
-            found["frontier"] = list(map(self._row, slip.frontier)) if forms[0].frontier == "priority" else []
-        else:
+            has_priorities = forms[0].frontier == "priority"
+            mistake["frontier"] = list(map(self._row, slip.frontier)) if has_priorities else []
+        else:  # it only differs from ours
             words, due = self._departure(order, parting)
-        asked = min(most, self.run.taken if is_exact else max(self.run.taken, len(order)))
-        found["right"], found["share"] = parting, round(parting / max(asked, parting + 1), 4)
-        found["message"] = f"Step {parting + 1:,}: {words}."
-        if forms and not slip:
-            found["fits"] = ["other ties"]
+        mistake["message"] = f"Step {parting + 1:,}: {words}."
+        if slip:
+            mistake["fits"] = self._fitting(forms, order, is_whole)
         elif forms:
-            found["fits"] = self._fitting(forms, order, is_whole)
+            mistake["fits"] = ["other ties"]
+        earlier = order[:parting][-_MOST_DRAWN:]
         took = [state for state in order[parting : parting + 1] if not isinstance(state, Stranger)]
-        for name, states in (("earlier", order[:parting][-_MOST_DRAWN:]), ("took", took), ("due", due)):
-            found[name] = list(map(self.problem.as_json, states))  # type: ignore[literal-required]
-        return found
+        mistake["earlier"] = list(map(self.problem.as_json, earlier))
+        mistake["took"] = list(map(self.problem.as_json, took))
+        mistake["due"] = list(map(self.problem.as_json, due))
+        return mistake
 
     def _forms(self, marking: Marking, is_of_code: bool) -> list[Discipline]:
         """A sheet follows the rules that are printed on it, but may reopen a state or not."""

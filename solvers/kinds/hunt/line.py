@@ -3,6 +3,7 @@
 import dataclasses
 import math
 import re
+from typing import Any
 
 from solvers.formats import options as option
 from solvers.formats.options import Options
@@ -14,52 +15,87 @@ HUNT_OPTIONS = (*_SWEEPABLE, "games", "seed", "rabbit", "name", *(f"weight-{name
 
 
 def read_hunt(options: Options) -> Hunt:
-    def listed(name: str) -> list[str]:
-        return list(dict.fromkeys(part.strip().lower() for part in options[name].split(",")))
+    values = {name: _values_of(name, options[name]) for name in _SWEEPABLE if name in options}
+    swept = _swept_option(values)
+    rabbits = _rabbits(options)
+    hunt = Hunt(
+        settings=_settings(values, swept),
+        swept=swept,
+        rabbits=rabbits,
+        weights=_weights(options),
+        games=option.whole_number("games", options.get("games", str(Hunt.games)), 1),
+        seed=option.whole_number("seed", options.get("seed", "0")),
+    )
+    _try_crowded_fields(hunt)
+    return hunt
 
-    def value(name: str, text: str) -> object:
-        if name == "fox":
-            return option.choice({name: text or "?"}, name, FOXES)
-        if name == "size":
-            if len(set(sides := option.shape(text))) > 1:
-                raise InputError(f"a hunt's field is square, not {text}. Give one side, such as size=25.")
-            return sides[0]
-        if re.fullmatch("0[0-9]+", text):
-            raise InputError(f"a comma in {name}= makes a sweep. Write a large number without one.")
-        return option.whole_number(name, text, 0 if name == "bushes" else 1)
 
-    values = {
-        name: list(dict.fromkeys(value(name, text) for text in listed(name))) for name in _SWEEPABLE if name in options
-    }
+def _listed(text: str) -> list[str]:
+    return [part.strip().lower() for part in text.split(",")]
+
+
+def _values_of(name: str, text: str) -> list[Any]:
+    """Each once, in the order in which they are written."""
+    return list(dict.fromkeys(_value(name, part) for part in _listed(text)))
+
+
+def _value(name: str, text: str) -> int | str | None:
+    if name == "fox":
+        return option.choice({name: text or "?"}, name, FOXES)
+    if name == "size":
+        rows, columns = option.shape(text)
+        if rows != columns:
+            raise InputError(f"a hunt's field is square, not {text}. Give one side, such as size=25.")
+        return rows
+    if re.fullmatch("0[0-9]+", text):  # such as the end of 1,000
+        raise InputError(f"a comma in {name}= makes a sweep. Write a large number without one.")
+    least = 0 if name == "bushes" else 1
+    return option.whole_number(name, text, least)
+
+
+def _swept_option(values: dict[str, list[Any]]) -> str:
+    """The one that has several values, or nothing."""
     swept = [name for name, choices in values.items() if len(choices) > 1]
+    if not swept:
+        return ""
     if len(swept) > 1:
         raise InputError(f"a hunt sweeps one option, not {' and '.join(swept)}. Give each sweep a line of its own.")
-    count = len(values[swept[0]]) if swept else 1
+    count = len(values[swept[0]])
     if count > MOST_SWEPT_VALUES:
         raise InputError(f"a sweep of {count} values is past the limit of {MOST_SWEPT_VALUES}.")
-    chosen: list[dict] = [
-        {name: choices[place % len(choices)] for name, choices in values.items()} for place in range(count)
-    ]
-    rabbits = (
-        [option.choice({"rabbit": text or "?"}, "rabbit", RABBITS) for text in listed("rabbit")]
-        if "rabbit" in options
-        else RABBITS
-    )
-    weights = {name: options[f"weight-{name}"] for name in Weights._fields if f"weight-{name}" in options}
-    hunt = Hunt(
-        tuple(Rules(**setting) for setting in chosen),
-        swept[0] if swept else "",
-        tuple(rabbit for rabbit in RABBITS if rabbit in rabbits),
-        Weights(**{name: option.number(f"weight-{name}=", text, -math.inf) for name, text in weights.items()}),
-        option.whole_number("games", options.get("games", str(Hunt.games)), 1),
-        option.whole_number("seed", options.get("seed", "0")),
-    )
+    return swept[0]
 
+
+def _settings(values: dict[str, list[Any]], swept: str) -> tuple[Rules, ...]:
+    first = {name: choices[0] for name, choices in values.items()}
+    if not swept:
+        return (Rules(**first),)
+    return tuple(Rules(**(first | {swept: value})) for value in values[swept])
+
+
+def _rabbits(options: Options) -> tuple[str, ...]:
+    """In our own order, whatever the line's is."""
+    if "rabbit" not in options:
+        return tuple(RABBITS)
+    chosen = [option.choice({"rabbit": text or "?"}, "rabbit", RABBITS) for text in _listed(options["rabbit"])]
+    return tuple(rabbit for rabbit in RABBITS if rabbit in chosen)
+
+
+def _weights(options: Options) -> Weights:
+    weights = {}
+    for name in Weights._fields:
+        key = f"weight-{name}"
+        if key in options:
+            weights[name] = option.number(f"{key}=", options[key], -math.inf)
+    return Weights(**weights)
+
+
+def _try_crowded_fields(hunt: Hunt) -> None:
+    """So that a field which cannot be laid out is refused at once."""
     from solvers.kinds.hunt.game import Arena  # loads Numba, which other input can do without
 
     for rules in hunt.settings:
-        if (
-            rules.bushes > rules.size**2 // 4 or rules.distance > rules.size // 2
-        ):  # crowded: try it now, to refuse at once
+        has_many_bushes = rules.bushes > rules.size**2 // 4
+        starts_far_apart = rules.distance > rules.size // 2
+        if has_many_bushes or starts_far_apart:
             Arena(dataclasses.replace(rules, rounds=1), hunt.seed).lay_out(0)
-    return hunt

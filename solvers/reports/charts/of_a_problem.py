@@ -14,6 +14,7 @@ from solvers.reports.subject import Files, Solved
 from solvers.search.algorithm import sweeps_among
 from solvers.search.catalogue import heuristic_title
 from solvers.search.records import Audit
+from solvers.search.result import Run
 
 _TRUTH = "#8a909c"
 _MOST_POINTS = 300
@@ -51,29 +52,37 @@ def _bars(solved: Solved, count: str, unit: float, pattern: str, label: str) -> 
 
 
 def run_charts(solved: Solved) -> Files:
-    bars = {
+    """A chart that would have nothing to show is left out."""
+    crowd = {run.algorithm for run in solved.crowd}
+    runs = [run for run in solved.runs if run.expanded and run.algorithm not in crowd]
+    charts = {
         "nodes.svg": _bars(solved, "expanded", 1, ",.0f", "states expanded"),
         "time.svg": _bars(solved, "seconds", 1000, ",.2f", "milliseconds"),
+        "frontier.svg": _frontier_chart(runs),
+        "heuristics.svg": _estimates_chart(solved) if solved.estimates else None,
+        "sweep.svg": _sweep_chart(runs),
     }
-    charts, crowd = {name: chart for name, chart in bars.items() if chart}, {run.algorithm for run in solved.crowd}
-    runs = [run for run in solved.runs if run.expanded and run.algorithm not in crowd]
-    names, colours = [run.entry.title for run in runs], [colour_of(run.algorithm) for run in runs]
-    frontiers = [
-        Series(name, colour, [x for x, _ in run.frontier_sizes], [y for _, y in run.frontier_sizes])
-        for name, colour, run in zip(names, colours, runs)
-        if run.frontier_sizes
-    ]
-    if frontiers:
-        charts["frontier.svg"] = line_chart(
-            Lines(frontiers, Axis("states expanded", log=True), Axis("states waiting", log=True))
-        )
-    if solved.estimates:
-        charts["heuristics.svg"] = _estimates_chart(solved)
+    return with_light_copies({name: chart for name, chart in charts.items() if chart})
+
+
+def _frontier_chart(runs: list[Run]) -> bytes | None:
+    series = []
+    for run in runs:
+        if run.frontier_sizes:
+            expanded = [count for count, _ in run.frontier_sizes]
+            waiting = [size for _, size in run.frontier_sizes]
+            series.append(Series(run.entry.title, colour_of(run.algorithm), expanded, waiting))
+    if not series:
+        return None
+    return line_chart(Lines(series, Axis("states expanded", log=True), Axis("states waiting", log=True)))
+
+
+def _sweep_chart(runs: list[Run]) -> bytes | None:
     results = {run.algorithm: (run.expanded, run.cost) for run in runs if run.cost is not None}
-    if swept := [member for members in sweeps_among(results).values() for member in members]:
-        points = {member: results[member.name] for member in swept}
-        charts["sweep.svg"] = line_chart(sweep_lines(points, "states expanded", "cost"))
-    return with_light_copies(charts)
+    points = {member: results[member.name] for members in sweeps_among(results).values() for member in members}
+    if not points:
+        return None
+    return line_chart(sweep_lines(points, "states expanded", "cost"))
 
 
 def _estimates_chart(solved: Solved) -> bytes:

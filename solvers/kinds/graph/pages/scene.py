@@ -51,32 +51,26 @@ class Scene:
         return [e for e in self.links if (e.tail, e.head) in steps or (not e.arrow and (e.head, e.tail) in steps)]
 
 
+class _Edge(NamedTuple):
+    tail: int
+    head: int
+    cost: str
+    goes_both_ways: bool
+    curve: np.ndarray
+
+
 def scene_of(graph: Graph, shows_costs: bool = True) -> Scene:
     network = graph.network
-    labels = [name if len(name) <= LONGEST_LABEL else name[: LONGEST_LABEL - 1] + "…" for name in network.names]
+    labels = [_shortened(name) for name in network.names]
     halves = np.array([(max(HALF_HEIGHT, 8 + _half_width(label)), HALF_HEIGHT) for label in labels])
-    centres = _scaled((laid_out(graph) if network.places is None else network.places) * (1, -1), halves)
-    pairs = set(zip(network.tails.tolist(), network.heads.tolist()))
-    edges = [
-        (tail, head, cost, both)
-        for tail, head, cost, both in zip(network.tails, network.heads, network.costs, network.goes_both_ways)
-        if not both or tail < head
-    ]
-    curves = [_curve(a, b, not both and (b, a) in pairs, centres, halves) for a, b, _, both in edges]
-    taken = np.concatenate([centres, *(curve[::3] for curve in curves)])
-    lines = np.concatenate([np.empty((0, 2)), *(curve[::2] for curve in curves)])
-    of_line = np.repeat(range(len(curves)), [len(curve[::2]) for curve in curves])
-    boxes, cost_places = list(np.hstack([centres, halves])), []
-    for place, (curve, edge) in enumerate(zip(curves, edges)):
-        choices = curve[[int(share * len(curve)) for share in (0.5, 0.35, 0.65, 0.25, 0.75)]]
-        cost_places.append(_placed(format_cost(edge[2]), choices, lines[of_line != place], boxes))
-    estimates = [f"h={format_cost(h)}" if network.estimates.any() else "" for h in network.estimates]
-    estimate_places: list[np.ndarray] = []
-    for centre, half, text in zip(centres, halves, estimates):
-        choices = centre + _AROUND * (half + np.array([_half_width(text) + 4, _HALF_LINE + 4]))
-        estimate_places.append(_placed(text, choices, lines, boxes))
+    places = laid_out(graph) if network.places is None else network.places
+    centres = _scaled(places * (1, -1), halves)  # on a page, y grows downwards
+    edges = _edges(graph, centres, halves)
+    estimates = _estimate_labels(graph)
+    cost_places, estimate_places = _label_places(edges, estimates, centres, halves)
 
-    all_drawn = np.vstack([taken, centres - halves, centres + halves, *estimate_places])
+    along_edges = [edge.curve[::3] for edge in edges]
+    all_drawn = np.vstack([centres, *along_edges, centres - halves, centres + halves, *estimate_places])
     margin = np.array([14 + max(map(_half_width, estimates)), 18])
     corner = all_drawn.min(axis=0) - margin
 
@@ -85,21 +79,72 @@ def scene_of(graph: Graph, shows_costs: bool = True) -> Scene:
 
     roles = dict.fromkeys(graph.goals, "goal") | {graph.start: "start"}
     spots = [
-        Spot(name, label, point(centre), round(float(half[0]), 1), roles.get(name, ""), text, point(beside))
-        for name, label, centre, half, text, beside in zip(
-            network.names, labels, centres, halves, estimates, estimate_places
+        Spot(
+            name=name,
+            label=labels[node],
+            at=point(centres[node]),
+            half_width=round(float(halves[node, 0]), 1),
+            role=roles.get(name, ""),
+            estimate=estimates[node],
+            estimate_at=point(estimate_places[node]),
         )
+        for node, name in enumerate(network.names)
     ]
     links = []
-    for (tail, head, cost, both), curve, middle in zip(edges, curves, cost_places):
-        points, arrow = map(point, [*curve[:-1:5], curve[-1]]), map(point, [] if both else _arrow(curve))
-        links.append(
-            Link(
-                int(tail), int(head), list(points), list(arrow), format_cost(cost) if shows_costs else "", point(middle)
-            )
-        )
+    for edge, cost_place in zip(edges, cost_places):
+        points = list(map(point, [*edge.curve[:-1:5], edge.curve[-1]]))
+        arrow = [] if edge.goes_both_ways else list(map(point, _arrow(edge.curve)))
+        cost = edge.cost if shows_costs else ""
+        links.append(Link(edge.tail, edge.head, points, arrow, cost, point(cost_place)))
     width, height = point(all_drawn.max(axis=0) + margin)
     return Scene(int(width), int(height), spots, links)
+
+
+def _shortened(name: str) -> str:
+    return name if len(name) <= LONGEST_LABEL else name[: LONGEST_LABEL - 1] + "…"
+
+
+def _estimate_labels(graph: Graph) -> list[str]:
+    """One for each node. They are empty if the graph gives no h."""
+    estimates = graph.network.estimates
+    if not estimates.any():
+        return [""] * len(estimates)
+    return [f"h={format_cost(h)}" for h in estimates]
+
+
+def _edges(graph: Graph, centres: np.ndarray, halves: np.ndarray) -> list[_Edge]:
+    network = graph.network
+    tails = network.tails.tolist()
+    heads = network.heads.tolist()
+    pairs = set(zip(tails, heads))
+    edges = []
+    for tail, head, cost, goes_both_ways in zip(tails, heads, network.costs, network.goes_both_ways):
+        if goes_both_ways and tail >= head:  # it is drawn once, from its other end
+            continue
+        has_reverse = not goes_both_ways and (head, tail) in pairs
+        curve = _curve(tail, head, has_reverse, centres, halves)
+        edges.append(_Edge(tail, head, format_cost(cost), goes_both_ways, curve))
+    return edges
+
+
+def _label_places(
+    edges: list[_Edge], estimates: list[str], centres: np.ndarray, halves: np.ndarray
+) -> tuple[list[np.ndarray], list[np.ndarray]]:
+    """Of the edges' costs, and of the nodes' estimates. Each label keeps clear of those placed before it."""
+    along_edges = [edge.curve[::2] for edge in edges]
+    lines = np.concatenate([np.empty((0, 2)), *along_edges])
+    edge_of_point = np.repeat(range(len(edges)), list(map(len, along_edges)))
+    boxes = list(np.hstack([centres, halves]))
+    cost_places = []
+    for number, edge in enumerate(edges):
+        choices = edge.curve[[int(share * len(edge.curve)) for share in (0.5, 0.35, 0.65, 0.25, 0.75)]]
+        other_lines = lines[edge_of_point != number]  # a cost lies on its own edge
+        cost_places.append(_placed(edge.cost, choices, other_lines, boxes))
+    estimate_places = []
+    for centre, half, text in zip(centres, halves, estimates):
+        choices = centre + _AROUND * (half + np.array([_half_width(text) + 4, _HALF_LINE + 4]))
+        estimate_places.append(_placed(text, choices, lines, boxes))
+    return cost_places, estimate_places
 
 
 def _half_width(text: str) -> float:
