@@ -9,7 +9,7 @@ import signal
 import sys
 from collections.abc import Sequence
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 from solvers.arguments import parser
 from solvers.reports.charts.choices import FigureChoices
@@ -19,8 +19,13 @@ from solvers.search.algorithm import Algorithm
 from solvers.search.catalogue import SEARCHES
 
 if TYPE_CHECKING:
+    from solvers.batch.command import Ending
+    from solvers.batch.inputs import Inputs
     from solvers.batch.planning import Options
+    from solvers.batch.runner import Addition
     from solvers.classroom.command import Classroom
+    from solvers.console import Console
+    from solvers.kinds.reading.reader import Reader
     from solvers.runtime.limits import Allowance
 
 ALL_REPORTED, FAILED, BAD_INPUT, INTERRUPTED = 0, 1, 2, 130
@@ -65,13 +70,7 @@ def _start_a_worker(arguments: argparse.Namespace, cleanup: contextlib.ExitStack
 
 def _run(arguments: argparse.Namespace, cleanup: contextlib.ExitStack) -> int:
     # Imported here, so that --help is instant.
-    from solvers.batch.command import Command
-    from solvers.batch.inputs import gather
     from solvers.console import Console
-    from solvers.guard.ci_files import CiFiles
-    from solvers.guard.unchecked import unchecked
-    from solvers.kinds.reading.reader import Reader
-    from solvers.kinds.reading.shared_options import parse_shared
     from solvers.kinds.table import part_of
     from solvers.runtime import notices
     from solvers.runtime.limits import USUAL_GIGABYTES, USUAL_SECONDS, Allowance
@@ -81,55 +80,99 @@ def _run(arguments: argparse.Namespace, cleanup: contextlib.ExitStack) -> int:
     notices.listeners[:] = [console.notice]
     allowance = Allowance(arguments.time_limit or USUAL_SECONDS, arguments.memory_limit or USUAL_GIGABYTES)
     classroom = _classroom(arguments, cleanup)
-    definitions = part_of("custom", "definitions")(
-        arguments.problem, allowance, classroom.locate if classroom else None
-    )
+    definitions = part_of("custom", "definitions")(arguments.problem, allowance, classroom and classroom.locate)
     options = _options(arguments, allowance, definitions.heuristics, classroom)
     console.user_heuristics = tuple(heuristic.name for heuristic in options.settings.heuristics)
+
+    with contextlib.closing(definitions):
+        inputs, reader = _read(arguments, definitions, console.user_heuristics)
+    files_read = reader.contents.files | reader.named_files | _file_behind_stdin()
+    has_problems = bool(inputs.entries)
+    if has_problems and classroom:
+        options = classroom.begin(inputs, options, files_read)
+    _tell_what_was_read(inputs, reader, console)
+    if not has_problems:
+        raise InputError("there is no valid problem, so nothing was written.")
+    options = dataclasses.replace(
+        options, inputs=frozenset(files_read | _other_inputs(arguments, options, definitions))
+    )
+    return _solve(arguments, inputs, options, console, classroom)
+
+
+def _read(arguments: argparse.Namespace, definitions: Any, heuristics: tuple[str, ...]) -> tuple["Inputs", "Reader"]:
+    from solvers.batch.inputs import gather
+    from solvers.kinds.reading.reader import Reader
+    from solvers.kinds.reading.shared_options import parse_shared
+
     sys.stdin = sys.stdin or io.TextIOWrapper(io.BytesIO())  # None where it was closed
     stdin = None if sys.stdin.isatty() else sys.stdin.buffer
     paths = arguments.paths or ([] if stdin or arguments.problem else [Path("inputs")])
-    names = (*console.user_heuristics, *definitions.heuristics)
-    reader = Reader(
-        arguments.goal, names, parse_shared(" ".join(arguments.shared)), definitions, bool(arguments.baseline)
-    )
-    with contextlib.closing(definitions):
-        inputs = gather(paths, stdin, reader, options.out)
-    has_problems = bool(inputs.entries)
-    if has_problems and classroom:
-        options = classroom.begin(inputs, options, reader.contents.files | reader.named_files | _file_behind_stdin())
+    shared = parse_shared(" ".join(arguments.shared))
+    names = (*heuristics, *definitions.heuristics)
+    reader = Reader(arguments.goal, names, shared, definitions, has_a_baseline=bool(arguments.baseline))
+    return gather(paths, stdin, reader, arguments.out), reader
+
+
+def _tell_what_was_read(inputs: "Inputs", reader: "Reader", console: "Console") -> None:
     console.read(inputs)
-    inputs.checks += unchecked(inputs, reader)
-    for name in sorted(reader.unused - {"ignore"}) if inputs.entries else ():
-        console.say(f"--with {name}= applies to no problem of this batch.")
-    if not has_problems:
-        raise InputError("there is no valid problem, so nothing was written.")
-    code = {Path(module.file).resolve() for own in options.settings.heuristics for module in own.code.modules}
-    code |= {Path(file).resolve() for program in options.submissions.programs for file in program.files}
-    code |= {Path(file).resolve() for file in definitions.files}
-    read = (
-        reader.contents.files
-        | reader.named_files
-        | code
-        | {file.resolve() for file in (*arguments.answers, arguments.roster, *arguments.submissions) if file}
-        | _file_behind_stdin()
-    )
-    options = dataclasses.replace(options, inputs=frozenset(read))
-    command = Command(inputs, options, arguments.baseline, [classroom] if classroom else [])
-    ci_files = CiFiles(arguments.junit, arguments.summary, arguments.gradescope)
-    ci_files.check(options.inputs, options.out, {task.directory for task in command.tasks})
+    if reader.unused or inputs.left_out:
+        from solvers.guard.unchecked import unchecked
+
+        inputs.checks += unchecked(inputs, reader)
+    if inputs.entries:
+        for name in sorted(reader.unused - {"ignore"}):
+            console.say(f"--with {name}= applies to no problem of this batch.")
+
+
+def _other_inputs(arguments: argparse.Namespace, options: "Options", definitions: Any) -> set[Path]:
+    """The code, and a class's files."""
+    files = [*definitions.files, *arguments.answers, *arguments.submissions, arguments.roster]
+    files += (module.file for heuristic in options.settings.heuristics for module in heuristic.code.modules)
+    files += (file for program in options.submissions.programs for file in program.files)
+    return {Path(file).resolve() for file in files if file}
+
+
+def _solve(
+    arguments: argparse.Namespace,
+    inputs: "Inputs",
+    options: "Options",
+    console: "Console",
+    classroom: "Classroom | None",
+) -> int:
+    from solvers.batch.command import Command
+
+    additions: list[Addition] = [classroom] if classroom else []
+    if arguments.baseline:
+        from solvers.guard.baseline import Baseline
+
+        additions.append(Baseline(arguments.baseline, options.out, inputs, arguments.worse or "longer"))
+    command = Command(inputs, options, additions)
+    ci_files = None
+    if arguments.junit or arguments.summary or arguments.gradescope:
+        from solvers.guard.ci_files import CiFiles
+
+        ci_files = CiFiles(arguments.junit, arguments.summary, arguments.gradescope)
+        ci_files.check(options.inputs, options.out, {task.directory for task in command.tasks})
+
     console.begin(len(command.tasks))
     try:
         ending = command.run(console, arguments.jobs, arguments.scheduler)
     finally:
         console.stop()
     console.sum_up(ending, options.out, classroom.said if classroom else ())
-    ci_files.write(ending.batch, classroom.for_gradescope if classroom else None)
+    if ci_files:
+        ci_files.write(ending.batch, classroom.for_gradescope if classroom else None)
+    return _status_of(ending)
+
+
+def _status_of(ending: "Ending") -> int:
     if ending.fault:
         raise OSError(ending.fault)
     if ending.interrupted:
         return INTERRUPTED
-    return BAD_INPUT if ending.batch.rejections else FAILED if ending.batch.failures else ALL_REPORTED
+    if ending.batch.rejections:
+        return BAD_INPUT
+    return FAILED if ending.batch.failures else ALL_REPORTED
 
 
 def _check_pairs(arguments: argparse.Namespace) -> None:
@@ -207,7 +250,6 @@ def _options(
         arguments.versus,
         FigureChoices(arguments.figures == "pdf" or bool(arguments.style), arguments.effort, arguments.style),
         arguments.prune,
-        arguments.worse or "longer",
     )
 
 

@@ -158,7 +158,7 @@ class Console:
             (self.reused, f"{self.reused:,} already up to date."),
             (batch.tally, batch.tally),
             (batch.rejections, f"{counted(len(batch.rejections), 'input')} could not be used."),
-            (batch.changes, f"Since the baseline: {batch.change_counts}. See {out / 'changes.html'}"),
+            *((True, f"{notice.heading}: {notice.text}. See {out / notice.page}") for notice in batch.notices),
             (ending.pruned, f"Pruned {counted(ending.pruned, 'earlier report')}."),
             (batch.unfinished, f"Stopped with {batch.unfinished:,} to go. Run the same command to go on."),
         ]

@@ -43,7 +43,7 @@ def report(
     if not every:
         raise InputError("there is no problem, so nothing was written.")
     options = Options(Path(folder), settings, None if wanted is None else tuple(wanted))
-    ending = Command(Inputs(list(_entries(every))), options, None).run(_Quiet(), IN_THIS_PROCESS, None)
+    ending = Command(Inputs(list(_entries(every))), options).run(_Quiet(), IN_THIS_PROCESS, None)
     if ending.fault:
         raise OSError(ending.fault)
     for check in ending.batch.failures:

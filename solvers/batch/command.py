@@ -5,7 +5,6 @@ import importlib
 import signal
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
-from pathlib import Path
 from typing import TYPE_CHECKING
 
 from solvers.batch import store
@@ -15,7 +14,6 @@ from solvers.batch.planning import Options, Task, rivals_on, tasks_of
 from solvers.batch.runner import Addition, Observer, Runner
 from solvers.batch.warming import start_compiling
 from solvers.batch.workers import LocalWorkers, NoWorkers, Workers
-from solvers.guard import baseline
 from solvers.reports.pages import assets
 from solvers.runtime.errors import InputError
 from solvers.runtime.machine import available_memory, usable_cores
@@ -50,22 +48,22 @@ class Ending:
 class Command:
     """Whatever can be refused is refused on construction, before the output folder is touched."""
 
-    def __init__(
-        self, inputs: Inputs, options: Options, earlier_site: Path | None, additions: Sequence[Addition] = ()
-    ) -> None:
+    def __init__(self, inputs: Inputs, options: Options, additions: Sequence[Addition] = ()) -> None:
         self.inputs, self.options, self.additions = inputs, options, additions
         self.tasks = tasks_of(inputs.entries, options)
-        needs_no_search = additions and (options.algorithms == () or not self.tasks)  # as to print a handout
+        self._has_other_work = any(addition.has_work_of_its_own for addition in additions)
+        needs_no_search = self._has_other_work and (options.algorithms == () or not self.tasks)  # as to print a handout
         if not needs_no_search and not any(task.algorithms or not task.listed.searched for task in self.tasks):
             raise InputError(
                 "none of the chosen algorithms applies to any problem here. See --list for where each applies."
             )
         _check_heuristics(self.tasks, options)
         _check_versus(self.tasks, options)
-        self.earlier = baseline.read_baseline(earlier_site, options.out, self.tasks, inputs) if earlier_site else None
+        _check_the_requirements(self.tasks, options)
+        for addition in additions:
+            addition.admit(self.tasks)
         store.read_versioned(options.out / BATCH)
         sometimes = [name for addition in additions for name in addition.top_files]
-        sometimes += ["changes.html"] if earlier_site else []
         store.Folder(options.out).refuse_to_overwrite([*_TOP_FILES, *assets(), *sometimes])
 
     def run(self, observer: Observer, jobs: int | None, scheduler: str | None) -> Ending:
@@ -87,7 +85,7 @@ class Command:
 
             from solvers.batch.publish import publish
 
-            batch = publish(self.inputs, self.tasks, runner, self.options, self.earlier)
+            batch = publish(self.inputs, runner, self.options)
             ending = Ending(batch, runner.interrupted, fault)
             if self.options.prune and ending.batch.is_whole:
                 ending.pruned = store.prune(out, {task.directory for task in self.tasks}, self.options.inputs)
@@ -104,7 +102,7 @@ class Command:
             return NoWorkers()
         count = _affordable_workers(self.tasks, self.options, jobs or usable_cores())
         has_code = any(task.listed.searched and task.listed.searched.code for task in self.tasks)
-        workers = LocalWorkers(count, bool(has_code or self.additions))
+        workers = LocalWorkers(count, has_code or self._has_other_work)
         if count > 1:
             start_compiling(self.tasks, self.options.settings, workers)
         return workers
@@ -132,7 +130,6 @@ def _stoppable(runner: Runner) -> Iterator[None]:
 
 
 def _check_heuristics(tasks: list[Task], options: Options) -> None:
-    """A requirement that judges nothing would pass everyone."""
     kinds = {task.listed.problem.kind for task in tasks}
     for heuristic in options.settings.heuristics:
         if not any(heuristic.name in options.settings.own(kind) for kind in kinds):
@@ -141,14 +138,16 @@ def _check_heuristics(tasks: list[Task], options: Options) -> None:
             if options.require:
                 raise InputError(message)
             announce(message)
-    informed = any(Algorithm.named(name).heuristic for names in {task.algorithms for task in tasks} for name in names)
-    if "optimal" in options.require and not options.submissions.algorithms:
-        names = {name for names in {task.algorithms for task in tasks} for name in names}
-        if not {Algorithm.named(name).heuristic for name in names} & {own.name for own in options.settings.heuristics}:
-            raise InputError(
-                "--require optimal has no run to judge. Give --solver, --answers or a heuristic that is used."
-            )
-    if options.required_tests and not options.settings.heuristics and not informed:
+
+
+def _check_the_requirements(tasks: list[Task], options: Options) -> None:
+    """A requirement that judges nothing would pass everyone."""
+    running = {name for names in {task.algorithms for task in tasks} for name in names}
+    used = {Algorithm.named(name).heuristic for name in running} - {None}
+    own = {heuristic.name for heuristic in options.settings.heuristics}
+    if "optimal" in options.require and not options.submissions.algorithms and not used & own:
+        raise InputError("--require optimal has no run to judge. Give --solver, --answers or a heuristic that is used.")
+    if options.required_tests and not own and not used:
         raise InputError("--require has no heuristic to judge. Give --heuristic, or an algorithm that uses one.")
 
 

@@ -1,9 +1,9 @@
 """Gathers the command's files, folders or standard input into entries and rejections."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import BinaryIO
+from typing import BinaryIO, NamedTuple
 
 from solvers.batch.folders import GENERAL_SUFFIXES, SUFFIXES, LeftOut, files_in
 from solvers.formats.entries import MOST_PROBLEMS, BatchTooLarge, Entry, Item, Rejection
@@ -28,41 +28,58 @@ class Inputs:
                 raise BatchTooLarge
 
 
+class _Read(NamedTuple):
+    inputs: Inputs
+    in_a_folder: Path | None = None  # its file, resolved. A later list or map may turn out to name that
+
+
 def gather(paths: Sequence[Path], stdin: BinaryIO | None, reader: Reader, out: Path) -> Inputs:
     inputs = Inputs()
-    if not paths:
-        inputs.extend(reader.read_stream(stdin) if stdin else ())
-    found: list[tuple[Path | None, Inputs]] = []  # a file of a folder may turn out to be named by a later list
-    total = 0
+    if stdin and not paths:
+        inputs.extend(reader.read_stream(stdin))
+    found, total = list[_Read](), 0
     for path in paths:
-        in_folder = path.is_dir()
-        files, left_out = files_in(path, out) if in_folder else ([path], [])
-        before = len(found)
-        for file in files:
-            read, level = Inputs(), file.relative_to(path) if in_folder else None
-            read.extend(reader.read_file(file, level, level and level.parent))
-            if in_folder and (reason := _why_left_out(file, read)):
-                left_out.append(LeftOut(file, reason, read.rejections[0].origin))
-                continue
-            found.append((file.resolve() if in_folder else None, read))
-            total += len(read.entries)
+        for read in _in_a_folder(path, reader, out, inputs) if path.is_dir() else [_of_a_file(path, reader)]:
+            found.append(read)
+            total += len(read.inputs.entries)
             if total > 2 * MOST_PROBLEMS:
                 raise BatchTooLarge
-        inputs.left_out += left_out
-        if len(found) == before:
-            kinds = ", ".join(SUFFIXES + GENERAL_SUFFIXES)
-            inputs.rejections.append(
-                Rejection(str(path), f"the folder has no problem in a {kinds} file. Name another.")
-            )
-    for listed_file, read in found:
-        if listed_file not in reader.named_files and listed_file not in reader.contents.helpers:
-            inputs.extend([*read.entries, *read.rejections])
+
+    named = reader.named_files | reader.contents.helpers
+    for read in found:
+        if read.in_a_folder not in named:
+            inputs.extend([*read.inputs.entries, *read.inputs.rejections])
     inputs.extend(reader.unasked())
     if not inputs.entries and not inputs.rejections:  # the files named one another in a ring
-        inputs.extend(rejection for _, read in found for rejection in read.rejections)
-    read_anyway = reader.named_files | reader.contents.helpers | {path.resolve() for path in paths}
+        for read in found:
+            inputs.extend(read.inputs.rejections)
+    read_anyway = named | {path.resolve() for path in paths}
     inputs.left_out = [item for item in inputs.left_out if item.path.resolve() not in read_anyway]
     return inputs
+
+
+def _of_a_file(file: Path, reader: Reader) -> _Read:
+    inputs = Inputs()
+    inputs.extend(reader.read_file(file))
+    return _Read(inputs)
+
+
+def _in_a_folder(folder: Path, reader: Reader, out: Path, whole: Inputs) -> Iterator[_Read]:
+    """What it leaves out is added to `whole`."""
+    files, left_out = files_in(folder, out)
+    is_empty = True
+    for file in files:
+        read, within = Inputs(), file.relative_to(folder)
+        read.extend(reader.read_file(file, within, within.parent))
+        if reason := _why_left_out(file, read):
+            left_out.append(LeftOut(file, reason, read.rejections[0].origin))
+        else:
+            is_empty = False
+            yield _Read(read, file.resolve())
+    whole.left_out += left_out
+    if is_empty:
+        kinds = ", ".join(SUFFIXES + GENERAL_SUFFIXES)
+        whole.rejections.append(Rejection(str(folder), f"the folder has no problem in a {kinds} file. Name another."))
 
 
 def _why_left_out(file: Path, read: Inputs) -> str:

@@ -3,28 +3,28 @@
 import os
 from pathlib import Path
 
-from solvers.reports.site.levels import Level
+from solvers.batch.stored_problem import StoredProblem
 from solvers.search.algorithm import Algorithm
 from solvers.search.result import Json
 
 
-def migrated_level(level: Level, known_as: str) -> Level:
+def migrated_problem(problem: StoredProblem, known_as: str) -> StoredProblem:
     """It stored one name or relative path for a maze, none for a puzzle, and no bounds."""
-    level.kind = "maze" if level.rules else "puzzle"
-    level.content = "-".join(level.directory.split("-")[-3:]) if level.rules else level.directory
-    source = Path(os.path.normpath(level.source.rpartition(":")[0])).as_posix()
-    if level.rules and known_as == level.title:
-        level.name = known_as
-    elif level.rules:
-        level.path = source if f"/{source}".endswith(f"/{known_as}") else known_as
-        level.depth = len(Path(known_as).parts)
+    problem.kind = "maze" if problem.rules else "puzzle"
+    problem.content = "-".join(problem.directory.split("-")[-3:]) if problem.rules else problem.directory
+    source = Path(os.path.normpath(problem.source.rpartition(":")[0])).as_posix()
+    if problem.rules and known_as == problem.title:
+        problem.name = known_as
+    elif problem.rules:
+        problem.path = source if f"/{source}".endswith(f"/{known_as}") else known_as
+        problem.depth = len(Path(known_as).parts)
     else:
-        level.path = "" if source == "stdin" else source
-    level.path = "" if level.path == "stdin" else level.path
-    searches = (Algorithm.named(name).search for name in level.expanded)
-    if level.cost is not None and any(search.promise != "none" for search in searches):
-        level.lower_bound = level.cost
-    return level
+        problem.path = "" if source == "stdin" else source
+    problem.path = "" if problem.path == "stdin" else problem.path
+    searches = (Algorithm.named(name).search for name in problem.expanded)
+    if problem.cost is not None and any(search.promise != "none" for search in searches):
+        problem.lower_bound = problem.cost
+    return problem
 
 
 def migrated_results(results: Json) -> Json:

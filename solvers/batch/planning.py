@@ -53,7 +53,6 @@ class Options:
     versus: tuple[str, ...] = ()  # two names, as they were typed
     figures: FigureChoices = field(default_factory=FigureChoices)
     prune: bool = False
-    worse: Literal["longer", "shorter", "either"] = "longer"  # which change of cost fails a baseline
     inputs: frozenset[Path] = frozenset()  # the files that were read, resolved; none is ever written over
 
     @property
@@ -211,30 +210,50 @@ def _shared_maps(unpictured: dict[str, list[Entry]]) -> dict[str, str]:
 def job_for(task: Task, folder: Folder, stored: Json | None, options: Options) -> Job | None:
     """None if the folder is up to date. Pictures, once drawn, stay."""
     problem, pictured = task.listed.problem, task.pictured or folder.pictured
-    drawn = stored is not None and folder.drawn_from == task.drawn_from and folder.pictured == pictured
+    is_drawn = stored is not None and folder.drawn_from == task.drawn_from and folder.pictured == pictured
     if isinstance(problem, Played):
         played = part_of(problem.kind, "job").of(problem, task.listed, pictured, None if options.force else stored)
-        return None if played.stored and drawn and folder.is_whole() else played
+        return None if played.stored and is_drawn and folder.is_whole() else played
 
+    job = _search_job(problem, task, pictured, stored, options)
+    # What a program reads cannot be known, so no stored run of one is ever taken for fresh.
+    has_work = job.to_run or job.to_audit or job.submissions.algorithms or job.drops_earlier_submissions
+    if is_drawn and not has_work and folder.is_whole():
+        return None
+    for run in job.stored_runs:
+        if script := folder.read(stem_of(run.algorithm) + RECORDING_SUFFIX):
+            job.stored_recordings[run.algorithm] = script
+    return job
+
+
+def _search_job(problem: Problem, task: Task, pictured: bool, stored: Json | None, options: Options) -> SearchJob:
     settings, submissions = options.settings_for(task.listed.entries), options.submissions.of(task.listed.entries)
     runs = [Run.from_json(run) for run in stored["runs"]] if stored else []
     audits = stored["audits"] if stored else {}
-    fresh = {run.algorithm for run in runs if Key.parse(run.key) == run_key(problem, run.algorithm, settings)}
-    # What a program reads cannot be known, so no stored run of one is ever taken for fresh.
-    outside = submissions.algorithms
-    to_run = [name for name in task.algorithms if name not in outside and (options.force or name not in fresh)]
-    to_run += [run.algorithm for run in runs if run.algorithm not in to_run and _was_edited(problem, run, settings)]
+    ours = [name for name in task.algorithms if name not in submissions.algorithms]
     to_audit = _heuristics_to_audit(problem, task, pictured, settings, bool(options.required_tests))
     if not options.force and all(_is_current(problem, name, audits, settings) for name in to_audit):
         to_audit = []
-    has_runs_to_drop = options.prune and any(is_of_an_earlier_submission(run, task.listed) for run in runs)
-    if drawn and not (outside or to_run or to_audit or has_runs_to_drop) and folder.is_whole():
-        return None
-    scripts = {run.algorithm: folder.read(stem_of(run.algorithm) + RECORDING_SUFFIX) for run in runs}
-    recordings = {name: script for name, script in scripts.items() if script}
-    job = SearchJob(problem, task.listed, settings, pictured, to_run, to_audit, runs, audits, submissions, recordings)
-    job.tries_apart, job.drops_earlier_submissions = options.tries_apart, has_runs_to_drop
-    return job
+    return SearchJob(
+        problem,
+        task.listed,
+        settings,
+        pictured,
+        _to_run(problem, ours, runs, settings, options.force),
+        to_audit,
+        runs,
+        audits,
+        submissions,
+        tries_apart=options.tries_apart,
+        drops_earlier_submissions=options.prune and any(is_of_an_earlier_submission(run, task.listed) for run in runs),
+    )
+
+
+def _to_run(problem: Problem, wanted: list[str], stored: list[Run], settings: Settings, is_forced: bool) -> list[str]:
+    fresh = {run.algorithm for run in stored if Key.parse(run.key) == run_key(problem, run.algorithm, settings)}
+    stale = [name for name in wanted if is_forced or name not in fresh]
+    edited = [run.algorithm for run in stored if _was_edited(problem, run, settings)]
+    return list(dict.fromkeys(stale + edited))
 
 
 def _was_edited(problem: Problem, run: Run, settings: Settings) -> bool:

@@ -9,14 +9,14 @@ from concurrent.futures import FIRST_COMPLETED, Future, wait
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Any, NamedTuple, Protocol, cast
 
-from solvers.batch.batch_file import levels_of
+from solvers.batch.batch_file import stored_problems
 from solvers.batch.planning import Job, Options, Task, job_for
 from solvers.batch.search_job import SearchJob, finish_some
 from solvers.batch.store import INDEX, Folder
+from solvers.batch.stored_problem import StoredProblem
 from solvers.batch.summaries import error_check, summarise, unreported
 from solvers.batch.workers import Workers, in_turn
 from solvers.formats.entries import Rejection
-from solvers.reports.site.levels import Level
 from solvers.reports.subject import Check, Files, Summary
 from solvers.runtime.errors import InputError
 from solvers.search.records import RESULTS
@@ -34,21 +34,29 @@ class Observer(Protocol):
     def rejected(self, rejection: Rejection) -> None: ...
 
 
-class Addition(Protocol):
-    """What an option adds to a batch, such as the marks of a class. The batch knows no more of it than this."""
+class Addition:
+    """What an option adds to a batch, such as the marks of a class or a baseline. The batch knows no more of it."""
+
+    has_work_of_its_own = False  # so the batch is of use even if nothing is searched, and its workers may run code
 
     @property
     def top_files(self) -> Collection[str]:
         """Those that it may write, so that a file of the user's in their place is refused in time."""
+        return ()
+
+    def admit(self, tasks: list[Task]) -> None:
+        """Refuse a batch that it cannot serve, before anything is written."""
 
     def checks_of(self, task: Task, results: Json) -> list[Check]:
         """For each problem, as it is finished."""
+        return []
 
     def follow(self, runner: "Runner", workers: Workers) -> None:
-        """Work of its own, after the jobs."""
+        """Its own work, after the jobs."""
 
     def publish(self, batch: "Batch", runner: "Runner", top: Folder, kept: set[str]) -> Files:
-        """Its files. It may add to the batch's checks, and change which of the earlier files are `kept`."""
+        """Its files. It may add to the batch's checks and notices, and change which of the earlier files are `kept`."""
+        return {}
 
 
 @dataclass
@@ -81,7 +89,7 @@ class Runner:
     def __init__(self, tasks: list[Task], options: Options, observer: Observer, additions: Sequence[Addition]) -> None:
         self.tasks, self.options, self.observer, self.additions = tasks, options, observer, additions
         self.finished: dict[str, tuple[Summary, list[Check]]] = {}
-        self.levels: dict[str, list[Level]] = {}  # made now, so that Ctrl-C does not wait for them
+        self._stored: dict[str, list[StoredProblem]] = {}  # made now, so that Ctrl-C does not wait for them
         self.refused: list[Rejection] = []
         self.interrupted = False  # set from a signal handler; an exception there could land anywhere
         self._tasks: Iterator[Task] = iter(tasks)
@@ -99,6 +107,10 @@ class Runner:
             for future in done:
                 self._receive(self._in_flight.pop(future), future, workers)
             self._fill(workers)
+
+    def stored_problems(self) -> list[StoredProblem]:
+        """Those that are finished, in input order."""
+        return [problem for task in self.tasks for problem in self._stored.get(task.directory, ())]
 
     def _receive(self, call: _Call, future: Future, workers: Workers) -> None:
         error = ConnectionError("The cluster dropped the work.") if future.cancelled() else future.exception()
@@ -230,7 +242,8 @@ class Runner:
         self._note(task, summary, checks, results, reused)
 
     def _note(self, task: Task, summary: Summary, checks: list[Check], results: Json | None, reused: bool) -> None:
-        self.finished[task.directory], self.levels[task.directory] = (summary, checks), levels_of(task, summary, checks)
+        self.finished[task.directory] = summary, checks
+        self._stored[task.directory] = stored_problems(task, summary, checks)
         self.observer.finished(task, summary, results, reused)
 
     def _refuse(self, task: Task, error: InputError) -> None:

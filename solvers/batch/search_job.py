@@ -5,7 +5,7 @@ import dataclasses
 import functools
 import time
 import traceback
-from collections.abc import Callable, Hashable, Iterable
+from collections.abc import Callable, Collection, Hashable, Iterable
 from dataclasses import dataclass, field
 
 from solvers.batch.keys import Key, heuristic_key, run_key, solvers_key
@@ -206,38 +206,65 @@ class SearchJob:
         return trial
 
     def _result(self, parts: list[Reply | Trial]) -> Solved:
-        problem = self.problem
-        solver = hosted_solver(solver_for, problem, self.settings, self.submissions.allowance)
-        apart = self.settings.own(problem.kind) if self.tries_apart else {}
-        rest = self._search(solver, [name for name in self.to_run if Algorithm.named(name).heuristic not in apart])
-        rest.audits = self._audits(solver, [name for name in self.to_audit if name not in apart])
-        trials = [rest, *(part for part in parts if isinstance(part, Trial))]
+        solver = hosted_solver(solver_for, self.problem, self.settings, self.submissions.allowance)
+        trials = [self._own_trial(solver), *(part for part in parts if isinstance(part, Trial))]
         replies = [part for part in parts if isinstance(part, Reply)]
-        solved = self._with_stored(self._judged([run for trial in trials for run in trial.runs], replies))
-        recordings = {name: recording for trial in trials for name, recording in trial.recordings.items()}
-        audits = {name: audit for trial in trials for name, audit in trial.audits.items()}
-        solved.recordings |= recordings
-        solved.audits |= {name: audits[name] for name in self.to_audit}
-        current = [run for run in solved.runs if self._can_repeat(run)]
-        for run in current:
-            if self.pictured and run.taken and run.algorithm not in recordings and self._needs_recording(solved, run):
+        whole = Trial()
+        for trial in trials:
+            whole.runs += trial.runs
+            whole.recordings |= trial.recordings
+            whole.audits |= trial.audits
+        solved = self._with_stored(self._judged(whole.runs, replies))
+        solved.recordings |= whole.recordings
+        solved.audits |= {name: whole.audits[name] for name in self.to_audit}
+        if self.pictured:
+            self._record_the_stored_runs(solver, solved, whole.recordings.keys())
+        self._survey(solver, solved)
+        if self.pictured:
+            self._estimate_the_best_path(solver, solved)
+        return solved
+
+    @property
+    def _tried_apart(self) -> Collection[str]:
+        return self.settings.own(self.problem.kind) if self.tries_apart else ()
+
+    def _own_trial(self, solver: Solver) -> Trial:
+        """All that is not tried apart."""
+        apart = self._tried_apart
+        trial = self._search(solver, [name for name in self.to_run if Algorithm.named(name).heuristic not in apart])
+        trial.audits = self._audits(solver, [name for name in self.to_audit if name not in apart])
+        return trial
+
+    def _record_the_stored_runs(self, solver: Solver, solved: Solved, recorded: Collection[str]) -> None:
+        for run in filter(self._can_repeat, solved.runs):
+            if run.taken and run.algorithm not in recorded and self._needs_recording(solved, run):
                 with contextlib.suppress(*_EXPECTED_FAILURES):  # the result stands without its pictures
                     solved.recordings[run.algorithm] = solver.record(run)
-        best = solved.best
-        is_unsolvable = solved.verdict.status == "unsolvable"
-        checks = "reach" in self.listed.surveyed, "softlocks" in self.listed.surveyed
+
+    def _survey(self, solver: Solver, solved: Solved) -> None:
+        wanted = Wanted(
+            best=solved.best,
+            is_unsolvable=solved.verdict.status == "unsolvable",
+            reach="reach" in self.listed.surveyed,
+            soft_locks="softlocks" in self.listed.surveyed,
+            pictures=self.pictured,
+        )
         try:
-            solved.survey = solver.survey(Wanted(best, is_unsolvable, *checks, self.pictured))
+            solved.survey = solver.survey(wanted)
         except UnsteadyProblem:
             raise
         except UserCodeError as error:
             solved.survey.failure = str(error)
-        if self.pictured and best and best.optimal and 0 < (best.steps or 0) <= _MOST_ESTIMATED_MOVES:
-            for name in heuristics_in_play(problem, [run.algorithm for run in current], self.settings):
+
+    def _estimate_the_best_path(self, solver: Solver, solved: Solved) -> None:
+        best = solved.best
+        if not best or not best.optimal or not 0 < (best.steps or 0) <= _MOST_ESTIMATED_MOVES:
+            return
+        current = [run.algorithm for run in solved.runs if self._can_repeat(run)]
+        for name in heuristics_in_play(self.problem, current, self.settings):
+            if name not in self._tried_apart:
                 with contextlib.suppress(*_EXPECTED_FAILURES):  # its runs tell of that
-                    if name not in apart:
-                        solved.estimates[name] = solver.estimates_along(name, best)
-        return solved
+                    solved.estimates[name] = solver.estimates_along(name, best)
 
     def _needs_recording(self, solved: Solved, run: Run) -> bool:
         stored = solved.recordings.get(run.algorithm)

@@ -7,11 +7,12 @@ import numpy as np
 
 from solvers.batch.planning import Options, Task, counted_searches, rivals_on
 from solvers.formats.entries import SURVEY_CHECKS, Entry, Played
-from solvers.kinds.table import part_of
+from solvers.kinds.table import KINDS, part_of
 from solvers.reports import words
-from solvers.reports.site.levels import failure_of
 from solvers.reports.subject import RUN_ROW, STATUSES, Check, Summary
+from solvers.reports.words import failure_of
 from solvers.search.algorithm import Algorithm
+from solvers.search.problem import Problem
 from solvers.search.records import Audit
 from solvers.search.result import COUNTS, Json, Run, Verdict, format_cost, mark_optimal
 
@@ -25,36 +26,55 @@ def summarise(task: Task, results: Json, options: Options, has_thumbnail: bool) 
     stored = {run.algorithm: run for run in map(Run.from_json, results["runs"])}
     own = [stored[name] for name in task.algorithms]
     mark_optimal(own, task.listed.published)
-    verdict = task.listed.verdict(own)
-    sentence = words.verdict_sentence(problem, own, verdict)
-    if len(stored) > len(own):
-        every = list(stored.values())
-        on_its_page = words.verdict_sentence(problem, every, task.listed.verdict(every))
-        if on_its_page != sentence:
-            sentence += f" Its page adds the runs of earlier commands: {on_its_page}"
-    table = np.array([_row(run) for run in own], RUN_ROW)
-    group = ", ".join(filter(None, (problem.group, problem.search_rules.name)))
-    summary = Summary(
-        task.directory, title, problem.kind, problem.size, group, verdict, sentence, task.algorithms, table
-    )
-    summary.cost_is_moves, summary.bucket = problem.cost_is_moves, task.listed.entries[0].bucket
-    maps, solved = part_of(problem.kind, "maps"), [run for run in stored.values() if run.steps is not None]
-    if maps and solved and not has_thumbnail:
-        best = min(solved, key=lambda run: run.cost or 0)
-        summary.sketch = maps.sketch_of(problem, task.listed.shared_map, best, is_small=True)
+    summary = _summary(task, problem, own, list(stored.values()), has_thumbnail)
     summary.versus = rivals_on(problem, task.algorithms, options)
     checks = _checks_of_the_lines(task, own, results)
-    checks += [check for entry in task.listed.entries for check in _checks_of_the_count(entry, stored, options)]
-    summary.judged = {run.algorithm: run.judgement["who"] for run in own if run.judgement}
-    errors: dict[str, list[str]] = {}
-    for run in own:
-        if run.status == "error" and not run.entry.who:
-            errors.setdefault(run.message, []).append(run.algorithm)
-    for name in options.settings.own(problem.kind):
-        if message := results["audits"].get(name, {}).get("error"):
-            errors.setdefault(message, [f"the audit of {name}"])
-    checks += [error_check(task, ", ".join(names), message) for message, names in errors.items()]
+    for entry in task.listed.entries:
+        checks += _checks_of_the_count(entry, stored, options)
+    checks += _errors(task, own, results["audits"], options)
     return summary, checks + _required(task, results["audits"], options)
+
+
+def _summary(task: Task, problem: Problem, own: list[Run], every: list[Run], has_thumbnail: bool) -> Summary:
+    listed = task.listed
+    verdict = listed.verdict(own)
+    sentence = words.verdict_sentence(problem, own, verdict)
+    if len(every) > len(own):
+        on_its_page = words.verdict_sentence(problem, every, listed.verdict(every))
+        if on_its_page != sentence:
+            sentence += f" Its page adds the runs of earlier commands: {on_its_page}"
+    summary = Summary(
+        task.directory,
+        listed.title,
+        problem.kind,
+        problem.size,
+        ", ".join(filter(None, (problem.group, problem.search_rules.name))),
+        verdict,
+        sentence,
+        task.algorithms,
+        np.array([_row(run) for run in own], RUN_ROW),
+        cost_is_moves=problem.cost_is_moves,
+        has_fair_times=not KINDS[problem.kind].shares_work,
+        bucket=listed.entries[0].bucket,
+        judged={run.algorithm: run.judgement["who"] for run in own if run.judgement},
+    )
+    maps, solved = part_of(problem.kind, "maps"), [run for run in every if run.steps is not None]
+    if maps and solved and not has_thumbnail:
+        best = min(solved, key=lambda run: run.cost or 0)
+        summary.sketch = maps.sketch_of(problem, listed.shared_map, best, is_small=True)
+    return summary
+
+
+def _errors(task: Task, runs: list[Run], audits: dict[str, Audit], options: Options) -> list[Check]:
+    """One for each message, with all that failed with it."""
+    failed: dict[str, list[str]] = {}
+    for run in runs:
+        if run.status == "error" and not run.entry.who:
+            failed.setdefault(run.message, []).append(run.algorithm)
+    for name in options.settings.own(task.listed.problem.kind):
+        if message := audits.get(name, {}).get("error"):
+            failed.setdefault(message, [f"the audit of {name}"])
+    return [error_check(task, ", ".join(names), message) for message, names in failed.items()]
 
 
 def _checks_of_the_lines(task: Task, runs: list[Run], results: Json) -> list[Check]:

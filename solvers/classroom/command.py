@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, NamedTuple
 
 from solvers.batch.inputs import Inputs
 from solvers.batch.planning import Options, Task
-from solvers.batch.runner import Runner
+from solvers.batch.runner import Addition, Runner
 from solvers.batch.store import Folder
 from solvers.batch.workers import Workers
 from solvers.classroom import assignment, problems, work
@@ -80,8 +80,10 @@ def _is_made_by_students(entry: Entry) -> bool:
     return isinstance(entry.problem, OfEachStudent)
 
 
-class Classroom:
+class Classroom(Addition):
     """The command calls `code` and `begin`, and the batch calls the rest."""
+
+    has_work_of_its_own = True
 
     def __init__(self, request: Request, cleanup: contextlib.ExitStack) -> None:
         self.said: list[str] = []  # for the console, at the end

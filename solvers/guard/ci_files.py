@@ -54,7 +54,7 @@ class CiFiles:
             )
 
     def write(self, batch: "Batch", for_gradescope: Callable[["Batch"], bytes] | None) -> None:
-        from solvers.reports.site import ci
+        from solvers.guard import ci
 
         files = (
             (self.junit, "wb", ci.junit),

@@ -15,7 +15,6 @@ if TYPE_CHECKING:
     from solvers.formats.tiled.tilesets import Opener
     from solvers.judge.checker import Checker
     from solvers.kinds.hints import Hints
-    from solvers.kinds.reading.source import Reading
     from solvers.reports.subject import Solved
     from solvers.reports.view import View
     from solvers.search.problem import Problem
@@ -114,7 +113,8 @@ def kinds_for(search: Search) -> list[str]:
     return [name for name, kind in KINDS.items() if kind.solver and search.is_within(part_of(name, "abilities"))]
 
 
-def recognise(data: bytes, hints: "Hints", opener: "Opener") -> "Reading":
+def recognise(data: bytes, hints: "Hints", opener: "Opener") -> Any:
+    """The format of a file, and what that reads in it."""
     return _imported("solvers.kinds.recognition.recognise:recognise")(data, hints, opener)
 
 

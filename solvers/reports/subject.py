@@ -139,6 +139,7 @@ class Summary:
     has_page: bool = True
     sketch: tuple | None = None  # in place of a thumbnail; see shared_maps.py
     cost_is_moves: bool = False
+    has_fair_times: bool = True  # not where the first search pays for the successors that the later ones use
     bucket: int | None = None
     versus: tuple[str, ...] = ()  # the two algorithms of --versus, as they are called here
     judged: dict[str, str] = field(default_factory=dict)  # whose each submission's algorithm is

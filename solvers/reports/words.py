@@ -202,3 +202,9 @@ def counterexample_sentence(example: Counterexample) -> str:
         after = f"{shown['next_estimate']} at {example['next']}"
         return f"{estimate}, and {after}, after a move that costs {shown['step']}"
     return f"{estimate}, whose true distance is {shown['distance']}"
+
+
+def failure_of(doubts: Sequence[str], failure: str = "") -> str:
+    """A check that rests on a guess has not passed."""
+    guess = f"it rests on a guess. {' '.join(doubts)}" if doubts else ""
+    return ", and ".join(filter(None, (failure, guess)))

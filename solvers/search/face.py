@@ -21,7 +21,7 @@ class Replay(NamedTuple):
 
 
 class Face(abc.ABC):
-    """A kind subclasses `Problem`, which adds how it is stored and titled. It need only give the first four of these."""
+    """A kind subclasses `Problem`, which adds how it is stored and titled. It need only give the first four."""
 
     kind: ClassVar[str]
     start: State

@@ -90,7 +90,7 @@ def from_the_folders(top: Folder) -> Book:
     book = Book()
     if top.holds(HANDOUT):
         with contextlib.suppress(InputError):
-            named = (level for level in StoredBatch.read(top.path).levels if level.directory)
+            named = (level for level in StoredBatch.read(top.path).problems if level.directory)
             book.printed = [Posed("", one.title, one.directory, 0) for one in named]
     for path in sorted(top.path.iterdir()) if top.holds(GRADES) else ():
         with contextlib.suppress(InputError):  # a later version's

@@ -19,7 +19,7 @@ _HASHED_IN_PLACE = ("one-way", "portal", "ice", "box", "block", "target")
 
 
 class Thing(NamedTuple):
-    """One piece of a level, such as a key or a door; or, as a fixture, all the cells that are alike, such as its ice."""
+    """A piece of a level, such as a key; or, as a fixture, all the cells that are alike, such as its ice."""
 
     cells: tuple[Cell, ...]
     role: str  # see kinds/mechanics.py

@@ -47,7 +47,7 @@ def _of_the_doors(level: Level, distances: Distances) -> str:
 
     to_blame = _doors_to_blame(level, distances, shut)
     door = next((door for door in to_blame if _is_beside(door, reached)), to_blame[0])
-    keys = [key for key in _keys_of(level).values() if key.lock == door.lock]
+    keys = [key for key in _keys_of(level).values() if key.number == door.number]
     if len(keys) < door.needs:
         needs = f"needs {door.needs} keys, and the level has {len(keys)}" if keys else "has no key"
         return f"{door.title} {needs}, so {lacking} cannot be reached"
@@ -72,8 +72,8 @@ def _doors_that_stay_shut(level: Level, distances: Distances) -> list[Thing]:
     shut = [thing for number, thing in enumerate(level.contents.things) if thing.role == "door" and number not in taken]
     while True:
         reached = _reach(distances, shut)
-        held = [key.lock for number, key in keys.items() if number in taken or reached[key.cells[0]]]
-        still_shut = [door for door in shut if held.count(door.lock) < door.needs]
+        held = [key.number for number, key in keys.items() if number in taken or reached[key.cells[0]]]
+        still_shut = [door for door in shut if held.count(door.number) < door.needs]
         if len(still_shut) == len(shut):
             return shut
         shut = still_shut
@@ -81,11 +81,11 @@ def _doors_that_stay_shut(level: Level, distances: Distances) -> list[Thing]:
 
 def _doors_to_blame(level: Level, distances: Distances, shut: list[Thing]) -> list[Thing]:
     """Open each lock in turn, and leave it open if the level still cannot be won. The rest are to blame."""
-    locks_with_keys = {key.lock for key in _keys_of(level).values()}
-    locks = dict.fromkeys(door.lock for door in shut)
+    locks_with_keys = {key.number for key in _keys_of(level).values()}
+    locks = dict.fromkeys(door.number for door in shut)
     # A lock that has no key comes last, as it is the likeliest cause.
     for lock in sorted(locks, key=lambda lock: lock not in locks_with_keys):
-        others = [door for door in shut if door.lock != lock]
+        others = [door for door in shut if door.number != lock]
         if _out_of_reach(level, _reach(distances, others)):
             shut = others
     return shut
@@ -93,7 +93,7 @@ def _doors_to_blame(level: Level, distances: Distances, shut: list[Thing]) -> li
 
 def _of_the_lost_keys(distances: Distances, door: Thing, lost: list[Thing], shut: list[Thing]) -> str:
     """Why a door stays shut although the level has enough keys for it."""
-    reached_once_open = _reach(distances, [other for other in shut if other.lock != door.lock])
+    reached_once_open = _reach(distances, [other for other in shut if other.number != door.number])
     for key in lost:
         if reached_once_open[key.cells[0]]:
             return f"{key.title} lies behind its own door, at {written(door.cells[0])}"

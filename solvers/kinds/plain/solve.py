@@ -176,9 +176,8 @@ class PlainSolver(ListingSolver[P]):
         for action in itertools.takewhile(lambda _: unmet, self.explored.actions):
             unmet.pop(action_names([action])[0].casefold(), None)
         for name in unmet.values():
-            announce(
-                f"{getattr(self.problem, 'name', self.problem.kind)}: order= names {quoted(name)}, but a search met no action of that name."
-            )
+            title = getattr(self.problem, "name", self.problem.kind)
+            announce(f"{title}: order= names {quoted(name)}, but a search met no action of that name.")
 
     def has_even_steps(self, run: Run) -> bool:
         """A search by layers has seen every move of the layers before its goal, unless it tests for that early."""

@@ -43,7 +43,7 @@ class ListLine:
 
 
 class KindReading:
-    """A kind names its subclass in table.py. The reader itself follows the forms `KEYWORD FILE` and `KEYWORD random`."""
+    """table.py names each subclass. The reader itself follows the forms `KEYWORD FILE` and `KEYWORD random`."""
 
     keyword: ClassVar[str] = ""
     forms: ClassVar[Mapping[str, tuple[str, ...]]] = {}  # the options that each form of its lines takes

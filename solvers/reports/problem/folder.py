@@ -11,9 +11,9 @@ from solvers.reports.problem.course import Order, partings, rule_sentences, unfo
 from solvers.reports.problem.steps import step_table, trace_csv
 from solvers.reports.problem.trees import tree_svg
 from solvers.reports.recordings import stem_of
-from solvers.reports.site.levels import failure_of
 from solvers.reports.subject import Files, Solved
 from solvers.reports.view import MOST_WRITTEN_MOVES, Shown, View
+from solvers.reports.words import failure_of
 from solvers.search.catalogue import heuristics_for
 from solvers.search.records import Trace
 from solvers.search.result import Json, Run

@@ -38,8 +38,7 @@ class Comparison:
 
     @property
     def has_fair_times(self) -> bool:
-        """On a user's own problem the first search pays for the successors that the later ones use."""
-        return all(summary.kind not in ("custom", "tour") for summary in self.summaries)
+        return all(summary.has_fair_times for summary in self.summaries)
 
     def _runs(self) -> dict[str, Columns]:
         """For each algorithm. `line` is the problem's place in `summaries`; what is not known is NaN."""

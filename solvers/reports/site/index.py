@@ -1,4 +1,4 @@
-"""The top of the site: the index, the CSVs, the editor, the changes since a baseline, and the assets."""
+"""The top of the site: the index, the CSVs, the editor and the assets."""
 
 import functools
 import math
@@ -6,7 +6,7 @@ from collections import Counter, defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import get_args
+from typing import NamedTuple
 
 from solvers.formats.entries import Rejection
 from solvers.reports.charts.choices import FigureChoices
@@ -14,10 +14,8 @@ from solvers.reports.charts.of_a_group import Figure, figures_of
 from solvers.reports.pages import assets, render
 from solvers.reports.palette import colours_among
 from solvers.reports.recordings import as_script
-from solvers.reports.site.changes import Edit, draw_changes
 from solvers.reports.site.comparison import Comparison
 from solvers.reports.site.duel import Duel
-from solvers.reports.site.levels import Change, ChangeKind, Level
 from solvers.reports.site.summary_files import summary_files
 from solvers.reports.site.tables import Row, hunts_csv, results_csv
 from solvers.reports.subject import Check, Files, Summary
@@ -29,6 +27,15 @@ from solvers.search.rules import PRESETS
 _PAGE_ROWS, _MOST_LISTED, _MOST_GROUPS, _MOST_CHARTED_GROUPS = 500, 200, 60, 12
 
 
+class Notice(NamedTuple):
+    """A line that an option adds to the index, the console and the summary."""
+
+    heading: str
+    text: str
+    page: str  # that says more
+    tone: str = ""  # good or bad
+
+
 @dataclass
 class Batch:
     summaries: list[Summary]  # one for each finished problem, in input order
@@ -36,9 +43,7 @@ class Batch:
     checks: list[Check]
     rejections: list[Rejection]
     unfinished: int
-    changes: list[Change] | None = None
-    edits: dict[Level, Edit | None] = field(default_factory=dict)
-    edit_pictures: Files = field(default_factory=dict)
+    notices: list[Notice] = field(default_factory=list)
     left_out: Sequence[tuple[Path, str]] = ()  # files of a folder, each with the reason
     pages: set[str] = field(default_factory=set)  # the other files at the top of the site, such as a class's
     figures: FigureChoices = field(default_factory=FigureChoices)
@@ -78,11 +83,6 @@ class Batch:
         return Counter(summary.status for summary in self.summaries)
 
     @property
-    def change_counts(self) -> str:
-        counts = Counter(change.kind for change in self.changes or ())
-        return ", ".join(f"{counts[kind]:,} {kind}" for kind in get_args(ChangeKind) if counts[kind])
-
-    @property
     def census(self) -> str:
         parts = ", ".join(f"{count:,} {status}" for status, count in self.statuses.items())
         return counted(len(self.summaries), "problem") + (f": {parts}" if parts else "")
@@ -106,8 +106,6 @@ def _draw_site(batch: Batch) -> Files:
     for page, name in enumerate(pages[1:], 1):
         rows = table[page * _PAGE_ROWS :][:_PAGE_ROWS]
         files[name] = render("problems.html", root="", table=rows, pages=pages, page=page)
-    if batch.changes is not None:
-        files |= batch.edit_pictures | draw_changes(batch.changes, batch.edits, len(batch.failures))
     files |= summary_files(batch.comparisons)
     groups = _groups(batch, files)
     files["index.html"] = render(

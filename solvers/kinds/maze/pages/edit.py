@@ -6,8 +6,8 @@ import numpy as np
 
 from solvers.kinds.maze.model import Maze, Terrain
 from solvers.kinds.maze.pages.pictures import MazePainter
+from solvers.reports.edits import PICTURE_PREFIX, Drawn, Edit, Side
 from solvers.reports.images import png
-from solvers.reports.site.changes import PICTURE_PREFIX, Drawn, Edit, Side
 from solvers.reports.subject import Files
 from solvers.search.directions import unspell
 

@@ -57,11 +57,11 @@ def has_no_exit(draft: MazeDraft, options: Options) -> bool:
         return False
     mechanics = draft.mechanics
     present = draft.pieces.keys()
-    if mechanics.targets and present & mechanics.boxes:
+    if mechanics.of_role("target") and present & mechanics.of_role("box", "block"):
         return True
-    wanted = list(mechanics.coins)
+    wanted = list(mechanics.of_role("coin"))
     if options.get("visit", "").lower() == "all":
-        wanted += mechanics.keys
+        wanted += mechanics.of_role("key")
     return bool(present & wanted) and bool(start or draft.start)
 
 
@@ -103,7 +103,9 @@ def _rules_of_moving(draft: MazeDraft, options: Options) -> tuple[bool, bool]:
 def _level_without_exit(draft: MazeDraft, start: Cell | None, diagonal: bool, name: str) -> CompleteMaze:
     if start is None:
         raise needs_option("the level has no start. Mark it, or add start=ROW,COLUMN.", sort=LacksEnds)
-    assumptions = () if draft.mechanics.targets else ("It has no exit, so it ends when the last thing is taken.",)
+    assumptions = (
+        () if draft.mechanics.of_role("target") else ("It has no exit, so it ends when the last thing is taken.",)
+    )
     maze = Maze(draft.terrain, start, (), diagonal, name=name)
     return CompleteMaze(maze, assumptions, draft.doubts, ("start",))
 

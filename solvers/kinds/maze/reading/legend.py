@@ -327,7 +327,9 @@ def _unknown(legend: Legend, hints: Hints, symbols: Sequence[Symbol]) -> InputEr
 
 def _meanings(legend: Legend, hints: Hints, symbols: list[Symbol]) -> Iterator[Mend]:
     """Each is the whole option, with what it already names. Any of them could make a door or a coin vanish."""
-    yield Mend("it must be collected", f"collect={as_option(*hints.mechanics.coins, *symbols)}", may_hide=True)
+    yield Mend(
+        "it must be collected", f"collect={as_option(*hints.mechanics.of_role('coin'), *symbols)}", may_hide=True
+    )
     if legend.walls:
         walls = as_option(*hints.wall, *legend.walls[:_MOST_IN_A_MEND], *symbols)
         yield Mend("it is more of the wall", f"wall={walls}", may_hide=True)

@@ -81,14 +81,16 @@ def _usual_marks(table: Table, free: list[str], hints: Hints) -> _ByEnd:
     if not starts and not goals and _are_codes(table, hints):
         starts, goals = _by_code(table, hints)
     if not starts and hints.start is None:
-        starts = [ice for ice in hints.mechanics.ice if ice in usual.START_MARKS and table.count(ice) == 1]
+        starts = [ice for ice in hints.mechanics.of_role("ice") if ice in usual.START_MARKS and table.count(ice) == 1]
     # The other spelling of a goal that the options name is no mark.
     return {"start": starts, "goal": [goal for goal in goals if str(goal).upper() != str(hints.goal).upper()]}
 
 
 def _the_one_lacking_end(table: Table, marks: _ByEnd, hints: Hints) -> str | None:
     """Where the other is marked."""
-    is_won_by_boxes = bool(hints.mechanics.targets) and any(map(table.count, hints.mechanics.boxes))
+    is_won_by_boxes = bool(hints.mechanics.of_role("target")) and any(
+        map(table.count, hints.mechanics.of_role("box", "block"))
+    )
     if marks["start"] and not (marks["goal"] or hints.goal_is_placed or is_won_by_boxes):
         return "goal"
     if marks["goal"] and not (marks["start"] or hints.start_is_placed):

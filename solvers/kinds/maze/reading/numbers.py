@@ -174,7 +174,7 @@ def _is_walled_in(table: Table) -> bool:
     frame = int(border.argmax())
     floor = int(interior.argmax())
     is_framed = border[frame] >= WALLED_SHARE * border.sum()
-    if is_framed and table.numbers[frame] == 0:
+    if not isinstance(framing := table.symbol(frame), float) or (is_framed and framing == 0):
         return False
     floor_is_kept_in = 2 * interior[floor] >= interior.sum() and border[floor] <= max(2, border.sum() // 20)
-    return bool(floor_is_kept_in or (is_framed and table.numbers[frame] > 1))
+    return bool(floor_is_kept_in or (is_framed and framing > 1))

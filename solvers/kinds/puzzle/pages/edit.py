@@ -3,7 +3,7 @@
 import numpy as np
 
 from solvers.kinds.puzzle.pages.view import LARGEST_DRAWN_BOARD
-from solvers.reports.site.changes import Drawn, Edit, Side
+from solvers.reports.edits import Drawn, Edit, Side
 from solvers.reports.subject import Files
 
 _MOST_MOVES = 200

@@ -57,8 +57,7 @@ def markdown(batch: Batch) -> bytes:
     lines = ["## Pathfolio", "", f"{batch.census}.", batch.tally]
     if batch.rejections:
         lines.append(f"{counted(len(batch.rejections), 'input')} could not be used.")
-    if batch.changes is not None:
-        lines.append(f"Against the baseline: {batch.change_counts}.")
+    lines += (f"{notice.heading}: {notice.text}." for notice in batch.notices)
     failures = [(check.source, check.title, check.failure) for check in failed]
     problems = [(summary.title, summary.size, summary.sentence) for summary in batch.summaries]
     for heading, rows in ((("Failed at", "Problem", "Why"), failures), (("Problem", "Size", "Verdict"), problems)):

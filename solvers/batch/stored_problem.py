@@ -1,15 +1,15 @@
-"""A problem as batch.json stores it, and how it changed since a baseline."""
+"""A problem as batch.json stores it, for a later batch to be held against."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field
-from typing import Literal, NamedTuple
 
-ChangeKind = Literal["worse", "better", "changed", "same", "new", "unmatched", "gone"]
+from solvers.search.result import same_cost
+
 UNREAD = "unread"
 
 
 @dataclass(eq=False)
-class Level:
+class StoredProblem:
     directory: str
     title: str
     source: str  # file:line
@@ -36,15 +36,7 @@ class Level:
     may_be_unsolvable: bool = False
     message: str = ""  # why it could not be read
 
-
-class Change(NamedTuple):
-    kind: ChangeKind
-    before: Level | None
-    after: Level | None
-    reason: str = ""
-
-
-def failure_of(doubts: Sequence[str], failure: str = "") -> str:
-    """A check that rests on a guess has not passed."""
-    guess = f"it rests on a guess. {' '.join(doubts)}" if doubts else ""
-    return ", and ".join(filter(None, (failure, guess)))
+    @property
+    def is_proven(self) -> bool:
+        """Whether its cost is known to be the optimum."""
+        return self.cost is not None and (self.lower_bound >= self.cost or same_cost(self.lower_bound, self.cost))

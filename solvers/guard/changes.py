@@ -1,0 +1,67 @@
+"""changes.html: what changed since the baseline, with each edited problem before and after."""
+
+import contextlib
+import re
+from collections import Counter
+from typing import NamedTuple
+
+from solvers.batch.batch_file import StoredBatch
+from solvers.batch.runner import Runner
+from solvers.batch.store import Folder
+from solvers.batch.stored_problem import StoredProblem
+from solvers.guard.verdicts import ChangeKind
+from solvers.kinds.table import part_of
+from solvers.reports.edits import Edit, Side
+from solvers.reports.pages import render
+from solvers.reports.subject import Files
+from solvers.runtime.errors import InputError
+
+PAGE = "changes.html"
+_MOST_DRAWN, _MOST_LISTED = 40, 400
+
+
+class Change(NamedTuple):
+    kind: ChangeKind
+    before: StoredProblem | None
+    after: StoredProblem | None
+    reason: str = ""
+
+
+def moved_ends(before: StoredProblem, after: StoredProblem) -> list[str]:
+    """In words. Only cells are stored so that they can be read."""
+    sentences = []
+    for end, sides in (("start", (before.start, after.start)), ("goal", (before.goal, after.goal))):
+        old, new = ("; ".join(map(",".join, re.findall(r"\((\d+), (\d+)\)", side))) for side in sides)
+        if all(sides) and sides[0] != sides[1]:
+            sentences.append(f"The {end} moved from {old} to {new}." if old and new else f"The {end} has changed.")
+    return sentences
+
+
+def draw_changes(changes: list[Change], earlier: StoredBatch, runner: Runner, failures: int) -> Files:
+    files = Files()
+    drawn = _edits(changes, earlier, runner, files)
+    counts = Counter(change.kind for change in changes)
+    shown = {"drawn": drawn, "moved_ends": moved_ends, "most": _MOST_LISTED}
+    return files | {PAGE: render(PAGE, root="", changes=changes, counts=counts, failures=failures, **shown)}
+
+
+def _edits(changes: list[Change], earlier: StoredBatch, runner: Runner, files: Files) -> dict[StoredProblem, Edit]:
+    """The edited problems before and after, the worse ones first. Their pictures are added to the files."""
+    problems = {task.directory: problem for task in runner.tasks if (problem := task.listed.searched)}
+    edited = [
+        (before, after)
+        for _, before, after, _ in sorted(changes, key=lambda change: change.kind != "worse")
+        if before and after and before.directory and after.directory and before.content != after.content
+    ]
+    edits = {}
+    for before, after in edited[:_MOST_DRAWN]:
+        draw, layout = part_of(after.kind, "edit"), problems[after.directory].shared_layout
+        with contextlib.suppress(InputError, TypeError, KeyError, ValueError):  # the verdict stands without its picture
+            old, new = Folder(earlier.folder / before.directory), Folder(runner.options.out / after.directory)
+            sides = (
+                Side(old.results(), earlier.layouts.get(before.layout), old.read),
+                Side(new.results(), layout.to_json() if layout else None, new.read),
+            )
+            if draw and all(side.results for side in sides):
+                edits[after] = draw(sides, files)
+    return edits
