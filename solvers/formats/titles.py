@@ -36,22 +36,35 @@ def words_test(lines: Sequence[Line], symbols: Sequence[Symbol] = ()) -> Callabl
     Nor do `symbols`, which the user has said are cells.
     """
     sample = [line.text[:_EXAMINED].lower().strip(FILLER) for line in lines[:SAMPLED_LINES] if not line.is_empty]
-    lengths = Counter(map(len, sample))
-    usual_length = max(lengths, key=lengths.__getitem__, default=0)
-    rows_with = Counter(mark for text in sample if len(text) == usual_length for mark in set(text) if mark.isalpha())
-    shared = {letter for letter, rows in rows_with.items() if rows > 1}
-    letters = _USUAL_CELL_LETTERS | (
-        shared if len(shared) <= _MOST_CELL_LETTERS and lengths[usual_length] > 2 else set()
-    )
-    letters |= {symbol.lower() for symbol in symbols if isinstance(symbol, str)}
-    rows_repeating = Counter(run for text in sample for run, n in Counter(_LETTERS.findall(text)).items() if n > 1)
-    cell_words = {*SPELT_NUMBERS, "nan", *(run for run, rows in rows_repeating.items() if rows > 1)}
+    named_symbols = {symbol.lower() for symbol in symbols if isinstance(symbol, str)}
+    cell_letters = _USUAL_CELL_LETTERS | _letters_of_rows(sample) | named_symbols
+    cell_words = {*SPELT_NUMBERS, "nan", *_repeated_words(sample)}
 
     def has_words(line: Line) -> bool:
         runs = _LETTERS.findall(COLOUR.sub("", line.text[:_EXAMINED].lower()))
-        return any(run not in cell_words and len(set(run)) > 1 and not set(run) <= letters for run in runs)
+        return any(run not in cell_words and len(set(run)) > 1 and not set(run) <= cell_letters for run in runs)
 
     return has_words
+
+
+def _letters_of_rows(texts: list[str]) -> set[str]:
+    """The letters that lines of the usual length share. A grid has only a few, and prose has many."""
+    lengths = Counter(map(len, texts))
+    usual_length = max(lengths, key=lengths.__getitem__, default=0)
+    rows = [text for text in texts if len(text) == usual_length]
+    rows_with = Counter(mark for row in rows for mark in set(row) if mark.isalpha())
+    shared = {letter for letter, count in rows_with.items() if count > 1}
+    is_a_grid = len(rows) > 2 and len(shared) <= _MOST_CELL_LETTERS
+    return shared if is_a_grid else set()
+
+
+def _repeated_words(texts: list[str]) -> set[str]:
+    """Those that several lines each repeat, as rows repeat a cell such as "wall"."""
+    lines_repeating = Counter[str]()
+    for text in texts:
+        counts = Counter(_LETTERS.findall(text))
+        lines_repeating.update(word for word, count in counts.items() if count > 1)
+    return {word for word, lines in lines_repeating.items() if lines > 1}
 
 
 def whole_numbers(line: Line) -> list[int]:
@@ -80,30 +93,50 @@ class Captions:
 def read_captions(lines: Sequence[Line], x_first: bool = False) -> Captions:
     starts: list[Cell] = []
     goals: list[Cell] = []
-    numbers, titles, wall, place = list[int](), [], None, 1
-    for line in (line for line in lines if not line.is_empty):
-        ends, says_wall = list(_STATED_END.finditer(line.text[:_EXAMINED])), _STATED_WALL.search(line.text[:_EXAMINED])
+    numbers: list[int] = []
+    titles: list[Line] = []
+    wall = None
+    line_of_ends = 1
+    for line in lines:
+        if line.is_empty:
+            continue
+        ends = list(_STATED_END.finditer(line.text[:_EXAMINED]))
+        says_wall = _STATED_WALL.search(line.text[:_EXAMINED])
+        bare_numbers = whole_numbers(line)
         for end in ends:
-            pair, is_turned = (int(end[3]), int(end[4])), (end["axes"] or "r").lower()[0] in "xc"
-            (starts if end["start"] else goals).append(pair[::-1] if is_turned else pair)
-            x_first = x_first and not end["axes"]
-        wall = float(says_wall[1] or says_wall[2]) if says_wall else wall
-        numbers += whole_numbers(line)
-        place = line.number if ends or whole_numbers(line) else place
-        if not (ends or says_wall or whole_numbers(line)):
+            if end["start"]:
+                starts.append(_cell_of(end))
+            else:
+                goals.append(_cell_of(end))
+            if end["axes"]:  # it names its own order
+                x_first = False
+        if says_wall:
+            wall = float(says_wall[1] or says_wall[2])
+        numbers += bare_numbers
+        if ends or bare_numbers:
+            line_of_ends = line.number
+        elif not says_wall:
             titles.append(line)
-    if 4 <= len(numbers) <= 6 and not starts and not goals:
-        starts, goals = [(numbers[-4], numbers[-3])], [(numbers[-2], numbers[-1])]
+    if 4 <= len(numbers) <= 6 and not starts and not goals:  # the ends, perhaps after a size
+        starts = [(numbers[-4], numbers[-3])]
+        goals = [(numbers[-2], numbers[-1])]
     has_size = len(numbers) in (1, 2, 5, 6)
-    return Captions(next(iter(starts), None), tuple(goals), x_first, wall, has_size, place, title_choices(titles))
+    start = next(iter(starts), None)
+    return Captions(start, tuple(goals), x_first, wall, has_size, line_of_ends, title_choices(titles))
+
+
+def _cell_of(end: re.Match[str]) -> Cell:
+    """A stated end's row and column."""
+    first = int(end[3])
+    second = int(end[4])
+    is_column_first = (end["axes"] or "row").lower().startswith(("x", "c"))
+    return (second, first) if is_column_first else (first, second)
 
 
 def title_choices(titles: Sequence[Line]) -> tuple[str, ...]:
     if not titles:
         return ()
     first = f"Line {titles[0].number}, {quoted(titles[0].text.strip(FILLER))},"
-    return (
-        f"{first} and {len(titles) - 1:,} more were skipped as titles."
-        if titles[1:]
-        else f"{first} was skipped as a title.",
-    )
+    if len(titles) == 1:
+        return (f"{first} was skipped as a title.",)
+    return (f"{first} and {len(titles) - 1:,} more were skipped as titles.",)

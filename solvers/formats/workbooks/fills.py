@@ -11,14 +11,17 @@ _THEME = {
     **{"accent1": "4472c4", "accent2": "ed7d31", "accent3": "a5a5a5", "accent4": "ffc000", "accent5": "5b9bd5"},
     **{"accent6": "70ad47", "hlink": "0563c1", "folHlink": "954f72"},
 }
-_INDEXED, _SYSTEM = 64, ["000000", "ffffff"]  # after the indexed colours come the window's text and background
+_INDEXED = 64
+_SYSTEM = ["000000", "ffffff"]  # after the indexed colours come the window's text and background
 
 
 class Fills:
     def __init__(self, book: Any) -> None:
         from defusedxml import ElementTree
 
-        theme, self._book, self._known = dict(_THEME), book, dict[int, str]()
+        self._book = book
+        self._known: dict[int, str] = {}
+        theme = dict(_THEME)
         scheme = ElementTree.fromstring(book.loaded_theme).find(".//{*}clrScheme") if book.loaded_theme else None
         for name in theme if scheme is not None else ():
             if (colour := scheme.find(f"{{*}}{name}/*")) is not None:  # type: ignore[union-attr]
@@ -41,9 +44,12 @@ class Fills:
 
     def _rgb(self, colour: Any) -> tuple[float, float, float]:
         palette = self._palettes.get(colour.type, [])
-        code = (
-            colour.rgb if colour.type == "rgb" else palette[colour.value] if colour.value < len(palette) else "000000"
-        )
+        if colour.type == "rgb":
+            code = colour.rgb
+        elif colour.value < len(palette):
+            code = palette[colour.value]
+        else:
+            code = "000000"
         hue, lightness, saturation = colorsys.rgb_to_hls(*(part / 255 for part in bytes.fromhex(code[-6:])))
         lightness += colour.tint * (1 - lightness if colour.tint > 0 else lightness)
         return colorsys.hls_to_rgb(hue, lightness, saturation)

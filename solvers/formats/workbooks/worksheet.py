@@ -3,7 +3,7 @@
 import io
 import re
 from dataclasses import dataclass, field
-from typing import Any
+from typing import Any, NamedTuple
 
 from solvers.formats.grid import LARGEST_SIDE
 from solvers.formats.workbooks.fills import Fills
@@ -15,6 +15,18 @@ _MOST_CELLS = 2 * LARGEST_SIDE**2
 _TO_THE_EDGE = 256  # columns; a fill this wide is the sheet's background
 _HAS_A_LAYOUT = re.compile(rb"""[<:](f\b|mergeCell|cfRule|col [^>]*style)|customFormat=["'][1t]|\0""")  # \0 is UTF-16's
 _A_TITLE = re.compile(r"(?!#[0-9a-f]{6}$)(.{6}|.*\s)")
+
+_Stored = list[list[str | None]]
+_ColumnFills = list[tuple[int, int, str]]  # the first column, the one past the last, the fill
+
+
+class _Area(NamedTuple):
+    """Places count from 0. The bottom and the right are the first outside it."""
+
+    top: int
+    left: int
+    bottom: int
+    right: int
 
 
 @dataclass
@@ -37,40 +49,70 @@ class _Layout:
 
 def read_worksheet(sheet: Any, fills: Fills, is_uncalculated: bool) -> Worksheet:
     """`is_uncalculated` tells that a program wrote the workbook, and may have stored 0 for each formula."""
-    from openpyxl.utils import range_boundaries
-
     layout = _layout_of(sheet, is_uncalculated)
     found = Worksheet(has_rules=layout.has_rules)
     stored = _stored_cells(sheet, fills, found)
-    filled = [(first, last, fill) for first, last, style in layout.columns if (fill := fills.of_style(style))]
+    column_fills = [(first, last, fill) for first, last, style in layout.columns if (fill := fills.of_style(style))]
     row_fills = {row: fills.of_style(style) for row, style in layout.rows.items()}
-    merged = [(top - 1, left - 1, bottom, right) for left, top, right, bottom in map(range_boundaries, layout.merged)]
-    if not (filled or any(row_fills.values()) or merged):
+    merged = list(map(_area_of, layout.merged))
+    if not (column_fills or any(row_fills.values()) or merged):
         found.rows = [[text or "" for text in row] for row in stored]
         return found
-    height = max([len(stored), *(bottom for _, _, bottom, _ in merged)])
-    ends = (last for first, last, _ in filled if last - first < _TO_THE_EDGE)
-    width = max([0, *map(len, stored), *ends, *(right for _, _, _, right in merged)])
-    _check_size(sheet, height, max(height * width, sum((b - t) * (r - l) for t, l, b, r in merged)))  # noqa: E741
+    height, width = _shown_shape(stored, column_fills, merged)
+    merged_cells = sum((area.bottom - area.top) * (area.right - area.left) for area in merged)
+    _check_size(sheet, height, max(height * width, merged_cells))
+    found.rows = _over_fills(stored, column_fills, row_fills, height, width)
+    for area in merged:
+        _spread(found.rows, area)
+    return found
+
+
+def _area_of(reference: str) -> _Area:
+    """Of a range such as B2:D5."""
+    from openpyxl.utils import range_boundaries
+
+    left, top, right, bottom = range_boundaries(reference)
+    return _Area(top - 1, left - 1, bottom, right)
+
+
+def _shown_shape(stored: _Stored, column_fills: _ColumnFills, merged: list[_Area]) -> tuple[int, int]:
+    """Filled columns and merged cells may reach past the stored cells."""
+    height = max([len(stored), *(area.bottom for area in merged)])
+    fill_ends = (last for first, last, _ in column_fills if last - first < _TO_THE_EDGE)
+    width = max([0, *map(len, stored), *fill_ends, *(area.right for area in merged)])
+    return height, width
+
+
+def _over_fills(
+    stored: _Stored, column_fills: _ColumnFills, row_fills: dict[int, str], height: int, width: int
+) -> list[list[str]]:
+    """A cell that is not stored shows the fill of its row, or else that of its column."""
     by_column = [""] * width
-    for first, last, fill in filled:
+    for first, last, fill in column_fills:
         by_column[first:last] = [fill] * len(by_column[first:last])
+    rows = []
     for number in range(height):
         row = stored[number] if number < len(stored) else []
         beneath = [row_fills[number]] * width if number in row_fills else by_column
-        found.rows.append([fill if text is None else text for text, fill in zip(row, beneath)] + beneath[len(row) :])
-    for top, left, bottom, right in merged:
-        text = found.rows[top][left]
-        spread = [text] + ["" if _A_TITLE.match(text) else text] * (right - left - 1)
-        for shown in found.rows[top:bottom]:
-            shown[left:right] = spread
-    return found
+        rows.append([fill if text is None else text for text, fill in zip(row, beneath)] + beneath[len(row) :])
+    return rows
+
+
+def _spread(rows: list[list[str]], area: _Area) -> None:
+    """Merged cells all show the first one's symbol. A title stays in the first column."""
+    text = rows[area.top][area.left]
+    beside = "" if _A_TITLE.match(text) else text
+    spread = [text] + [beside] * (area.right - area.left - 1)
+    for row in rows[area.top : area.bottom]:
+        row[area.left : area.right] = spread
 
 
 def _stored_cells(sheet: Any, fills: Fills, found: Worksheet) -> list[list[str | None]]:
     """None for a cell that the file says nothing of. The borders are added to `found`."""
     sheet.reset_dimensions()  # a sheet may claim any size
-    rows, count, sides = [], 0, dict[int, list[bool]]()
+    rows = []
+    count = 0
+    sides: dict[int, list[bool]] = {}  # by style: whether each side has a border
     for number, cells in enumerate(sheet.iter_rows()):
         count += len(cells)
         _check_size(sheet, number, count)
@@ -79,7 +121,8 @@ def _stored_cells(sheet: Any, fills: Fills, found: Worksheet) -> list[list[str |
             if (style := getattr(cell, "_style_id", None)) is None:
                 row.append(None)
                 continue
-            value, fill = "" if cell.value is None else str(cell.value).strip(), fills.of_style(style)
+            value = "" if cell.value is None else str(cell.value).strip()
+            fill = fills.of_style(style)
             row.append(value or fill)
             if value and fill:
                 found.behind[number, column] = fill
@@ -99,7 +142,8 @@ def _check_size(sheet: Any, rows: int, cells: int) -> None:
 def _layout_of(sheet: Any, is_uncalculated: bool) -> _Layout:
     from defusedxml import ElementTree
 
-    layout, row = _Layout(), 0
+    layout = _Layout()
+    row = 0
     with sheet._get_source() as source:
         stored = source.read()
     if _HAS_A_LAYOUT.search(stored):

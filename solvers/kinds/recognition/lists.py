@@ -44,7 +44,8 @@ def misspelt_keyword(text: str) -> str | None:
 
 
 def is_meant_as_a_problem(line: Line) -> bool:
-    text, keyword = line.text[:1000], KEYWORD.match(line.text)
+    text = line.text[:1000]
+    keyword = KEYWORD.match(line.text)
     if PROBLEM_LINE.match(text):
         return True
     return bool((keyword and keyword[1].islower()) or misspelt_keyword(text) or holds_a_board(text))
@@ -58,20 +59,44 @@ def has_a_problem_line(lines: list[Line]) -> bool:
 def is_mostly_boards(lines: list[Line], shape: Shape | None = None) -> bool:
     sample = _sample(lines)
     body = _without(_titles(sample), sample)
-    if shape and min(shape) > 1 and 2 * sum(_board_on(line, shape) is not None for line in body[:20]) > len(body[:20]):
+    if shape and min(shape) > 1 and _most_have_shape(body[:20], shape):
         return True
-    if not body or (len(body) > 1 and len(size := whole_numbers(body[0])) in (1, 2) and max(size) < 100):
+    if not body or _begins_with_a_size(body):
         return False
     body = body[: max(3, _SAMPLED_CHARACTERS // len(body[0].text))]
-    boards = [line for line in body if holds_a_board(_subject(line))]
-    problems = len(boards) + sum(bool(KEYWORD.match(line.text)) for line in body if line not in boards)
-    if boards and (2 * problems > len(body) or 2 * sum(len(line.text) >= 9 for line in boards) >= len(body)):
-        return True
-    # One line of numbers is a mistyped board sooner than a maze.
-    if len(whole_numbers(body[0])) == 2 and len(body[0].text) < 10:
+    return _most_are_problems(body) or _is_one_mistyped_board(body, lines)
+
+
+def _most_have_shape(lines: list[Line], shape: Shape) -> bool:
+    boards = [line for line in lines if _board_on(line, shape) is not None]
+    return 2 * len(boards) > len(lines)
+
+
+def _begins_with_a_size(lines: list[Line]) -> bool:
+    size = whole_numbers(lines[0])
+    return len(lines) > 1 and len(size) in (1, 2) and max(size) < 100
+
+
+def _most_are_problems(lines: list[Line]) -> bool:
+    """At least one must be a board. Half are enough if they are long, as a short row may hold each tile by chance."""
+    boards = [line for line in lines if holds_a_board(_subject(line))]
+    if not boards:
+        return False
+    with_keywords = [line for line in lines if line not in boards and KEYWORD.match(line.text)]
+    long_boards = [line for line in boards if len(line.text) >= 9]
+    return 2 * (len(boards) + len(with_keywords)) > len(lines) or 2 * len(long_boards) >= len(lines)
+
+
+def _is_one_mistyped_board(body: list[Line], lines: list[Line]) -> bool:
+    """One line of numbers is a mistyped board sooner than a maze."""
+    if len(body) != 1:
+        return False
+    (only,) = body
+    if len(whole_numbers(only)) == 2 and len(only.text) < 10:
         return False  # a size, above rows that begin with #
     with_digits = [line for line in lines[:SAMPLED_LINES] if re.search(r"\d", line.text[:100])]
-    return len(body) == 1 and with_digits[-1:] == body and bool(re.fullmatch(r'[\d\s,;/_x"]{5,}', _subject(body[0])))
+    is_last_with_digits = with_digits[-1:] == [only]
+    return is_last_with_digits and bool(re.fullmatch(r'[\d\s,;/_x"]{5,}', _subject(only)))
 
 
 def is_all_words(lines: list[Line]) -> bool:
@@ -84,7 +109,8 @@ def read_listing(lines: list[Line]) -> Listing:
     if not filled:
         raise NoProblem("there are only comments here. Add a problem.")
     titles = _titles(filled)
-    body, choices = _without(titles, filled), title_choices(titles)
+    body = _without(titles, filled)
+    choices = title_choices(titles)
     if len(body) == 2 and _is_a_bare_board(body[0]) and _is_a_bare_board(body[1], is_usual_goal=True):
         pair = Line(body[0].number, " -> ".join(_subject(line).strip() for line in body))
         return Listing([pair], choices=(*choices, "The second line is a usual goal, so the two are one puzzle."))

@@ -22,10 +22,16 @@ def resembles_a_grid(lines: list[Line]) -> bool:
     rows = [line._replace(text=line.text[:_EXAMINED]) for line in filled if not has_words(line)]
     if not rows or len(filled) - len(rows) > max(_MOST_TITLES, len(rows)):
         return False
-    if 3 * sum(bool(_WALLED_ROW.fullmatch(line.text)) for line in rows) > 2 * len(rows):
+    walled = [line for line in rows if _WALLED_ROW.fullmatch(line.text)]
+    if 3 * len(walled) > 2 * len(rows):
         return True
     if any(_TWO_RECORDS.search(line.text) for line in rows):
         return False
+    return _are_of_one_width(rows)
+
+
+def _are_of_one_width(rows: list[Line]) -> bool:
+    """In cells; or in characters, where each character may be a cell."""
     delimiter = delimiter_of(rows)
     split = [split_cells(line, delimiter) for line in rows]
     are_parted = 2 * sum(len(row) > 1 for row in split) > len(rows)
@@ -39,7 +45,8 @@ def _agree(widths: list[int]) -> bool:
     """But for a slip or two. Narrower lines above the grid may give its size and its ends."""
     usual = max((count, width) for width, count in Counter(widths).items())[1]
     if usual > 2:
-        widths = widths[min(4, len(list(itertools.takewhile(lambda width: width <= 2, widths)))) :]
+        narrow_above = list(itertools.takewhile(lambda width: width <= 2, widths[:4]))
+        widths = widths[len(narrow_above) :]
     odd = [width for width in widths if width != usual]
     are_slips = all(usual < 2 * width < 4 * usual for width in odd) or usual > _WIDE
     return are_slips and len(odd) <= max(1, len(widths) // 4)

@@ -4,6 +4,7 @@ import contextlib
 import itertools
 import re
 from collections.abc import Sequence
+from typing import NamedTuple
 
 from solvers.formats.text import split_cells
 from solvers.kinds.graph.network import NetworkBuilder
@@ -15,6 +16,13 @@ _AMOUNT = re.compile(r"([$€£]?)\s*([-+]?[\d.,]*\d(?:[eE][-+]?\d+)?)\s*([^\d\s
 _MEASURE = re.compile(r"dist|length|\btime|duration|price|fare|\b(km|miles|minutes|hours)\b")
 _NODE = "(node|vertex|city|station)[ _]?"
 _ENDS = (re.compile(f"from|source|src|origin|{_NODE}[1a]"), re.compile(f"to|target|dst|dest(ination)?|{_NODE}[2b]"))
+
+
+class _Columns(NamedTuple):
+    tail: int
+    head: int
+    cost: int | None
+    edge_type: int  # directed or undirected, as Gephi writes it; past the last column if there is none
 
 
 def _header(text: str) -> tuple[int, str, list[str]] | None:
@@ -52,35 +60,61 @@ def _with_its_unit(text: str) -> tuple[str, str]:
 
 
 def read_edge_sheet(text: str, both_ways: bool) -> GraphDraft:
-    builder, header = NetworkBuilder(), _header(text)
+    header = _header(text)
     if header is None:
         raise InputError("a sheet of edges needs the header from,to,cost. Add it.", 1)
     titles, delimiter, names = header
     first, *sample = head_of(text)[titles:]
-    tail, head = (next(place for place, name in enumerate(names) if end.fullmatch(name)) for end in _ENDS)
+    builder = NetworkBuilder()
     with at_line(number := [first.number]):
-        cost = _cost_column(names, [tail, head], [split_cells(line, delimiter) for line in sample[:20]])
+        columns = _columns(names, [split_cells(line, delimiter) for line in sample[:20]])
+        tail, head, cost, edge_type = columns
+        last_needed = max(tail, head, cost or 0)
         units: set[str] = set()
-        kind = names.index("type") if "type" in names else len(names)  # as Gephi writes it
         for line in itertools.dropwhile(lambda line: line.number <= first.number, content_of(text)):
-            number[0], cells = line.number, list(split_cells(line, delimiter))
+            number[0] = line.number
+            cells = list(split_cells(line, delimiter))
             if len(cells) == 1 and cells[0].startswith("#"):
                 continue
-            if any(cells[len(names) :]) or len(cells) <= max(tail, head, cost or 0):
+            if any(cells[len(names) :]) or len(cells) <= last_needed:
                 raise InputError(f"this row has {len(cells)} cells, and the header {len(names)}. Make them agree.")
-            paid = "1" if cost is None else cells[cost]
-            paid, unit = (paid, "") if paid.isdecimal() else _with_its_unit(paid)
-            units.add(unit)
-            if cost is not None and (len(units) > 1 or not paid):
-                raise InputError(
-                    f"the cost {quoted(cells[cost])}, under {quoted(names[cost])}, is no number in the unit of the "
-                    "other rows. Write every cost as a number, in one unit."
-                )
-            paid = paid.replace(",", ".") if delimiter == ";" and not re.search(r",\d{3}$", paid) else paid
-            is_undirected = kind < len(cells) and cells[kind].lower() == "undirected"
+            paid = "1" if cost is None else _cost_in(cells[cost], names[cost], delimiter, units)
+            is_undirected = edge_type < len(cells) and cells[edge_type].lower() == "undirected"
             builder.edge(cells[tail], cells[head], paid, both_ways or is_undirected)
-        choices = [] if cost is None or names[cost] == "cost" else [f"The column {quoted(names[cost])} is the cost."]
-        if cost is None and any(name for place, name in enumerate(names) if place not in (tail, head, kind)):
-            choices.append("No column holds a cost, so each edge costs 1.")
-        choices += direction_choice(builder)
-        return draft_of(builder, "Read as a sheet of edges.", choices=tuple(choices))
+        choices = (*_cost_choice(names, columns), *direction_choice(builder))
+        return draft_of(builder, "Read as a sheet of edges.", choices=choices)
+
+
+def _columns(names: list[str], rows: list[Sequence[str]]) -> _Columns:
+    tail, head = (next(place for place, name in enumerate(names) if end.fullmatch(name)) for end in _ENDS)
+    edge_type = names.index("type") if "type" in names else len(names)
+    return _Columns(tail, head, _cost_column(names, [tail, head], rows), edge_type)
+
+
+def _cost_in(cell: str, heading: str, delimiter: str, units: set[str]) -> str:
+    """The cell's number. Its unit is added to `units`, as all rows must have the same."""
+    if cell.isdecimal():
+        cost = cell
+        units.add("")
+    else:
+        cost, unit = _with_its_unit(cell)
+        units.add(unit)
+    if len(units) > 1 or not cost:
+        raise InputError(
+            f"the cost {quoted(cell)}, under {quoted(heading)}, is no number in the unit of the "
+            "other rows. Write every cost as a number, in one unit."
+        )
+    # Sheets with semicolons have decimal commas, but a comma before three digits may mark thousands.
+    if delimiter == ";" and not re.search(r",\d{3}$", cost):
+        return cost.replace(",", ".")
+    return cost
+
+
+def _cost_choice(names: list[str], columns: _Columns) -> list[str]:
+    """Tells the user where the costs came from, unless that is obvious."""
+    if columns.cost is not None:
+        heading = names[columns.cost]
+        return [] if heading == "cost" else [f"The column {quoted(heading)} is the cost."]
+    used = (columns.tail, columns.head, columns.edge_type)
+    has_unused_columns = any(name for place, name in enumerate(names) if place not in used)
+    return ["No column holds a cost, so each edge costs 1."] if has_unused_columns else []

@@ -27,7 +27,8 @@ class Matrix(NamedTuple):
 
     @classmethod
     def of_table(cls, table: Table) -> "Matrix | None":
-        texts, width = table.texts(), table.shape[1]
+        texts = table.texts()
+        width = table.shape[1]
         return _square([texts[first : first + width] for first in range(0, len(texts), width)], table.lines)
 
     @property
@@ -46,7 +47,8 @@ def matrix_in(lines: list[Line]) -> Matrix | None:
     last = _cells(filled[-1], delimiter)
     if not len(filled) - _MOST_TITLES - 1 <= len(last) <= len(filled) + 2:
         return None
-    rows, numbers = [_cells(line, delimiter) for line in filled], [line.number for line in filled]
+    rows = [_cells(line, delimiter) for line in filled]
+    numbers = [line.number for line in filled]
     for titles in range(min(_MOST_TITLES + 1, len(rows) - 1)):
         if matrix := _square(rows[titles:], numbers[titles:]):
             symbols = list(map(symbol_of, matrix.rows[-1]))
@@ -67,25 +69,78 @@ def _square(rows: Sequence[Cells], lines: Sequence[int]) -> Matrix | None:
     if all(row and row[-1] == "" for row in rows) and len(rows[-1]) > len(rows):  # each row ends in a separator
         rows = [row[:-1] for row in rows]
     rows = _with_labels_first(rows)
-    top, body = list(rows[0]), rows[1:]
-    side = [row[0] for row in body if row]
-    if len(body) > 1 and top[-len(body) :] == side and len(top) <= len(rows) and len(set(side)) == len(side):
-        is_a_cost = len(top) == len(rows) and NUMBER.fullmatch(top[0]) and all(map(NUMBER.fullmatch, side))
-        counts_up = side in ([str(n) for n in range(first, first + len(side))] for first in (0, 1))
-        if all(len(row) == len(rows) for row in body) and (not is_a_cost or (counts_up and top[0] != "0")):
-            return Matrix([row[1:] for row in body], lines[1:], side)
+    cases = (_labelled_in_one_order, _labelled_in_two_orders, _labelled_above, _labelled_on_the_left, _unlabelled)
+    for case in cases:
+        if matrix := case(rows, lines):
+            return matrix
+    return None
+
+
+def _labelled_in_one_order(rows: Sequence[Cells], lines: Sequence[int]) -> Matrix | None:
+    """The first column repeats the top row, whose corner may be missing."""
+    top = list(rows[0])
+    body = rows[1:]
+    side = _first_column(body)
+    repeats_the_top = len(body) > 1 and top[-len(body) :] == side and len(top) <= len(rows)
+    if not repeats_the_top or not _are_distinct(side) or not _have_width(body, len(rows)):
+        return None
+    # A symmetric matrix with no labels repeats its top row too. Its corner is 0, and its costs seldom count up.
+    may_be_costs = len(top) == len(rows) and NUMBER.fullmatch(top[0]) and all(map(NUMBER.fullmatch, side))
+    if may_be_costs and (top[0] == "0" or not _count_up(side)):
+        return None
+    return Matrix([row[1:] for row in body], lines[1:], side)
+
+
+def _labelled_in_two_orders(rows: Sequence[Cells], lines: Sequence[int]) -> Matrix | None:
+    """The rows are put in the order of the columns."""
+    top = list(rows[0])
+    body = rows[1:]
+    side = _first_column(body)
     names = top[-len(body) :]
-    is_labelled = _are_words(side) or (top[0] == "" and len(set(side)) == len(side))
-    if is_labelled and sorted(names) == sorted(side) and all(len(row) == len(rows) for row in body):
-        places = sorted(range(len(body)), key=lambda place: names.index(side[place]))  # its rows are in another order
-        return Matrix([body[place][1:] for place in places], [lines[1 + place] for place in places], names)
-    if _are_words(top) and all(len(row) == len(body) for row in rows):
-        return Matrix(body, lines[1:], top, may_be_a_header=True)
-    side = [row[0] for row in rows if row]
-    if _are_words(side) and all(len(row) == len(rows) + 1 for row in rows):
+    is_labelled = _are_words(side) or (top[0] == "" and _are_distinct(side))
+    if not is_labelled or sorted(names) != sorted(side) or not _have_width(body, len(rows)):
+        return None
+    places = sorted(range(len(body)), key=lambda place: names.index(side[place]))
+    return Matrix([body[place][1:] for place in places], [lines[1 + place] for place in places], names)
+
+
+def _labelled_above(rows: Sequence[Cells], lines: Sequence[int]) -> Matrix | None:
+    top = list(rows[0])
+    if _are_words(top) and _have_width(rows, len(rows) - 1):
+        return Matrix(rows[1:], lines[1:], top, may_be_a_header=True)
+    return None
+
+
+def _labelled_on_the_left(rows: Sequence[Cells], lines: Sequence[int]) -> Matrix | None:
+    side = _first_column(rows)
+    if _are_words(side) and _have_width(rows, len(rows) + 1):
         return Matrix([row[1:] for row in rows], lines, side, may_be_a_header=True)
-    is_bare = all(len(row) == len(rows) for row in rows) and not _are_words(side) and not _are_words(top[1:])
-    return Matrix(rows, lines) if is_bare else None
+    return None
+
+
+def _unlabelled(rows: Sequence[Cells], lines: Sequence[int]) -> Matrix | None:
+    if not _have_width(rows, len(rows)):
+        return None
+    has_labels = _are_words(_first_column(rows)) or _are_words(rows[0][1:])
+    return None if has_labels else Matrix(rows, lines)
+
+
+def _first_column(rows: Sequence[Cells]) -> list[str]:
+    return [row[0] for row in rows if row]
+
+
+def _have_width(rows: Sequence[Cells], width: int) -> bool:
+    return all(len(row) == width for row in rows)
+
+
+def _are_distinct(cells: Sequence[str]) -> bool:
+    return len(set(cells)) == len(cells)
+
+
+def _count_up(cells: list[str]) -> bool:
+    """From 0 or from 1."""
+    numbers = [str(number) for number in range(len(cells) + 1)]
+    return cells in (numbers[:-1], numbers[1:])
 
 
 def _with_labels_first(rows: Sequence[Cells]) -> Sequence[Cells]:
@@ -127,14 +182,17 @@ def read_matrix(matrix: Matrix | None, both_ways: bool) -> GraphDraft:
         raise InputError(
             "an adjacency matrix has as many rows as columns, and its labels, if any, are the same for both. Mend it."
         )
-    names, builder = matrix.labels or list(map(str, range(len(matrix.rows)))), NetworkBuilder()
+    names = matrix.labels or list(map(str, range(len(matrix.rows))))
+    builder = NetworkBuilder()
     table = Table.of_rows(matrix.rows, matrix.lines)
-    for word in (word for word in table.words if word not in _NO_EDGE):
-        raise InputError(f"{quoted(word)} is no cost. Write a number, or 0 for no edge.", table.line_of(word))
+    for word in table.words:
+        if word not in _NO_EDGE:
+            raise InputError(f"{quoted(word)} is no cost. Write a number, or 0 for no edge.", table.line_of(word))
     with at_line(number := [matrix.lines[0]]):
         for name in names:
             builder.node(name)
-        for name, number[0], ids, has_edge in zip(names, matrix.lines, table.ids, ~table.mask(*_NO_EDGE)):
+        for name, line, ids, has_edge in zip(names, matrix.lines, table.ids, ~table.mask(*_NO_EDGE)):
+            number[0] = line
             for column, cost in zip(np.flatnonzero(has_edge).tolist(), table.numbers[ids[has_edge]].tolist()):
                 builder.edge(name, names[column], cost, both_ways)
         choices = ["An edge goes from its row's node to its column's."] if (table.ids != table.ids.T).any() else []

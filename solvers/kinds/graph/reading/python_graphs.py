@@ -13,9 +13,28 @@ def read_python_graph(
     graph: Any, h: Mapping[Any, float] | None, at: Mapping[Any, Any] | None
 ) -> tuple[GraphDraft, dict[str, object]]:
     """With those of its nodes that are tuples, by name."""
-    adjacency, builder, named = getattr(graph, "adj", graph), NetworkBuilder(), dict[str, object]()
+    adjacency = getattr(graph, "adj", graph)
     if not isinstance(adjacency, Mapping):
         raise InputError('give a networkx graph, or a dict of dicts such as {"S": {"A": 3}}.')
+    builder = NetworkBuilder()
+    named = _add_edges(builder, adjacency)
+
+    if any(not isinstance(given, Mapping | None) for given in (h, at)):
+        raise InputError("h= and at= are dicts by node. Give a function to solve() as heuristic=.")
+    is_networkx = adjacency is not graph
+    nodes = graph.nodes if is_networkx else None
+    estimates = _attribute(nodes, "h") if h is None else h
+    for node, estimate in estimates.items():
+        builder.estimate(str(node), estimate)
+    places = _attribute(nodes, "pos") if at is None else at
+    for node, place in places.items():
+        builder.place(str(node), *place[:2])
+    return draft_of(builder, ""), {composed(name): node for name, node in named.items() if isinstance(node, tuple)}
+
+
+def _add_edges(builder: NetworkBuilder, adjacency: Mapping[Any, Any]) -> dict[str, object]:
+    """Returns the nodes by the names that they were given."""
+    named: dict[str, object] = {}
 
     def name_of(node: object) -> str:
         if named.setdefault(str(node), node) != node:
@@ -25,23 +44,24 @@ def read_python_graph(
 
     for tail, neighbours in adjacency.items():
         name = name_of(tail)
-        if isinstance(neighbours, list | tuple | Set):
-            neighbours = dict.fromkeys(sorted(neighbours, key=str) if isinstance(neighbours, Set) else neighbours, 1)
-            if any(isinstance(head, tuple) and head not in adjacency for head in neighbours):
-                neighbours = None  # pairs of a name and a cost, or names?
-        if not isinstance(neighbours, Mapping):
+        edges = _edges_by_head(neighbours, adjacency)
+        if edges is None:
             raise InputError(f'give the neighbours of {quoted(name)} with their costs, as in {{"A": 3}}.')
-        for head, edge in neighbours.items():
+        for head, edge in edges.items():
             for one in _parallel(edge):
                 builder.edge(name, name_of(head), _cost(one))
-    if any(not isinstance(given, Mapping | None) for given in (h, at)):
-        raise InputError("h= and at= are dicts by node. Give a function to solve() as heuristic=.")
-    nodes = graph.nodes if adjacency is not graph else None
-    for node, estimate in (h if h is not None else _attribute(nodes, "h")).items():
-        builder.estimate(str(node), estimate)
-    for node, place in (at if at is not None else _attribute(nodes, "pos")).items():
-        builder.place(str(node), *place[:2])
-    return draft_of(builder, ""), {composed(name): node for name, node in named.items() if isinstance(node, tuple)}
+    return named
+
+
+def _edges_by_head(neighbours: Any, adjacency: Mapping[Any, Any]) -> Mapping[Any, Any] | None:
+    """Neighbours that are only listed cost 1 each. None if they cannot be understood."""
+    if isinstance(neighbours, Set):
+        neighbours = sorted(neighbours, key=str)  # a set's own order changes from run to run
+    if isinstance(neighbours, list | tuple):
+        edges = dict.fromkeys(neighbours, 1)
+        may_be_names_with_costs = any(isinstance(head, tuple) and head not in adjacency for head in edges)
+        return None if may_be_names_with_costs else edges
+    return neighbours if isinstance(neighbours, Mapping) else None
 
 
 def _parallel(edge: Any) -> Iterable[Any]:

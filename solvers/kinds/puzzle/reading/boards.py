@@ -13,6 +13,7 @@ Shape = tuple[int, int]
 BLANKS = ("", "_", "x", "X", ".", "-", "*")
 _ARROW = re.compile(r"-{1,9}>|=>|→| to ")
 _SEPARATORS = re.compile(r"[\s,;\"'()\[\]{}]+")
+_LENGTH = re.compile("[0-9]{1,3}")  # of a solution, in moves
 _WHOLE_NUMBER = re.compile(r"([0-9]{1,9})(?:\.0*)?")
 
 
@@ -90,8 +91,12 @@ def board_of(cells: Sequence[str], rows: int, columns: int) -> Tiles:
     if missing := missing_tiles(cells):
         last_cell = {tile: cell for cell, tile in enumerate(tiles)}
         twice = next((tile for cell, tile in enumerate(tiles) if last_cell[tile] != cell), None)
-        wrong = max(filter(None, tiles)) if twice is None else twice
-        fault = f"does not fit a {rows}×{columns} board" if twice is None else "appears twice"
+        if twice is None:
+            wrong = max(filter(None, tiles))
+            fault = f"does not fit a {rows}×{columns} board"
+        else:
+            wrong = twice
+            fault = "appears twice"
         mend = f"A board holds each of 0 to {len(tiles) - 1} once."
         raise TileError(f"tile {wrong} {fault}, and {missing[0]} is missing. {mend}", last_cell[wrong])
     return Tiles(rows, columns, tuple((tile or 0) % len(tiles) for tile in tiles))
@@ -158,51 +163,143 @@ class BoardLine(NamedTuple):
 
 
 def split_boards(text: str, shape: Shape | None = None) -> BoardLine:
+    """The ways of writing a line are tried in order, the surest first. Each gives None if the line is not its own."""
     text = text.strip(" \t,;")
-    if _ARROW.search(text):
-        return BoardLine([part.strip(" \t,;") for part in _ARROW.split(text)])
-    if len(nested := re.split(r"(?<=[\])]{2})[\s,;\"]*(?=[\[(]{2})", text)) > 1:
-        return BoardLine(nested)
-    fields = [a or b for a, b in re.findall(r'"([^"]*)"|([^\t;"]+)', text) if (a or b).strip(" ,")]
-    if len(fields) == 1 and re.search(r"\w \w", text):
-        fields = text.split(",")
+    if line := _boards_around_arrows(text):
+        return line
+    if line := _boards_as_nested_lists(text):
+        return line
+    if line := _boards_in_fields(text):
+        return line
+    words = _words(text)
+    if line := _boards_without_separators(words):
+        return line
+    if _has_marked_rows(text) or _is_exactly_a_board(words, shape):
+        return BoardLine([text])
+    if line := _two_boards_end_to_end(words, shape):
+        return line
+    if line := _board_with_id_or_length(words, shape):
+        return line
+    if line := _board_with_id_and_length(words, shape):
+        return line
+    return BoardLine([text])  # parse_board will say what is wrong with it
+
+
+def _boards_around_arrows(text: str) -> BoardLine | None:
+    """123405786 -> 123456780"""
+    if not _ARROW.search(text):
+        return None
+    return BoardLine([part.strip(" \t,;") for part in _ARROW.split(text)])
+
+
+def _boards_as_nested_lists(text: str) -> BoardLine | None:
+    """[[1, 2], [0, 3]], [[1, 2], [3, 0]]"""
+    boards = re.split(r"(?<=[\])]{2})[\s,;\"]*(?=[\[(]{2})", text)
+    return BoardLine(boards) if len(boards) > 1 else None
+
+
+def _boards_in_fields(text: str) -> BoardLine | None:
+    """A spreadsheet's row, with a board in one field and numbers in the others: 7;1 2 3 4 0 5 7 8 6;2"""
+    fields = _fields(text)
+    if len(fields) < 2:
+        return None
     boards = [field for field in fields if len(field) >= 7 and _is_board_text(field)]
     if boards and len(_words(boards[0])) > 9:  # beside a large board, a long number is a count of nodes
         boards = [board for board in boards if not board.strip().isdigit()]
+    if not boards:
+        return None
     others = [field.strip(" ,") for field in fields if field not in boards]
-    if boards and len(fields) > 1 and all(re.fullmatch(r"[0-9]{1,7}|[0-9]{10,}", other) for other in others[:2]):
-        first = fields.index(boards[0])
-        return BoardLine(boards, others[:first], others[first:])
+    # A number of eight or nine digits is more likely a mistyped board than an id or a count.
+    if not all(re.fullmatch(r"[0-9]{1,7}|[0-9]{10,}", other) for other in others[:2]):
+        return None
+    first = fields.index(boards[0])
+    return BoardLine(boards, before=others[:first], after=others[first:])
 
-    words = _words(text)
-    least = 8 if any(len(word) >= 8 for word in words) else 4
-    long = [place for place, word in enumerate(words) if len(word) >= least]
-    if long and len(words) <= 4 and "/" not in words:  # boards without separators, an id before and a length after
-        before, after = words[: long[0]], words[long[-1] + 1 :]
-        if before and len(before[-1]) >= 4 and (not missing_tiles(before[-1]) or re.fullmatch("[0-9]{7}", before[-1])):
-            return BoardLine(words[long[0] - 1 : long[-1] + 1])  # no id, but a board of the wrong size
-        if len(long) == long[-1] + 1 - long[0] and all(re.fullmatch("[0-9]{1,3}", word) for word in after):
-            return BoardLine(words[long[0] : long[-1] + 1], before, after)
-    if "/" in text or text.count("[") > 2 or text.count("(") > 2:
-        return BoardLine([text])
 
-    def fills_a_board(count: int) -> bool:
-        return (count == shape[0] * shape[1] if shape else False) or _is_square(count)
+def _fields(text: str) -> list[str]:
+    """Quotes, tabs and semicolons separate fields. Commas do so only where spaces separate the tiles."""
+    fields = [in_quotes or bare for in_quotes, bare in re.findall(r'"([^"]*)"|([^\t;"]+)', text)]
+    fields = [field for field in fields if field.strip(" ,")]
+    if len(fields) == 1 and re.search(r"\w \w", text):
+        return text.split(",")
+    return fields
 
-    if fills_a_board(len(words)) and not missing_tiles(words):
-        return BoardLine([text])
-    if not is_nearly_a_board(words) or not fills_a_board(len(words)):
-        half = len(words) // 2
-        if len(words) % 2 == 0 and is_nearly_a_board(words[:half]) and is_nearly_a_board(words[half:]):
-            return BoardLine([" ".join(words[:half]), " ".join(words[half:])])
-    if len(words) > 9 and fills_a_board(len(words) - 1):
-        if missing_tiles(words[1:]) and not missing_tiles(words[:-1]):
-            return BoardLine([" ".join(words[:-1])], (), words[-1:])
-        if is_nearly_a_board(words[1:]):
-            return BoardLine([" ".join(words[1:])], words[:1])
-    if len(words) > 10 and fills_a_board(len(words) - 2) and is_nearly_a_board(words[1:-1]):
-        return BoardLine([" ".join(words[1:-1])], words[:1], words[-1:])
-    return BoardLine([text])
+
+def _boards_without_separators(words: list[str]) -> BoardLine | None:
+    """A word for each board, perhaps with an id before and a length after: 7 123405786 123456780 2"""
+    if len(words) > 4 or "/" in words:
+        return None
+    shortest_board = 8 if any(len(word) >= 8 for word in words) else 4
+    places = [place for place, word in enumerate(words) if len(word) >= shortest_board]
+    if not places:
+        return None
+    first = places[0]
+    end = places[-1] + 1
+    before = words[:first]
+    after = words[end:]
+    if before and _is_a_board_of_another_size(before[-1]):
+        return BoardLine(words[first - 1 : end])
+    are_adjacent = len(places) == end - first
+    if are_adjacent and all(map(_LENGTH.fullmatch, after)):
+        return BoardLine(words[first:end], before, after)
+    return None
+
+
+def _is_a_board_of_another_size(word: str) -> bool:
+    """Such a word is no id. It is kept as a board, so that the mistake is reported."""
+    if len(word) < 4:
+        return False
+    return not missing_tiles(word) or bool(re.fullmatch("[0-9]{7}", word))
+
+
+def _has_marked_rows(text: str) -> bool:
+    """1 2 3 / 4 0 5 / 7 8 6, or each row in brackets."""
+    return "/" in text or text.count("[") > 2 or text.count("(") > 2
+
+
+def _fills_a_board(count: int, shape: Shape | None) -> bool:
+    if shape and count == shape[0] * shape[1]:
+        return True
+    return _is_square(count)
+
+
+def _is_exactly_a_board(words: list[str], shape: Shape | None) -> bool:
+    """1 2 3 4 0 5 7 8 6"""
+    return _fills_a_board(len(words), shape) and not missing_tiles(words)
+
+
+def _two_boards_end_to_end(words: list[str], shape: Shape | None) -> BoardLine | None:
+    """1 2 3 4 0 5 7 8 6 1 2 3 4 5 6 7 8 0"""
+    is_one_mistyped_board = _fills_a_board(len(words), shape) and is_nearly_a_board(words)
+    if is_one_mistyped_board or len(words) % 2 == 1:
+        return None
+    half = len(words) // 2
+    start = words[:half]
+    goal = words[half:]
+    if is_nearly_a_board(start) and is_nearly_a_board(goal):
+        return BoardLine([" ".join(start), " ".join(goal)])
+    return None
+
+
+def _board_with_id_or_length(words: list[str], shape: Shape | None) -> BoardLine | None:
+    """One number too many. It is an id before the board, unless only a length after it leaves every tile."""
+    if len(words) <= 9 or not _fills_a_board(len(words) - 1, shape):
+        return None
+    without_first = words[1:]
+    without_last = words[:-1]
+    if missing_tiles(without_first) and not missing_tiles(without_last):
+        return BoardLine([" ".join(without_last)], after=words[-1:])
+    if is_nearly_a_board(without_first):
+        return BoardLine([" ".join(without_first)], before=words[:1])
+    return None
+
+
+def _board_with_id_and_length(words: list[str], shape: Shape | None) -> BoardLine | None:
+    """Two numbers too many, one at each end."""
+    tiles = words[1:-1]
+    if len(tiles) >= 9 and _fills_a_board(len(tiles), shape) and is_nearly_a_board(tiles):
+        return BoardLine([" ".join(tiles)], before=words[:1], after=words[-1:])
+    return None
 
 
 def without_comment(text: str) -> str:
@@ -251,8 +348,11 @@ def parse_boards(text: str, shape: Shape | None = None) -> PuzzleDraft:
         error.mends = () if shape else _sizes_for(_words(_ARROW.split(text)[0]))
         raise
     goal = parse_board(boards[1], (start.rows, start.columns)) if len(boards) == 2 else None
-    length = int(after[0]) if after and re.fullmatch("[0-9]{1,3}", after[0]) else None
-    label = " ".join([*before, *after[length is not None :]])
+    length = None
+    if after and _LENGTH.fullmatch(after[0]):
+        length = int(after[0])
+        after = after[1:]
+    label = " ".join([*before, *after])
     notes = [f"{quoted(label)}, beside the board, was taken for a label."] if label else []
     if length is not None:
         notes.append(f"{length}, after the board, was taken for its published optimum.")

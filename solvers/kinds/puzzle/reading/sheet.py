@@ -10,7 +10,8 @@ from solvers.runtime.errors import InputError
 _START = re.compile("start|initial|current|scramble|from", re.IGNORECASE)
 _GOAL = re.compile("goal|target|final|finish|desired|solved|^end|^to$", re.IGNORECASE)
 _OTHERS = {"name": ("name", "title"), "expect": ("expect", "expected")}
-_MOST_TITLE_LINES, _SAMPLED_ROWS = 10, 20
+_MOST_TITLE_LINES = 10
+_SAMPLED_ROWS = 20
 
 
 def read_sheet(lines: list[Line]) -> list[Line] | None:
@@ -21,18 +22,28 @@ def read_sheet(lines: list[Line]) -> list[Line] | None:
     for place, header in enumerate(filled[:_MOST_TITLE_LINES]):
         if re.search(r"\w=\S|^\s*(puzzle|maze|graph) \S*(random|\.)|^\s*graph .*(->|--)", header.text[:1000]):
             return None  # a problem list
-        if len(header.text) > 10_000 or not re.search("[a-wyzA-WYZ]{2}", header.text) or holds_a_board(header.text):
+        if not _may_be_a_header(header.text):
             continue
         delimiter = delimiter_of([header])
-        headings, body = list(split_cells(header, delimiter)), filled[place + 1 :]
+        headings = list(split_cells(header, delimiter))
+        body = filled[place + 1 :]
         if sum(map(bool, headings)) < 2 and _is_above_a_header(body):
             continue  # a title, which a spreadsheet filled up with empty cells
-        if len(headings) < 2 or (delimiter is None and not (_START.search(header.text) and _GOAL.search(header.text))):
-            continue
+        if len(headings) < 2 or (delimiter is None and not _names_both_ends(header.text)):
+            continue  # a title: words between spaces are headings only if they name both ends
         sample = [cells for _, cells in _rows(body[:SAMPLED_LINES], delimiter)][:_SAMPLED_ROWS]
         if sample and len(sample[0]) >= len(headings) - 1 and (columns := _columns(headings, sample, header)):
             return [Line(number, _as_list_line(cells, columns)) for number, cells in _rows(body, delimiter)]
     return None
+
+
+def _may_be_a_header(text: str) -> bool:
+    """It has a word in it. An x is no letter here, as it may be the blank."""
+    return len(text) <= 10_000 and bool(re.search("[a-wyzA-WYZ]{2}", text)) and not holds_a_board(text)
+
+
+def _names_both_ends(text: str) -> bool:
+    return bool(_START.search(text) and _GOAL.search(text))
 
 
 def _is_above_a_header(lines: list[Line]) -> bool:
@@ -48,9 +59,9 @@ def _labelled_pair(lines: list[Line]) -> Line | None:
         return None  # more boards stand above
     if _START.search(pair[1]) and _GOAL.search(pair[3]):
         return Line(lines[0].number, f"{pair[2]} -> {pair[4]}")
-    return (
-        Line(lines[0].number, f"{pair[4]} -> {pair[2]}") if _GOAL.search(pair[1]) and _START.search(pair[3]) else None
-    )
+    if _GOAL.search(pair[1]) and _START.search(pair[3]):
+        return Line(lines[0].number, f"{pair[4]} -> {pair[2]}")
+    return None
 
 
 def _rows(lines: list[Line], delimiter: str | None) -> Iterator[tuple[int, list[str]]]:
@@ -67,29 +78,53 @@ def _rows(lines: list[Line], delimiter: str | None) -> Iterator[tuple[int, list[
 
 def _columns(headings: list[str], rows: list[list[str]], header: Line) -> dict[str, int]:
     """The boards' columns are known by their content; the headings tell the start from the goal."""
-
-    def holds_boards(column: int) -> bool:
-        cells = [_as_typed(row[column]) for row in rows if column < len(row) and row[column]]
-        least = 4 if _START.search(headings[column]) or _GOAL.search(headings[column]) else 8  # 1234 may be an id
-        return bool(cells) and 2 * sum(len(cell) >= least and holds_a_board(cell) for cell in cells) >= len(cells)
-
-    boards = [column for column in range(len(headings)) if holds_boards(column)]
+    boards = [column for column, heading in enumerate(headings) if _holds_boards(rows, column, heading)]
     if not boards:
         return {}
     starts = [column for column in boards if _START.search(headings[column])]
-    goals = [column for column, name in enumerate(headings) if _GOAL.search(name) and column not in starts]
-    goals.sort(key=lambda column: column not in boards)
-    if goals and goals[0] not in boards and not re.fullmatch("goal|target", headings[goals[0]], re.IGNORECASE):
-        goals = []  # such as "solved in"
+    goals = _headed_as_goals(headings, boards, starts)
+    # Where the headings do not tell, the start comes first.
     unnamed = [column for column in boards if column not in starts + goals]
-    starts = starts or unnamed[:1]
-    goals = goals or [column for column in unnamed if column not in starts]
+    if not starts:
+        starts = unnamed[:1]
+    if not goals:
+        goals = [column for column in unnamed if column not in starts]
     if len(starts) != 1 or len(set(goals) & set(boards)) > 1:
         raise InputError(
             "cannot tell which columns hold the start and the goal. Head them start and goal.", header.number
         )
-    named = {role: column for column, name in enumerate(headings) for role in _OTHERS if name.lower() in _OTHERS[role]}
-    return {"start": starts[0], **named} | ({"goal": goals[0]} if goals else {})
+    columns = {"start": starts[0], **_option_columns(headings)}
+    if goals:
+        columns["goal"] = goals[0]
+    return columns
+
+
+def _holds_boards(rows: list[list[str]], column: int, heading: str) -> bool:
+    """Whether at least half of the column's filled cells do."""
+    cells = [_as_typed(row[column]) for row in rows if column < len(row) and row[column]]
+    is_headed_as_a_board = _START.search(heading) or _GOAL.search(heading)
+    shortest = 4 if is_headed_as_a_board else 8  # 1234 may be an id
+    boards = [cell for cell in cells if len(cell) >= shortest and holds_a_board(cell)]
+    return bool(cells) and 2 * len(boards) >= len(cells)
+
+
+def _headed_as_goals(headings: list[str], boards: list[int], starts: list[int]) -> list[int]:
+    """The columns whose headings name a goal, with those that hold boards first."""
+    goals = [column for column, heading in enumerate(headings) if _GOAL.search(heading) and column not in starts]
+    goals.sort(key=lambda column: column not in boards)
+    if goals and goals[0] not in boards and not re.fullmatch("goal|target", headings[goals[0]], re.IGNORECASE):
+        return []  # such as "solved in"
+    return goals
+
+
+def _option_columns(headings: list[str]) -> dict[str, int]:
+    """The columns that become name= and expect=."""
+    columns = {}
+    for column, heading in enumerate(headings):
+        for option, spellings in _OTHERS.items():
+            if heading.lower() in spellings:
+                columns[option] = column
+    return columns
 
 
 def _as_typed(cell: str) -> str:

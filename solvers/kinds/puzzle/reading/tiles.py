@@ -70,13 +70,17 @@ def _tiles(table: Table) -> Tiles:
 
 def refuse_hidden_boards(table: Table) -> None:
     """Numbers that are no board, but should not pass for costs either."""
-    numbers, counts, (short, long) = table.numbers, table.counts, sorted(table.shape)
+    numbers = table.numbers
+    counts = table.counts
+    short, long = sorted(table.shape)
     if table.words or table.ids.size > _LARGEST_CONSIDERED or not table.is_whole or numbers[0] < 0:
         return
     lost_a_line = long == short + 1 and 3 <= long <= LARGEST_SIDE and counts.max() == 1
     if lost_a_line and numbers[0] == 0 and numbers[-1] < long * long:
         raise needs_option("this looks like a board that lacks a row or a column. Add it.", table.lines[0], AS_COSTS)
-    every_tile_evenly = 6 <= len(numbers) == numbers[-1] + 1 and counts.max() <= counts.min() + 1
+    has_every_tile = len(numbers) >= 6 and len(numbers) == numbers[-1] + 1
+    every_tile_evenly = has_every_tile and counts.max() <= counts.min() + 1
+    # A board without separators reads as one number of nine digits, or of eight if it begins with the blank.
     compact = sum(is_nearly_a_board(f"{number:09.0f}") for number in numbers[numbers > 1e7][:20].tolist())
     if every_tile_evenly or 2 * compact >= min(20, table.shape[0]):
         message = "this looks like boards in a layout that cannot be read. Write a puzzle a line, as START -> GOAL."

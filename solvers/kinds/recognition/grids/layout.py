@@ -1,7 +1,7 @@
 """Lines to tables: tells the rows from the titles, sizes and comments around them."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
 from solvers.formats import grid as any_grid
@@ -11,8 +11,8 @@ from solvers.formats.table import Cells, Table
 from solvers.formats.text import CELL_ERROR, SAMPLED_LINES, Line, single_spaced
 from solvers.formats.titles import Captions, read_captions, states_an_end, words_test
 from solvers.kinds.recognition.grids.blocks import Row, ink_of, span_of, tables_of
-from solvers.kinds.recognition.grids.sizes import size_and_ends
-from solvers.kinds.recognition.grids.splitting import splitter_of
+from solvers.kinds.recognition.grids.sizes import Stated, size_and_ends
+from solvers.kinds.recognition.grids.splitting import Splitter, splitter_of
 
 _PRINTED_ROW = re.compile(r"\s*[\[({]+(.*[,\s].*?)[\])}]+[\s,;]*")
 _RULE = re.compile(r"[\s|:]*-{3,}[\s|:-]*\|[\s|:-]*|\s*(-{1,9}>|=>|→)\s*")  # under a Markdown header; between boards
@@ -31,31 +31,55 @@ def lay_out(lines: list[Line], cells: str | None = None, symbols: Sequence[Symbo
     filled = [line for line in lines if not line.is_empty]
     if len(filled) > any_grid.LARGEST_SIDE + SAMPLED_LINES:
         any_grid.check_shape(len(filled), len(splitter_of(filled[-1:], "walls")(filled[-1])))
-    # In a long file only the ends are searched for titles; one further in is refused as a row.
-    near_an_end = {line.number: line for line in filled[:SAMPLED_LINES] + filled[-SAMPLED_LINES:]}
-    apart = {number for number, line in near_an_end.items() if has_words(line) or _RULE.fullmatch(line.text[:500])}
-    apart |= {
-        line.number
-        for above, line, below in zip(lines, lines[1:], lines[2:])
-        if above.number in apart and _underlines(line, below)
-    }
+
+    # Set aside the lines that are no rows: words, rules, the size and the ends.
+    apart = _words_and_rules(lines, filled, has_words)
     plain = [line for line in filled if line.number not in apart]
-    size, stated, size_line = size_and_ends(plain, cells)
-    plain = [line for line in plain if line.number not in stated]
+    stated = size_and_ends(plain, cells)
+    plain = [line for line in plain if line.number not in stated.lines]
     if not plain:
         raise no_form()
 
+    # Cut the rest into cells, and take back the rows that only a typing mistake set aside.
     split = splitter_of(_typical(plain[:SAMPLED_LINES]), cells)
-    rows = {line.number: Row(line, split(line)) for line in lines if line.number not in apart | stated}
+    set_aside = apart | stated.lines
+    rows = {line.number: Row(line, split(line)) for line in lines if line.number not in set_aside}
     body = _without_ornaments([rows[line.number] for line in plain])
-    strays = [Row(line, split(line)) for line in filled if line.number in apart and _touches(line, rows, apart)]
-    body += [row for row in strays if _is_a_mistyped_row(row, body)]
+    body += _mistyped_rows(filled, apart, rows, body, split)
     rows |= {row.line.number: row for row in body}
-    titles = {line.number for line in filled} - {row.line.number for row in body}
+    return _layout_of_rows(lines, rows, body, stated)
 
-    tables, choices = tables_of(lines, rows, titles, size)
+
+def _words_and_rules(lines: list[Line], filled: list[Line], has_words: Callable[[Line], bool]) -> set[int]:
+    """The numbers of the lines of words, the rules, and the lines that underline either."""
+    # In a long file only the ends are searched for titles; one further in is refused as a row.
+    near_an_end = {line.number: line for line in filled[:SAMPLED_LINES] + filled[-SAMPLED_LINES:]}
+    titles = {number for number, line in near_an_end.items() if has_words(line) or _RULE.fullmatch(line.text[:500])}
+    underlines = {
+        line.number
+        for above, line, below in zip(lines, lines[1:], lines[2:])
+        if above.number in titles and _underlines(line, below)
+    }
+    return titles | underlines
+
+
+def _mistyped_rows(
+    filled: list[Line], apart: set[int], rows: dict[int, Row], body: list[Row], split: Splitter
+) -> list[Row]:
+    """Those of the lines set apart that belong to the grid after all."""
+    strays = [Row(line, split(line)) for line in filled if line.number in apart and _touches(line, rows, apart)]
+    return [row for row in strays if _is_a_mistyped_row(row, body)]
+
+
+def _layout_of_rows(lines: list[Line], rows: dict[int, Row], body: list[Row], stated: Stated) -> Layout:
+    """The body makes the tables, and every other filled line is read as a caption."""
+    in_body = {row.line.number for row in body}
+    around = [line for line in lines if line.number not in in_body and not line.is_empty]
+    size = stated.size
+    tables, choices = tables_of(lines, rows, {line.number for line in around}, size)
+    # A size that gives the width first tells that the ends give the column first.
     x_first = size is not None and size[0] != size[1] and tables[0].shape == size[::-1]
-    around = sorted((line for line in filled if line.number in titles), key=lambda line: line.number != size_line)
+    around.sort(key=lambda line: line.number != stated.size_line)  # read_captions expects the size before the ends
     return Layout(tables, read_captions(around, x_first), choices)
 
 
@@ -73,25 +97,33 @@ def _without_comments(lines: list[Line]) -> list[Line]:
     """After numbers, # and a word begin a comment. Around a board any # does, as no board holds one."""
     if len(lines) > 5 * SAMPLED_LINES or not any("#" in line.text and line.cells is None for line in lines):
         return lines
-    parts = [(line, *line.text.partition("#")[::2]) for line in lines]
-    numbers = [word for _, text, _ in parts for word in re.findall(r"[0-9]+", text[:2000])]
-    is_rectangle = len({len(re.findall(r'[^\s,;|"]+', line.text[:2000])) for line in lines if not line.is_empty}) == 1
-    has_walls = any(
-        _WALL_AMONG_CELLS.match(comment) or re.search(r"\S$", text) for _, text, comment in parts if comment
-    )
-    # Less a size line, the numbers are the tiles of one board or of two, with or without their blanks.
-    are_tiles = len(numbers) > 3 and 3 * len(set(numbers)) > len(numbers) and {"1", "2"} <= set(numbers)
-    around_board = are_tiles and not is_rectangle and not has_walls
+    is_a_board = _is_a_commented_board(lines)
     kept = []
-    for line, text, comment in parts:
+    for line in lines:
+        text, hash_sign, comment = line.text.partition("#")
         is_worded = re.search(r"[0-9]\W*$", text[-9:]) and re.search("[a-z]{3}", comment[:200])
-        if not (around_board or is_worded) or CELL_ERROR.match(f"#{comment}") or "#" not in line.text:
+        has_a_comment = hash_sign and (is_a_board or is_worded) and not CELL_ERROR.match(f"#{comment}")
+        if not has_a_comment:
             kept.append(line)
         elif text.strip(' "'):
             kept.append(Line(line.number, text))
         elif re.search("[a-zA-Z]{3}", comment):  # it may label a start or a goal
             kept.append(line)
     return kept
+
+
+def _is_a_commented_board(lines: list[Line]) -> bool:
+    """Whether the numbers before each # are tiles, and no # is a cell or a wall."""
+    parts = [line.text.partition("#") for line in lines]
+    numbers = [word for text, _, _ in parts for word in re.findall(r"[0-9]+", text[:2000])]
+    widths = {len(re.findall(r'[^\s,;|"]+', line.text[:2000])) for line in lines if not line.is_empty}
+    is_rectangle = len(widths) == 1
+    has_walls = any(
+        _WALL_AMONG_CELLS.match(comment) or re.search(r"\S$", text) for text, _, comment in parts if comment
+    )
+    # Less a size line, the numbers are the tiles of one board or of two, with or without their blanks.
+    are_tiles = len(numbers) > 3 and 3 * len(set(numbers)) > len(numbers) and {"1", "2"} <= set(numbers)
+    return are_tiles and not is_rectangle and not has_walls
 
 
 def _typical(lines: list[Line]) -> list[Line]:
@@ -148,20 +180,36 @@ def _touches(line: Line, rows: dict[int, Row], apart: set[int]) -> bool:
 
 def _is_a_mistyped_row(row: Row, grid: list[Row]) -> bool:
     """Whether a line with a word in it belongs to the grid all the same. To drop it would change the maze."""
-    width, end = _width(grid), span_of(row.cells)[1]
-    if states_an_end(row.line) or _RULE.fullmatch(row.line.text[:500]) or len(set(row.line.text)) == 1:
+    width = _width(grid)
+    _, end = span_of(row.cells)
+    has_the_width = end == width
+    is_a_rule = _RULE.fullmatch(row.line.text[:500]) or len(set(row.line.text)) == 1
+    if is_a_rule or states_an_end(row.line):
         return False
-    if (
-        end != width
-        and row.line.cells is None
-        and re.match(r"\W*[^\W\d]{3}", row.line.text)
-        and not re.match(r"\s*[#.]{2}", row.line.text)
-    ):
+    if not has_the_width and _begins_with_a_word(row.line):
         return False
+    if has_the_width and (_is_a_row_of_letters(row, grid, width) or _is_walled_in(row, grid)):
+        return True
+    return _share_like(row.cells[:width], grid, with_marks=isinstance(row.cells, list)) > 0.5
+
+
+def _begins_with_a_word(line: Line) -> bool:
+    """As a title does; not after a row's walls or floor."""
+    if line.cells is not None or re.match(r"\s*[#.]{2}", line.text):
+        return False
+    return bool(re.match(r"\W*[^\W\d]{3}", line.text))
+
+
+def _is_a_row_of_letters(row: Row, grid: list[Row], width: int) -> bool:
+    """In a grid of letters, a full row may spell a word by chance."""
     is_lettered = any(cell.isalpha() and not is_mark(cell) for cell in ink_of(grid[0].cells))
-    if is_lettered and isinstance(row.cells, str) and end == width == len(ink_of(row.cells)):
+    return is_lettered and isinstance(row.cells, str) and len(ink_of(row.cells)) == width
+
+
+def _is_walled_in(row: Row, grid: list[Row]) -> bool:
+    """Whether it has the top wall's symbol at both ends, or else only the grid's symbols around its word."""
+    top = grid[0].cells
+    if len(set(top)) == 1 and row.cells[0] == row.cells[-1] == top[0]:
         return True
     drawn = [cell for cell in ink_of(row.cells) if not cell.isalnum()]
-    has_side_walls = len(set(grid[0].cells)) == 1 and row.cells[0] == row.cells[-1] == grid[0].cells[0]
-    is_walled_in = end == width and (has_side_walls or (len(drawn) > 1 and _share_like(drawn, grid) == 1))
-    return is_walled_in or _share_like(row.cells[:width], grid, isinstance(row.cells, list)) > 0.5
+    return len(drawn) > 1 and _share_like(drawn, grid) == 1

@@ -34,6 +34,8 @@ _MAZE_NAME = re.compile(
 )
 _DEEPEST = 50
 
+Named = tuple[str, Any]  # a value, with the name that it was given
+
 
 class Row(list):
     """A list that knows its line."""
@@ -55,40 +57,75 @@ def is_boards_alone(lines: list[Line]) -> bool:
 
 def read_literal(text: str, wanted: str | None, is_a_maze: bool = True) -> Layout:
     """`wanted` names the array to take, where there are several."""
-    found = list(_named_values(value) if (value := parsed_json(text)) is not None else _scanned(with_plain_ends(text)))
-    starts, goals = (
-        [cell for name, value in found if role.search(name) for cell in _cells(value)] for role in (_START, _GOAL)
-    )
-    grids = [(name, _rows(name, value)) for name, value in found if not (_is_an_end(name) and _cells(value))]
-    grids = [(name, rows) for name, rows in grids if rows and wanted in (None, name)]
-    grids = [
-        (name, rows) for name, rows in grids if len(rows[0]) > 2
-    ] or grids  # pairs beside a grid are moves or cells
-    if not grids:
-        raise NoProblem(f"it has no array of rows named {wanted}.") if wanted else no_form("It has no array of rows.")
-    is_pair = len(grids) == 2 and any(_GOAL.search(name) for name, _ in grids)
-    if len(grids) > 1 and not is_pair:
-        names = ", ".join(dict.fromkeys(name or "one with no name" for name, _ in grids[:10]))
-        if len({name for name, _ in grids}) < len(grids):
-            raise InputError(f"it holds {len(grids)} arrays: {names}. Keep one to a file.")
-        mends = (Mend(f"it is {quoted(name)}", f"layer={as_option(name)}") for name, _ in grids[:3] if name)
-        raise needs_option(
-            f"it holds {len(grids)} arrays: {names}. Keep one, or name it with layer=NAME.", None, *mends
-        )
+    parsed = parsed_json(text)
+    is_source_code = parsed is None
+    found = list(_scanned(with_plain_ends(text)) if is_source_code else _named_values(parsed))
+    starts = _cells_named(_START, found)
+    goals = _cells_named(_GOAL, found)
+    has_ends = bool(starts or goals)
+
+    grids = _grids_among(found, wanted)
+    _refuse_several(grids)
     layouts = [_layout(name, rows) for name, rows in grids]
-    (name, _), table = grids[0], layouts[0].tables[0]
-    is_plain_data = name and not (wanted or starts or goals or table.words or _MAZE_NAME.search(name))
-    if is_a_maze and is_plain_data and not table.holds_only(0, 1, 2, 3) and not is_nearly_a_board(table.texts()):
-        raise NoProblem(
-            f"its array {quoted(name)} looks like no maze.", None, Mend("it is one", f"layer={as_option(name)}")
-        )
-    captions = Captions(next(iter(starts), None), tuple(goals))
-    if not starts and not goals and value is None:  # as in start = Point(1, 2), or a comment
-        lines = [
-            Line(number, line) for number, line in enumerate(text[:20_000].split("\n"), 1) if re.search("[a-z]", line)
-        ]
-        captions = replace(read_captions(lines), choices=())
+    if is_a_maze and not wanted and not has_ends:
+        first_name, _ = grids[0]
+        _refuse_plain_data(first_name, layouts[0].tables[0])
+
+    if is_source_code and not has_ends:
+        captions = _captions_in_code(text)
+    else:
+        captions = Captions(next(iter(starts), None), tuple(goals))
     return Layout([table for layout in layouts for table in layout.tables], captions)
+
+
+def _cells_named(role: re.Pattern[str], found: list[Named]) -> list[Cell]:
+    return [cell for name, value in found if role.search(name) for cell in _cells(value)]
+
+
+def _grids_among(found: list[Named], wanted: str | None) -> list[Named]:
+    """At least one, each as its rows."""
+    grids = []
+    for name, value in found:
+        if _is_an_end(name) and _cells(value):
+            continue
+        rows = _rows(value)
+        if rows and wanted in (None, name):
+            grids.append((name, rows))
+    if not grids and wanted:
+        raise NoProblem(f"it has no array of rows named {wanted}.")
+    if not grids:
+        raise no_form("It has no array of rows.")
+    wide = [(name, rows) for name, rows in grids if len(rows[0]) > 2]
+    return wide or grids  # pairs beside a grid are moves or cells
+
+
+def _refuse_several(grids: list[Named]) -> None:
+    """A file holds one grid, or a start and its goal."""
+    names = [name for name, _ in grids]
+    is_start_and_goal = len(names) == 2 and any(map(_GOAL.search, names))
+    if len(names) == 1 or is_start_and_goal:
+        return
+    listed = ", ".join(dict.fromkeys(name or "one with no name" for name in names[:10]))
+    if len(set(names)) < len(names):  # layer= could not tell them apart
+        raise InputError(f"it holds {len(names)} arrays: {listed}. Keep one to a file.")
+    mends = (Mend(f"it is {quoted(name)}", f"layer={as_option(name)}") for name in names[:3] if name)
+    raise needs_option(f"it holds {len(names)} arrays: {listed}. Keep one, or name it with layer=NAME.", None, *mends)
+
+
+def _refuse_plain_data(name: str, table: Table) -> None:
+    """Numbers under a name such as "prices" would otherwise be searched as a maze of costs."""
+    if not name or table.words or _MAZE_NAME.search(name):
+        return
+    if table.holds_only(0, 1, 2, 3) or is_nearly_a_board(table.texts()):
+        return
+    mend = Mend("it is one", f"layer={as_option(name)}")
+    raise NoProblem(f"its array {quoted(name)} looks like no maze.", None, mend)
+
+
+def _captions_in_code(text: str) -> Captions:
+    """Ends that are no arrays, as in start = Point(1, 2), or in a comment."""
+    lines = [Line(number, line) for number, line in enumerate(text[:20_000].split("\n"), 1) if re.search("[a-z]", line)]
+    return replace(read_captions(lines), choices=())
 
 
 def _is_an_end(name: str) -> bool:
@@ -112,37 +149,60 @@ def _named_values(value: Any, name: str = "", depth: int = 0) -> Iterator[tuple[
 def _depth(value: Any) -> int:
     depth = 0
     while isinstance(value, list) and value:
-        value, depth = value[0], depth + 1
+        value = value[0]
+        depth += 1
     return depth
 
 
-def _scanned(text: str) -> Iterator[tuple[str, Any]]:
+def _scanned(text: str) -> Iterator[Named]:
     """The same for source code, whose brackets of every sort make lists."""
-    stack: list[tuple[str, Row]] = []
-    name, line, counted = "", 1, 0
+    stack: list[tuple[str, Row]] = []  # the lists that are still open
+    name = ""
+    line = 1
+    counted_to = 0
     for token in _TOKEN.finditer(text):
-        line, counted = line + text.count("\n", counted, token.start()), token.start()
-        if token["name"]:
+        line += text.count("\n", counted_to, token.start())
+        counted_to = token.start()
+        sort = token.lastgroup
+        if sort == "name":
             name = token["name"].strip("\"'")
-        elif token["row"] or token["open"]:
-            parts = [part.replace(",", " ").split() for part in (token["row"] or "")[1:-1].split(";")]
-            row = Row(filter(None, parts) if parts[1:] else parts[0])  # MATLAB parts its rows by semicolons
-            row.line = line
-            stack.append((name, row))
-        elif stack and (token["string"] or token["word"]):
-            stack[-1][1].append(token["word"] or token["string"][1:-1])
-        if stack and (token["row"] or token["close"]):
-            own_name, row = stack.pop()
-            is_part = stack and stack[-1][0] == own_name and _depth(row) == 1
-            if is_part:
-                is_one_string = len(row) == 1 and len(row[0]) > 1 and not row[0][0].isdigit()  # list("#.#")
-                stack[-1][1].append(row[0] if is_one_string else row)
-            elif row:
-                yield own_name, row
-                if len(row) == 1 and isinstance(row[0], list):  # np.array(["…", "…"])
-                    yield own_name, row[0]
+        elif sort == "open":
+            stack.append((name, _row_of("", line)))
+        elif sort == "row":  # a whole list in one token, which is much faster than a token for each cell
+            stack.append((name, _row_of(token["row"][1:-1], line)))
+            yield from _close_list(stack)
+        elif not stack:
+            continue
+        elif sort == "close":
+            yield from _close_list(stack)
+        elif sort == "word":
+            stack[-1][1].append(token["word"])
+        elif sort == "string":
+            stack[-1][1].append(token["string"][1:-1])
     if stack:
         raise InputError("a bracket opened here is never closed. Copy the whole array.", stack[-1][1].line)
+
+
+def _row_of(inside: str, line: int) -> Row:
+    """The list that stands between two brackets."""
+    parts = [part.replace(",", " ").split() for part in inside.split(";")]
+    has_semicolons = len(parts) > 1  # as between MATLAB's rows
+    row = Row(filter(None, parts) if has_semicolons else parts[0])
+    row.line = line
+    return row
+
+
+def _close_list(stack: list[tuple[str, Row]]) -> list[Named]:
+    """Ends the innermost list. It becomes a row of the list around it, or else is returned as a value."""
+    name, row = stack.pop()
+    is_a_row = stack and stack[-1][0] == name and _depth(row) == 1
+    if is_a_row:
+        is_one_string = len(row) == 1 and len(row[0]) > 1 and not row[0][0].isdigit()  # list("#.#")
+        stack[-1][1].append(row[0] if is_one_string else row)
+        return []
+    if len(row) == 1 and isinstance(row[0], list):  # np.array(["…", "…"])
+        return [(name, row), (name, row[0])]
+    return [(name, row)] if row else []
 
 
 def _cells(value: Any) -> list[Cell]:
@@ -151,36 +211,52 @@ def _cells(value: Any) -> list[Cell]:
         keys = (("row", "column"), ("row", "col"), ("r", "c"), ("y", "x"))
         value = next(([value[row], value[column]] for row, column in keys if row in value and column in value), [])
     pairs = value if _depth(value) == 2 else [value]
-    are_cells = all(isinstance(pair, list) and len(pair) == 2 for pair in pairs)
-    are_cells = are_cells and all(re.fullmatch(r"[0-9]{1,9}(\.0*)?", str(number)) for pair in pairs for number in pair)
-    return (
-        [(int(float(row)), int(float(column))) for row, column in pairs]
-        if are_cells and pairs != [[0, 1], [2, 3]]
-        else []
-    )
+    if not all(isinstance(pair, list) and len(pair) == 2 for pair in pairs):
+        return []
+    if not all(re.fullmatch(r"[0-9]{1,9}(\.0*)?", str(number)) for pair in pairs for number in pair):
+        return []
+    if pairs == [[0, 1], [2, 3]]:  # the goal of a 2×2 puzzle
+        return []
+    return [(int(float(row)), int(float(column))) for row, column in pairs]
 
 
-def _rows(name: str, value: Any) -> list[Any]:
+def _rows(value: Any) -> list[Any]:
     """The value as rows; nothing if it is no grid."""
     if not isinstance(value, list) or len(value) < 2:
         return []
     if all(isinstance(row, list) and row for row in value):
-        words = [
-            cell for row in value[:20] for cell in row[:20] if isinstance(cell, str) and re.search("[a-z]{2}", cell)
-        ]
-        return value if len(set(words)) < 6 else []
+        return [] if _is_a_table_of_words(value) else value
     if any(isinstance(item, list | dict) for item in value):
         return []
-    texts, side = list(map(str, value)), round(len(value) ** 0.5)
-    if side > 2 and side * side == len(value) and len(set(texts)) == len(value) and str(len(value) - 1) in texts:
-        return [value[first : first + side] for first in range(0, len(value), side)]  # a board
-    are_strings = all(isinstance(row, str) and len(row) > 1 for row in value)
-    is_drawn = len(set(map(len, texts))) == 1 or all(re.match(r"\s*[#█%*+|]", text) for text in texts)
-    return (
-        value
-        if are_strings and is_drawn and len(set("".join(texts[:50]))) < 16 and not re.search(r"\d\.\d", texts[0])
-        else []
-    )
+    side = round(len(value) ** 0.5)
+    if _is_a_flat_board(value, side):
+        return [value[first : first + side] for first in range(0, len(value), side)]
+    return value if _are_drawn_rows(value) else []
+
+
+def _is_a_table_of_words(rows: list[list[Any]]) -> bool:
+    """A maze spells out only a few, such as "wall" and "open"."""
+    sample = [cell for row in rows[:20] for cell in row[:20]]
+    words = {cell for cell in sample if isinstance(cell, str) and re.search("[a-z]{2}", cell)}
+    return len(words) >= 6
+
+
+def _is_a_flat_board(items: list[Any], side: int) -> bool:
+    if side <= 2 or side * side != len(items):
+        return False
+    tiles = set(map(str, items))
+    highest_tile = str(len(items) - 1)
+    return len(tiles) == len(items) and highest_tile in tiles
+
+
+def _are_drawn_rows(items: list[Any]) -> bool:
+    """Whether they are strings with a character for each cell, such as "#..#"."""
+    if not all(isinstance(item, str) and len(item) > 1 for item in items):
+        return False
+    is_drawn = len(set(map(len, items))) == 1 or all(re.match(r"\s*[#█%*+|]", item) for item in items)
+    has_few_symbols = len(set("".join(items[:50]))) < 16
+    are_decimals = re.search(r"\d\.\d", items[0])
+    return is_drawn and has_few_symbols and not are_decimals
 
 
 def _layout(name: str, rows: list[Any]) -> Layout:

@@ -5,6 +5,8 @@ from dataclasses import replace
 from solvers.formats.drawings import Drawing
 from solvers.formats.refusals import AS_COSTS, SAY_WHAT_IT_IS, needs_option, no_form
 from solvers.formats.symbols import shown
+from solvers.formats.table import Table
+from solvers.formats.titles import Captions
 from solvers.kinds.graph.reading.matrix import is_like_a_matrix, may_be_a_graph
 from solvers.kinds.hints import Hints
 from solvers.kinds.maze.reading.drafts import MazeDraft
@@ -25,47 +27,73 @@ def problem_of(layout: Layout, hints: Hints, container: str) -> PuzzleDraft | Ma
     """`container` is what the page calls the file, such as "a grid of text"."""
     captions = layout.captions
     first, labels = without_labels(without_flips(layout.tables[0], hints), hints.cells)
-    tables, choices = [first, *layout.tables[1:]], (*captions.choices, *layout.choices, *labels)
+    tables = [first, *layout.tables[1:]]
+    choices = (*captions.choices, *layout.choices, *labels)
+    if hints.kind != "puzzle" and not tiles.is_mostly_distinct(first):
+        hints = as_ground(first, hints)
 
-    hints = as_ground(first, hints) if hints.kind != "puzzle" and not tiles.is_mostly_distinct(first) else hints
-    is_maze = hints.cells in ("walls", "costs") or hints.format == "symbols"
-    is_maze = is_maze or (hints.kind == "maze" and bool(hints.named or first.holds_only(0, 1, 2, 3)))
-    is_sized = captions.has_size and hints.kind != "maze" and tiles.is_mostly_distinct(first)
-    is_asked_for = (
-        hints.cells == "tiles" or hints.format == "board" or (hints.kind == "puzzle" and len(first.numbers) > 2)
-    )
-    if not is_maze and (boards := tiles.boards_among(tables, is_sized or is_asked_for)):
+    is_maze = _is_said_to_be_a_maze(first, hints)
+    if not is_maze and (boards := tiles.boards_among(tables, _is_said_to_be_a_board(first, hints, captions))):
         puzzle = tiles.puzzle_of(boards)
         if hints.kind == "maze":
             raise needs_option("these numbers are the tiles of a sliding puzzle.", puzzle.line, AS_COSTS)
-        return replace(puzzle, choices=choices if len(boards) == 1 or not boards[1].label else labels)
+        has_a_labelled_goal = len(boards) > 1 and boards[1].label  # then the titles were read, and not skipped
+        return replace(puzzle, choices=labels if has_a_labelled_goal else choices)
     if len(tables) > 1:
         raise InputError(
             "more follows here after a break in the grid. Keep one problem to a file, with no gap inside it.",
             tables[1].lines[0],
         )
-    if not (is_maze or hints.named or hints.format or hints.kind) and is_like_a_matrix(first, bool(labels)):
-        raise may_be_a_graph(first.lines[0])
     if not is_maze and not hints.named:
-        tiles.refuse_hidden_boards(first)
-    if captions.wall is not None and not hints.named and first.holds_only(0, 1, 2, 3):
-        hints, choices = (
-            replace(hints, wall=(captions.wall,)),
-            (*choices, f"The wall is {captions.wall:g}, as it says."),
-        )
+        _refuse_other_kinds(first, hints, was_labelled=bool(labels))
+    return _captioned_maze(first, hints, captions, container, choices)
+
+
+def _is_said_to_be_a_maze(table: Table, hints: Hints) -> bool:
+    if hints.cells in ("walls", "costs") or hints.format == "symbols":
+        return True
+    return hints.kind == "maze" and bool(hints.named or table.holds_only(0, 1, 2, 3))
+
+
+def _is_said_to_be_a_board(table: Table, hints: Hints, captions: Captions) -> bool:
+    """By an option, by the keyword of its line, or by a size above numbers that mostly differ."""
+    if hints.cells == "tiles" or hints.format == "board":
+        return True
+    if hints.kind == "puzzle" and len(table.numbers) > 2:
+        return True
+    return captions.has_size and hints.kind != "maze" and tiles.is_mostly_distinct(table)
+
+
+def _refuse_other_kinds(table: Table, hints: Hints, was_labelled: bool) -> None:
+    """Any numbers would pass for a maze of costs, even those of a graph or of boards."""
+    if not hints.format and not hints.kind and is_like_a_matrix(table, was_labelled):
+        raise may_be_a_graph(table.lines[0])
+    tiles.refuse_hidden_boards(table)
+
+
+def _captioned_maze(
+    table: Table, hints: Hints, captions: Captions, container: str, choices: tuple[str, ...]
+) -> MazeDraft:
+    """The maze, with the wall and the ends that the lines around it state."""
+    if captions.wall is not None and not hints.named and table.holds_only(0, 1, 2, 3):
+        hints = replace(hints, wall=(captions.wall,))
+        choices = (*choices, f"The wall is {captions.wall:g}, as it says.")
     hints = replace(
         hints,
         start_is_placed=hints.start_is_placed or captions.start is not None,
         goal_is_placed=hints.goal_is_placed or bool(captions.goals),
     )
-    return with_stated_ends(maze_of(first, hints, f"Read as {container}."), captions).choosing(*choices)
+    maze = maze_of(table, hints, f"Read as {container}.")
+    return with_stated_ends(maze, captions).choosing(*choices)
 
 
 def problem_of_drawing(drawing: Drawing, hints: Hints) -> MazeDraft | PuzzleDraft:
-    contents, captions = drawing.contents, drawing.captions
+    contents = drawing.contents
+    captions = drawing.captions
     if tiles.is_board(contents):
         return replace(tiles.puzzle_of([contents]), choices=captions.choices)
-    hints, pieces = as_ground(contents, hints), pieces_in(contents, hints)
+    pieces = pieces_in(contents, hints)
+    hints = as_ground(contents, hints)
     marks = find_marks(contents, replace(hints, cells="costs"))
     for symbol in (*contents.numbers.tolist(), *contents.words):
         if symbol not in ("", *marks.symbols, *hints.ignored, *pieces) and not hints.ignores_all:

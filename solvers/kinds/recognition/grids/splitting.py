@@ -11,6 +11,7 @@ from solvers.kinds.puzzle.reading.boards import is_nearly_a_board, missing_tiles
 from solvers.runtime.errors import Mend
 
 Splitter = Callable[[Line], Cells]
+Span = tuple[int, int]  # where some characters of a line begin and end
 DRAWN_FLOOR = re.compile(r"[.0-9]")  # a grid with one of these has no need of spaces as cells
 _ONE_CELL = re.compile(rf"""["']?(.|{NUMBER.pattern}|[a-zA-Z]{{3,}}|#[A-Z/0]+[!?]?)["']?""")
 _EXAMINED = 2000  # characters of a row
@@ -50,27 +51,50 @@ def _at_delimiter(line: Line, delimiter: str) -> Cells:
 def _at_spaces_or_characters(rows: list[Line], cells: str | None) -> Splitter:
     texts = [line.text[:_EXAMINED] for line in rows]
     words = [text.split() for text in texts]
-    digits = set(re.findall("[0-9.]", "".join(texts)))
-    has_digits_for_walls = digits in ({"0"}, {"1"}) and any(2 * min(digits) in text for text in texts)
+    has_digits_for_walls = _has_digits_for_walls(texts)
     has_floor = any(map(DRAWN_FLOOR.search, texts)) and not has_digits_for_walls
-    some_words = [word for row in words for word in row[:20]]
-    are_cells = 4 * sum(bool(_ONE_CELL.fullmatch(word)) for word in some_words) >= 3 * len(some_words)
-    has_numbers = not has_digits_for_walls and any(
-        re.search(r"[0-9]|([a-z])(?!\1)[a-z]{2}", word) for word in some_words
-    )
-    are_parted = 2 * sum(len(row) > 1 for row in words) > len(words)
 
     if all(len(row) == 1 for row in words) and _is_one_column([row[0] for row in words], cells, rows[0]):
         return lambda line: line.text.split()
-    if are_cells and are_parted and (has_numbers or (has_floor and len(set(map(len, words))) == 1)):
+    if _are_words_cells(words, has_floor, has_digits_for_walls):
         return _around_a_blank(rows) or (lambda line: _at_spaces(_unquoted(line.text)))
     indent = min(len(text) - len(text.lstrip()) for text in texts)
-    is_spread = not any(text[indent + 1 :: 2].strip() for text in texts) and max(map(len, words)) >= 3
-    if is_spread:  # a space after every cell, as " ".join(row) prints it
+    if _is_spread(texts, indent):
         return lambda line: _unquoted(line.text)[indent % 2 :: 2]
-    if has_floor and len({len(line.text) - line.text.count(" ") for line in rows}) == 1:
+    widths_without_spaces = {len(line.text) - line.text.count(" ") for line in rows}
+    if has_floor and len(widths_without_spaces) == 1:  # the spaces are stray
         return lambda line: _unquoted(line.text).replace(" ", "")
     return lambda line: _unquoted(line.text)
+
+
+def _is_spread(texts: list[str], indent: int) -> bool:
+    """Whether there is a space after every cell, as " ".join(row) prints it."""
+    if any(text[indent + 1 :: 2].strip() for text in texts):
+        return False
+    return any(len(text.split()) >= 3 for text in texts)
+
+
+def _has_digits_for_walls(texts: list[str]) -> bool:
+    """Whether runs of one digit draw the walls, as in 111 1, so that spaces are the floor."""
+    digits = set(re.findall("[0-9.]", "".join(texts)))
+    if digits not in ({"0"}, {"1"}):
+        return False
+    (wall,) = digits
+    return any(wall + wall in text for text in texts)
+
+
+def _are_words_cells(words: list[list[str]], has_floor: bool, has_digits_for_walls: bool) -> bool:
+    """Whether the spaces separate the cells, and are not cells themselves."""
+    sample = [word for row in words for word in row[:20]]
+    look_like_cells = 4 * sum(bool(_ONE_CELL.fullmatch(word)) for word in sample) >= 3 * len(sample)
+    most_rows_have_several = 2 * sum(len(row) > 1 for row in words) > len(words)
+    if not look_like_cells or not most_rows_have_several:
+        return False
+    has_numbers = any(re.search(r"[0-9]|([a-z])(?!\1)[a-z]{2}", word) for word in sample)  # in digits, or spelt
+    if has_numbers and not has_digits_for_walls:
+        return True
+    is_rectangle = len(set(map(len, words))) == 1
+    return has_floor and is_rectangle
 
 
 def _at_spaces(text: str) -> Cells:
@@ -85,14 +109,13 @@ def _is_one_column(words: list[str], cells: str | None, first: Line) -> bool:
         return False
     if any(re.search(r"[0-9]\.[0-9]", word) for word in words):
         return True
-    width, is_ragged = max(map(len, words)), len(set(map(len, words))) > 1
+    width = max(map(len, words))
     if not 1 < width <= _LONGEST_COST or cells in ("walls", "tiles") or not all(map(str.isdigit, words)):
         return False
-    are_round = all(word.endswith("0") for word in words)
     if cells == "costs":
-        return is_ragged or are_round or (width <= 3 and width != len(words)) or width == 2
-    are_codes = width > 2 and set("".join(words)) <= set("0123")
-    if not are_codes and not is_ragged and (are_round or width == 2) and not is_nearly_a_board("".join(words)):
+        is_narrow = width == 2 or (width == 3 and len(words) != 3)  # three rows of three digits are a square
+        return is_narrow or _are_ragged(words) or _are_round(words)
+    if _may_be_either(words, width):
         raise needs_option(
             "these lines may hold a number each, or a cell for each digit. Put spaces between the cells.",
             first.number,
@@ -102,28 +125,53 @@ def _is_one_column(words: list[str], cells: str | None, first: Line) -> bool:
     return False
 
 
+def _may_be_either(words: list[str], width: int) -> bool:
+    """Whether lines of digits make as much sense as a column of costs as they do as rows."""
+    are_maze_codes = width > 2 and set("".join(words)) <= set("0123")
+    if are_maze_codes or _are_ragged(words):
+        return False
+    look_like_costs = _are_round(words) or width == 2
+    return look_like_costs and not is_nearly_a_board("".join(words))
+
+
+def _are_ragged(words: list[str]) -> bool:
+    return len(set(map(len, words))) > 1
+
+
+def _are_round(words: list[str]) -> bool:
+    return all(word.endswith("0") for word in words)
+
+
 def _around_a_blank(rows: list[Line]) -> Splitter | None:
     """A board whose blank is only spaces: the columns of its full rows show where the gap is."""
     spans = [[word.span() for word in re.finditer(r"\S+", line.text[:_EXAMINED])] for line in rows]
     width = max(map(len, spans))
-    full = [row for row in spans if len(row) == width]
-    if {len(row) for row in spans} != {width, width - 1}:
+    if set(map(len, spans)) != {width, width - 1}:
         return None
     tiles = {word for line in rows for word in line.text[:_EXAMINED].split()}
     if missing_tiles(["", *tiles]):
         return None
-    columns = [(min(row[place][0] for row in full), max(row[place][1] for row in full)) for place in range(width)]
-    keeps_spaces = any(
-        "  " in line.text.strip() for line in rows
-    )  # else an editor or a browser may have closed the gap
+    full_rows = [row for row in spans if len(row) == width]
+    columns = [_extent(column) for column in zip(*full_rows)]
+    # With no run of spaces left, an editor or a browser may have closed the gap.
+    keeps_spaces = any("  " in line.text.strip() for line in rows)
+    return lambda line: _at_columns(line.text, columns, keeps_spaces)
 
-    def split(line: Line) -> Cells:
-        cells, words = [""] * width, list(re.finditer(r"\S+", line.text))
-        for word in words:
-            for place, (left, right) in enumerate(columns):
-                cells[place] += word[0] * (word.start() < right and left < word.end())
-        is_lined_up = [cell for cell in cells if cell] == [word[0] for word in words]
-        is_whole = keeps_spaces or len(line.text) >= columns[-1][0]
-        return cells if len(words) < width and is_lined_up and is_whole else line.text.split()
 
-    return split
+def _extent(spans: tuple[Span, ...]) -> Span:
+    lefts, rights = zip(*spans)
+    return min(lefts), max(rights)
+
+
+def _at_columns(text: str, columns: list[Span], keeps_spaces: bool) -> Cells:
+    """A short row gets an empty cell in the column where it has no word, if its words line up with the columns."""
+    words = text.split()
+    cells = [""] * len(columns)
+    for word in re.finditer(r"\S+", text):
+        for place, (left, right) in enumerate(columns):
+            if word.start() < right and left < word.end():
+                cells[place] += word[0]
+    is_short = len(words) < len(columns)
+    is_lined_up = [cell for cell in cells if cell] == words
+    shows_its_gap = keeps_spaces or len(text) >= columns[-1][0]
+    return cells if is_short and is_lined_up and shows_its_gap else words
