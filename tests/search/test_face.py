@@ -14,6 +14,7 @@ from solvers.judge.referee import Referee
 from solvers.judge.replies import Reply
 from solvers.kinds import table
 from solvers.kinds.maze.model import Maze, Terrain
+from solvers.runtime.errors import BrokenAssumption
 from solvers.search.engine.deepening import SpaceDeepening
 from solvers.search.engine.tally import run_in_slices
 from solvers.search.problem import Problem
@@ -54,15 +55,36 @@ def cheapest(problem):
     return None, None
 
 
-@dataclasses.dataclass
-class PlainSolver:
-    problem: Problem
-    settings: Settings
+@pytest.fixture
+def jugs(monkeypatch):
+    monkeypatch.setitem(table.KINDS, "jugs", table.Kind())
 
-    def run(self, algorithm):
-        cost, actions = cheapest(self.problem)
-        run = self.problem.new_run(algorithm, actions)
-        return dataclasses.replace(run, status="solved", cost=cost, steps=len(actions), lower_bound=cost)
+
+def test_a_kind_of_three_members_is_searched_and_gets_its_pages(jugs, tmp_path):
+    results = solvers.compare(Jugs(), ["bfs", "dijkstra", "iddfs"])
+    assert set(results["cost"]) == {cheapest(Jugs())[0]} and results["optimal"].all()
+    assert "Solved at a cost of 6, proven cheapest" in solvers.report(Jugs(), tmp_path).read_text("utf-8")
+    (folder,) = tmp_path.glob("jugs-*")
+    assert {"index.html", "bfs.html", "bfs.gif", "graph.png", "bfs-tree.svg"} <= {
+        file.name for file in folder.iterdir()
+    }
+    assert "pour back" in (folder / "bfs.html").read_text("utf-8")
+
+
+def test_a_kinds_own_method_is_its_heuristic(jugs):
+    class Guided(Jugs):
+        def heuristic(self, state):
+            return 0 if self.is_goal(state) else 1
+
+    result = solvers.solve(Guided())
+    assert (result.algorithm, result.cost, result.optimal) == ("astar-given", 6, True)
+
+
+@pytest.mark.parametrize("algorithm", ["bfs", "dijkstra", "astar", "bidirectional-bfs", "ida", "rbfs"])
+def test_a_search_whose_costs_are_not_the_plain_faces_has_no_result(monkeypatch, algorithm):
+    monkeypatch.setattr(Maze, "cost_of", lambda maze, path: len(path) + 2)
+    with pytest.raises(BrokenAssumption, match="to cost 3, but it costs 5"):
+        solvers.solve(solvers.make_maze("S..\n#.E"), algorithm)
 
 
 BEST = "fill small, pour back, fill small, pour back, empty big, pour back"
@@ -79,9 +101,8 @@ BEST = "fill small, pour back, fill small, pour back, empty big, pour back"
         ("unsolvable", "wrong", None, "it can be solved at a cost of 6"),
     ],
 )
-def test_a_kind_with_only_the_plain_face_has_its_paths_replayed_and_judged(monkeypatch, answer, status, optimal, said):
-    monkeypatch.setitem(table.KINDS, "jugs", table.Kind())
-    run = Referee(table.checker_of(Jugs()), PlainSolver, Settings()).judge(Reply("ann", "answer", answer))
+def test_a_kind_with_only_the_plain_face_has_its_paths_replayed_and_judged(jugs, answer, status, optimal, said):
+    run = Referee(table.checker_of(Jugs()), table.solver_for, Settings()).judge(Reply("ann", "answer", answer))
     assert (run.status, run.optimal) == (status, optimal) and said in run.message
     if status == "solved":
         assert Jugs().states_along(run)[-1] == (2, 0) and Jugs().costs_along(run).sum() == run.cost

@@ -1,9 +1,7 @@
 """Tells a problem list from a grid, and its problems from its titles."""
 
-import difflib
 import itertools
 import re
-from dataclasses import dataclass
 
 from solvers.formats.refusals import NoProblem
 from solvers.formats.text import SAMPLED_LINES, Line, uncommented
@@ -12,35 +10,16 @@ from solvers.kinds.custom.reading import PROBLEM_LINE
 from solvers.kinds.graph.reading.arrows import is_one_line
 from solvers.kinds.puzzle.model import USUAL_GOALS, usual_goal
 from solvers.kinds.puzzle.reading.boards import (
-    PuzzleDraft,
     Shape,
-    Tiles,
     holds_a_board,
-    parse_boards,
-    with_blank_written,
 )
-from solvers.runtime.errors import InputError
+from solvers.kinds.puzzle.reading.lines import board_on, subject_of
+from solvers.kinds.reading.kind import ProblemList
+from solvers.kinds.reading.list_lines import keywords, misspelt_keyword
 
-KEYWORDS = ("puzzle", "maze", "graph", "hunt")
-KEYWORD = re.compile(rf"""[\s"]*({"|".join(KEYWORDS)})(?![^\s",;])""", re.IGNORECASE)
-_WHAT_FOLLOWS_A_KEYWORD = re.compile(r"random\b|[\w-]+=|\S*\w\.[a-z]\w{1,3}\b")
+KEYWORD = re.compile(rf"""[\s"]*({"|".join(keywords())})(?![^\s",;])""", re.IGNORECASE)
 _MOST_TITLES = 10
 _SAMPLED_CHARACTERS = 20_000
-
-
-@dataclass(frozen=True)
-class Listing:
-    lines: list[Line]
-    notes: tuple[str, ...] = ()
-    choices: tuple[str, ...] = ()
-
-
-def misspelt_keyword(text: str) -> str | None:
-    """The keyword that a line such as `puzzel random` was meant to begin with."""
-    first, _, rest = text[:200].strip(' \t"').partition(" ")
-    if first.lower() in KEYWORDS or not first.isalpha() or not _WHAT_FOLLOWS_A_KEYWORD.match(rest.strip()):
-        return None
-    return next(iter(difflib.get_close_matches(first.lower(), KEYWORDS, 1, 0.5)), None)
 
 
 def is_meant_as_a_problem(line: Line) -> bool:
@@ -68,7 +47,7 @@ def is_mostly_boards(lines: list[Line], shape: Shape | None = None) -> bool:
 
 
 def _most_have_shape(lines: list[Line], shape: Shape) -> bool:
-    boards = [line for line in lines if _board_on(line, shape) is not None]
+    boards = [line for line in lines if board_on(line, shape) is not None]
     return 2 * len(boards) > len(lines)
 
 
@@ -79,7 +58,7 @@ def _begins_with_a_size(lines: list[Line]) -> bool:
 
 def _most_are_problems(lines: list[Line]) -> bool:
     """At least one must be a board. Half are enough if they are long, as a short row may hold each tile by chance."""
-    boards = [line for line in lines if holds_a_board(_subject(line))]
+    boards = [line for line in lines if holds_a_board(subject_of(line))]
     if not boards:
         return False
     with_keywords = [line for line in lines if line not in boards and KEYWORD.match(line.text)]
@@ -96,7 +75,7 @@ def _is_one_mistyped_board(body: list[Line], lines: list[Line]) -> bool:
         return False  # a size, above rows that begin with #
     with_digits = [line for line in lines[:SAMPLED_LINES] if re.search(r"\d", line.text[:100])]
     is_last_with_digits = with_digits[-1:] == [only]
-    return is_last_with_digits and bool(re.fullmatch(r'[\d\s,;/_x"]{5,}', _subject(only)))
+    return is_last_with_digits and bool(re.fullmatch(r'[\d\s,;/_x"]{5,}', subject_of(only)))
 
 
 def is_all_words(lines: list[Line]) -> bool:
@@ -104,7 +83,7 @@ def is_all_words(lines: list[Line]) -> bool:
     return all(map(words_test(lines), (line for line in lines[:SAMPLED_LINES] if not line.is_empty)))
 
 
-def read_listing(lines: list[Line]) -> Listing:
+def read_listing(lines: list[Line]) -> ProblemList:
     filled = uncommented(lines)
     if not filled:
         raise NoProblem("there are only comments here. Add a problem.")
@@ -112,22 +91,9 @@ def read_listing(lines: list[Line]) -> Listing:
     body = _without(titles, filled)
     choices = title_choices(titles)
     if len(body) == 2 and _is_a_bare_board(body[0]) and _is_a_bare_board(body[1], is_usual_goal=True):
-        pair = Line(body[0].number, " -> ".join(_subject(line).strip() for line in body))
-        return Listing([pair], choices=(*choices, "The second line is a usual goal, so the two are one puzzle."))
-    return Listing(body, choices=choices)
-
-
-def boards_without_goals(listing: Listing, shape: Shape | None) -> list[Tiles]:
-    """A sample of those that stand alone on their lines."""
-    drafts = (_board_on(line, shape) for line in listing.lines[:SAMPLED_LINES] if "=" not in line.text)
-    return [draft.start for draft in drafts if draft and not draft.goal]
-
-
-def _board_on(line: Line, shape: Shape | None = None) -> PuzzleDraft | None:
-    try:
-        return parse_boards(with_blank_written(_subject(line)), shape)
-    except InputError:
-        return None
+        pair = Line(body[0].number, " -> ".join(subject_of(line).strip() for line in body))
+        return ProblemList([pair], choices=(*choices, "The second line is a usual goal, so the two are one puzzle."))
+    return ProblemList(body, choices=choices)
 
 
 def _without(titles: list[Line], lines: list[Line]) -> list[Line]:
@@ -139,12 +105,8 @@ def _sample(lines: list[Line]) -> list[Line]:
     return uncommented(lines[: 50 * SAMPLED_LINES])[:SAMPLED_LINES]
 
 
-def _subject(line: Line) -> str:
-    return re.split(r"#|\s[A-Za-z-]+\s*=", line.text[:200_001], maxsplit=1)[0]
-
-
 def _is_a_bare_board(line: Line, is_usual_goal: bool = False) -> bool:
-    if "=" in line.text or not holds_a_board(_subject(line)) or not (draft := _board_on(line)):
+    if "=" in line.text or not holds_a_board(subject_of(line)) or not (draft := board_on(line)):
         return False
     board = draft.start
     goals = (usual_goal(name, board.rows, board.columns) for name in USUAL_GOALS)
@@ -164,7 +126,7 @@ def _is_surely_a_problem(line: Line) -> bool:
         return bool(is_a_graph or re.match(r"random\b|[\w-]+=", rest) or names_a_file or keyword[1] + rest == "hunt")
     if len(line.text) > 200_000 or not re.search(r"\d", line.text[:200]):
         return False
-    text = _subject(line).strip(" \t,;")
+    text = subject_of(line).strip(" \t,;")
     two_boards = re.fullmatch(r'"?[0-9_x]{8,9}[\s,;"]+[0-9_x]{8,9}"?', text) or "->" in text
     return bool(two_boards) and re.search(r"\d\W*$", text[-9:]) is not None and holds_a_board(text)
 
@@ -181,7 +143,7 @@ def _titles(lines: list[Line]) -> list[Line]:
     titles = list(itertools.takewhile(is_title, lines[:_MOST_TITLES]))
     below = lines[len(titles) : SAMPLED_LINES]
     has_keywords = any(KEYWORD.match(line.text) for line in below)
-    if not titles or not below or has_keywords or not holds_a_board(_subject(below[0])):
+    if not titles or not below or has_keywords or not holds_a_board(subject_of(below[0])):
         return []
     headings = itertools.pairwise(lines[len(titles) :])
-    return titles + [line for line, first in headings if is_title(line) and holds_a_board(_subject(first))]
+    return titles + [line for line, first in headings if is_title(line) and holds_a_board(subject_of(first))]

@@ -186,3 +186,8 @@ def test_a_level_past_its_limits_is_refused_before_it_is_built(monkeypatch):
         solvers.parse("\n".join(["#" + "~" * 1100] * 1100), options="ice=~ start=0,1 goal=0,2")
     with pytest.raises(InputError, match="larger than the limit"):
         solvers.parse("9999#" * 1000 + "\n#@$.#", options="format=sokoban")
+
+
+def test_numbers_within_a_frame_of_letters_are_read():
+    (entry,) = read("a,a,a,a\na,3,2,a\na,2,4,a\na,a,a,a", shared=parse_shared("ignore=a"))
+    assert solve(entry.problem).cost == 6

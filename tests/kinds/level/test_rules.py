@@ -204,3 +204,17 @@ def test_tours_agree_with_a_plain_search():
         assert solver_for(tour, Settings()).audit(["spanning-tree"])["spanning-tree"]["consistent"]
     line = solvers.make_graph({"S": {"A": 5, "B": 1}, "A": {"S": 5}, "B": {"S": 1}}, "S", ["A", "B"], visit="all")
     assert solve(line, "nearest-first").moves == ["B", "S", "A"]
+
+
+def test_a_mazes_heuristic_serves_a_level_too():
+    def manhattan(cell, goal):
+        return abs(cell[0] - goal[0]) + abs(cell[1] - goal[1])
+
+    problems = [level("S... ..#E"), level("aS.A ..#E", keys="a:A"), level("CS.. ..#C", collect="C")]
+    table = solvers.compare(problems, ["astar"], heuristic=manhattan)
+    assert table["cost"].tolist() == [4, 5, 5] and table["optimal"].all()
+
+
+def test_a_levels_folder_is_named_from_what_it_uses():
+    rows = "######### #SaA.T.~# #C$.o>T~# #...bbBE# #########"
+    assert level(rows, **EVERY_MECHANIC).directory == "maze-46fb787ec17c-r1c1"
