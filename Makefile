@@ -3,13 +3,30 @@ PYTHON ?= python3
 SCRIPTS := $(if $(filter Windows_NT,$(OS)),Scripts,bin)
 BIN := .venv/$(SCRIPTS)
 
-.PHONY: report test lint bench
+.PHONY: report test quick oldest newest lint bench
 
 report: .venv/run.installed
 	$(BIN)/python generate.py < input.txt
 
+PYTEST := -m pytest -n auto --maxprocesses 4 --dist loadfile
+QUICK := -m "not slow"
+
 test: .venv/dev.installed
-	$(BIN)/python -m pytest -n auto --maxprocesses 4 --dist loadfile
+	$(BIN)/python $(PYTEST)
+
+quick: .venv/dev.installed
+	$(BIN)/python $(PYTEST) $(QUICK)
+
+# The quick tests and the sample report, on the oldest libraries that requirements.txt allows, and on the newest of all.
+oldest: VERSIONS := s/>=/==/
+newest: VERSIONS := s/[<>;].*//
+oldest newest:
+	$(PYTHON) -m venv --clear .venv-$@
+	sed '$(VERSIONS)' requirements.txt > .venv-$@/requirements.txt
+	.venv-$@/$(SCRIPTS)/python -m pip install --quiet -r .venv-$@/requirements.txt hypothesis pytest pytest-xdist
+	export PATHFOLIO_CACHE=$(CURDIR)/.venv-$@/cache && \
+		.venv-$@/$(SCRIPTS)/python generate.py --out .venv-$@/out < input.txt && \
+		.venv-$@/$(SCRIPTS)/python $(PYTEST) $(QUICK)
 
 lint: .venv/dev.installed .ci/node_modules/installed
 	$(BIN)/ruff check .

@@ -16,7 +16,7 @@ import numpy as np
 from benchmarks.batches import PROGRAM, Usage, command
 from benchmarks.searches import Row, milliseconds
 
-_LAST_RELEASE, _REPEATS = "e972dba", 3
+_LAST_RELEASE, _REPEATS = "d60bfbd", 3
 _HARDEST = "0 12 9 13 15 11 10 14 3 7 5 6 4 8 2 1 expect=80"
 _FINISHED_AT_CTRL_C = 20_000
 

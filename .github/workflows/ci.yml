@@ -32,3 +32,28 @@ jobs:
         with:
           name: site
           path: out/
+
+  # The quick tests and the sample report, where the job above does not reach.
+  elsewhere:
+    strategy:
+      fail-fast: false
+      matrix:
+        include:
+          - { os: ubuntu-latest, python: "3.11", targets: oldest }
+          - { os: ubuntu-latest, python: "3.x", targets: newest }
+          - { os: macos-latest, python: "3.11", targets: report quick }
+          - { os: windows-latest, python: "3.11", targets: report quick }
+    name: ${{ matrix.targets }} on ${{ matrix.os }}
+    runs-on: ${{ matrix.os }}
+    timeout-minutes: 30
+    defaults:
+      run:
+        shell: bash
+    steps:
+      - uses: actions/checkout@v7
+      - uses: actions/setup-python@v6
+        with:
+          python-version: ${{ matrix.python }}
+      - if: runner.os == 'Windows'
+        run: choco install make --no-progress
+      - run: make PYTHON=python ${{ matrix.targets }}

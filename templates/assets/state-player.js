@@ -6,7 +6,7 @@
   const root = document.getElementById("solution");
   const stage = root.querySelector(".stage-state");
 
-  // As the macro `state` in custom_parts.html draws it.
+  // As the macro `state` in plain_parts.html draws it.
   function drawn([label, drawing]) {
     if (!drawing) return element("p", { class: "state-label" }, label);
     if (typeof drawing[0] === "string") return element("pre", { class: "state-lines" }, drawing.join("\n"));

@@ -7,8 +7,7 @@ from dataclasses import dataclass
 from typing import cast
 
 from solvers.kinds.hunt.model import Contestant, Hunt
-from solvers.kinds.hunt.records import HuntResults, HuntRow
-from solvers.kinds.hunt.sentence import hunt_sentence
+from solvers.kinds.hunt.records import HuntResults, HuntRow, hunt_sentence
 from solvers.kinds.hunt.study import Score, add_up, play_portion, portions
 from solvers.reports.subject import HUNT_FIELDS, Files, Listed, Summary
 from solvers.reports.words import as_text_cell

@@ -6,8 +6,7 @@ import numpy as np
 from PIL import Image, ImageDraw
 
 from solvers.kinds.hunt.model import FACTORS, FOXES, RABBITS, Hunt
-from solvers.kinds.hunt.records import HuntRow, SampleGame, setting_of
-from solvers.kinds.hunt.sentence import hunt_sentence
+from solvers.kinds.hunt.records import HuntRow, SampleGame, hunt_sentence, setting_of
 from solvers.kinds.hunt.statistics import EARLY_ROUNDS, wilson_interval
 from solvers.reports import palette
 from solvers.reports.charts.chart import Axis, Lines, Series, with_light_copies

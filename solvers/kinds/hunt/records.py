@@ -2,6 +2,8 @@
 
 from typing import TypedDict
 
+from solvers.reports.words import counted
+
 
 class HuntRow(TypedDict):
     """One setting and one contestant."""
@@ -51,3 +53,10 @@ def setting_of(row: HuntRow, option: str) -> int | str:
     return {"size": row["size"], "bushes": row["bushes"], "distance": row["distance"], "rounds": row["rounds"]}.get(
         option, row["fox"]
     )
+
+
+def hunt_sentence(rows: list[HuntRow], swept: str) -> str:
+    featured = [row for row in rows if row["featured"] and not row["left_out"]]
+    rates = ", ".join(f"{row['rabbit']} {row['rabbit_wins'] / row['games']:.1%}" for row in featured)
+    where = f" with {swept}={setting_of(featured[0], swept)}" if swept else ""
+    return f"The rabbit's wins in {counted(featured[0]['games'], 'game')}{where}: {rates}."

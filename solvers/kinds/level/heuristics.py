@@ -1,12 +1,14 @@
 """A level's heuristics, compiled. They read a state as a row: its cell, a bit for each thing taken, and its boxes."""
 
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
 
-from solvers.kinds.level.distances import Distances
 from solvers.runtime.compiled import Array, Record, compiled_class, helper, large_helper, signed
 from solvers.search.result import ENDLESS
+
+if TYPE_CHECKING:  # see space.py
+    from solvers.kinds.level.distances import Distances
 
 BLIND, SPANNING_TREE, PUSHES, THINGS_LEFT, ASKED = range(5)
 BITS = 32
@@ -36,7 +38,7 @@ class Estimator(NamedTuple):
     links: Array
 
     @classmethod
-    def new(cls, which: int, distances: Distances) -> "Estimator":
+    def new(cls, which: int, distances: "Distances") -> "Estimator":
         level, things = distances.level, distances.contents.things
         pickups = [number for number, thing in enumerate(things) if thing.is_picked_up]
         counted = np.array(pickups if which == THINGS_LEFT else level.contents.required, np.int64)

@@ -1,10 +1,9 @@
 """A level as the shared loops see it. Each mechanic is a small rule in `result`; model.py has the same in Python."""
 
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
 
-from solvers.kinds.level.distances import Distances
 from solvers.kinds.level.heuristics import BITS, Estimator, first_box, is_taken
 from solvers.kinds.level.model import Level, LevelState
 from solvers.kinds.mechanics import ROLES
@@ -15,6 +14,9 @@ from solvers.search.directions import NO_MOVE
 from solvers.search.engine.compass import Compass, has
 from solvers.search.engine.numbering import Numbering
 from solvers.search.engine.space import NOWHERE
+
+if TYPE_CHECKING:  # Numba's cache loads this module for any search, and Distances would bring SciPy with it
+    from solvers.kinds.level.distances import Distances
 
 START = 0
 _ROLES = {name: number for number, name in enumerate(ROLES)}
@@ -44,7 +46,7 @@ class Map(NamedTuple):
     spends_keys: bool
 
     @classmethod
-    def new(cls, distances: Distances, avoids_dead_squares: bool) -> "Map":
+    def new(cls, distances: "Distances", avoids_dead_squares: bool) -> "Map":
         level, contents, numbers = distances.level, distances.contents, distances.numbers
         cells = np.zeros(distances.count, _CELL)
         cells["cost"], cells["landing"], cells["exits"] = distances.entry_costs, distances.landings, distances.exits

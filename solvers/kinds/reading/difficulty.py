@@ -56,7 +56,7 @@ class Drawn(NamedTuple):
 
 
 @dataclass(frozen=True)
-class Source:
+class Supply:
     """Where the problems of a line come from."""
 
     make: Callable[[int], Drawn]  # from a seed
@@ -74,7 +74,7 @@ class Measures(NamedTuple):
 
 
 class OutOfReach(Exception):
-    """A source cannot make so hard a problem."""
+    """A supply cannot make so hard a problem."""
 
     def __init__(self, hardest: int) -> None:
         self.hardest = hardest
@@ -82,7 +82,7 @@ class OutOfReach(Exception):
 
 @dataclass
 class Picker:
-    source: Source
+    supply: Supply
     cost: Span | None
     expanded: Span | None
     seed: int
@@ -92,7 +92,7 @@ class Picker:
     _nodes: int = 0
 
     def some(self, count: int) -> list[Entry]:
-        seeds = self._seeds(fingerprint(self.seed)) if self.source.listed is not None else itertools.count(self.seed)
+        seeds = self._seeds(fingerprint(self.seed)) if self.supply.listed is not None else itertools.count(self.seed)
         return [self._next(seeds, "", count) for _ in range(count)]
 
     def one_each(self, names: Sequence[str], repeat: int) -> list[Entry]:
@@ -105,7 +105,7 @@ class Picker:
 
     def _seeds(self, key: str) -> Iterator[int]:
         """Of a list, each place once: a shuffle that goes only as far as it is read."""
-        chance, count, moved = random.Random(int(key, 16)), self.source.listed, dict[int, int]()
+        chance, count, moved = random.Random(int(key, 16)), self.supply.listed, dict[int, int]()
         for place in itertools.count() if count is None else range(count):
             other = int(chance.random() * 10**9) if count is None else place + int(chance.random() * (count - place))
             yield moved.get(other, other)
@@ -113,14 +113,14 @@ class Picker:
                 moved[other] = moved.get(place, place)
 
     def _next(self, seeds: Iterator[int], name: str, wanted: int) -> Entry:
-        self._nodes, remarks, listed = 0, tuple[str, ...](), self.source.listed
+        self._nodes, remarks, listed = 0, tuple[str, ...](), self.supply.listed
         if listed is not None and listed < wanted:
             raise self._too_few(wanted, is_certain=True)
         for tries, seed in enumerate(seeds):
-            if tries >= self.source.tries + len(self._taken) or self._nodes > _MOST_NODES_FOR_ONE:
+            if tries >= self.supply.tries + len(self._taken) or self._nodes > _MOST_NODES_FOR_ONE:
                 raise self._too_few(wanted, is_certain=False)
             try:
-                entry, optimum = self.source.make(seed)
+                entry, optimum = self.supply.make(seed)
             except OutOfReach as error:
                 raise InputError(
                     f"found {len(self._taken):,} of {wanted:,} with {self.cost}. The hardest board that was reached "
@@ -150,7 +150,7 @@ class Picker:
 
     def _measured(self, problem: Problem, optimum: float | None) -> Measures:
         needs_a_search = self.expanded or self.dead_ends
-        if not needs_a_search and (optimum is not None or (not self.cost and self.source.are_solvable)):
+        if not needs_a_search and (optimum is not None or (not self.cost and self.supply.are_solvable)):
             return Measures(optimum or 0)
         most = self.expanded.most if self.expanded and optimum is not None else math.inf
         limits = Limits(max(_LEAST_BUDGET, 8 * int(most)) if most < math.inf else None)
@@ -164,7 +164,7 @@ class Picker:
         return " ".join(str(span) for span in (self.cost, self.expanded, self.dead_ends) if span)
 
     def _too_few(self, wanted: int, is_certain: bool) -> InputError:
-        listed, with_asked = self.source.listed, f" with {self._asked}" if self._asked else ""
+        listed, with_asked = self.supply.listed, f" with {self._asked}" if self._asked else ""
         if listed is not None and listed < wanted:
             found, mend = listed, self._cost_with_enough(wanted)
         else:
@@ -179,8 +179,8 @@ class Picker:
         return InputError(f"there are {only} {found:,} problems{with_asked}, not {wanted:,}. {mend}")
 
     def _cost_with_enough(self, wanted: int) -> str:
-        if self.cost and len(self.source.listed_costs) >= wanted:
-            return f"{self.cost.widened_to(self.source.listed_costs, wanted)} has enough."
+        if self.cost and len(self.supply.listed_costs) >= wanted:
+            return f"{self.cost.widened_to(self.supply.listed_costs, wanted)} has enough."
         return _ASK_FOR_FEWER
 
     def _easier_request(self, enough: int) -> str:

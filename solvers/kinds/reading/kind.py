@@ -18,7 +18,7 @@ from solvers.search.problem import Problem
 from solvers.search.rules import GRAPH_ORDERS, RULE_OPTIONS
 
 if TYPE_CHECKING:
-    from solvers.kinds.reading.difficulty import Source
+    from solvers.kinds.reading.difficulty import Supply
     from solvers.kinds.reading.random_lines import RandomLine
     from solvers.kinds.reading.reader import Reader
 
@@ -78,7 +78,7 @@ class KindReading:
         """For any other form. The place has the line's options, and its `named_at` is the line."""
         raise NotImplementedError
 
-    def random(self, line: "RandomLine") -> "Source":
+    def random(self, line: "RandomLine") -> "Supply":
         raise NotImplementedError
 
     def unasked(self, reader: "Reader") -> Iterator[Item]:

@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 from solvers.formats import options as option
 from solvers.formats.entries import MOST_PROBLEMS, BatchTooLarge, Entry
 from solvers.formats.options import Options
-from solvers.kinds.reading.difficulty import Drawn, Picker, Source, Span
+from solvers.kinds.reading.difficulty import Drawn, Picker, Span, Supply
 from solvers.runtime.errors import InputError
 from solvers.search.problem import Problem
 
@@ -33,7 +33,7 @@ class RandomLine:
 
 
 def random_entries(
-    line: RandomLine, source_of: Callable[[RandomLine], Source], roster: Sequence[str], repeat: int
+    line: RandomLine, supply_of: Callable[[RandomLine], Supply], roster: Sequence[str], repeat: int
 ) -> Iterator[Entry]:
     options = line.options
     first = option.whole_number("seed", options.get("seed", "0"))
@@ -43,7 +43,7 @@ def random_entries(
     if roster and "count" in options:
         raise InputError("names= makes one problem for each name. Leave count= out.")
     cost, expanded = line.cost, line.expanded
-    made = source_of(line)
+    made = supply_of(line)
     picker = Picker(made, cost, expanded, first, Span.of("dead-ends", options))
     name = options.get("name", "")
     if roster:

@@ -11,7 +11,7 @@ from solvers.formats.options import Options
 from solvers.kinds.graph.network import composed
 from solvers.kinds.graph.reading import arrows, dimacs, exchange
 from solvers.kinds.graph.reading.drafts import GraphDraft
-from solvers.kinds.reading.difficulty import Drawn, Source
+from solvers.kinds.reading.difficulty import Drawn, Supply
 from solvers.kinds.reading.files import Place
 from solvers.kinds.reading.kind import RANDOM_OPTIONS, USUAL_OPTIONS, KindReading, ListLine, ProblemList
 from solvers.kinds.reading.random_lines import MOST_TRIES, RandomLine
@@ -55,7 +55,7 @@ class GraphReading(KindReading):
         entry = _entry(reader, draft, place.named_at, replace(place, options=options, named_at=""))
         yield place.headed(entry)
 
-    def random(self, line: RandomLine) -> Source:
+    def random(self, line: RandomLine) -> Supply:
         size = option.whole_number("size", line.options.get("size", "8"))
 
         from solvers.kinds.graph import generator  # loads networkx, which other input can do without
@@ -65,7 +65,7 @@ class GraphReading(KindReading):
             draft = GraphDraft(generator.exam_network(size, seed), (note,), generator.START, (generator.GOAL,))
             return line.named(arrows.complete_graph(draft, {}, name), name, draft.notes)
 
-        return Source(make, min(MOST_TRIES, _TRIED_NODES // max(size, 1)))
+        return Supply(make, min(MOST_TRIES, _TRIED_NODES // max(size, 1)))
 
 
 def _entry(reader: Reader, draft: GraphDraft, source: str, place: Place) -> Entry:

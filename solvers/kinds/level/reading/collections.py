@@ -17,7 +17,6 @@ from solvers.formats.tiled.tilesets import Opener
 from solvers.kinds.hints import Hints
 from solvers.kinds.maze.model import Terrain
 from solvers.kinds.maze.reading.drafts import MazeDraft
-from solvers.kinds.maze.reading.tiled.walls import maze_of_map
 from solvers.kinds.mechanics import Mechanics, Pieces
 from solvers.runtime.errors import InputError, quoted
 
@@ -98,6 +97,8 @@ def _pushing(board: sokoban.Board) -> MazeDraft:
 
 
 def read_ldtk(text: str, hints: Hints, opener: Opener) -> Collection:
+    from solvers.kinds.maze.reading.tiled.walls import maze_of_map  # large, and few batches need it
+
     def read(level: ldtk.LdtkLevel) -> MazeDraft:
         return maze_of_map(level.read(), hints, "an LDtk level")
 

@@ -16,17 +16,15 @@ from solvers.kinds.hints import GRID_OPTIONS, LEGEND_OPTIONS, Hints
 from solvers.kinds.maze.reading import movingai, pyamaze
 from solvers.kinds.maze.reading.drafts import MazeDraft
 from solvers.kinds.maze.reading.ends import complete_maze
-from solvers.kinds.maze.reading.pictures.mazes import read_picture
 from solvers.kinds.maze.reading.random_mazes import random_mazes
-from solvers.kinds.maze.reading.tiled.walls import maze_of_map
 from solvers.kinds.mechanics import MECHANICS
-from solvers.kinds.reading.difficulty import Source
+from solvers.kinds.reading.difficulty import Supply
 from solvers.kinds.reading.files import Place
 from solvers.kinds.reading.kind import RANDOM_OPTIONS, USUAL_OPTIONS, KindReading
 from solvers.kinds.reading.random_lines import RandomLine
 from solvers.kinds.reading.reader import Reader, check_count, guarded
 from solvers.kinds.reading.shared_options import applying_to, is_reserved
-from solvers.kinds.reading.source import Format, Reading
+from solvers.kinds.reading.source import Format, Reading, Source
 from solvers.runtime.errors import InputError
 
 _OPTIONS = (*USUAL_OPTIONS, "start", "moves", "corners", "visit", "reach", "softlocks")
@@ -46,10 +44,23 @@ class MazeWithOptions:
     read: Callable[[Hints], Reading]
 
 
-PICTURE = Format("picture", "a picture", lambda s: is_picture(s.data), lambda s: read_picture(s.data, s.hints),
-                 (*LEGEND_OPTIONS, "cell"))  # fmt: skip
-TILED = Format("tiled", "a Tiled map", lambda s: is_tiled(s.text),
-               lambda s: maze_of_map(read_tiled(s.text, s.opener), s.hints), OPTIONS_OF_MAPS)  # fmt: skip
+# These two readers are large, so each is loaded only for a file of its own.
+
+
+def _picture(file: Source) -> MazeDraft:
+    from solvers.kinds.maze.reading.pictures.mazes import read_picture
+
+    return read_picture(file.data, file.hints)
+
+
+def _tiled(file: Source) -> MazeDraft:
+    from solvers.kinds.maze.reading.tiled.walls import maze_of_map
+
+    return maze_of_map(read_tiled(file.text, file.opener), file.hints)
+
+
+PICTURE = Format("picture", "a picture", lambda s: is_picture(s.data), _picture, (*LEGEND_OPTIONS, "cell"))
+TILED = Format("tiled", "a Tiled map", lambda s: is_tiled(s.text), _tiled, OPTIONS_OF_MAPS)
 TEXT_FORMATS = (
     Format("map", "a Moving AI map", lambda s: movingai.is_map(s.lines), lambda s: movingai.read_map(s.lines)),
     Format("scenario", "a Moving AI scenario", lambda s: movingai.is_scenario(s.lines),
@@ -133,7 +144,7 @@ class MazeReading(KindReading):
     contents: ClassVar = {Scenario: _of_a_scenario, MazeWithOptions: _with_its_options}
     has_directions = True
 
-    def random(self, line: RandomLine) -> Source:
+    def random(self, line: RandomLine) -> Supply:
         return random_mazes(line)
 
     def takes(self, name: str, options: Options, form: str) -> bool:

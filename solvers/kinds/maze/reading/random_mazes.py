@@ -5,7 +5,7 @@ from solvers.formats.grid import check_shape
 from solvers.kinds.maze.model import Terrain
 from solvers.kinds.maze.reading.drafts import MazeDraft
 from solvers.kinds.maze.reading.ends import complete_maze
-from solvers.kinds.reading.difficulty import Drawn, Source
+from solvers.kinds.reading.difficulty import Drawn, Supply
 from solvers.kinds.reading.random_lines import MOST_TRIES, RandomLine
 from solvers.runtime.errors import InputError
 
@@ -13,7 +13,7 @@ GENERATORS = ("dfs", "prim", "kruskal", "wilson", "scatter", "terrain")
 _FEWEST_TRIES, _TRIED_CELLS = 12, 30_000_000
 
 
-def random_mazes(line: RandomLine) -> Source:
+def random_mazes(line: RandomLine) -> Supply:
     options = line.options
     rows, columns = option.shape(options.get("size", "21x21"))
     check_shape(rows, columns)
@@ -48,4 +48,4 @@ def random_mazes(line: RandomLine) -> Source:
         return line.named(complete_maze(draft, options, name, generated=True).maze, name, draft.notes)
 
     tries = min(MOST_TRIES, max(_FEWEST_TRIES, _TRIED_CELLS // (rows * columns)))
-    return Source(make, tries)
+    return Supply(make, tries)

@@ -23,7 +23,7 @@ from solvers.kinds.puzzle.reading.boards import (
 )
 from solvers.kinds.puzzle.reading.goals import assumed_goal, board_title, check_goal, complete_puzzle, is_board_goal
 from solvers.kinds.puzzle.reading.random_boards import random_boards
-from solvers.kinds.reading.difficulty import Source
+from solvers.kinds.reading.difficulty import Supply
 from solvers.kinds.reading.files import Place
 from solvers.kinds.reading.kind import (
     RANDOM_OPTIONS,
@@ -92,7 +92,7 @@ class PuzzleReading(KindReading):
         assumed = _assumed_for_the_set(within, shape) if is_of_the_set else ""
         yield _entry(reader, draft, place.named_at, replace(place, options=options), assumed=assumed)
 
-    def random(self, line: RandomLine) -> Source:
+    def random(self, line: RandomLine) -> Supply:
         return random_boards(line)
 
     def check_the_goal(self, goal: str) -> None:

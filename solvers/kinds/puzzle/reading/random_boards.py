@@ -9,20 +9,20 @@ from solvers.formats import options as option
 from solvers.formats.entries import Entry
 from solvers.kinds.puzzle.model import Board, Puzzle, check_shape, random_puzzle
 from solvers.kinds.puzzle.reading.goals import board_title, goal_board
-from solvers.kinds.reading.difficulty import Drawn, OutOfReach, Source
+from solvers.kinds.reading.difficulty import Drawn, OutOfReach, Supply
 from solvers.kinds.reading.random_lines import MOST_TRIES, RandomLine
 from solvers.runtime.errors import InputError
 
 _MOST_SCRAMBLE_MOVES, _MOST_TRIED_OF_A_LIST = 10_000_000, 8000
 _SPREAD_OF_AN_OPEN_RANGE, _DEEPEST_FOR_EXPANDED = 10, 45
-_boards = functools.partial(Source, are_solvable=True, numbers_its_names=False)
+_boards = functools.partial(Supply, are_solvable=True, numbers_its_names=False)
 
 
 def _drawn(line: RandomLine, puzzle: Puzzle, note: str, optimum: float | None = None) -> Drawn:
     return Drawn(line.finish(line.options, Entry(line.source, puzzle, board_title(puzzle), (note,))), optimum)
 
 
-def random_boards(line: RandomLine) -> Source:
+def random_boards(line: RandomLine) -> Supply:
     options = line.options
     rows, columns = option.shape(options.get("size", "3x3"))
     check_shape(rows, columns)
@@ -48,7 +48,7 @@ def random_boards(line: RandomLine) -> Source:
     return _boards(make, MOST_TRIES)
 
 
-def _boards_by_distance(line: RandomLine, rows: int, columns: int, goal: Board) -> Source:
+def _boards_by_distance(line: RandomLine, rows: int, columns: int, goal: Board) -> Supply:
     from solvers.kinds.puzzle import exact
 
     least, most = (line.cost.least, line.cost.most) if line.cost else (1, math.inf)
