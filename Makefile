@@ -9,13 +9,12 @@ report: .venv/run.installed
 	$(BIN)/python generate.py < input.txt
 
 PYTEST := -m pytest -n auto --maxprocesses 4 --dist loadfile
-QUICK := -m "not slow"
 
 test: .venv/dev.installed
 	$(BIN)/python $(PYTEST)
 
 quick: .venv/dev.installed
-	$(BIN)/python $(PYTEST) $(QUICK)
+	$(BIN)/python $(PYTEST) --quick
 
 # The quick tests and the sample report, on the oldest libraries that requirements.txt allows, and on the newest of all.
 oldest: VERSIONS := s/>=/==/
@@ -26,7 +25,7 @@ oldest newest:
 	.venv-$@/$(SCRIPTS)/python -m pip install --quiet -r .venv-$@/requirements.txt hypothesis pytest pytest-xdist
 	export PATHFOLIO_CACHE=$(CURDIR)/.venv-$@/cache && \
 		.venv-$@/$(SCRIPTS)/python generate.py --out .venv-$@/out < input.txt && \
-		.venv-$@/$(SCRIPTS)/python $(PYTEST) $(QUICK)
+		.venv-$@/$(SCRIPTS)/python $(PYTEST) --quick
 
 lint: .venv/dev.installed .ci/node_modules/installed
 	$(BIN)/ruff check .

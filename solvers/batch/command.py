@@ -14,6 +14,7 @@ from solvers.batch.planning import Options, Task, rivals_on, tasks_of
 from solvers.batch.runner import Addition, Observer, Runner
 from solvers.batch.warming import start_compiling
 from solvers.batch.workers import LocalWorkers, NoWorkers, Workers
+from solvers.formats.entries import Played
 from solvers.reports.pages import assets
 from solvers.runtime.errors import InputError
 from solvers.runtime.machine import available_memory, usable_cores
@@ -53,7 +54,8 @@ class Command:
         self.tasks = tasks_of(inputs.entries, options)
         self._has_other_work = any(addition.has_work_of_its_own for addition in additions)
         needs_no_search = self._has_other_work and (options.algorithms == () or not self.tasks)  # as to print a handout
-        if not needs_no_search and not any(task.algorithms or not task.listed.searched for task in self.tasks):
+        has_work = any(task.algorithms or isinstance(task.listed.problem, Played) for task in self.tasks)
+        if not has_work and not needs_no_search:
             raise InputError(
                 "none of the chosen algorithms applies to any problem here. See --list for where each applies."
             )
@@ -62,7 +64,7 @@ class Command:
         _check_the_requirements(self.tasks, options)
         for addition in additions:
             addition.admit(self.tasks)
-        store.read_versioned(options.out / BATCH)
+        store.read_versioned(options.out / BATCH)  # refuses a site of a later version
         sometimes = [name for addition in additions for name in addition.top_files]
         store.Folder(options.out).refuse_to_overwrite([*_TOP_FILES, *assets(), *sometimes])
 

@@ -32,8 +32,11 @@ def solvers_key(problem: Problem) -> str:
 
 def heuristic_key(problem: Problem, heuristic: str | None, settings: Settings) -> Key:
     own, declared = settings.own(problem.kind).get(heuristic or ""), heuristics_for(problem.kind).get(heuristic or "")
+    if own:
+        return Key(solvers_key(problem), own.key)
+    # Only a board of this size has large tables, so --tables changes no other result.
     is_large = declared and declared.needs_tables and settings.large_tables and problem.size == "5×5"
-    return Key(solvers_key(problem), own.key if own else "large" if is_large else "")
+    return Key(solvers_key(problem), "large" if is_large else "")
 
 
 _limits_key = functools.cache(fingerprint)

@@ -87,19 +87,26 @@ def held_against_the_site(
 ) -> list[Entry]:
     """With the numbers that were printed. A program may be tried on an edited problem, but a student's work may not."""
     is_students_work = has_sheets or (has_code and (is_a_class or any(entry.owner for entry in entries)))
-    keys = {
-        mark.question
-        for mark in book.marks
-        if is_a_class or mark.by == "answer" or mark.owner or book.questions[mark.question].owner
-    }
-    if is_students_work or not prints or any(posed.key in keys for posed in book.printed):
+    marked = _marked_for_students(book, is_a_class)
+    # A new handout may replace the old one, until somebody has been marked on that.
+    replaces_the_handout = prints and not is_students_work and not any(posed.key in marked for posed in book.printed)
+    if not replaces_the_handout:
         _refuse_other_than_printed(entries, book.printed, has_sheets or prints, out)
         entries = numbered_as_printed(entries, book.printed)
     elif any(impostors(entries, book.printed, go_by_number=True)):
         announce(f"This handout has other problems than the one that it replaces. {_CAUSE}")
     if is_students_work or prints:
-        _refuse_other_than_marked(entries, [book.questions[key].posed for key in keys], out)
+        _refuse_other_than_marked(entries, [book.questions[key].posed for key in marked], out)
     return entries
+
+
+def _marked_for_students(book: Book, is_a_class: bool) -> set[str]:
+    """The keys of the questions with such a mark. Outside a class, a program may be the instructor's own."""
+    return {
+        mark.question
+        for mark in book.marks
+        if is_a_class or mark.by == "answer" or mark.owner or book.questions[mark.question].owner
+    }
 
 
 def _refuse_other_than_printed(entries: Sequence[Entry], printed: Sequence[Posed], by_number: bool, out: Path) -> None:

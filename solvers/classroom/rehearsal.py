@@ -30,6 +30,7 @@ from solvers.search.result import Limits
 from solvers.search.settings import Settings
 
 REHEARSAL = "rehearsal.csv"
+_TURNS = 3  # of the time limit, for a user's problem: the specimen's search, ours, and the marking
 _A_FUNCTION = Program("", ("",), function="search")
 RIGHT, ZERO = "none", "a heuristic of 0"
 
@@ -69,7 +70,9 @@ def rehearse(
     try:
         for _, _, of_a_search, probes in probes_by_search([pattern or _A_FUNCTION], lines, runner, workers):
             rows += rehearsal.of_a_search(of_a_search, probes)
-        if counted := [line for line in lines if has_heuristics or line.marking.most_expanded or not line.marking.like]:
+        # A line with like= marks a search. It marks a heuristic too only if it counts expansions, or one is given.
+        counted = [line for line in lines if not line.marking.like or line.marking.most_expanded or has_heuristics]
+        if counted:
             rows.append(rehearsal.of_no_heuristic(counted))
     except InterruptedError:
         return []
@@ -105,7 +108,7 @@ class _Rehearsal:
     def _hosted(self, entry: Entry, function: Callable[..., Mark], *arguments: object) -> Callable[[], Mark]:
         assert entry.searched
         work = functools.partial(function, entry, self._require, *arguments)
-        return functools.partial(where_it_may_run, entry.searched, self._allowance, 3, work)
+        return functools.partial(where_it_may_run, entry.searched, self._allowance, _TURNS, work)
 
     def _results(self, calls: list) -> list:
         results = self._runner.results_of(self._workers, calls)
@@ -127,8 +130,11 @@ def _specimens(line: Entry | Probe) -> dict[str, Discipline]:
     problem = line.searched if isinstance(line, Entry) else line.problem
     assert problem
     ours = discipline_of(Algorithm.named(line.marking.like), problem)
-    wrong = {name: ways[0] for name, ways in mistaken(forms_for_code(with_free_ties(line.marking), problem)).items()}
-    return {RIGHT: ours} | wrong if ours else {}
+    if not ours:
+        return {}
+    right_forms = forms_for_code(with_free_ties(line.marking), problem)
+    wrong = {mistake: forms[0] for mistake, forms in mistaken(right_forms).items()}  # one form of each will do
+    return {RIGHT: ours, **wrong}
 
 
 def _reply(discipline: Discipline, call: Call) -> Reply:

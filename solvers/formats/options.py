@@ -12,7 +12,7 @@ Options = dict[str, str]
 
 _QUOTED = r""""[^"]*"|(?<![^\s=])'[^']*'"""
 _OF_SYMBOLS = "wall|open|costs|ignore|start|goal|collect|keys|one-way|portals|ice|push"
-_KEY = rf"(?:{_OF_SYMBOLS})=|[A-Za-z][\w-]*\s*=(?!>)"  # => is an arrow, unless > is a symbol
+_KEY = rf"(?:{_OF_SYMBOLS})=|[A-Za-z][\w-]*\s*=(?!>(?![:,]))"  # => is an arrow, unless > is a symbol
 _RULES = r"(?<=[\w*])\[[\w-]+=[^]]*]"  # of one search, as in algorithms=astar[ties=oldest reopen=no]
 _PIECE = re.compile(rf"""{_QUOTED}|{_RULES}|(?<!\S)(?P<comment>#)|(?<!\S)(?P<key>{_KEY})""")
 

@@ -88,10 +88,10 @@ class Watched:
 
     def __getattr__(self, name: str) -> Any:
         """A course's adapter may need more of the user's own problem, such as its walls."""
-        face = None if name.startswith("_") else getattr(self._watch.problem, "face", None)
-        if face is None:
+        calls = None if name.startswith("_") else getattr(self._watch.problem, "calls", None)
+        if calls is None:
             raise AttributeError(f"the problem has no attribute {name!r}")
-        return getattr(face.thing, name)
+        return getattr(calls.thing, name)
 
     def __deepcopy__(self, _: object) -> "Watched":
         """A copy is watched too."""

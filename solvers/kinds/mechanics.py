@@ -34,11 +34,12 @@ class Role(NamedTuple):
 
     name: str  # as a level's text has it
     nouns: tuple[str, ...]  # for one and for several; none if they are not counted
-    sprites: dict[str, Shape]  # by name. The first is its usual look; with `number_names`, there is one for each
+    sprites: dict[str, Shape]  # its usual look, and any for when its bit is set; or one for each of `number_names`
     is_a_thing: bool = False  # a state has a bit for each: whether it is in `taken`
+    verbs: tuple[str, str] = ("takes", "puts back")  # for a move that sets that bit, and for one that clears it
     is_picked_up: bool = False  # entering its cell sets that bit
     is_required: bool = False  # to win
-    has_a_lock: bool = False  # its number ties it to the others that have the same
+    has_a_lock: bool = False  # its number ties it to its mechanic's other pieces that have the same
     number_names: Sequence[str] = ()  # where its number stands for one of these
     covers: bool = False  # an object is all the cells under it, and not only its middle
     comes_in_pairs: bool = False
@@ -136,7 +137,8 @@ TABLE = (
     )),
     Mechanic("keys", _locks, "A door needs a key with its letter.", (
         Role("key", ("key", "keys"), {"key": _KEY}, is_a_thing=True, is_picked_up=True, has_a_lock=True),
-        Role("door", ("door", "doors"), _DOOR, is_a_thing=True, has_a_lock=True, covers=True, bars_boxes=True),
+        Role("door", ("door", "doors"), _DOOR,
+             is_a_thing=True, verbs=("opens", "shuts"), has_a_lock=True, covers=True, bars_boxes=True),
     )),
     Mechanic("push", _boxes, "A box can be pushed onto free floor, one at a time, and never pulled.", (
         Role("box", ("box", "boxes"), _BOX),
@@ -159,6 +161,7 @@ TABLE = (
     )),
 )  # fmt: skip
 ROLES = {role.name: role for role in (_DOT, *(role for mechanic in TABLE for role in mechanic.roles))}
+OPTION_OF = {role.name: mechanic.option for mechanic in TABLE for role in mechanic.roles}
 MECHANICS = (*(mechanic.option for mechanic in TABLE), "spend")  # the options
 
 

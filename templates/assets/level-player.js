@@ -18,7 +18,7 @@
     const done = new Set();
     const places = [...boxes];
     for (const [, , things, pushed] of moments.slice(0, step + 1)) {
-      for (const thing of things) done.add(thing);
+      for (const thing of things) if (!done.delete(thing)) done.add(thing);
       if (pushed) places[places.findIndex((cell) => String(cell) === String(pushed[0]))] = pushed[1];
     }
     root.querySelectorAll(".thing").forEach((thing, which) => chooseLook(thing, done.has(which)));

@@ -105,7 +105,7 @@ def test_a_kind_with_only_the_plain_face_has_its_paths_replayed_and_judged(jugs,
     run = Referee(table.checker_of(Jugs()), table.solver_for, Settings()).judge(Reply("ann", "answer", answer))
     assert (run.status, run.optimal) == (status, optimal) and said in run.message
     if status == "solved":
-        assert Jugs().states_along(run)[-1] == (2, 0) and Jugs().costs_along(run).sum() == run.cost
+        assert Jugs().states_along(run)[-1] == "(2, 0)" and Jugs().costs_along(run).sum() == run.cost
 
 
 def rough_maze(seed):

@@ -51,18 +51,24 @@ class Finder:
         command = tuple(course.moved(word, own) for word in program.command)
         return replace(program, command=command, own=(copy, *program.own), helpers=(copy,))
 
-    def _programs_like(self, pattern: Program) -> Iterator[Program]:
-        """A word of the command is a student's file if any of them has one of that name."""
-        words = [word for word, is_code in words_of(pattern.command) if not is_code]
-        beside = [word for word in words if word == "." or self.is_the_courses(word) or self.is_a_students(word)]
-        if not beside and self.students[1:]:
+    def _files_among(self, words: list[str]) -> list[str]:
+        """The words of a command that name what lies in a student's folder: their own files, or the course's."""
+        if found := [word for word in words if word == "." or self.is_the_courses(word) or self.is_a_students(word)]:
+            return found
+        if len(self.students) > 1:
             raise InputError(
                 f"no student's files hold any that {quoted(' '.join(words), 80)} names. Check its spelling."
             )
-        beside = beside or list(filter(SCRIPT.fullmatch, words)) or words[:1]
+        # A single student may simply lack the file, and is then told which. It is the script, or else the program.
+        return list(filter(SCRIPT.fullmatch, words)) or words[:1]
+
+    def _programs_like(self, pattern: Program) -> Iterator[Program]:
+        words = [word for word, is_code in words_of(pattern.command) if not is_code]
+        beside = self._files_among(words)
         if not pattern.function and words[0] not in beside:
             check_it_exists(words[:1])
-        ours = {word: str(Path(word).resolve()) for word in words if word not in beside and os.path.exists(word)}  # noqa: PTH110
+        # A program runs in another folder, so the instructor's own files are named in full.
+        in_full = {word: str(Path(word).resolve()) for word in words if word not in beside and os.path.exists(word)}  # noqa: PTH110
         pattern = replace(pattern, is_an_adapter=any(map(self.is_the_courses, words)))
         for student, paths in self._paths_of_each(beside):
             folder = str(student.folder)
@@ -70,7 +76,7 @@ class Finder:
             if isinstance(paths, Lacking):
                 yield replace(program, lack=str(paths))
             else:
-                command = tuple((paths | ours).get(word, word) for word in pattern.command)
+                command = tuple((paths | in_full).get(word, word) for word in pattern.command)
                 yield replace(program, command=command, helpers=(str(self._homes[student.folder]),))
 
     def heuristic_files(self, file: str) -> Iterator[Found]:
@@ -103,21 +109,21 @@ class Finder:
         """Of several downloads the later wins, unless it lacks the files."""
         named = [word for word in words if word != "." and not self.is_the_courses(word)]
         imported = list(filter(self.is_a_students, self._course.imports_of(words))) if self._course else []
-        latest: dict[str, Handed] = {}
+        needed, latest = named + imported, dict[str, Handed]()
         for student in self.students:
-            if student.who not in latest or any(map(student.has, named + imported)) or not named + imported:
+            if student.who not in latest or not needed or any(map(student.has, needed)):
                 latest[student.who] = student
         for student in latest.values():
             try:
                 paths = {word: student.path_of(word) for word in named}
-                home = self._home(student, named, imported).relative_to(student.folder).as_posix()
+                home = self._set_up_the_home(student, named, imported).relative_to(student.folder).as_posix()
             except Lacking as lack:
                 yield student, lack
             else:
                 yield student, {word: f"./{Path(home, word).as_posix()}" for word in words} | paths
 
-    def _home(self, student: Handed, named: list[str], imported: list[str]) -> Path:
-        """The folder of the student's code, with the course's files in it."""
+    def _set_up_the_home(self, student: Handed, named: list[str], imported: list[str]) -> Path:
+        """Lay the course's files in the folder of the student's code. Give that folder, and note it in `_homes`."""
         wanted = named or [file for file in imported if student.has(file)] or imported[:1]
         paths = [student.folder / student.path_of(file) for file in wanted]
         if student.folder not in self._homes:

@@ -144,6 +144,11 @@ def _of_gradescope(top: Path) -> Iterator[Handed]:
         raise InputError(f"the download's {_GRADESCOPE} is damaged. Export the submissions again.") from None
 
 
+def _is_surest(matched_by: str, ranks: Sequence[int]) -> bool:
+    """Whether no other claim to a name is as sure as this one. The ranks are of all its claims, this one too."""
+    return sum(rank <= _SUREST_FIRST.index(matched_by) for rank in ranks) == 1
+
+
 def _named(works: Sequence[Handed], roster: Roster, known: Mapping[str, Label]) -> Iterator[Handed]:
     """A student gets the work that is most surely theirs. Where two are equally so, they get neither."""
     matches = [roster.match(work.label) for work in works]
@@ -154,14 +159,14 @@ def _named(works: Sequence[Handed], roster: Roster, known: Mapping[str, Label]) 
     namesakes, earlier = Counter(work.label.name for work in works), {label: who for who, label in known.items()}
     for work, match in zip(works, matches):
         label = work.label
-        rivals = {name: sum(rank <= _SUREST_FIRST.index(match.by) for rank in claims[name]) for name in match.names}
-        if names := [name for name, count in rivals.items() if count == 1]:
+        if names := [name for name in match.names if _is_surest(match.by, claims[name])]:
             yield from (replace(work, who=name) for name in names)
             if match.by == "id alone":
                 announce(
                     f"The work of {label.name} goes to {names[0]}, who has its id {label.ids[0]} but not its name."
                 )
             continue
-        is_taken = namesakes[label.name] > 1 or label.name in known or roster.find(label.name) or label.name == "anon"
+        is_anonymous = label.name == "anon"  # as Canvas calls everybody under anonymous marking
+        is_taken = namesakes[label.name] > 1 or label.name in known or roster.find(label.name) or is_anonymous
         own = f"{label.name} ({label.ids[0]})" if is_taken and label.ids else label.name
         yield replace(work, who=earlier.get(label, own))

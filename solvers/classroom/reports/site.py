@@ -51,7 +51,8 @@ class ClassSite:
         files |= draw_class(self.submissions, self._cells, tally)
         was_hidden = {submission.who: _hidden_from(submission) for submission in self._earlier}
         for submission in self.submissions:
-            # The page that an earlier version wrote has its own points, and pictures that were not kept.
+            # A page that an earlier version wrote stays, as it has its own points and pictures that were not stored.
+            # But it is drawn again if it would show a problem that has since been hidden.
             is_inherited = {mark.is_inherited for mark in submission.all_marks} == {True}
             hides_no_more = _hidden_from(submission) <= was_hidden.get(submission.who, set())
             if (submission.is_kept or is_inherited) and hides_no_more and self._top.read(submission.page):

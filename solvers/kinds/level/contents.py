@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 from solvers.formats.grid import Cell, check_size_of_a_level
-from solvers.kinds.mechanics import ROLES, TABLE
+from solvers.kinds.mechanics import OPTION_OF, ROLES, TABLE
 from solvers.runtime.errors import InputError
 
 MOST_THINGS, MOST_BOXES = 1024, 64
@@ -56,10 +56,11 @@ class Contents:
     def of(cls, pieces: Iterable[Thing], spends_keys: bool) -> "Contents":
         """In one order, and with the locks numbered from 1, so that the same level always gets the same folder."""
         pieces = sorted(pieces, key=lambda piece: (not piece.is_picked_up, piece.cells, piece.role))
-        locks: dict[int, int] = {}
+        locks: dict[tuple[str, int], int] = {}
         for place, piece in enumerate(pieces):
             if ROLES[piece.role].has_a_lock:
-                pieces[place] = piece._replace(number=locks.setdefault(piece.number, len(locks) + 1))
+                lock = locks.setdefault((OPTION_OF[piece.role], piece.number), len(locks) + 1)
+                pieces[place] = piece._replace(number=lock)
         roles = {piece.role for piece in pieces}
         if "box" not in roles:
             pieces = [piece for piece in pieces if piece.role != "target"]

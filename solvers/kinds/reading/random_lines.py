@@ -43,16 +43,16 @@ def random_entries(
     if roster and "count" in options:
         raise InputError("names= makes one problem for each name. Leave count= out.")
     cost, expanded = line.cost, line.expanded
-    made = supply_of(line)
-    picker = Picker(made, cost, expanded, first, Span.of("dead-ends", options))
+    supply = supply_of(line)
+    picker = Picker(supply, cost, expanded, first, Span.of("dead-ends", options))
     name = options.get("name", "")
     if roster:
         for owner, entry in zip(roster, picker.one_each(roster, repeat)):
             yield entry.set_for(owner, name)
         return
     is_chosen = cost or expanded or picker.dead_ends
-    entries = picker.some(count) if is_chosen else (made.make(seed).entry for seed in range(first, first + count))
-    is_numbered = name and "count" in options and (made.numbers_its_names or is_chosen)
+    entries = picker.some(count) if is_chosen else (supply.make(seed).entry for seed in range(first, first + count))
+    is_numbered = name and "count" in options and (supply.numbers_its_names or is_chosen)
     for number, entry in enumerate(entries, 1):
         entry = entry.called(f"{name} {number}") if is_numbered else entry
-        yield replace(entry, heading=entry.title if name else "")
+        yield replace(entry, heading=entry.title if name else "")  # a handout shows no name that we made up

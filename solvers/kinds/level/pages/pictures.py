@@ -88,11 +88,13 @@ class LevelPainter:
         level, things, frames = self.level, self.level.contents.things, []
         board = self._put(self._bare.copy(), (sprite for thing in things for sprite in sprites_of(thing, False)))
         every, boxes = -(-len(moments) // _MOST_FRAMES), set(level.start.boxes)
+        done: set[int] = set()
         for step, moment in enumerate(moments):
-            for thing in (things[number] for number in moment.done):
-                for cell in thing.cells:
+            done ^= set(moment.changed)
+            for number in moment.changed:
+                for cell in things[number].cells:
                     self._cell(board, cell)[:] = self._cell(self._bare, cell)
-                self._put(board, sprites_of(thing, True))
+                self._put(board, sprites_of(things[number], number in done))
             boxes ^= set(moment.pushed or ())
             if step % every == 0 or step == len(moments) - 1:
                 movers = [*(box_sprite(level, box) for box in boxes), Sprite("player", moment.cell)]

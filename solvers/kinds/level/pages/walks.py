@@ -6,8 +6,9 @@ from typing import NamedTuple
 import numpy as np
 
 from solvers.formats.grid import Cell
-from solvers.kinds.level.contents import written
+from solvers.kinds.level.contents import Thing, written
 from solvers.kinds.level.model import Level, Step
+from solvers.kinds.mechanics import ROLES
 
 
 class Moment(NamedTuple):
@@ -15,7 +16,7 @@ class Moment(NamedTuple):
 
     action: str
     cell: Cell
-    done: tuple[int, ...]  # the things that it took, and the doors that it first passed
+    changed: tuple[int, ...]  # the things whose bit it set or cleared, and the doors that it first passed
     pushed: tuple[Cell, Cell] | None  # from and to
     words: str
 
@@ -26,9 +27,8 @@ def moments_of(level: Level, actions: Sequence[str]) -> Iterator[Moment]:
     yield Moment("", before.cell, tuple(sorted(before.taken)), None, "")
     for action, (state, _, trail) in zip(actions, level.walk(actions)):
         doors = {contents.door_at[cell] for cell in trail if cell in contents.door_at} - passed
-        done = tuple(sorted(doors | (state.taken - before.taken))) if doors or state.taken is not before.taken else ()
-        things = (contents.things[number] for number in done)
-        words = [f"{'opens' if thing.role == 'door' else 'takes'} {thing.title}" for thing in things]
+        changed = sorted(doors if state.taken is before.taken else doors | (state.taken ^ before.taken))
+        words = [_told(contents.things[number], is_cleared=number in before.taken) for number in changed]
         pushed = (trail[0], min(set(state.boxes) - set(before.boxes))) if state.boxes != before.boxes else None
         if pushed:
             words.append(f"pushes a box to {written(pushed[1])}")
@@ -36,9 +36,14 @@ def moments_of(level: Level, actions: Sequence[str]) -> Iterator[Moment]:
             words.append(f"slides {len(trail)} cells")
         if state.cell != trail[-1]:
             words.append(f"takes the portal at {written(trail[-1])}")
-        yield Moment(action, state.cell, done, pushed, "; ".join(words))
+        yield Moment(action, state.cell, tuple(changed), pushed, "; ".join(words))
         before = state
         passed |= doors
+
+
+def _told(thing: Thing, is_cleared: bool) -> str:
+    sets, clears = ROLES[thing.role].verbs
+    return f"{clears if is_cleared else sets} {thing.title}"
 
 
 def lines_of(start: Cell, steps: Sequence[Step]) -> list[np.ndarray]:
