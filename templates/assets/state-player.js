@@ -26,7 +26,7 @@
   }
 
   new Pathfolio.PathPlayer(root, runs, {
-    titleOf: (run) => `${run.title}: ${number(run.steps)} moves`,
+    titleOf: (run) => `${run.title}: ${number(run.steps)} ${run.steps === 1 ? "move" : "moves"}`,
     lastStepOf: (run) => run.states.length - 1,
     speedOf: (run) => (run.states.length > 100 ? 6 : 1.5),
     draw: (run, step) => stage.replaceChildren(drawn(states[run.states[step]])),
