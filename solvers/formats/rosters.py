@@ -21,6 +21,7 @@ _IDS = (
 )
 _GROUP = re.compile(r"(gr(ou|u|oe)p[a-z]{0,2}|teams?|équipe|equipo)([ _]?name)?")
 _AN_ID = re.compile(r"@|^\W*\w?\d+$")  # an address or a number
+_AS_A_FLOAT = re.compile(r"^(\d+)\.0$")  # as pandas saves a column of ids that has an empty cell
 PARTICIPANT = re.compile(r"(\D{3,}?)\s*(\d+)")  # Moodle's identifier, such as "Participant 71"
 
 
@@ -130,7 +131,7 @@ class _Columns(NamedTuple):
     def ids_in(self, cells: list[str]) -> list[str]:
         if not self.names:
             return list(filter(_AN_ID.search, cells)) if sum(map(bool, cells)) > 1 else []
-        ids = [cells[column] for column in self.ids if any(cells[column : column + 1])]
+        ids = [_AS_A_FLOAT.sub(r"\1", cells[column]) for column in self.ids if any(cells[column : column + 1])]
         if self.is_moodles and ids and (identifier := PARTICIPANT.fullmatch(ids[0])):
             ids[0] = identifier[2]
         return ids

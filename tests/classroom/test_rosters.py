@@ -49,6 +49,7 @@ def zip_of(site, names, content=""):
     ("roster", "file", "students", "is_announced"),
     [
         (CANVAS, "leeann_101_1_s.py", ["Lee, Ann"], False),
+        (CANVAS.replace('",101,', '",101.0,'), "leeann_101_1_s.py", ["Lee, Ann"], False),
         (CANVAS, "annie_101_1_s.py", ["Lee, Ann"], True),
         (CANVAS, "leeann_71_1_s.py", ["leeann (71)"], False),  # a namesake of another section
         (CANVAS, "Zed Out_101_assignsubmission_file/s.py", ["Zed Out"], False),
