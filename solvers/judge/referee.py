@@ -126,8 +126,13 @@ class Referee:
             return replace(run, status="wrong" if "fault" in judgement else "unsolvable")
         ours = self.examiner.marker(reply.marking.like).run if reply.marking.like else None
         steps = self.checker.steps_of(ours) if ours and ours.cost is not None else self.solution()
-        kept = {"lower_bound": run.lower_bound, "expanded": run.expanded, "seconds": run.seconds}
-        return replace(self.checker.as_run(name, steps), judgement=judgement, **kept)  # type: ignore[arg-type]
+        return replace(
+            self.checker.as_run(name, steps),
+            judgement=judgement,
+            lower_bound=run.lower_bound,
+            expanded=run.expanded,
+            seconds=run.seconds,
+        )
 
     def weigh(self, run: Run, judgement: Judgement) -> Run:
         """Give the run its judgement, with the optimum and by how much a legal path misses it."""
