@@ -1,7 +1,9 @@
-"""Three problems as a user would write them. The peers' environment imports this too, so it needs only Python."""
+"""Problems as a user would write them. The peers' environment imports this too, so it needs only Python."""
 
+import random
 from collections.abc import Iterator
 from itertools import pairwise
+from typing import Any
 
 State = tuple[int, ...]
 Successors = Iterator[tuple[object, State, int]]
@@ -65,3 +67,74 @@ class Pancakes(Space):
 
 
 SPACES = {"ten-disc Hanoi": Hanoi(), "an 8-puzzle of 31 moves": EightPuzzle(), "eight pancakes": Pancakes()}
+
+
+class FourPegs(Space):
+    def __init__(self, discs: int = 10) -> None:
+        self.start, self.goal = (0,) * discs, (3,) * discs
+
+    def successors(self, state: State) -> Successors:
+        for source in set(state):
+            disc = state.index(source)
+            for target in range(4):
+                if target != source and target not in state[:disc]:
+                    yield (source, target), (*state[:disc], target, *state[disc + 1 :]), 1
+
+
+class FourPegsAsRows:
+    def __init__(self, discs: int = 10) -> None:
+        self.start = [0] * discs
+        self.moves = [(source, target) for source in range(4) for target in range(4) if source != target]
+
+    def apply(self, state: Any, move: int) -> int | None:
+        source, target = self.moves[move]
+        for disc in range(len(state)):
+            if state[disc] == target:
+                return None
+            if state[disc] == source:
+                state[disc] = target
+                return 1
+        return None
+
+    def is_goal(self, state: Any) -> bool:
+        return state.min() == 3
+
+
+def gaps_in(stack: Any) -> int:
+    gaps = 0 if stack[-1] == len(stack) else 1
+    for place in range(1, len(stack)):
+        if abs(stack[place] - stack[place - 1]) > 1:
+            gaps += 1
+    return gaps
+
+
+class Stack(Space):
+    """Thirty pancakes, with the gap heuristic."""
+
+    def __init__(self, seed: int) -> None:
+        self.goal = tuple(range(1, 31))
+        self.start = tuple(random.Random(seed).sample(self.goal, 30))
+
+    def successors(self, state: State) -> Successors:
+        for count in range(2, len(state) + 1):
+            yield count, state[count - 1 :: -1] + state[count:], 1
+
+    def heuristic(self, state: State) -> int:
+        return gaps_in(state)
+
+
+class StackAsRows:
+    def __init__(self, seed: int) -> None:
+        self.start, self.moves = Stack(seed).start, range(2, 31)
+
+    def apply(self, state: Any, move: int) -> int | None:
+        for upper in range((move + 2) // 2):
+            lower = move + 1 - upper
+            state[upper], state[lower] = state[lower], state[upper]
+        return 1
+
+    def is_goal(self, state: Any) -> bool:
+        return self.heuristic(state) == 0
+
+    def heuristic(self, state: Any) -> int:
+        return gaps_in(state)

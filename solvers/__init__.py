@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
     from solvers.api.checking import Audit, Diagnosis, audit, check
-    from solvers.api.making import make_graph, make_maze, make_problem, make_puzzle, parse, read
+    from solvers.api.making import make_graph, make_maze, make_problem, make_puzzle, parse, read, read_grids
     from solvers.api.results import Result
     from solvers.api.site import report
     from solvers.api.solving import compare, solve
@@ -17,7 +17,7 @@ if TYPE_CHECKING:
 
 _HOMES = {
     "api.checking": ("Audit", "Diagnosis", "audit", "check"),
-    "api.making": ("make_graph", "make_maze", "make_problem", "make_puzzle", "parse", "read"),
+    "api.making": ("make_graph", "make_maze", "make_problem", "make_puzzle", "parse", "read", "read_grids"),
     "api.results": ("Result",),
     "api.site": ("report",),
     "api.solving": ("compare", "solve"),
@@ -29,7 +29,8 @@ _HOMES = {
 }
 __all__ = [
     "Audit", "Diagnosis", "Graph", "InputError", "Level", "Maze", "Puzzle", "Result", "UserCodeError", "audit", "check",
-    "compare", "make_graph", "make_maze", "make_problem", "make_puzzle", "parse", "read", "report", "solve",
+    "compare", "make_graph", "make_maze", "make_problem", "make_puzzle", "parse", "read", "read_grids", "report",
+    "solve",
 ]  # fmt: skip
 
 

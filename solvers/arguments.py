@@ -100,7 +100,7 @@ def parser() -> argparse.ArgumentParser:
     add("--list", action=_ListAlgorithms, nargs=0, help="describe every algorithm and heuristic")
     add("--out", type=Path, default=Path("out"), metavar="DIR", help="the site's folder (default: out)")
     add("--with", dest="shared", metavar='"OPTIONS"', help='for every problem, as in "rules=cs188"', **many)
-    add("--problem", metavar="FILE.py:NAME", help="a state space of your own", **many)
+    add("--problem", metavar="FILE.py:NAME", help="a state space of your own, or the rules of your levels", **many)
     add("--pictures", type=_pictures, default=200, metavar="all|none|N", help="problems to draw (default: 200)")
     add("--trace", type=_trace, metavar="N|all", help=f"expansions to show for each search, up to {MOST_TRACED:,}")
     add("--verbose", action="store_true", help="log each run and print its path")
@@ -121,6 +121,7 @@ def parser() -> argparse.ArgumentParser:
     add("--maze-heuristic", metavar="FILE.py:F", help="a maze heuristic f(cell, goal)", **many)
     demands = "admissible", "consistent", "optimal"
     add("--require", choices=demands, metavar="WHAT", help="fail unless admissible, consistent or optimal", **many)
+    add("--assume", choices=("admissible",), metavar="admissible", help="take your word for your heuristics")
     add("--memory-limit", type=_positive, metavar="GB", help="for your code (default: 2)")
 
     add = parser.add_argument_group("a class").add_argument

@@ -64,12 +64,13 @@ def _start_a_worker(arguments: argparse.Namespace, cleanup: contextlib.ExitStack
     from solvers.runtime.cache import lasting_cache
     from solvers.runtime.machine import usable_cores
 
-    if usable_cores() > 1 and not arguments.scheduler and lasting_cache():
+    if (usable_cores() > 1 or arguments.problem) and not arguments.scheduler and lasting_cache():
         cleanup.enter_context(head_start())
 
 
 def _run(arguments: argparse.Namespace, cleanup: contextlib.ExitStack) -> int:
     # Imported here, so that --help is instant.
+    from solvers.batch.workers import in_the_first_worker
     from solvers.console import Console
     from solvers.kinds.table import part_of
     from solvers.runtime import notices
@@ -80,7 +81,9 @@ def _run(arguments: argparse.Namespace, cleanup: contextlib.ExitStack) -> int:
     notices.listeners[:] = [console.notice]
     allowance = Allowance(arguments.time_limit or USUAL_SECONDS, arguments.memory_limit or USUAL_GIGABYTES)
     classroom = _classroom(arguments, cleanup)
-    definitions = part_of("custom", "definitions")(arguments.problem, allowance, classroom and classroom.locate)
+    definitions = part_of("custom", "definitions")(
+        arguments.problem, allowance, classroom and classroom.locate, in_the_first_worker
+    )
     options = _options(arguments, allowance, definitions.heuristics, classroom)
     console.user_heuristics = tuple(heuristic.name for heuristic in options.settings.heuristics)
 
@@ -192,6 +195,9 @@ def _check_pairs(arguments: argparse.Namespace) -> None:
         if getattr(arguments, name) and not any(getattr(arguments, other) for other in others):
             option, *wanted = (f"--{one.replace('_', '-')}" for one in (name, *others))
             raise InputError(f"{option} does nothing alone. Add {' or '.join(wanted)}.")
+    marks = ("submissions", "roster", "gradescope", "answers", "handout", "per_sheet", "rehearse")
+    if arguments.assume and (set(arguments.require) - {"optimal"} or any(getattr(arguments, name) for name in marks)):
+        raise InputError("--assume audits no heuristic, so no check of one and no mark may rest on it. Leave it out.")
     if arguments.rehearse and (arguments.answers or arguments.regrade or arguments.gradescope or arguments.prune):
         raise InputError("--rehearse changes no grade. Leave out --answers, --regrade, --gradescope and --prune.")
     if (arguments.submissions or arguments.course) and arguments.scheduler:
@@ -241,7 +247,9 @@ def _options(
     limits = Limits(arguments.max_nodes, arguments.time_limit, arguments.memory_limit)
     return Options(
         arguments.out,
-        Settings(limits, arguments.tables == "large", heuristics, arguments.trace),
+        Settings(
+            limits, arguments.tables == "large", heuristics, arguments.trace, assumes_admissible=bool(arguments.assume)
+        ),
         None if arguments.algorithms is None else _algorithms(arguments.algorithms, own + of_problems, of_a_class),
         arguments.pictures,
         arguments.force,
@@ -250,6 +258,7 @@ def _options(
         arguments.versus,
         FigureChoices(arguments.figures == "pdf" or bool(arguments.style), arguments.effort, arguments.style),
         arguments.prune,
+        has_a_baseline=bool(arguments.baseline),
     )
 
 

@@ -16,6 +16,8 @@ from solvers.formats.entries import Item, Rejection
 from solvers.formats.grid import Cell
 from solvers.formats.options import allow_only, visits_all
 from solvers.formats.table import Table
+from solvers.formats.text import text_of
+from solvers.kinds.custom.levels import grids_in
 from solvers.kinds.custom.model import Custom, Live
 from solvers.kinds.graph.model import Graph
 from solvers.kinds.graph.network import composed
@@ -32,6 +34,7 @@ from solvers.kinds.mechanics import MECHANICS
 from solvers.kinds.puzzle.model import Puzzle
 from solvers.kinds.puzzle.reading.boards import PuzzleDraft, Tiles, board_of, parse_board
 from solvers.kinds.puzzle.reading.goals import complete_puzzle
+from solvers.kinds.reading.files import Contents
 from solvers.kinds.reading.reader import Reader
 from solvers.kinds.reading.shared_options import parse_shared
 from solvers.kinds.recognition.recognise import recognise
@@ -158,6 +161,12 @@ def _table(grid: Grid) -> Table:
 def read(file: str | os.PathLike[str], goal: str | None = None, *, options: str = "") -> list[Problem]:
     """The puzzles, mazes and graphs in a file of any format that the command reads. `options` are those of --with."""
     return _problems(Reader(goal, shared=parse_shared(options)).read_file(Path(file)))
+
+
+def read_grids(file: str | os.PathLike[str]) -> list[Any]:
+    """The `grid` that a class of your own gets for each level of a file."""
+    contents, path = Contents(), Path(file)
+    return [member.read() for member in grids_in(text_of(contents.bytes_of(path)), path, contents.beside(path.parent))]
 
 
 def parse(text: str, goal: str | None = None, *, options: str = "") -> list[Problem]:

@@ -7,13 +7,14 @@ from typing import TYPE_CHECKING, Any
 from solvers.kinds.table import solver_for
 from solvers.search.problem import Problem
 from solvers.search.records import State
-from solvers.search.result import Limits, Run, Status, format_cost
+from solvers.search.result import Limits, Optimal, Run, Status, format_cost
 from solvers.search.settings import Settings
 
 if TYPE_CHECKING:
     import pandas as pd
 
 MOST_TRACED = 100_000  # expansions
+_OPTIMAL = {True: ", optimal", False: ", not optimal", "assumed": ", optimal if the heuristic is admissible", None: ""}
 _TRACE_COLUMNS = ["state", "parent", "action", "g", "h", "f", "bound", "successors", "frontier_size"]
 
 
@@ -26,7 +27,7 @@ class Result:
     status: Status
     cost: float | None
     steps: int | None
-    optimal: bool | None
+    optimal: Optimal
     expanded: int
     generated: int
     peak_frontier: int
@@ -85,7 +86,7 @@ class Result:
         else:
             answer = f"solved in {self.steps:,} move{'' if self.steps == 1 else 's'}"
             answer += "" if self.cost == self.steps else f" at a cost of {format_cost(self.cost)}"
-            answer += {True: ", optimal", False: ", not optimal", None: ""}[self.optimal]
+            answer += _OPTIMAL[self.optimal]
         return f"{self.algorithm}: {answer}; {self.expanded:,} expanded"
 
     def __repr__(self) -> str:

@@ -37,9 +37,10 @@ def report(
     rules: str = "",
     max_nodes: int | None = None,
     time_limit: float | None = None,
+    assume: str = "",
 ) -> Path:
     """Write the site that the command would, and give its index. A run that failed is a warning."""
-    every, wanted, settings = asked(problems, algorithms, heuristic, rules, max_nodes, time_limit)
+    every, wanted, settings = asked(problems, algorithms, heuristic, rules, max_nodes, time_limit, assume)
     if not every:
         raise InputError("there is no problem, so nothing was written.")
     options = Options(Path(folder), settings, None if wanted is None else tuple(wanted))

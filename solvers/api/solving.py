@@ -33,6 +33,7 @@ def solve(
     rules: str = "",
     max_nodes: int | None = None,
     time_limit: float | None = None,
+    assume: str = "",
 ) -> Result:
     """Run one algorithm. Running out of nodes or time gives the status "limit"; it raises nothing."""
     problem = under(rules, problem)
@@ -40,7 +41,8 @@ def solve(
     wanted = _wanted([algorithm], own, [problem])
     if len(wanted) > 1:
         raise InputError(f"solve() runs one algorithm, and {algorithm} names {len(wanted)}. Use compare().")
-    settings = Settings(_limits(max_nodes, time_limit), heuristics=own, audits_large_spaces=False, measures_depth=False)
+    settings = _settings(own, max_nodes, time_limit, assume)
+    settings = replace(settings, audits_large_spaces=False, measures_depth=False, runs_several=False)
     runs = _runs(problem, wanted, settings)
     if not runs:
         raise InputError(f"{algorithm} does not apply to this {'problem' if problem.version else problem.kind}.")
@@ -59,11 +61,12 @@ def compare(
     rules: str = "",
     max_nodes: int | None = None,
     time_limit: float | None = None,
+    assume: str = "",
 ) -> "pd.DataFrame":
     """A row for each problem and each algorithm that applies to it; by default the standard ones."""
     import pandas as pd
 
-    problems, wanted, settings = asked(problems, algorithms, heuristic, rules, max_nodes, time_limit)
+    problems, wanted, settings = asked(problems, algorithms, heuristic, rules, max_nodes, time_limit, assume)
     rows = []
     for problem in problems:
         runs, place = _runs(problem, wanted, settings), {"directory": problem.directory, "kind": problem.kind}
@@ -74,7 +77,7 @@ def compare(
         facts["name"] = facts["name"] or getattr(problem, "name", "")
         rows += [place | vars(run) | facts for run in runs]
     columns = ["directory", "source", "kind", *_COLUMNS, "name", "page", "optimum", "bucket", "max_depth"]
-    types = {"cost": float, "optimal": "boolean", "optimum": float}
+    types = {"cost": float, "optimal": object if assume else "boolean", "optimum": float}
     return pd.DataFrame(rows, columns=columns).astype(types | dict.fromkeys(("steps", "bucket", "max_depth"), "Int64"))
 
 
@@ -85,17 +88,20 @@ def asked(
     rules: str,
     max_nodes: int | None,
     time_limit: float | None,
+    assume: str,
 ) -> tuple[list[Problem], list[Algorithm] | None, Settings]:
     """The arguments of `compare` and `report`, checked."""
     every = [under(rules, problem) for problem in _listed(problems)]
-    settings = Settings(_limits(max_nodes, time_limit), heuristics=own_heuristics(heuristic, every))
+    settings = _settings(own_heuristics(heuristic, every), max_nodes, time_limit, assume)
     return every, None if algorithms is None else _wanted(_listed(algorithms), settings.heuristics, every), settings
 
 
-def _limits(max_nodes: int | None, time_limit: float | None) -> Limits:
+def _settings(own: tuple[UserHeuristic, ...], max_nodes: int | None, time_limit: float | None, assume: str) -> Settings:
     if any(limit is not None and not limit > 0 for limit in (max_nodes, time_limit)):
         raise InputError("max_nodes and time_limit must be above 0.")
-    return Limits(max_nodes, time_limit)
+    if assume not in ("", "admissible"):
+        raise InputError('assume= takes only "admissible".')
+    return Settings(Limits(max_nodes, time_limit), heuristics=own, lists_in_full=False, assumes_admissible=bool(assume))
 
 
 def _listed(one_or_many: Any) -> list[Any]:

@@ -2,7 +2,7 @@
 
 import os
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from pathlib import Path
 from typing import NamedTuple
 
@@ -16,6 +16,12 @@ SUFFIXES = (
 )
 # Files of these kinds are as likely to hold something else, and are then left out with no error.
 GENERAL_SUFFIXES = (".json", ".npy", ".xlsx", ".jpg", ".jpeg", ".pgm", ".pbm", ".ppm", ".webp", ".tif", ".tiff")
+NEVER_LEVELS = (
+    *(".md", ".rst", ".pdf", ".html", ".css", ".py", ".pyc", ".js", ".sh", ".toml", ".lock", ".meta", ".import"),
+    *(".tsx", ".tsj", ".tx", ".tj", ".tiled-project", ".tiled-session", ".world"),
+    *(".jpg", ".jpeg", ".webp", ".svg", ".psd", ".xcf", ".ase", ".aseprite", ".wav", ".ogg", ".mp3", ".ttf", ".otf"),
+)
+_PICTURES = (".png", ".bmp", ".gif", ".pgm", ".pbm", ".ppm", ".tif", ".tiff")
 _SKIP = ".pathfolio-skip"
 _SET_ASIDE = re.compile(r".*-edited-[0-9a-f]{8}\..*|\.pathfolio\.lock|.*\.pathfolio-part")
 
@@ -26,7 +32,16 @@ class LeftOut(NamedTuple):
     origin: Origin = Origin()  # of one that was read, and held no problem
 
 
-def files_in(folder: Path, out: Path) -> tuple[list[Path], list[LeftOut]]:
+def is_read(file: Path) -> bool:
+    return file.suffix.lower() in SUFFIXES + GENERAL_SUFFIXES
+
+
+def may_be_a_level(ignored: set[str], file: Path) -> bool:
+    """Under a user's own rules, which may read any text."""
+    return file.suffix.lower() not in NEVER_LEVELS + _PICTURES and ignored.isdisjoint((file.suffix, *file.parts))
+
+
+def files_in(folder: Path, out: Path, is_wanted: Callable[[Path], bool] = is_read) -> tuple[list[Path], list[LeftOut]]:
     """Both in name order. What Pathfolio wrote itself is in neither."""
     files, left_out = [], list[LeftOut]()
 
@@ -42,17 +57,13 @@ def files_in(folder: Path, out: Path) -> tuple[list[Path], list[LeftOut]]:
         for file in _not_ours(here, names):
             if file.name.startswith((".", "~$")):
                 left_out.append(LeftOut(file, "it is hidden"))
-            elif not _has_known_suffix(file):
+            elif not is_wanted(file):
                 left_out.append(LeftOut(file, "a folder's files of this kind are not read; give it by name"))
             elif file.is_file() or not file.exists():  # a link to nothing is an error
                 files.append(file)
             else:
                 left_out.append(LeftOut(file, "it is no ordinary file"))
     return sorted(files, key=lambda file: file.parts), sorted(left_out, key=lambda item: item.path.parts)
-
-
-def _has_known_suffix(file: Path) -> bool:
-    return file.suffix.lower() in SUFFIXES + GENERAL_SUFFIXES
 
 
 def _why_not_entered(folder: Path, out: Path, is_at_the_top: bool) -> list[LeftOut] | None:
@@ -74,7 +85,7 @@ def _why_not_entered(folder: Path, out: Path, is_at_the_top: bool) -> list[LeftO
 def _strangers_in_site(site: Path) -> Iterator[Path]:
     """The files in it that could be levels."""
     for parent, _, names in os.walk(site):
-        yield from filter(_has_known_suffix, _not_ours(Path(parent), names))
+        yield from filter(is_read, _not_ours(Path(parent), names))
 
 
 def _not_ours(folder: Path, names: list[str]) -> list[Path]:

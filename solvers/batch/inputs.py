@@ -1,12 +1,14 @@
 """Gathers the command's files, folders or standard input into entries and rejections."""
 
+import functools
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import BinaryIO, NamedTuple
 
-from solvers.batch.folders import GENERAL_SUFFIXES, SUFFIXES, LeftOut, files_in
+from solvers.batch.folders import GENERAL_SUFFIXES, SUFFIXES, LeftOut, files_in, is_read, may_be_a_level
 from solvers.formats.entries import MOST_PROBLEMS, BatchTooLarge, Entry, Item, Rejection
+from solvers.formats.symbols import symbols_in
 from solvers.kinds.reading.reader import Reader
 from solvers.reports.subject import Check
 
@@ -37,6 +39,9 @@ def gather(paths: Sequence[Path], stdin: BinaryIO | None, reader: Reader, out: P
     inputs = Inputs()
     if stdin and not paths:
         inputs.extend(reader.read_stream(stdin))
+    if paths and reader.definitions:
+        given = (file for path in paths for file in (files_in(path, out)[0] if path.is_dir() else [path]))
+        reader.look_ahead(functools.partial(reader.contents.bytes_of, file) for file in given if file.is_file())
     found, total = list[_Read](), 0
     for path in paths:
         for read in _in_a_folder(path, reader, out, inputs) if path.is_dir() else [_of_a_file(path, reader)]:
@@ -66,7 +71,8 @@ def _of_a_file(file: Path, reader: Reader) -> _Read:
 
 def _in_a_folder(folder: Path, reader: Reader, out: Path, whole: Inputs) -> Iterator[_Read]:
     """What it leaves out is added to `whole`."""
-    files, left_out = files_in(folder, out)
+    ignored = {str(name) for name in symbols_in(reader.shared.get("ignore", ""))}
+    files, left_out = files_in(folder, out, functools.partial(may_be_a_level, ignored) if reader.claimant else is_read)
     is_empty = True
     for file in files:
         read, within = Inputs(), file.relative_to(folder)

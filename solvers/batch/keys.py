@@ -34,6 +34,8 @@ def heuristic_key(problem: Problem, heuristic: str | None, settings: Settings) -
     own, declared = settings.own(problem.kind).get(heuristic or ""), heuristics_for(problem.kind).get(heuristic or "")
     if own:
         return Key(solvers_key(problem), own.key)
+    if problem.version and heuristic:  # its audit is as good as its listing
+        return Key(solvers_key(problem), _limits_key(settings.limits.max_nodes) if settings.lists_in_full else "")
     # Only a board of this size has large tables, so --tables changes no other result.
     is_large = declared and declared.needs_tables and settings.large_tables and problem.size == "5×5"
     return Key(solvers_key(problem), "large" if is_large else "")
@@ -43,5 +45,6 @@ _limits_key = functools.cache(fingerprint)
 
 
 def run_key(problem: Problem, algorithm: str, settings: Settings) -> Key:
-    solvers, heuristic, _ = heuristic_key(problem, Algorithm.named(algorithm).heuristic, settings)
-    return Key(solvers, heuristic, _limits_key(settings.limits))
+    heuristic_name = Algorithm.named(algorithm).heuristic
+    solvers, heuristic, _ = heuristic_key(problem, heuristic_name, settings)
+    return Key(solvers, heuristic, _limits_key(settings.limits, bool(heuristic_name) and settings.assumes_admissible))

@@ -54,6 +54,7 @@ class Options:
     figures: FigureChoices = field(default_factory=FigureChoices)
     prune: bool = False
     inputs: frozenset[Path] = frozenset()  # the files that were read, resolved; none is ever written over
+    has_a_baseline: bool = False
 
     @property
     def required_tests(self) -> list[Test]:
@@ -74,6 +75,12 @@ class Options:
     @property
     def tries_apart(self) -> bool:
         return self.heuristic_files > MOST_HOSTS
+
+    def wants_all_states(self, entries: Sequence[Entry]) -> bool:
+        """Whether a check or a mark may rest on a listing of them."""
+        if self.require or self.has_submissions or self.has_a_baseline:
+            return True
+        return any(entry.surveyed or entry.question or (entry.expect and entry.expect.least) for entry in entries)
 
     def settings_for(self, entries: Sequence[Entry]) -> Settings:
         """With only the heuristics that take part in these lines."""
@@ -231,6 +238,9 @@ def _search_job(problem: Problem, task: Task, pictured: bool, stored: Json | Non
     runs = [Run.from_json(run) for run in stored["runs"]] if stored else []
     audits = stored["audits"] if stored else {}
     ours = [name for name in task.algorithms if name not in submissions.algorithms]
+    if problem.version:
+        lists_in_full = options.wants_all_states(task.listed.entries)
+        settings = replace(settings, lists_in_full=lists_in_full, runs_several=len(ours) > 1)
     to_audit = _heuristics_to_audit(problem, task, pictured, settings, bool(options.required_tests))
     if not options.force and all(_is_current(problem, name, audits, settings) for name in to_audit):
         to_audit = []
@@ -270,6 +280,8 @@ def _is_current(problem: Problem, heuristic: str, audits: dict[str, Audit], sett
 def _heuristics_to_audit(
     problem: Problem, task: Task, pictured: bool, settings: Settings, is_required: bool
 ) -> list[str]:
+    if settings.assumes_admissible:
+        return []
     if is_required or settings.own(problem.kind) or (pictured and problem.is_worth_auditing):
         return heuristics_in_play(problem, task.algorithms, settings)
     return []

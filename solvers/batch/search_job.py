@@ -175,7 +175,8 @@ class SearchJob:
 
     def _refereed(self, own_runs: list[Run], weighed: list[tuple[Run, Judgement]], replies: list[Reply]) -> list[Run]:
         current = [*filter(self._can_repeat, self.stored_runs), *own_runs]
-        witnesses = [run for run in current if run.entry.heuristic not in self.settings.own(self.problem.kind)]
+        own = self.settings.own(self.problem.kind)
+        witnesses = [run for run in current if run.entry.heuristic not in own and not run.is_assumed]
         referee = Referee(checker_of(self.problem), solver_for, self.settings, witnesses)
         for run, judgement in weighed:
             referee.weigh(run, judgement)

@@ -9,7 +9,7 @@ from solvers.batch.planning import Options, Task, counted_searches, rivals_on
 from solvers.formats.entries import SURVEY_CHECKS, Entry, Played
 from solvers.kinds.table import KINDS, part_of
 from solvers.reports import words
-from solvers.reports.subject import RUN_ROW, STATUSES, Check, Summary
+from solvers.reports.subject import OPTIMAL, RUN_ROW, STATUSES, Check, Summary
 from solvers.reports.words import failure_of
 from solvers.search.algorithm import Algorithm
 from solvers.search.problem import Problem
@@ -113,7 +113,7 @@ def _checks_of_the_count(entry: Entry, runs: dict[str, Run], options: Options) -
 
 def _row(run: Run) -> tuple:
     cost, steps = (math.nan, math.nan) if run.cost is None else (run.cost, run.steps)
-    optimal = -1 if run.optimal is None else run.optimal
+    optimal = OPTIMAL[run.optimal]
     counts = (-1 if count is None else count for count in map(run.count, COUNTS))
     return (
         STATUSES.index(run.status),

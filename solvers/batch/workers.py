@@ -96,6 +96,14 @@ def head_start() -> Iterator[None]:
             unused.join()
 
 
+def in_the_first_worker(call: Callable[[], Any]) -> Any:
+    """For work on the input whose fruits the first job will want. It is done here, if no worker has a head start."""
+    try:
+        return _started_early[0].answer(call) if _started_early else call()
+    except WorkFailed as error:
+        raise InputError(str(error)) from None
+
+
 class LocalWorkers:
     def __init__(self, count: int, runs_outside_code: bool = False) -> None:
         self._runs_outside_code = runs_outside_code

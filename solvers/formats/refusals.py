@@ -16,7 +16,10 @@ class LacksEnds(InputError):
 
 
 def no_form(remark: str = "", line: int | None = None) -> NoProblem:
-    where = "docs/inputs.md shows the forms of boards and mazes, and docs/graphs.md those of graphs."
+    where = (
+        "docs/inputs.md shows the forms of boards and mazes, and docs/graphs.md those of graphs. "
+        "A few lines of your own Python can read any other, with --problem: see docs/games.md."
+    )
     return NoProblem(" ".join(filter(None, ["this file is in no form that Pathfolio reads.", remark, where])), line)
 
 

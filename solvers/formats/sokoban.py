@@ -16,6 +16,8 @@ _PROPERTY = re.compile(r"[;\s]*([A-Za-z][\w -]{0,30}):\s*(.*)")
 _SOLUTION = re.compile(r"[;\s]*(?:best )?solution\b[^:]*(?::(.*))?", re.IGNORECASE)
 _MOVES = re.compile(r"[0-9()\[\]*\s]*[lurdLURD][lurdLURD0-9()\[\]*\s]*")
 _USUAL = str.maketrans("pPbB-_", "@+$*  ")
+_COUNTING = re.compile(r"\W*(level|no|puzzle)?\W*\d*\W*", re.IGNORECASE)
+SUFFIXES = (".xsb", ".sok", ".slc")
 _LONGEST_TITLE, _MOST_LETTERS, _MOST_NESTED = 80, 1 << 21, 16
 
 Paragraph = list[str]
@@ -25,6 +27,11 @@ class Board(NamedTuple):
     title: str  # empty if it has none
     lines: list[Line]
     solution: str = ""  # the shortest that its notes give
+
+    @property
+    def key(self) -> str:
+        """Its title, unless that only counts, and so changes when a level is inserted."""
+        return "" if _COUNTING.fullmatch(self.title) else self.title
 
     @property
     def rows(self) -> list[str]:

@@ -4,6 +4,7 @@ from collections import Counter
 from collections.abc import Iterator
 from pathlib import Path
 
+from solvers.batch.folders import NEVER_LEVELS
 from solvers.batch.inputs import Inputs
 from solvers.formats.entries import SURVEY_CHECKS
 from solvers.formats.symbols import symbols_in
@@ -12,11 +13,6 @@ from solvers.reports.subject import Check
 from solvers.reports.words import counted
 
 _SURELY_LEVELS = (".ldtkl", ".lvl", ".level", ".ber")
-_NEVER_LEVELS = (
-    *("", ".md", ".rst", ".pdf", ".html", ".css", ".py", ".pyc", ".js", ".sh", ".toml", ".lock", ".meta", ".import"),
-    *(".tsx", ".tsj", ".tx", ".tj", ".tiled-project", ".tiled-session", ".world"),
-    *(".jpg", ".jpeg", ".webp", ".svg", ".psd", ".xcf", ".ase", ".aseprite", ".wav", ".ogg", ".mp3", ".ttf", ".otf"),
-)
 
 
 def unchecked(inputs: Inputs, reader: Reader) -> Iterator[Check]:
@@ -33,7 +29,7 @@ def _levels_left_out(inputs: Inputs, ignored: set[str]) -> Iterator[Check]:
     by_folder: dict[Path, list[Path]] = {}
     for path, _, _ in inputs.left_out:
         is_ignored = path.name.startswith((".", "~$")) or ignored & {path.suffix, *path.parts}
-        if path.suffix.lower() not in _NEVER_LEVELS and not is_ignored:
+        if path.suffix.lower() not in ("", *NEVER_LEVELS) and not is_ignored:
             by_folder.setdefault(path.parent, []).append(path)
     read = Counter(Path(file).resolve().parent for file in {entry.origin.path for entry in inputs.entries} if file)
     for folder, files in by_folder.items():

@@ -52,6 +52,7 @@ class Outcome(NamedTuple):
     returned: list[str] | str | float | None = None  # actions, text or a cost; None if it was stopped
     has_estimated: bool = False
     is_final: bool = True
+    counts: dict[str, int] | None = None
 
 
 def call_function(
@@ -64,8 +65,9 @@ def call_function(
     try:
         returned = _called(function, watched)
     except Stop:
-        return Outcome(watch.order, None, watch.has_estimated)
-    return Outcome(watch.expansions, _as_an_answer(returned, call.problem), watch.has_estimated)
+        return Outcome(watch.order, None, watch.has_estimated, counts=watch.counts(is_solved=False))
+    answer = _as_an_answer(returned, call.problem)
+    return Outcome(watch.expansions, answer, watch.has_estimated, counts=watch.counts(answer != "unsolvable"))
 
 
 def _called(function: Callable[..., Any], watched: Watched) -> Any:

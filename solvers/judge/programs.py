@@ -179,11 +179,12 @@ def _paths_in(words: Sequence[str]) -> list[str]:
 
 def _outcome_in(file: Path) -> Outcome | None:
     """The student's code could have written anything there."""
-    with contextlib.suppress(ValueError, TypeError, RecursionError):
+    with contextlib.suppress(ValueError, TypeError, KeyError, OverflowError, RecursionError):
         if file.is_file():
-            order, returned, *flags = json.loads(_text(file))
+            order, returned, has_estimated, is_final, counts = json.loads(_text(file))
             returned = list(map(str, returned)) if isinstance(returned, list) else returned
-            return Outcome(list(map(int, order)), returned, *map(bool, flags))
+            counts = counts and {name: int(counts[name]) for name in ("expanded", "generated")}
+            return Outcome(list(map(int, order)), returned, bool(has_estimated), bool(is_final), counts)
     return None
 
 
@@ -200,7 +201,7 @@ def _of_a_call(ended: Reply, call: Call, outcome: Outcome | None, output: str) -
 
 def replied(reply: Reply, outcome: Outcome, call: Call) -> Reply:
     """With what a function gave."""
-    counts = {"expanded": len(outcome.order)}
+    counts = outcome.counts or {"expanded": len(outcome.order)}
     reply = replace(reply, order=outcome.order, counts=counts, has_estimated=outcome.has_estimated)
     match outcome.returned:
         case list(actions):

@@ -38,6 +38,7 @@ class Referee:
         self.checker, self._make, self._settings, self._runs = checker, make, settings, runs
         self._searched: dict[tuple[Problem, str], Run] = {}
         usual = replace(settings, limits=Limits(), trace=None, audits_large_spaces=False, measures_depth=False)
+        usual = replace(usual, assumes_admissible=False)
         self.examiner = Examiner(checker, lambda: make(checker.problem, usual))
 
     def _search(self, checker: Checker, algorithm: str = "", budget: int | None = None) -> Run:
@@ -121,6 +122,7 @@ class Referee:
         judgement["lacks_moves"] = True
         run = self.weigh(self.checker.as_run(name, None), judgement)
         run.expanded, run.seconds = reply.counts.get("expanded", 0), reply.seconds or 0
+        run.generated = reply.counts.get("generated", 0)
         self.examiner.examine(run, reply)
         if "fault" in judgement or self.truth.status == "unsolvable":
             return replace(run, status="wrong" if "fault" in judgement else "unsolvable")
@@ -131,6 +133,7 @@ class Referee:
             judgement=judgement,
             lower_bound=run.lower_bound,
             expanded=run.expanded,
+            generated=run.generated,
             seconds=run.seconds,
         )
 

@@ -26,6 +26,7 @@ class Watch:
         self.problem, self.order, self.numbers = problem, list[int](), {problem.start: 0}
         self.moves = functools.lru_cache(64)(lambda state: {way[0]: way for way in problem.successors(state)})
         self.has_estimated = False
+        self._generated, self._has_expanded_a_goal = [0], False  # the first by each expansion
         self._deadline, self._most = time.monotonic() + seconds, most
         self._save, self._checkpoint = save, _FIRST_CHECKPOINT
         self._found_after: int | None = None
@@ -42,6 +43,9 @@ class Watch:
         ways, number = list(self.moves(state).values()), self.numbers.get(state, -1)
         if self.order[-1:] != [number] or self._is_taken_again(state, ways):
             self.order.append(number)
+            has_a_move_back = self.problem.skips_the_move_back and number != 0
+            self._generated.append(self._generated[-1] + len(ways) - (1 if has_a_move_back and ways else 0))
+            self._has_expanded_a_goal |= self.problem.is_goal(state)
             for _, after, _ in ways if number >= 0 else ():
                 self.numbers.setdefault(after, len(self.numbers))
         if len(self.order) >= self._most or time.monotonic() > self._deadline:
@@ -68,6 +72,15 @@ class Watch:
         """Code that has found the goal may ask again about states of its path, to name the moves."""
         before = self.order[: self._found_after]
         return before if set(self.order) == set(before) else self.order
+
+    def counts(self, is_solved: bool) -> dict[str, int]:
+        """As those of our own searches are, for which the goal is an expansion unless the rules say otherwise."""
+        expanded = len(self.expansions)
+        generated = self._generated[expanded]
+        if is_solved:
+            has_the_goal = self._has_expanded_a_goal and expanded == len(self.order)
+            expanded += int(self.problem.search_rules.count_goal == "yes") - int(has_the_goal)
+        return {"expanded": expanded, "generated": generated}
 
 
 class Watched:

@@ -86,6 +86,7 @@ KINDS = {
         view="solvers.kinds.custom.pages:CustomView",
         checker="solvers.kinds.custom.checker:CustomChecker",
         reading="solvers.kinds.custom.lines:CustomReading",
+        edit="solvers.kinds.custom.pages:draw_edit",
         definitions="solvers.kinds.custom.reading:Definitions",
     ),
     "tour": Kind(

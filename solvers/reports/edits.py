@@ -1,11 +1,20 @@
 """What a kind is given, and gives back, to show a problem before and after an edit."""
 
+import hashlib
 from collections.abc import Callable
 from typing import NamedTuple
 
+from solvers.reports.subject import Files
 from solvers.search.result import Json
 
 PICTURE_PREFIX = "assets/change-"
+
+
+def add_picture(files: Files, when: str, picture: bytes) -> str:
+    """Give its name. That comes from its content, or a browser would show the one that it has from an earlier batch."""
+    name = f"{PICTURE_PREFIX}{when}-{hashlib.sha256(picture).hexdigest()[:12]}.png"
+    files[name] = picture
+    return name
 
 
 class Side(NamedTuple):
@@ -31,4 +40,4 @@ class Drawn(NamedTuple):
 
 class Edit(NamedTuple):
     sides: list[Drawn]
-    changed: list[int] | None  # cells, where the two can be laid over each other
+    changed: list | None  # cells, where the two can be laid over each other

@@ -18,6 +18,7 @@ _MOST_SUBMISSIONS_APART = 4
 P = TypeVar("P", bound=Problem)
 
 STATUSES = ("solved", "unsolvable", "limit", "error", "wrong")
+OPTIMAL = {None: -1, False: 0, True: 1, "assumed": 2}
 HUNT_FIELDS = (
     *("size", "bushes", "distance", "fox", "rabbit", "games", "rabbit_wins", "median_rounds"),
     *("rounds", "seed", "weights", "name"),
@@ -26,7 +27,7 @@ RUN_ROW = np.dtype([
     ("status", np.uint8),  # its place in STATUSES
     ("cost", np.float64),  # NaN unless solved
     ("steps", np.float64),
-    ("optimal", np.int8),  # -1 where unknown
+    ("optimal", np.int8),  # see OPTIMAL
     ("expanded", np.int64),  # from here on, -1 where an outside solver did not tell
     ("generated", np.int64),
     ("peak_frontier", np.int64),

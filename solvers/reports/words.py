@@ -29,7 +29,8 @@ def verdict_sentence(problem: Problem, runs: list[Run], verdict: Verdict) -> str
     def amount(cost: float) -> str:
         return counted(cost, "move") if in_moves else f"a cost of {format_cost(cost)}"
 
-    bound = f" Any solution takes at least {amount(verdict.lower_bound)}." if verdict.lower_bound else ""
+    condition = " if the heuristic is admissible" if verdict.is_assumed else ""
+    bound = f" Any solution takes at least {amount(verdict.lower_bound)}{condition}." if verdict.lower_bound else ""
     if not runs and verdict.best is None:
         return "None of the chosen algorithms applies to this problem."
     if verdict.best is not None:
@@ -38,7 +39,7 @@ def verdict_sentence(problem: Problem, runs: list[Run], verdict: Verdict) -> str
             solved += " by the known solution"
         best = "shortest" if in_moves else "cheapest"
         if verdict.optimum is not None:
-            return f"{solved}, proven {best}."
+            return f"{solved}, {best}{condition}." if condition else f"{solved}, proven {best}."
         if verdict.known_optimum is None:
             return f"{solved}, not proven {best}.{bound}"
         if verdict.is_optimal(verdict.best):
@@ -118,7 +119,7 @@ def contrast_sentence(problem: Problem, runs: list[Run]) -> str:
 
 
 def _proves_its_cost(run: Run) -> bool:
-    if not run.cost or not same_cost(run.lower_bound, run.cost):
+    if not run.cost or not same_cost(run.lower_bound, run.cost) or run.is_assumed:
         return False
     if run.entry.search.promise == "none":
         return False
@@ -143,9 +144,11 @@ def _saving_sentence(informed: Run, blind: Run) -> str:
 def proof_sentence(runs: list[Run]) -> str:
     """Which run proved the optimum, or the best bound."""
     verdict = Verdict.of(runs)
-    if not verdict.lower_bound:
+    if not verdict.lower_bound or verdict.is_assumed:
         return ""
-    provers = (run for run in runs if same_cost(run.lower_bound, verdict.lower_bound))
+    provers = (
+        run for run in runs if (run.judgement or not run.is_assumed) and same_cost(run.lower_bound, verdict.lower_bound)
+    )
     run = min(
         provers,
         key=lambda run: (bool(run.judgement), run.entry.search.promise == "none", run.status != "solved", run.expanded),

@@ -10,6 +10,7 @@ from pathlib import Path
 
 from solvers.runtime.cache import cache_folder, fingerprint, lent_cache, solver_fingerprint
 
+OF_USERS = "own"  # a folder within that of the code
 _KEPT_UNUSED_SECONDS = 24 * 3600  # another version may be in use beside this one
 
 
@@ -20,7 +21,8 @@ def code_folder() -> Path:
     with contextlib.suppress(OSError):
         folder.mkdir(exist_ok=True)
         if lent := lent_cache():
-            shutil.copytree(lent / folder.name, folder, ignore=shutil.ignore_patterns("*.lock"), dirs_exist_ok=True)
+            left_out = shutil.ignore_patterns("*.lock", OF_USERS)
+            shutil.copytree(lent / folder.name, folder, ignore=left_out, dirs_exist_ok=True)
         os.utime(folder)
         for other in cache_folder().glob("code-*"):
             if time.time() - other.stat().st_mtime > _KEPT_UNUSED_SECONDS:

@@ -13,7 +13,8 @@ import functools
 import inspect
 import operator
 from collections import Counter
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from pathlib import Path
 from typing import Any, TypeVar
 
 import filelock
@@ -27,7 +28,7 @@ from numba.extending import (
     typeof_impl,
 )
 
-from solvers.runtime.code_cache import StoredCode, code_folder
+from solvers.runtime.code_cache import OF_USERS, StoredCode, code_folder
 from solvers.runtime.notices import COMPILING, announce
 from solvers.runtime.structs import struct_type
 
@@ -60,15 +61,33 @@ class _CompileNotice(event.Listener):
         pass
 
 
+@contextlib.contextmanager
+def _cached_in(folder: Path) -> Iterator[None]:
+    usual_folder, numba.config.CACHE_DIR = numba.config.CACHE_DIR, str(folder)
+    try:
+        yield
+    finally:
+        numba.config.CACHE_DIR = usual_folder
+
+
+def cached_callback(function: Callable[..., Any], signature: str, digest: str) -> Any:
+    """A C function. `digest` stands for all that it calls, as Numba's cache does not look at that."""
+    folder = code_folder() / OF_USERS / digest
+    folder.mkdir(parents=True, exist_ok=True)
+    stored = StoredCode(folder, function.__qualname__)
+    with filelock.FileLock(stored.lock), _cached_in(folder):
+        stored.discard_if_damaged()
+        callback = numba.cfunc(signature, cache=True)(function)
+        stored.vouch()
+    return callback
+
+
 def kernel(function: F) -> F:
     if IS_INTERPRETED:
         return np.errstate(over="ignore")(function)  # hashes wrap round on purpose
     folder = code_folder()
-    usual_folder, numba.config.CACHE_DIR = numba.config.CACHE_DIR, str(folder)
-    try:
+    with _cached_in(folder):
         dispatcher = numba.njit(cache=True, nogil=True, **_OPTIONS)(function)
-    finally:
-        numba.config.CACHE_DIR = usual_folder
     cache, stored = dispatcher._cache, StoredCode(folder, function.__name__)
     compile_or_load, save = dispatcher.compile, cache.save_overload
 

@@ -60,10 +60,17 @@ def call_address(address: int) -> float:
     return ctypes.CFUNCTYPE(ctypes.c_double)(address)()
 
 
+def call_method(address: int, owner: int, row: int, length: int, number: int) -> float:
+    """The same, with four whole numbers as its arguments. A function that takes none ignores them."""
+    return ctypes.CFUNCTYPE(ctypes.c_double, *[ctypes.c_int64] * 4)(address)(owner, row, length, number)
+
+
 @_in_compiled_code(call_address, types.float64)
-def _call_address(context: Any, builder: Any, _signature: Any, arguments: Any) -> Any:
-    pointer = context.get_function_pointer_type(types.ExternalFunctionPointer(types.float64(), id))
-    return builder.call(builder.inttoptr(arguments[0], pointer), [])
+@_in_compiled_code(call_method, types.float64)
+def _call_address(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
+    address, *numbers = (context.cast(builder, *given, types.int64) for given in zip(arguments, signature.args))
+    shape = ir.FunctionType(ir.DoubleType(), [number.type for number in numbers])
+    return builder.call(builder.inttoptr(address, shape.as_pointer()), numbers)
 
 
 def tuple_reader(question: Array, columns: int) -> Any:

@@ -45,7 +45,7 @@ def struct_type(cls: Any) -> type[Struct]:
     def type_of(value: tuple, context: Any) -> Struct:
         return own_type({name: typeof_impl(field, context) for name, field in zip(cls._fields, value)})
 
-    register_model(own_type)(_Pointer)
+    register_model(own_type)(Pointer)
     unbox(own_type)(_unbox)
     return own_type
 
@@ -57,7 +57,7 @@ def _layout(type_models: Any, field_type: Any) -> ir.Type:
     return type_models[field_type].get_value_type()
 
 
-class _Pointer(models.PrimitiveModel):
+class Pointer(models.PrimitiveModel):
     def __init__(self, type_models: Any, struct: Struct) -> None:
         super().__init__(type_models, struct, _layout(type_models, struct).as_pointer())
 

@@ -36,6 +36,7 @@ class Face(abc.ABC):
     # What a search may count on.
 
     abilities: ClassVar[frozenset[Ability]] = USUAL_ABILITIES
+    skips_the_move_back: ClassVar[bool] = False  # every move can be undone, and our searches never do that at once
 
     @property
     def heuristics(self) -> tuple[str, ...]:
@@ -78,6 +79,10 @@ class Face(abc.ABC):
     def total(self, costs: Sequence[float]) -> float:
         cost = math.fsum(costs)
         return int(cost) if cost.is_integer() else cost
+
+
+def method_of_heuristic(name: str) -> str:
+    return "heuristic" if name == GIVEN else _NAMED + name
 
 
 def heuristics_of(thing: object) -> dict[str, Callable[[State], float]]:

@@ -11,12 +11,13 @@ from solvers.search.algorithm import Algorithm
 from solvers.search.records import Judgement
 
 Status = Literal["solved", "unsolvable", "limit", "error", "wrong"]
+Optimal = bool | Literal["assumed"] | None
 COUNTS = ("expanded", "generated", "peak_frontier", "seconds")
 Json = dict[str, Any]
 MOST_NODES = 2**30 - 1  # of a search that stores its states, as they are numbered in 32 bits
 ENDLESS = 1e30  # stands for infinity, which JSON lacks
 _OPTIONAL = (
-    *("max_depth", "path", "action_names", "action_costs", "reason"),
+    *("max_depth", "path", "action_names", "action_costs", "reason", "is_assumed"),
     *("heuristic_calls", "heuristic_seconds", "judgement"),
 )
 _ROUNDING_OF_A_SEARCH = 1e-10  # relative: it sums fractions one by one, and rounds √2
@@ -41,7 +42,7 @@ class Run:
     status: Status = "limit"
     cost: float | None = None
     steps: int | None = None
-    optimal: bool | None = None
+    optimal: Optimal = None
     expanded: int = 0
     generated: int = 0
     peak_frontier: int = 0
@@ -53,6 +54,7 @@ class Run:
     action_costs: list[float] | None = None
     lower_bound: float = 0  # no solution is cheaper: this run's proof, whether or not it finished
     admissible: bool | None = None  # its heuristic, if it has one and that is known
+    is_assumed: bool | None = None  # its bound rests on the user's word that the heuristic is admissible
     message: str = ""  # why it stopped, or what went wrong
     reason: str | None = None  # why there is no path, where that is plain
     frontier_sizes: list[list[int]] = field(default_factory=list)  # [expanded, waiting]
@@ -91,7 +93,7 @@ class Run:
 
     @property
     def may_prove(self) -> bool:
-        return not self.entry.heuristic or self.admissible is True
+        return not self.entry.heuristic or self.admissible is True or bool(self.is_assumed)
 
     @property
     def entry(self) -> Algorithm:
@@ -160,6 +162,7 @@ class Verdict:
     lower_bound: float
     published: Published | None = None
     refereed: float | None = None  # the optimum, as it was proven to judge submissions by
+    is_assumed: bool = False  # the lower bound rests on the user's word
 
     @classmethod
     def of(cls, runs: list[Run], published: Published | None = None) -> "Verdict":
@@ -170,7 +173,9 @@ class Verdict:
         judgements = (run.judgement for run in runs if run.judgement)
         refereed = next((judgement["optimum"] for judgement in judgements if "optimum" in judgement), None)
         bound = 0 if status == "unsolvable" else max((run.lower_bound for run in runs), default=0)
-        return cls(status, best, bound, published, refereed)
+        proven = max((run.lower_bound for run in runs if not run.is_assumed), default=0)
+        is_assumed = proven < bound and not same_cost(proven, bound) and refereed is None
+        return cls(status, best, bound, published, refereed, is_assumed)
 
     def knowing(self, solution: float | None) -> "Verdict":
         """With the cost of a solution that no run found, but that was replayed."""
@@ -196,14 +201,24 @@ class Verdict:
         is_beaten = self.best is not None and self.best < self.published.cost - slack
         return None if is_beaten or self.lower_bound > self.published.cost + slack else cost
 
-    def is_optimal(self, cost: float | None) -> bool | None:
+    def is_optimal(self, cost: float | None) -> Optimal:
         if cost is None or self.known_optimum is None:
             return None
-        return (
-            self.published.is_met_by(cost)
-            if self.published and self.optimum is None and self.refereed is None
-            else same_cost(cost, self.known_optimum)
-        )
+        if self.published and self.optimum is None and self.refereed is None:
+            return self.published.is_met_by(cost)
+        if not same_cost(cost, self.known_optimum):
+            return False
+        return "assumed" if self.is_assumed else True
+
+
+def _withdraw_assumptions(runs: list[Run], cost: float, finder: str) -> None:
+    """A path that beats an assumed bound shows that its heuristic is not admissible."""
+    beaten = (run for run in runs if run.is_assumed and exceeds(run.lower_bound, cost, _ROUNDING_OF_A_SEARCH))
+    refuted = {run.entry.heuristic for run in beaten}
+    for run in runs:
+        if run.is_assumed and run.entry.heuristic in refuted:
+            run.admissible, run.is_assumed, run.lower_bound = False, None, 0
+            run.message = f"Its heuristic is not admissible, as {finder} found a path that costs {format_cost(cost)}."
 
 
 def _withdraw_refuted(runs: list[Run]) -> None:
@@ -212,6 +227,7 @@ def _withdraw_refuted(runs: list[Run]) -> None:
     if not solved:
         return
     cost, finder = min(solved)
+    _withdraw_assumptions(runs, cost, finder)
     for run in runs:
         if run.status == "unsolvable":
             claim = "that there is no path"

@@ -17,6 +17,9 @@ class Settings:
     trace: int | None = None  # expansions; by default a short search is traced whole
     audits_large_spaces: bool = True  # which may take far longer than one search
     measures_depth: bool = True
+    runs_several: bool = True  # searches of each problem, which may share their work
+    lists_in_full: bool = True  # a check wants all of a plain problem's states
+    assumes_admissible: bool = False  # the user's heuristics
 
     def traced(self, run: Run) -> int:
         """How many of its expansions."""
@@ -31,9 +34,11 @@ class Settings:
         return {code: replace(self, heuristics=tuple(own)) for code, own in files.items()}
 
     def skips_the_audit_of(self, kind: str, heuristic: str | None) -> bool:
-        """For one search from Python, a function is asked only about the states that the search meets."""
+        """For one search from Python, or on the user's word, a function is asked only where the search goes."""
         own = self.own(kind).get(heuristic or "")
-        return own is not None and isinstance(own.code, Given) and not self.audits_large_spaces
+        if own is None:
+            return False
+        return self.assumes_admissible or (isinstance(own.code, Given) and not self.audits_large_spaces)
 
     def own(self, kind: str) -> dict[str, UserHeuristic]:
         """A level is a maze to the command line."""

@@ -60,7 +60,7 @@ def _mark_of(question: str, run: Run, audit: Audit | None, marking: Marking, req
         algorithm=run.algorithm,
         status=run.status,
         cost=run.cost,
-        optimal=run.optimal,
+        optimal=None if run.optimal == "assumed" else run.optimal,
         fault=fault,
         mistake=judgement.get("mistake", ""),
         audit=_verdicts_of(audit, require),

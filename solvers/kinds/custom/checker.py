@@ -19,6 +19,9 @@ class CustomChecker(Checker[Custom]):
         """The name and the start; then each argument as a Python literal."""
         source = self.problem.source
         arguments = source.arguments if isinstance(source, Recipe) else ()
+        if isinstance(source, Recipe) and (grid := source.grid):
+            names = [[sorted(grid[row, column]) for column in range(grid.columns)] for row in range(grid.rows)]
+            arguments += (("grid", repr(names)),)
         return "\n".join([f"custom {self.problem.group}", self.problem.about.start, *map("=".join, arguments), ""])
 
     def read(self, answer: str) -> list[str]:
@@ -49,6 +52,10 @@ class CustomChecker(Checker[Custom]):
     def as_a_line(self, file: str) -> tuple[str, Case | None]:
         source = self.problem.source
         assert isinstance(source, Recipe)
+        if source.grid:
+            is_of_text = all(len(name) == 1 for name in source.grid.names)
+            text = "".join("".join(row) + "\n" for row in source.grid.symbols)
+            return f"problem {source.name} file={file}", Case(text) if is_of_text else None
         values = {name: ast.literal_eval(value) for name, value in source.arguments}
         has_a_file = isinstance(values.get("text"), str) and "\n" in values["text"]
         words = [

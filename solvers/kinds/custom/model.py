@@ -8,6 +8,10 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from typing import Any, ClassVar, NamedTuple, Self
 
+import psutil
+
+from solvers.kinds.custom.grid import Grid
+from solvers.kinds.custom.rows import as_array
 from solvers.kinds.custom.snapshots import value_of, with_snapshots
 from solvers.kinds.custom.spellings import calls_of, is_a_problem
 from solvers.kinds.plain.calls import Calls, drawing_by, in_order
@@ -21,7 +25,8 @@ from solvers.search.result import Run
 from solvers.search.rules import USUAL, SearchRules
 from solvers.search.wording import action_names, one_line, plain_text
 
-_LONGEST_DESCRIPTION = 1500
+_LONGEST_DESCRIPTION, _LONGEST_DRAWN_TEXT = 1500, 30_000
+_ROOM_FOR_OBJECTS = 500_000_000  # bytes, with our own
 _PLAIN = int | float | str | tuple | list | dict | frozenset
 
 
@@ -32,6 +37,7 @@ class Recipe(NamedTuple):
     name: str
     arguments: tuple[tuple[str, str], ...] = ()  # each as a Python literal
     place: int | None = None  # where that gives a list
+    grid: Grid | None = None  # the argument of that name
 
 
 @dataclass(frozen=True, eq=False)
@@ -51,19 +57,43 @@ class About(NamedTuple):
     description: str
 
 
-@functools.lru_cache(maxsize=1)
+_made: dict[tuple[Recipe, str], Any] = {}
+
+
 def made_by(recipe: Recipe) -> Any:
+    """An object is kept from the reading to the search, as it may have built tables, while there is room."""
+    key = recipe, recipe.grid.title if recipe.grid else ""
+    if key not in _made:
+        if _made and psutil.Process().memory_info().rss > _ROOM_FOR_OBJECTS:
+            _made.clear()
+        _made[key] = _make(recipe)
+    return _made[key]
+
+
+def _named_by(recipe: Recipe) -> Any:
     thing = getattr(loaded(recipe.code), recipe.name, None)
     if thing is None:
         raise InputError(f"{recipe.code.main.file} has no {recipe.name}.")
+    return thing
+
+
+def first_parameter_of(recipe: Recipe) -> str:
+    """For a host. Nothing, unless it is a class or a function."""
+    thing = _named_by(recipe)
+    return next(iter(inspect.signature(thing).parameters), "") if callable(thing) and not is_a_problem(thing) else ""
+
+
+def _make(recipe: Recipe) -> Any:
+    thing = _named_by(recipe)
     if callable(thing) and not is_a_problem(thing):
         arguments = {name: ast.literal_eval(value) for name, value in recipe.arguments}
+        arguments |= {"grid": recipe.grid} if recipe.grid else {}
         try:
             inspect.signature(thing).bind(**arguments)
         except TypeError as error:
             raise InputError(
                 f"{recipe.name}{inspect.signature(thing)} cannot be called: {error}. "
-                f"Give its values on a line, as in: problem {recipe.name} NAME=VALUE"
+                f"Give it files, or its values on a line, as in: problem {recipe.name} NAME=VALUE"
             ) from None
         with users_code(lambda: f"{recipe.name} could not be made"):
             thing = thing(**arguments)
@@ -96,7 +126,7 @@ class Custom(Problem):
         with users_code(lambda: f"{self.name} could not be made"):
             calls = calls_of(thing if isinstance(source, Live) or source.place is None else thing[source.place])
             # A student's later states may hold a list where the start has none. Others need not pay for that.
-            if not is_hashable(calls.start) or (self.code and self.code.own):
+            if not is_hashable(calls.start) or (self.code and self.code.own and calls.as_theirs is not as_array):
                 calls = with_snapshots(calls)
         if not is_hashable(calls.start):
             raise InputError(f"the start, {told(calls.start)}, is a {type(calls.start).__name__}. {HASHABLE}")
@@ -118,6 +148,10 @@ class Custom(Problem):
             names = action_names(action for action, _, _ in found)
             return iter([(name, after, float(cost)) for name, (_, after, cost) in zip(names, found)])
 
+    @property
+    def is_of_rows(self) -> bool:
+        return self.calls.as_theirs is as_array
+
     def as_json(self, state: State) -> str:
         return self.labels([state])[0]
 
@@ -125,12 +159,14 @@ class Custom(Problem):
         label, labels = getattr(self.calls.thing, "label", None), list[str]()
         with users_code(lambda: f"The label of {told(states[len(labels)])} could not be made"):
             for state in states:
-                labels.append(one_line(str(label(value_of(state))) if callable(label) else plain_text(state)))
+                labels.append(
+                    one_line(str(label(self.calls.as_theirs(state))) if callable(label) else plain_text(state))
+                )
         return labels
 
     def drawing(self, state: State) -> Drawing | None:
         with users_code(lambda: f"The state {told(state)} could not be drawn"):
-            return drawing_by(self.calls.thing, value_of(state))
+            return drawing_by(self.calls.thing, self.calls.as_theirs(state))
 
     def for_python(self, state: State) -> State:
         return value_of(state)
@@ -168,13 +204,25 @@ class Custom(Problem):
     def identity(self) -> Identity:
         source = self.source
         if isinstance(source, Recipe):
-            call, code = fingerprint(ascii(source[1:])), source.code.digest
+            grid = (source.grid.digest,) if source.grid else ()
+            call, code = fingerprint(ascii((source.name, source.arguments, source.place)), *grid), source.code.digest
         else:
             values = getattr(source.thing, "__dict__", {}).items()
             plain = [(name, value) for name, value in values if isinstance(value, _PLAIN) and name[:1] != "_"]
             call, code = fingerprint(ascii(plain)), type(source.thing).__name__
         content = fingerprint(code, call, ascii(self.about.start))[:12]
-        return Identity(content, content, self.about.start, call)
+        return Identity(content, self.shared_layout.digest if self.shared_layout else content, self.about.start, call)
+
+    @functools.cached_property
+    def shared_layout(self) -> Grid | None:
+        """The level that it was made from. A text counts as a grid of its letters, unless it gave several problems."""
+        if not isinstance(self.source, Recipe) or self.source.grid:
+            return getattr(self.source, "grid", None)
+        literal = dict(self.source.arguments).get("text", "")
+        text = ast.literal_eval(literal) if 0 < len(literal) <= _LONGEST_DRAWN_TEXT else None
+        if not isinstance(text, str) or "\n" not in text or self.source.place is not None:
+            return None
+        return Grid.of_symbols(self.name, [list(line.rstrip()) for line in text.splitlines()])
 
     @property
     def directory(self) -> str:

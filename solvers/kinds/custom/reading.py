@@ -1,12 +1,13 @@
 """--problem, and the lines of a list that make problems of what it names. Their code runs in a host process."""
 
 import ast
+import contextlib
 import functools
 import os
 import re
 import warnings
-from collections.abc import Callable, Iterator, Sequence
-from typing import NamedTuple
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from typing import Any, NamedTuple
 
 from solvers.formats import options as option
 from solvers.formats.entries import MOST_PROBLEMS
@@ -14,7 +15,8 @@ from solvers.formats.marking import MARKING_OPTIONS
 from solvers.formats.options import Options
 from solvers.judge.heuristics import check_that_it_loads, read_code
 from solvers.judge.host import close_hosts, in_a_host
-from solvers.kinds.custom.model import About, Custom, OfEachStudent, Recipe, described
+from solvers.kinds.custom.grid import Grid
+from solvers.kinds.custom.model import About, Custom, OfEachStudent, Recipe, described, first_parameter_of
 from solvers.runtime.errors import InputError, UserCodeError, quoted
 from solvers.runtime.limits import Allowance
 from solvers.runtime.user_code import Module, UserCode
@@ -22,6 +24,7 @@ from solvers.search.rules import RULE_OPTIONS
 
 OUR_OPTIONS = ("name", "expect", "algorithms", "owner", "softlocks", *RULE_OPTIONS, *MARKING_OPTIONS)
 PROBLEM_LINE = re.compile(r"\s*problem\s+([^\W\d]\w*)(?:\[(\d{1,9})])?(?=\s*$|\s+#|(\s+[^\W\d][\w-]*\s*=))")
+_NAMING = re.compile(r'^[ \t"]*problem\s+(\w+)', re.MULTILINE)
 _LONGEST_TITLE = 80
 
 
@@ -59,8 +62,12 @@ class Definitions:
         given: Sequence[str] = (),
         allowance: Allowance | None = None,
         locate: Callable[[str], Located] | None = None,
+        run: Callable[[Callable[[], Any]], Any] = lambda call: call(),
     ) -> None:
-        self.allowance = allowance or Allowance()
+        """`run` makes a call in the process that will search first, so that its host need build nothing again."""
+        self.allowance, self._run = allowance or Allowance(), run
+        self.for_files: list[str] = []  # the names of those that are called for each file
+        self.first_parameter = functools.cache(self._first_parameter)
         self.recipes: dict[str, Recipe] = {}
         self._used: set[str] = set()
         self._of_each_student: dict[str, Recipe] = {}
@@ -97,12 +104,35 @@ class Definitions:
         names = (name for name in self.recipes if name not in self._used)
         return [(self.recipes[name].code.main.file, ProblemLine(name, None, {}, {})) for name in names]
 
-    def problems(self, line: ProblemLine, text_of: Callable[[str], str]) -> Iterator[Custom]:
+    def named_in(self, text: str) -> set[str]:
+        return {found[1] for found in _NAMING.finditer(text)} & self.recipes.keys()
+
+    def choose_those_for_files(self, texts: Iterable[str]) -> bool:
+        """Those that no line names, and whose first parameter is `text` or `grid`. Give whether there is one."""
+        named = {name for text in texts for name in self.named_in(text)}
+        others = (name for name in self.recipes if name not in named and name not in self._of_each_student)
+        self.for_files = [name for name in others if self.first_parameter(name) in ("text", "grid")]
+        self._used.update(self.for_files)
+        return bool(self.for_files)
+
+    def _first_parameter(self, name: str) -> str:
+        """Nothing, where its code does not load: making the problem will tell of that."""
+        is_at_hand = name in self.recipes and self.recipes[name] is not self._of_each_student.get(name)
+        with contextlib.suppress(InputError):
+            return self._in_a_host(first_parameter_of, self.recipes[name]) if is_at_hand else ""
+        return ""
+
+    def _in_a_host(self, function: Callable[[Recipe], Any], recipe: Recipe) -> Any:
+        return self._run(functools.partial(_hosted, self.allowance, function, recipe))
+
+    def problems(self, line: ProblemLine, level: Grid | str | None = None) -> Iterator[Custom]:
         if line.name not in self.recipes:
             known = f" These are loaded: {', '.join(self.recipes)}." if self.recipes else ""
             raise InputError(f"{line.name} is not loaded. Add --problem FILE.py:{line.name} to the command.{known}")
         self._used.add(line.name)
-        recipe = self.recipes[line.name]._replace(arguments=_literals(line.arguments, text_of))
+        recipe = self.recipes[line.name]._replace(arguments=_literals(line.arguments, level))
+        if isinstance(level, Grid):
+            recipe = recipe._replace(grid=level)
         if line.name in self._of_each_student and not line.options.keys() & {"like", "call"}:
             recipe = recipe._replace(code=self._of_each_student[line.name].code, place=line.place)
             yield OfEachStudent(recipe, line.options.get("name", line.title(line.place)), About("", None, (), ""))
@@ -111,10 +141,7 @@ class Definitions:
             raise InputError(
                 f"only students have {recipe.code.main.file}, and like= or call= needs a problem of your own."
             )
-        try:
-            found = in_a_host(recipe.code, self.allowance, line.name, described, recipe)
-        except UserCodeError as error:
-            raise InputError(str(error)) from None
+        found = self._in_a_host(described, recipe)
         found = [(place, about) for place, about in found if line.place in (None, place)]
         if not 0 < len(found) <= MOST_PROBLEMS:
             raise InputError(f"{line.title(line.place)} gives {len(found):,} problems. Give 1 to {MOST_PROBLEMS:,}.")
@@ -125,15 +152,22 @@ class Definitions:
         close_hosts()
 
 
-def _literals(arguments: Options, text_of: Callable[[str], str]) -> tuple[tuple[str, str], ...]:
+def _hosted(allowance: Allowance, function: Callable[[Recipe], Any], recipe: Recipe) -> Any:
+    try:
+        return in_a_host(recipe.code, allowance, recipe.name, function, recipe)
+    except UserCodeError as error:
+        raise InputError(str(error)) from None
+
+
+def _literals(arguments: Options, level: Grid | str | None) -> tuple[tuple[str, str], ...]:
     if "file" in arguments and "text" in arguments:
         raise InputError("file= gives the text, and so does text=. Keep one.")
     literals = {name: _literal(value) for name, value in arguments.items() if name != "file"}
     for name in literals:
         if not name.isidentifier():
             raise InputError(f"{quoted(name)} is no option of a problem's line, and no name in Python.")
-    if "file" in arguments:
-        literals["text"] = repr(text_of(option.unquoted(arguments["file"])))
+    if isinstance(level, str):
+        literals["text"] = repr(level)
     return tuple(sorted(literals.items()))
 
 

@@ -75,7 +75,7 @@ def _frozen(value: Any) -> Hashable:
     return frozenset(value) if isinstance(value, set) else value
 
 
-def of_values(function: Callable[[Any], Any]) -> Callable[[State], Any]:
+def _of_values(function: Callable[[Any], Any]) -> Callable[[State], Any]:
     return lambda state: function(value_of(state))
 
 
@@ -86,7 +86,8 @@ def with_snapshots(calls: Calls) -> Calls:
 
     return calls._replace(
         start=_snapshot_of(calls.start),
-        is_goal=of_values(calls.is_goal),
+        is_goal=_of_values(calls.is_goal),
         successors=successors,
-        heuristics={name: of_values(heuristic) for name, heuristic in calls.heuristics.items()},
+        heuristics={name: _of_values(heuristic) for name, heuristic in calls.heuristics.items()},
+        as_theirs=value_of,
     )

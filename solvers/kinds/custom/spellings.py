@@ -7,6 +7,7 @@ import numbers
 from collections.abc import Callable, Iterator
 from typing import Any, NamedTuple
 
+from solvers.kinds.custom.rows import Rows, is_written_as_rows
 from solvers.kinds.plain.calls import Calls
 from solvers.runtime.errors import InputError, UserCodeError
 from solvers.search.face import GIVEN, heuristics_of
@@ -20,9 +21,8 @@ class Node(NamedTuple):
 
 
 def is_a_problem(thing: object) -> bool:
-    return not isinstance(thing, type) and any(
-        hasattr(thing, name) for name in ("successors", "getSuccessors", "getStartState", "actions")
-    )
+    has_a_method = any(hasattr(thing, name) for name in ("successors", "getSuccessors", "getStartState", "actions"))
+    return not isinstance(thing, type) and (has_a_method or is_written_as_rows(thing))
 
 
 def calls_of(thing: Any) -> Calls:
@@ -33,6 +33,10 @@ def calls_of(thing: Any) -> Calls:
         calls = _berkeley(thing)
     elif all(hasattr(thing, name) for name in ("actions", "result", "initial")):
         calls = _aima(thing)
+    elif is_written_as_rows(thing):
+        for name in ("start", "is_goal"):
+            _part(thing, name)
+        calls = Rows(thing).calls
     else:
         calls = _ours(thing)
     if inspect.isgeneratorfunction(calls.is_goal):
@@ -107,5 +111,6 @@ def _part(thing: object, *names: str) -> Any:
             return getattr(thing, name)
     raise InputError(
         f"{type(thing).__name__} is no problem, as it has no {names[0]}. "
-        "A problem has start, is_goal(state) and successors(state), or AIMA's or Berkeley's methods."
+        "A problem has start, is_goal(state) and successors(state); or moves and apply(state, move) in place of "
+        "successors; or AIMA's or Berkeley's methods."
     )

@@ -64,7 +64,7 @@ class GraphSolver(BaseSolver[Graph]):
         names, unit = self.network.names, self.network.unit
         return Words(
             lambda _, node: names[node],
-            lambda space, edge: format_cost(space.step_cost(0, edge, 0) / unit),
+            lambda space, node, edge: format_cost(space.step_cost(node, edge, 0) / unit),
             _FRONTIER_TRACED,
             unit,
         )

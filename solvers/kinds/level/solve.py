@@ -2,14 +2,14 @@
 
 import functools
 from collections.abc import Sequence
-from typing import cast
+from dataclasses import replace
+from typing import NamedTuple, cast
 
 import numpy as np
 
 from solvers.kinds.level.contents import MOST_BOXES
 from solvers.kinds.level.distances import Distances
 from solvers.kinds.level.heuristics import ASKED, BLIND, PUSHES, SPANNING_TREE, THINGS_LEFT, Estimator
-from solvers.kinds.level.listing import Listed, list_states
 from solvers.kinds.level.model import BUDGET, PROVING_BUDGET, Level, LevelState
 from solvers.kinds.level.reasons import plain_reason
 from solvers.kinds.level.space import START, LevelSpace, Map, row_of, state_of
@@ -20,6 +20,7 @@ from solvers.runtime.errors import BrokenAssumption
 from solvers.search.directions import NAMES, spell
 from solvers.search.engine.driver import Route, Setup
 from solvers.search.engine.listed import ListingSolver
+from solvers.search.engine.lister import list_states
 from solvers.search.engine.solver import Found
 from solvers.search.engine.space import Space
 from solvers.search.engine.tally import UNLIMITED
@@ -36,6 +37,12 @@ _FIRST_CAPACITY, _SLICE_WITH_CALLS = 1024, 8192
 _QUICK_BUDGET = 100_000  # nodes, for a listing that nobody asked for, or a search that is known to be in vain
 _AUDIT_WORK = 500_000_000  # states times the square of the things to visit
 _ESTIMATE = record_type(estimate=np.float64, tree=np.float64)
+
+
+class Listed(NamedTuple):
+    listing: Listing
+    rows: Array
+    is_entered: Array  # by cell
 
 
 class LevelSolver(ListingSolver[Level]):
@@ -142,7 +149,7 @@ class LevelSolver(ListingSolver[Level]):
     def words(self) -> Words:
         return Words(
             lambda space, node: state_of(self.problem, cast(LevelSpace, space).known.rows[node]),
-            lambda _, move: NAMES[move],
+            lambda _, __, move: NAMES[move],
         )
 
     def record(self, run: Run) -> Recording:
@@ -159,9 +166,15 @@ class LevelSolver(ListingSolver[Level]):
 
     def _list(self, budget: int) -> Listed:
         """A player may push a box onto a dead square, though no search does."""
-        ground = Map.new(self._distances, avoids_dead_squares=False)
-        space = LevelSpace.new(self.problem, ground, self._estimator(None), _FIRST_CAPACITY, USUAL.moves())
-        return list_states(space, self.settings.limits.max_nodes or budget, np.isinf(self._distances.pushes))
+        level, ground = self.problem, Map.new(self._distances, avoids_dead_squares=False)
+        space = LevelSpace.new(level, ground, self._estimator(None), _FIRST_CAPACITY, USUAL.moves())
+        sizes = {"capacity": _FIRST_CAPACITY, "node_bytes": space.known.rows[0].nbytes, "most_successors": 4}
+        setup = Setup(new_space=lambda *_: space, rules=USUAL, start=START, grows=True, **sizes)
+        listing, grown, _ = list_states(setup, self.settings.limits.max_nodes or budget)
+        rows = cast(LevelSpace, grown).known.rows[: listing.count]  # a new space numbers them as they are listed
+        space.is_entered[rows[:, 0]] = True
+        doomed = np.isinf(self._distances.pushes)[rows[:, ground.first_box :]].any(axis=1)
+        return Listed(replace(listing, doomed=doomed), rows, space.is_entered)
 
     @property
     def listed(self) -> Listed:

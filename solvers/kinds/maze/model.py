@@ -129,6 +129,7 @@ class Maze(Problem):
 
     kind: ClassVar[str] = "maze"
     abilities: ClassVar[frozenset[Ability]] = ABILITIES
+    skips_the_move_back: ClassVar[bool] = True
     ordering: ClassVar[Ordering] = BY_DIRECTION
 
     def __post_init__(self) -> None:

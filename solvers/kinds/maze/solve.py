@@ -41,7 +41,7 @@ class MazeSolver(BaseSolver[Maze]):
 
     @property
     def words(self) -> Words:
-        return Words(lambda _, cell: divmod(cell, self.problem.terrain.columns), lambda _, move: NAMES[move])
+        return Words(lambda _, cell: divmod(cell, self.problem.terrain.columns), lambda _, __, move: NAMES[move])
 
     def prepare(self, heuristic: str) -> None:
         self.own[heuristic].caller()
@@ -69,7 +69,7 @@ class MazeSolver(BaseSolver[Maze]):
     def proven(self, run: Run, bound: float) -> float:
         """A clean sample will do: it holds every cell that the search asked about, and the bound rests on no others."""
         is_unaudited = self.settings.skips_the_audit_of("maze", run.entry.heuristic)
-        return 0 if run.admissible is False or is_unaudited else bound
+        return 0 if run.admissible is False or (is_unaudited and not run.is_assumed) else bound
 
     def is_consistent(self, run: Run) -> bool:
         name = run.entry.heuristic or ""

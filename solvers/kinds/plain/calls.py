@@ -19,6 +19,7 @@ class Calls(NamedTuple):
     heuristics: dict[str, Estimate]
     makes_states: Callable[..., Any]  # the function that is at fault for a bad state
     makes_costs: Callable[..., Any]
+    as_theirs: Callable[[State], Any] = lambda state: state  # a state as their own methods take it
 
 
 def in_order(successors: Successors, order: tuple[str, ...], label: Callable[[State], str]) -> Successors:

@@ -17,6 +17,7 @@ from solvers.search.result import ENDLESS
 from solvers.search.wording import one_line, plain_text
 
 MOST_SUCCESSORS, DEAREST_ACTION = 100_000, 1e12
+_FIRST_WATCHED = 4  # successors, after each of which the state must be as it was
 HASHABLE = (
     "A state must be hashable: define __eq__ and __hash__. It may hold lists, sets and dicts if the start holds one."
 )
@@ -46,7 +47,7 @@ def users_code(doing: Callable[[], str]) -> Iterator[None]:
         Activity.flag[0] = before
 
 
-def _place(function: Callable[..., Any], running: object = None) -> str:
+def place_of(function: Callable[..., Any], running: object = None) -> str:
     """The line at which their generator stands, or else that of their function."""
     code = getattr(inspect.unwrap(function), "__code__", None)
     if code is None:
@@ -61,7 +62,7 @@ def verify(calls: Calls, state: State, text_before: str, earlier: Sequence[tuple
     """Ask for the successors again, slowly. Raise if they are unusable, or are not the earlier ones."""
 
     def explained(what: str, function: Callable[..., Any] = calls.makes_states) -> str:
-        return f"At the state {one_line(text_before)}, {what}{_place(function, given)}"
+        return f"At the state {one_line(text_before)}, {what}{place_of(function, given)}"
 
     def fault(what: str, function: Callable[..., Any] = calls.makes_states) -> UserCodeError:
         return UserCodeError(explained(what, function))
@@ -77,7 +78,8 @@ def verify(calls: Calls, state: State, text_before: str, earlier: Sequence[tuple
     if not hasattr(given, "__iter__"):
         raise fault(f"the successors are {reprlib.repr(given)}. Yield each, or return a list of them.")
     for successor in itertools.islice(given, MOST_SUCCESSORS + 1):
-        check_the_state()
+        if len(found) < _FIRST_WATCHED:
+            check_the_state()
         if not isinstance(successor, tuple | list) or len(successor) != 3:
             raise fault(f"a successor is {reprlib.repr(successor)}. Give its action, its state and its cost.")
         action, after, cost = successor
@@ -87,6 +89,7 @@ def verify(calls: Calls, state: State, text_before: str, earlier: Sequence[tuple
             mend = f"A cost is a number from 0 to {DEAREST_ACTION:g}."
             raise fault(f"the action {told(action)} costs {reprlib.repr(cost)}. {mend}", calls.makes_costs)
         found.append((after, cost))
+    check_the_state()
     if len(found) > MOST_SUCCESSORS:
         raise fault(f"there are more successors than the limit of {MOST_SUCCESSORS:,}.")
     if earlier is not None and found != [(after, cost) for _, after, cost in earlier]:
@@ -98,7 +101,7 @@ def changed(calls: Calls, state: State, successors: Sequence[State]) -> Unsteady
     if unequal := next((type(after) for after in successors if type(after).__eq__ is object.__eq__), None):
         mend = f"No two of {unequal.__name__} are equal: define its __eq__ and __hash__."
     what = f"At the state {told(state)}, the successors changed from one call to the next."
-    return UnsteadyProblem(f"{what} {mend}{_place(calls.makes_states)}")
+    return UnsteadyProblem(f"{what} {mend}{place_of(calls.makes_states)}")
 
 
 def is_hashable(state: State) -> bool:

@@ -81,6 +81,7 @@ class Puzzle(Problem):
 
     kind: ClassVar[str] = "puzzle"
     abilities: ClassVar[frozenset[Ability]] = ABILITIES
+    skips_the_move_back: ClassVar[bool] = True
     ordering: ClassVar[Ordering] = Ordering("directions", (("cs188", "UDLR"),))
     cost_is_moves: ClassVar[bool] = True
     usual_heuristic: ClassVar[str] = "manhattan"

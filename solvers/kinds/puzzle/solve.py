@@ -36,7 +36,9 @@ _FIRST_CAPACITY = 4096
 _NODES_WORTH_COMPILING = 10_000
 _FAIR_BUDGET = 6_000_000  # nodes times the side, as a node costs more on a larger board
 _TILES_AT_ONCE = 1 << 20
-_WORDS = Words(lambda space, node: traced_board(cast(PuzzleSpace, space).known.rows[node]), lambda _, move: NAMES[move])
+_WORDS = Words(
+    lambda space, node: traced_board(cast(PuzzleSpace, space).known.rows[node]), lambda _, __, move: NAMES[move]
+)
 _ESTIMATORS: dict[str | None, Callable[[int, int, Board, Settings], Estimator]] = {
     **{name: lambda rows, columns, goal, _, name=name: Distances.new(name, rows, columns, goal) for name in MEASURES},
     "pdb": lambda rows, columns, goal, settings: pattern_heuristic(rows, columns, goal, settings.large_tables),

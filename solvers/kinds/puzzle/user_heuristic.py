@@ -4,9 +4,7 @@ import functools
 import inspect
 import math
 import threading
-import types
 import warnings
-from collections.abc import Callable
 from typing import Any, NamedTuple
 
 import numba
@@ -19,6 +17,7 @@ from solvers.runtime.errors import UserCodeError
 from solvers.runtime.instructions import call_address, tuple_reader
 from solvers.runtime.notices import announce
 from solvers.runtime.user_code import BUSY, IDLE, Activity
+from solvers.runtime.user_compiler import with_its_helpers
 from solvers.search.user_heuristic import LARGEST_ESTIMATE, Asker, UserHeuristic
 
 SLOW_BUDGET = 200_000
@@ -153,16 +152,16 @@ def _compiled(adapter: Adapter, question: Array, samples: Array, expected: list[
     """The function as a C callback, if Numba can compile it and it then gives the answers that Python gives."""
     if IS_INTERPRETED or len(question) > _LARGEST_COMPILED_BOARD or not inspect.isfunction(adapter.heuristic.function):
         return None
-    function, goal = _with_its_helpers(adapter.heuristic.function), adapter.goal
-    read_question = tuple_reader(question, adapter.columns)
-
-    def estimate() -> float:
-        try:
-            return float(function(read_question(), goal))
-        except Exception:
-            return math.nan
-
+    goal, read_question = adapter.goal, tuple_reader(question, adapter.columns)
     try:
+        function = with_its_helpers(adapter.heuristic.function)
+
+        def estimate() -> float:
+            try:
+                return float(function(read_question(), goal))
+            except Exception:
+                return math.nan
+
         with warnings.catch_warnings():
             warnings.simplefilter("ignore")
             callback = numba.cfunc("float64()")(estimate)
@@ -177,17 +176,3 @@ def _compiled(adapter: Adapter, question: Array, samples: Array, expected: list[
     finally:
         Activity.flag[0] = IDLE
     return callback
-
-
-def _with_its_helpers(function: types.FunctionType) -> Callable[..., Any]:
-    """Compile a copy of the function that calls compiled copies of the other functions in its file."""
-    namespace = dict(function.__globals__)
-
-    def compiled_copy(original: types.FunctionType) -> Callable[..., Any]:
-        copy = types.FunctionType(original.__code__, namespace, None, original.__defaults__, original.__closure__)
-        return numba.njit(boundscheck=True)(copy)
-
-    for name, value in function.__globals__.items():
-        if inspect.isfunction(value) and value.__globals__ is function.__globals__:
-            namespace[name] = compiled_copy(value)
-    return compiled_copy(function)

@@ -4,6 +4,7 @@ import os
 from dataclasses import dataclass, field, replace
 from pathlib import Path, PurePath
 
+from solvers.formats import sokoban
 from solvers.formats.entries import Entry, Origin
 from solvers.formats.options import Options
 from solvers.formats.text import check_file_size, read_bytes
@@ -57,15 +58,21 @@ class Unreadable(InputError):
     """The fault lies with the line that names a file, not within the file."""
 
 
+def _require(file: Path) -> None:
+    if not os.path.exists(file):  # noqa: PTH110 (Path.exists raises on a name that is too long)
+        raise Unreadable(f"cannot read {file}: there is no such file. Check the path.")
+
+
 class Contents:
     def __init__(self) -> None:
         self._known: dict[tuple[Path, Hints], Reading | InputError] = {}
+        self._opened: set[Path] = set()
         self.helpers: set[Path] = set()  # files that others refer to, such as tilesets; resolved
 
     @property
     def files(self) -> set[Path]:
         """All that were read, resolved."""
-        return {file for file, _ in self._known} | self.helpers
+        return self._opened | self.helpers
 
     def beside(self, folder: Path) -> Opener:
         """For the files that a file in this folder refers to."""
@@ -82,17 +89,26 @@ class Contents:
 
         return opened
 
+    def bytes_of(self, file: Path) -> bytes:
+        _require(file)
+        self._opened.add(file.resolve())
+        try:
+            check_file_size(file.stat().st_size)
+            with file.open("rb") as stream:
+                return read_bytes(stream)
+        except OSError as error:
+            raise Unreadable(f"cannot read {file}: {error.strerror}. Check the path.") from None
+
     def of(self, file: Path, hints: Hints) -> Reading:
-        if not os.path.exists(file):  # noqa: PTH110 (Path.exists raises on a name that is too long)
-            raise Unreadable(f"cannot read {file}: there is no such file. Check the path.")
-        if file.suffix.lower() in (".xsb", ".sok", ".slc"):  # a broken first level must not pass for a maze
+        _require(file)
+        if file.suffix.lower() in sokoban.SUFFIXES:  # a broken first level must not pass for a maze
             hints = replace(hints, format=hints.format or "sokoban")
         key = file.resolve(), hints
         if key not in self._known:
             try:
-                check_file_size(file.stat().st_size)
-                with file.open("rb") as stream:
-                    self._known[key] = recognise(read_bytes(stream), hints, self.beside(file.parent))
+                self._known[key] = recognise(self.bytes_of(file), hints, self.beside(file.parent))
+            except Unreadable:
+                raise
             except InputError as error:
                 self._known[key] = error.with_traceback(None)
             except OSError as error:

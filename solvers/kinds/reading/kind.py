@@ -1,7 +1,7 @@
 """What a kind of problem says about its own reading: its keyword, its options, and how they become entries."""
 
 import re
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, ClassVar
@@ -84,6 +84,14 @@ class KindReading:
     def unasked(self, reader: "Reader") -> Iterator[Item]:
         """What it adds to a batch once all input is read."""
         return iter(())
+
+    def claims_files(self, reader: "Reader", texts: Iterable[str]) -> bool:
+        """Whether it reads the command's files by itself, in place of the formats. It is shown their texts."""
+        return False
+
+    def of_a_claimed_file(self, reader: "Reader", text: str, place: Place) -> Iterator[Item] | None:
+        """None if it leaves this one to the formats."""
+        raise NotImplementedError
 
     def refined(self, problem: Problem, options: Options) -> Problem:
         """A kind that is built on another takes over that one's problems, where the options ask for it."""

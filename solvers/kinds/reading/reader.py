@@ -1,5 +1,6 @@
 """Follows files and the lists in them, and yields an Entry or a Rejection for every problem."""
 
+import contextlib
 import re
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator
@@ -14,7 +15,7 @@ from solvers.formats.marking import MARKING_OPTIONS, Marking
 from solvers.formats.options import Options
 from solvers.formats.refusals import NoProblem
 from solvers.formats.rosters import read_roster
-from solvers.formats.text import Line, read_bytes
+from solvers.formats.text import Line, read_bytes, text_of
 from solvers.kinds.hints import READING_OPTIONS, Hints
 from solvers.kinds.reading.advice import advised
 from solvers.kinds.reading.files import Contents, Place, Unreadable
@@ -46,6 +47,7 @@ class Reader:
         self.named_files: set[Path] = set()  # those that a list or a scenario names
         self.unused = set(self.shared)  # options that have applied to no problem so far
         self.contents = Contents()
+        self.claimant: KindReading | None = None  # it reads the files in place of the formats
         self._kinds = readings()
         self._handlers = {content: handler for kind in self._kinds for content, handler in kind.contents.items()}
         self._draws = Counter[tuple]()  # by the random lines so far
@@ -57,7 +59,12 @@ class Reader:
         self, file: Path, level: PurePath | None = None, level_folder: PurePath | None = None
     ) -> Iterator[Item]:
         place = Place(str(file), file.parent, level or PurePath(file.name), level_folder or PurePath())
-        return guarded(place, 1, lambda: self._file(file, place))
+
+        def items() -> Iterator[Item]:
+            claimed = self._claimed(self.contents.bytes_of(file), place) if self.claimant else None
+            return claimed or self._file(file, place)
+
+        return guarded(place, 1, items)
 
     def read_stream(self, stream: BinaryIO, shown: str = "stdin") -> Iterator[Item]:
         place = Place(shown, Path(), PurePath(shown), PurePath())
@@ -66,9 +73,24 @@ class Reader:
             data = read_bytes(stream)
             if self.definitions and not data.strip():
                 return iter(())
-            return self._advised(lambda reader, place: reader._stream(data, place), place)
+            self.look_ahead([lambda: data])
+            claimed = self._claimed(data, place)
+            return claimed or self._advised(lambda reader, place: reader._stream(data, place), place)
 
         return guarded(place, 1, items)
+
+    def look_ahead(self, files: Iterable[Callable[[], bytes]]) -> None:
+        """Learn whether the user's own code is to read these files."""
+
+        def texts() -> Iterator[str]:
+            for read in files:
+                with contextlib.suppress(InputError):  # reading it will tell
+                    yield text_of(read())
+
+        self.claimant = next((kind for kind in self._kinds if kind.claims_files(self, texts())), None)
+
+    def _claimed(self, data: bytes, place: Place) -> Iterator[Item] | None:
+        return self.claimant.of_a_claimed_file(self, text_of(data), place) if self.claimant else None
 
     def unasked(self) -> Iterator[Item]:
         """The problems that belong to the batch though no input names them."""

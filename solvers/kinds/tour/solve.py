@@ -7,7 +7,7 @@ import numpy as np
 from scipy.sparse import csgraph, csr_array
 
 from solvers.kinds.graph.model import Graph
-from solvers.kinds.plain.calls import Estimate
+from solvers.kinds.plain.explorer import Guide
 from solvers.kinds.plain.solve import PlainSolver
 from solvers.kinds.tour.model import Tour, TourState
 from solvers.search.engine.driver import Setup
@@ -23,13 +23,13 @@ class TourSolver(PlainSolver[Tour]):
         self.heuristics["spanning-tree"] = self._tree.estimate
         self._dearest_path = float(network.in_units(network.costs).sum() + 1) * (1 + len(tour.graph.goals))
 
-    def guide_of(self, run: Run) -> tuple[str, Estimate | None]:
+    def guide_of(self, run: Run) -> Guide | None:
         if run.entry.search.needs == "things":
-            return "things left", lambda state: len(state.left)
-        name, heuristic = super().guide_of(run)
-        if name == "spanning-tree":
-            return name, self._tree.in_units
-        return name, heuristic and (lambda state: heuristic(state) * self.unit)
+            return Guide("things left", lambda state: len(state.left))
+        if run.entry.heuristic == "spanning-tree":
+            return Guide("spanning-tree", self._tree.in_units)
+        guide = super().guide_of(run)
+        return guide and Guide(guide.name, lambda state: guide.estimate(state) * self.unit)
 
     def setup(self, run: Run) -> Setup:
         return dataclasses.replace(super().setup(run), dearest_path=self._dearest_path)

@@ -52,7 +52,7 @@ def results_csv(rows: Sequence[Row]) -> bytes:
         table = run_table(some)
         front = pd.DataFrame(map(_of_the_line, some), columns=_OF_A_LINE, dtype=object).astype({"optimum": float})
         front = front.iloc[table.pop("line")].reset_index(drop=True)
-        table["optimal"] = table["optimal"].map({1: "true", 0: "false", -1: ""})
+        table["optimal"] = table["optimal"].map({1: "true", 0: "false", -1: "", 2: "assumed"})
         table["seconds"] = table["seconds"].map("{:.6f}".format, na_action="ignore")
         table["algorithm"] = table["algorithm"].map(lambda name: as_text_cell(Algorithm.named(name).written))
         last = table.pop("max_depth")

@@ -11,6 +11,7 @@ from solvers.runtime.compiled import (
     Record,
     compiled_class,
     enlarged,
+    helper,
     kernel,
     record,
     record_type,
@@ -125,42 +126,52 @@ class Descent(NamedTuple):
     counts_moves: bool  # plain iterative deepening bounds the depth, not f
 
 
-@kernel
-def depth_first_within_bound(space: Space, descent: Descent, tally: Tally) -> int:
-    """One iteration. It never crosses its own path."""
-    state, counts = descent.state, tally.counts
-    while counts.generated < counts.pause_generated:
-        here = descent.path[state.depth]
-        moves = space.moves_from(here.node, here.arrival)
-        if moves.start + here.tried >= moves.stop:  # back up
-            if state.depth == 0:
-                return EXHAUSTED
-            descent.is_on_path[here.node] = False
-            state.depth -= 1
-            continue
-        move = space.move_at(moves.start + here.tried)
-        here.tried += 1
-        found = space.result(here.node, move)
+@helper
+def _next_within_bound(space: Space, descent: Descent, counts: Record) -> int:
+    """Try the last state's moves until one leads to a state within the bound: FOUND, which is then below the path."""
+    state = descent.state
+    here, below = descent.path[unsigned(state.depth)], descent.path[unsigned(state.depth + 1)]
+    node, moves = here.node, space.moves_from(here.node, here.arrival)
+    for place in range(moves.start + here.tried, moves.stop):
+        move = space.move_at(place)
+        found = space.result(node, move)
         if found == NOWHERE or descent.is_on_path[unsigned(found)]:
             continue
         if counts.generated == counts.budget:
             return OUT_OF_NODES
         counts.generated += 1
+        child = unsigned(found)
+        cost = here.cost + space.step_cost(node, move, child)
+        f = state.depth + 1.0 if descent.counts_moves else cost + space.heuristic(child)
+        if state.bound < f < state.next_bound:
+            state.next_bound = f
+        if f <= state.bound or counts.generated >= counts.pause_generated:
+            here.tried = place + 1 - moves.start
+            below.node, below.arrival, below.cost, below.tried = child, move, cost, 0
+            return FOUND if f <= state.bound else PAUSED
+    return EXHAUSTED
 
-        child, below = unsigned(found), descent.path[state.depth + 1]
-        below.node, below.arrival, below.tried = child, move, 0
-        below.cost = here.cost + space.step_cost(here.node, move, child)
-        f = state.depth + 1.0 if descent.counts_moves else below.cost + space.heuristic(child)
-        if f > state.bound:
-            state.next_bound = min(state.next_bound, f)
-            continue
-        descent.is_on_path[child] = True  # go down
-        state.depth += 1
-        counts.expanded += 1
-        tally.note_frontier(state.depth + 1)
-        descent.visits.note(child, below.cost, counts.expanded)
-        if space.is_goal(child):
-            return FOUND
+
+@kernel
+def depth_first_within_bound(space: Space, descent: Descent, tally: Tally) -> int:
+    """One iteration. It never crosses its own path."""
+    state, counts = descent.state, tally.counts
+    while counts.generated < counts.pause_generated:
+        outcome = _next_within_bound(space, descent, counts)
+        if outcome == FOUND:  # go down
+            state.depth += 1
+            entered = descent.path[state.depth]
+            descent.is_on_path[entered.node] = True
+            counts.expanded += 1
+            tally.note_frontier(state.depth + 1)
+            descent.visits.note(entered.node, entered.cost, counts.expanded)
+            if space.is_goal(entered.node):
+                return FOUND
+        elif outcome == EXHAUSTED and state.depth > 0:  # back up
+            descent.is_on_path[descent.path[state.depth].node] = False
+            state.depth -= 1
+        else:
+            return outcome
     return PAUSED
 
 
@@ -175,6 +186,7 @@ class SpaceDeepening(Deepening):
         self.unit = words.unit if algorithm.search.informed else 1
         self.visits = Visits.of(setup.capacity if logs else 0, setup.start)
         path, is_on_path = np.zeros(setup.capacity + 1, _LEVEL), np.zeros(setup.capacity, np.bool_)
+        setup.forget_all_but(is_on_path)
         path[0].node, path[0].arrival, is_on_path[setup.start] = setup.start, NO_MOVE, True
         self.descent = Descent(self.state, path, is_on_path, self.visits, not algorithm.search.informed)
         self.begin_iteration()
@@ -186,8 +198,8 @@ class SpaceDeepening(Deepening):
     def descend(self, nodes: int) -> int:
         counts, descent = self.tally.counts, self.descent
         counts.pause_generated = counts.generated + min(nodes, self.setup.largest_slice)
-        needed = int(counts.pause_generated) + len(self.setup.goals) + 2
-        if self.setup.grows and needed > len(descent.is_on_path):  # each generated node may be a new state
+        needed = self.setup.room_for(self.space, int(counts.pause_generated - counts.generated))
+        if needed > len(descent.is_on_path):
             self.space = self.space.with_capacity(2 * needed)
             path, is_on_path = enlarged(descent.path, 2 * needed + 1), enlarged(descent.is_on_path, 2 * needed, True)
             self.descent = descent._replace(path=path, is_on_path=is_on_path)
@@ -203,6 +215,6 @@ class SpaceDeepening(Deepening):
     def glance(self, is_cut: bool) -> Glance:
         depth, words = self.depth + is_cut, self.words
         level = self.descent.path[depth]
-        move = words.move(self.space, int(level.arrival)) if depth else ""
+        move = words.move(self.space, int(self.descent.path[depth - 1].node), int(level.arrival)) if depth else ""
         g, h = float(level.cost), float(self.space.heuristic(int(level.node)))
         return Glance(words.state(self.space, int(level.node)), move, g / words.unit, h / words.unit)

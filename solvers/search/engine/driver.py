@@ -2,8 +2,8 @@
 
 import math
 from collections.abc import Callable
-from dataclasses import dataclass
-from typing import NamedTuple
+from dataclasses import dataclass, field
+from typing import NamedTuple, cast
 
 import numpy as np
 
@@ -24,6 +24,7 @@ from solvers.search.engine.loops import (
     graph_search,
     measure_depths,
 )
+from solvers.search.engine.numbering import NumberingSpace
 from solvers.search.engine.paths import ROOT, Paths
 from solvers.search.engine.space import NOWHERE, Guide, Space, Spares, Tree
 from solvers.search.engine.tally import FOUND, PAUSED, UNLIMITED, Tally
@@ -45,13 +46,13 @@ class Setup:
     new_space: Callable[[int, SearchRules, bool], Space]  # from its capacity, the rules, and whether to reverse them
     rules: SearchRules
     start: int
-    goals: Array
-    start_estimate: float
+    goals: Array = field(default_factory=lambda: np.empty(0, np.int64))
+    start_estimate: float = 0
     capacity: int  # states that the space holds at first
-    grows: bool  # whether it numbers states as it meets them
+    grows: bool  # whether it is a NumberingSpace
     node_bytes: int  # about what room for one more node costs
-    consistent: bool
-    max_f_increase: int | None  # of f in one move, if all costs and estimates are whole
+    consistent: bool = False
+    max_f_increase: int | None = None  # of f in one move, if all costs and estimates are whole
     dearest_path: float = math.inf  # no path that repeats no state costs more
     usual_step: float = 0  # about what a move costs; 0 if that is not known
     most_successors: int = 8
@@ -62,6 +63,13 @@ class Setup:
     check: Callable[[], None] = lambda: None  # raises if a user's code has failed
     other_limit: Callable[[], str] = str  # a message, once the search must stop
     largest_slice: int = UNLIMITED  # in nodes, where their time cannot be foreseen
+    forget_all_but: Callable[[Array], None] = lambda _: None  # is given the marks of the states on IDA*'s path
+
+    def room_for(self, space: Space, nodes: int) -> int:
+        """The capacity that the space needs, to generate this many more. Each may be a new state."""
+        if not self.grows:
+            return 0
+        return int(cast(NumberingSpace, space).known.counts.rows) + nodes + self.most_successors + 2
 
 
 class Route(NamedTuple):

@@ -52,7 +52,7 @@ class ListingSolver(BaseSolver[P]):
             return
         if declared := heuristics_for(self.problem.kind).get(heuristic):
             self._audits[heuristic] = Audit(admissible=declared.admissible, consistent=declared.consistent)
-        elif self.listing.is_whole or self.settings.audits_large_spaces:
+        elif not self.settings.assumes_admissible and (self.listing.is_whole or self.settings.audits_large_spaces):
             self._audits[heuristic] = self.audit((heuristic,))[heuristic]
         else:
             self._audits[heuristic] = Audit(admissible=None, consistent=None)

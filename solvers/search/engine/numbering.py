@@ -1,6 +1,6 @@
 """Gives states their numbers as they are met. A state is a row of small numbers, found again by its hash."""
 
-from typing import NamedTuple
+from typing import NamedTuple, Protocol
 
 import numpy as np
 
@@ -50,12 +50,28 @@ class Numbering(NamedTuple):
         self.counts.rows += 1
         return spare
 
+    def forget_after(self, node: int) -> None:
+        """The latest goes first, so no other row's search for its slot has passed the one that is emptied."""
+        while self.counts.rows > node + 1:
+            slot = self.slot_of(self.facts[unsigned(self.counts.rows - 1)].hash)
+            while self.slots[slot] != self.counts.rows:
+                slot = self.slot_of(slot + np.uint64(1))
+            self.slots[slot] = 0
+            self.counts.rows -= 1
+
     def precedes(self, node: int, other: int) -> bool:
         """As words do in a dictionary."""
         rows, place = self.rows, 0
         while place < rows.shape[1] - 1 and rows[node, place] == rows[other, place]:
             place += 1
         return rows[node, place] < rows[other, place]
+
+
+class NumberingSpace(Protocol):
+    """One that numbers its states as it meets them."""
+
+    @property
+    def known(self) -> Numbering: ...
 
 
 def _slots_for(capacity: int) -> Array:

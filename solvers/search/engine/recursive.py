@@ -130,8 +130,8 @@ class RecursiveSearch:
         if needed > len(recursion.nodes):
             calls, nodes = enlarged(recursion.calls, 2 * needed), enlarged(recursion.nodes, 2 * needed)
             self.recursion = recursion._replace(calls=calls, nodes=nodes)
-        states = int(self.tally.counts.generated) + len(self.setup.goals) + more
-        if self.setup.grows and states > len(recursion.is_on_path):  # each generated node may be a new state
+        states = self.setup.room_for(self.space, more)
+        if states > len(recursion.is_on_path):
             self.space = self.space.with_capacity(2 * states)
             self.recursion = self.recursion._replace(is_on_path=enlarged(recursion.is_on_path, 2 * states, True))
 
@@ -157,7 +157,8 @@ class RecursiveSearch:
 
         def add(place: int, fate: Fate) -> int:
             g, f, state, arrival = self.recursion.nodes[place].item()
-            move, h = words.move(self.space, arrival) if place else "", float(self.space.heuristic(state))
+            caller = self.recursion.nodes[self.recursion.calls[len(path) - 1].node].state if place else 0
+            move, h = words.move(self.space, int(caller), arrival) if place else "", float(self.space.heuristic(state))
             parent, shown = path[-1] if path else None, words.state(self.space, state)
             node = writer.add_node(shown, parent, move, g / words.unit, h / words.unit, fate)
             writer.trace["nodes"][node]["f"] = float(f"{f / words.unit:.15g}")

@@ -85,6 +85,8 @@ class BaseSolver(abc.ABC, Generic[P]):
             self._check_the_cost(found.route, run.cost)
             bound = run.cost if keeps_promise else min(bound, run.cost)
         run.admissible = self.is_admissible(heuristic) if heuristic else None
+        if heuristic and run.admissible is None and self.settings.assumes_admissible and bound < ENDLESS:
+            run.is_assumed = True
         if run.status != "unsolvable":
             run.lower_bound = self.proven(run, bound)
         if run.lower_bound >= ENDLESS:

@@ -27,7 +27,7 @@ class Words(NamedTuple):
     """How a kind of problem is written in a trace."""
 
     state: Callable[[Space, int], State]
-    move: Callable[[Space, int], str]
+    move: Callable[[Space, int, int], str]  # from a state, and a move of that
     frontier_shown: int = 8
     unit: int = 1  # what the space counts for a cost of 1
 
@@ -96,7 +96,7 @@ class _Tracer:
         self.in_frontier.discard(node)
         for move, child in tree.successors[:successors].tolist()[:: -1 if search.is_reversed else 1]:
             cost = float(tree.costs[node] + search.space.step_cost(node, move, node if is_backwards else child))
-            label = self.words.move(search.states, move)
+            label = self.words.move(search.states, int(search.states_of(np.array(node))), move)
             was_attached = tree.parents[child] == node and tree.costs[child] == cost
             is_early_goal = child == search.current != node
             if was_attached and (tree.flags[child].mark != EXPANDED or is_early_goal):

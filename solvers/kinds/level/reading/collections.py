@@ -21,7 +21,6 @@ from solvers.kinds.mechanics import Mechanics, Pieces
 from solvers.runtime.errors import InputError, quoted
 
 _PUSHING = Mechanics.of({"push": "$:."})
-_COUNTING = re.compile(r"\W*(level|no|puzzle)?\W*\d*\W*", re.IGNORECASE)  # such a title changes when one is inserted
 
 
 class Member(NamedTuple):
@@ -65,13 +64,10 @@ class Collection:
 
 
 def read_sokoban(boards: list[sokoban.Board]) -> Collection:
-    members = []
-    for number, board in enumerate(boards, 1):
-        key = "" if _COUNTING.fullmatch(board.title) else board.title
-        members.append(
-            Member(board.title or str(number), key, board.lines[0].number, functools.partial(_pushing, board))
-        )
-    return Collection(members)
+    return Collection([
+        Member(board.title or str(number), board.key, board.lines[0].number, functools.partial(_pushing, board))
+        for number, board in enumerate(boards, 1)
+    ])  # fmt: skip
 
 
 def _pushing(board: sokoban.Board) -> MazeDraft:

@@ -1,12 +1,10 @@
 """An edited maze, before and after."""
 
-import hashlib
-
 import numpy as np
 
 from solvers.kinds.maze.model import Maze, Terrain
 from solvers.kinds.maze.pages.pictures import MazePainter
-from solvers.reports.edits import PICTURE_PREFIX, Drawn, Edit, Side
+from solvers.reports.edits import Drawn, Edit, Side, add_picture
 from solvers.reports.images import png
 from solvers.reports.subject import Files
 from solvers.search.directions import unspell
@@ -20,10 +18,7 @@ def draw_edit(sides: tuple[Side, Side], files: Files) -> Edit | None:
         picture = _picture(side, terrain, changed) if terrain else side.read("maze.png")
         if picture is None:
             return None
-        # Named by its content, or a browser would show the one that it has cached from an earlier batch.
-        name = f"{PICTURE_PREFIX}{when}-{hashlib.sha256(picture).hexdigest()[:12]}.png"
-        files[name] = picture
-        drawn.append(Drawn(name))
+        drawn.append(Drawn(add_picture(files, when, picture)))
     return Edit(drawn, None if changed is None else np.flatnonzero(changed).tolist())
 
 

@@ -23,7 +23,11 @@ _PALETTE = palette_of(
     [blend(ground, ink, shade / (_SHADES - 1)) for ground, ink in zip(_GROUNDS, _INKS) for shade in range(_SHADES)]
 )
 _MOST_FRAMES, _WIDEST, _MARGIN, _CAPTION = 100, 420, 12, 26
-_LETTERS_IN_A_LINE = 32
+_LETTERS_IN_A_LINE, _LONGEST_SYMBOL, _LETTERS_OF_A_LONG_SYMBOL = 32, 4, 2
+
+
+def on_a_tile(symbol: str) -> str:
+    return symbol[:_LETTERS_OF_A_LONG_SYMBOL] if symbol[_LONGEST_SYMBOL:] else symbol
 
 
 class Shown(NamedTuple):
@@ -47,6 +51,11 @@ class Colours:
         others = (symbol for symbol in symbols if symbol not in BLANKS + WALLS)
         self.places = {symbol: 2 + place % (len(_GROUNDS) - 2) for place, symbol in enumerate(others)}
         self.places |= dict.fromkeys(BLANKS, 0) | dict.fromkeys(WALLS, 1)
+
+    @property
+    def key(self) -> list[tuple[str, str, str]]:
+        """The symbols that are too long for a tile, each with its ground and its ink."""
+        return [(symbol, *colours) for symbol, colours in self.by_symbol.items() if on_a_tile(symbol) != symbol]
 
     @property
     def by_symbol(self) -> dict[str, tuple[str, str]]:
@@ -85,7 +94,7 @@ class StatePainter:
             for place, symbol in enumerate(row):
                 x = left + place * across
                 fill.rectangle((x, y, x + across - 1, y + down - 1), self.colours.places.get(symbol, 0))
-                write.text((x + across / 2, y + down / 2), symbol, 255, self.font, "mm")
+                write.text((x + across / 2, y + down / 2), on_a_tile(symbol), 255, self.font, "mm")
         if state.is_a_grid:
             write.rectangle(
                 (left - 2, _MARGIN - 2, left + self.content[0] + 1, _MARGIN + self.content[1] + 1), None, 255, 2
@@ -95,6 +104,14 @@ class StatePainter:
 
     def image(self, state: Shown) -> Image.Image:
         return picture(self.pixels(state), _PALETTE)
+
+    def ringed(self, state: Shown, cells: Iterable[tuple[int, int]]) -> Image.Image:
+        image, (side, _) = self.image(state).convert("RGB"), self.cell
+        draw = ImageDraw.Draw(image)
+        for row, column in cells:
+            x, y = _MARGIN + column * side, _MARGIN + row * side
+            draw.rectangle((x - 1, y - 1, x + side, y + side), outline=palette.ATTENTION, width=max(2, side // 10))
+        return image
 
 
 def solution_animation(states: Sequence[Shown], actions: Sequence[str], colours: Colours) -> Animation:
