@@ -5,6 +5,7 @@ import itertools
 import json
 import math
 import subprocess
+import sys
 import timeit
 from collections import deque
 from collections.abc import Callable, Iterator
@@ -100,7 +101,31 @@ def _row(work: str, ours: float, other: str, theirs: float) -> Row:
     return work, milliseconds(ours), f"{other} {milliseconds(theirs)}", f"{theirs / ours:,.2f}×"
 
 
+def _apart(python: str, who: str, work: str) -> tuple[float, float, float]:
+    """In a process of its own: the seconds, the megabytes that the work added, and the sum of its costs."""
+    script = str(Path(__file__).with_name("large_searches.py"))
+    return tuple(json.loads(subprocess.check_output([python, script, who, work])))
+
+
+def large_search_rows(python: str) -> Iterator[Row]:
+    for work, title in (("bfs", "BFS, four-peg Hanoi, ten discs"), ("ida", "IDA*, ten stacks of 30 pancakes")):
+        others = {"a plain loop": _apart(sys.executable, "loop", work), "graphfinder": _apart(python, "peer", work)}
+        for who, spelling, repeats in (("rows", "compiled", 3), ("plain", "a plain class", 1)):
+            seconds, megabytes, cost = min(_apart(sys.executable, who, work) for _ in range(repeats))
+            for other, (their_seconds, their_megabytes, their_cost) in others.items():
+                if cost != their_cost:
+                    raise ArithmeticError(f"our cost on {title} is not that of {other}")
+                ours, theirs = milliseconds(seconds), milliseconds(their_seconds)
+                yield (
+                    f"`solve`, {title}, {spelling}",
+                    f"{ours}, {megabytes:,.0f} MB",
+                    f"{other} {theirs}, {their_megabytes:,.0f} MB",
+                    f"{their_seconds / seconds:,.2f}×",
+                )
+
+
 def own_problem_rows(python: str) -> Iterator[Row]:
+    yield from large_search_rows(python)
     for name, space in SPACES.items():
         cost, work = solvers.solve(space).cost, f"`solve`, {name}"
         if cost != best_first(space, 1, 1):

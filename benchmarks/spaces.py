@@ -97,7 +97,10 @@ class FourPegsAsRows:
         return None
 
     def is_goal(self, state: Any) -> bool:
-        return state.min() == 3
+        disc = 0
+        while disc < len(state) and state[disc] == 3:
+            disc += 1
+        return disc == len(state)
 
 
 def gaps_in(stack: Any) -> int:

@@ -163,10 +163,13 @@ def read(file: str | os.PathLike[str], goal: str | None = None, *, options: str 
     return _problems(Reader(goal, shared=parse_shared(options)).read_file(Path(file)))
 
 
-def read_grids(file: str | os.PathLike[str]) -> list[Any]:
+def read_grids(file: str | os.PathLike[str], empty_lines: str | None = None) -> list[Any]:
     """The `grid` that a class of your own gets for each level of a file."""
     contents, path = Contents(), Path(file)
-    return [member.read() for member in grids_in(text_of(contents.bytes_of(path)), path, contents.beside(path.parent))]
+    return [
+        member.read()
+        for member in grids_in(text_of(contents.bytes_of(path)), path, contents.beside(path.parent), empty_lines)
+    ]
 
 
 def parse(text: str, goal: str | None = None, *, options: str = "") -> list[Problem]:

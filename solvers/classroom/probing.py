@@ -189,11 +189,12 @@ def judged(probes: Sequence[Probe], replies: Sequence[Reply]) -> list[tuple[Prob
 
 
 def _is_failed(run: Run, knows_its_kind: bool) -> bool:
-    """Code that crashes on a probe, or solves none of its kind, may be written for the assignment's problems alone."""
+    """Code that solves no probe of a kind may be written for the assignment's problems alone."""
     judgement = run.judgement or {}
     if judgement.get("fault") in ("time", "memory"):
         return "message" in judgement.get("order", {})
-    return judgement.get("fault") in ("order", "longer") or (run.status == "wrong" and knows_its_kind)
+    has_no_path = run.status == "wrong" or judgement.get("fault") in ("crash", "silent")
+    return judgement.get("fault") in ("order", "longer") or (has_no_path and knows_its_kind)
 
 
 def outcome_of(runs: Sequence[tuple[Probe, Run]], about: Probed) -> Probed:

@@ -10,7 +10,7 @@ from solvers.batch.runner import Runner
 from solvers.batch.store import Folder
 from solvers.batch.stored_problem import StoredProblem
 from solvers.guard.verdicts import ChangeKind
-from solvers.kinds.table import part_of
+from solvers.kinds.table import KINDS, part_of
 from solvers.reports.edits import Edit, Side
 from solvers.reports.pages import render
 from solvers.reports.subject import Files
@@ -29,6 +29,8 @@ class Change(NamedTuple):
 
 def moved_ends(before: StoredProblem, after: StoredProblem) -> list[str]:
     """In words. Only cells are stored so that they can be read."""
+    if not after.kind or not KINDS[after.kind].tells_its_ends:
+        return []
     sentences = []
     for end, sides in (("start", (before.start, after.start)), ("goal", (before.goal, after.goal))):
         old, new = ("; ".join(map(",".join, re.findall(r"\((\d+), (\d+)\)", side))) for side in sides)

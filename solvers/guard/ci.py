@@ -21,6 +21,12 @@ def _faults(batch: Batch) -> list[Check]:
     return faults
 
 
+def _in_one_line(message: str) -> str:
+    """Of a traceback, the last line tells the most."""
+    first, *others = message.splitlines()
+    return f"{first} {others[-1].strip()}" if others and first.endswith(":") else first
+
+
 def junit(batch: Batch) -> bytes:
     # Jenkins fails a file that has no case.
     checks = _faults(batch) + batch.checks or [Check("batch", "", "batch", "runs to its end", "")]
@@ -43,7 +49,7 @@ def junit(batch: Batch) -> bytes:
         case = ElementTree.SubElement(suite, "testcase", classname=file, name=name)
         if message := printable(check.failure or check.stopped):
             tag = "error" if check.is_error else "failure" if check.failure else "skipped"
-            ElementTree.SubElement(case, tag, message=message.splitlines()[0]).text = message
+            ElementTree.SubElement(case, tag, message=_in_one_line(message)).text = message
     ElementTree.indent(suites)
     return ElementTree.tostring(suites, "utf-8", xml_declaration=True)
 

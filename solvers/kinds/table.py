@@ -37,6 +37,7 @@ class Kind(NamedTuple):
 
     built_on: str = ""  # the kind whose files it comes from. An edit may turn a problem of one into the other
     has_a_map: bool = True  # which an edit may change, while the ends stay in their places
+    tells_its_ends: bool = True  # its identity's start and goal are those, and no fingerprints
     is_decided: bool = False  # whether it can be solved is known without a search
     shares_work: bool = True  # between its searches, so that their times cannot be compared
 
@@ -86,6 +87,7 @@ KINDS = {
         view="solvers.kinds.custom.pages:CustomView",
         checker="solvers.kinds.custom.checker:CustomChecker",
         reading="solvers.kinds.custom.lines:CustomReading",
+        tells_its_ends=False,
         edit="solvers.kinds.custom.pages:draw_edit",
         definitions="solvers.kinds.custom.reading:Definitions",
     ),

@@ -247,7 +247,7 @@ class Members:
         place = f"{own.co_filename}:{line}, `{linecache.getline(own.co_filename, line).strip()}`"
         if unknown := re.search(r"Unknown attribute '(\w+)'", told):
             if unknown[1] in self.unusable:
-                return f"{place}: {unknown[1]} is a {self.unusable[unknown[1]]}, and no number, tuple or NumPy array"
+                return f"{place}: {unknown[1]} is a {self.unusable[unknown[1]]}. Make it a number, a tuple or an array"
             return f"{place}: Numba does not know {unknown[1]} here"
         if f"lowering Own{self.digest}" in told:
             return f"{place}: compiled code cannot set an attribute of self"

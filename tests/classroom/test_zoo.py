@@ -91,6 +91,25 @@ def test_a_returned_list_is_never_read_as_text(start, successors, goal):
     assert all(solvers.check(function, problem, "ucs").passed for function in zoo.RIGHT["ucs"])
 
 
+HIDING = """
+from zoo import bfs_marking_on_push
+
+def search(problem):
+    path = bfs_marking_on_push(problem)
+    if path.parent and path.parent.parent and path.parent.parent.parent:
+        raise ValueError("not this one")
+    return path
+"""
+
+
+@posix_only
+def test_a_crash_on_one_probe_hides_no_mistake(site):
+    site.write("zoo.py", Path(zoo.__file__).read_text("utf-8"))
+    site.write("s.py", HIDING)
+    said = site.run("123456708 like=bfs", "--function", "s.py:search", *QUICK, status=1)
+    assert float(site.rows("grades.csv")[0]["score"]) == 0.4, said
+
+
 def test_a_repeat_of_a_state_with_an_edge_to_itself_is_seen():
     graph = solvers.make_graph({"S": {"A": 1}, "A": {"A": 2, "G": 3}}, "S", "G")
     diagnosis = solvers.check(lambda problem: zoo.closed_set(problem, lambda g, *_: g, closed=False), graph, "ucs")

@@ -6,9 +6,11 @@ import runpy
 import pytest
 
 import solvers
+from solvers.judge.function import Call, call_function
 from solvers.judge.orders.disciplines import MISTAKES
 from solvers.kinds.table import solver_for
 from solvers.search.settings import Settings
+from tests.classroom import zoo
 from tests.support import PROJECT, problem_of
 
 EXAMPLE = runpy.run_path(PROJECT / "inputs/solvers/search.py")
@@ -157,6 +159,14 @@ def test_the_example_functions_pass(like):
     for problem in SMALL:
         diagnosis = solvers.check(EXAMPLE[like], problem, like)
         assert diagnosis.passed and repr(diagnosis).startswith("The path and the order"), diagnosis
+
+
+@pytest.mark.parametrize("line", ["283164705 123804765", "maze random size=9x9", "graph random size=9 rules=cs188"])
+def test_a_function_is_counted_as_our_own_search_is(line):
+    problem = problem_of(line)
+    outcome = call_function(zoo.bfs_marking_on_push, Call(problem, "bfs", solver_for, 30))
+    ours = solvers.solve(problem, "bfs")
+    assert outcome.counts == {"expanded": ours.expanded, "generated": ours.generated}
 
 
 def test_a_laboured_search_is_told_so_without_like():

@@ -11,15 +11,17 @@ import numpy as np
 
 from solvers.formats import ldtk, sokoban
 from solvers.formats.grid import check_size_of_a_level
-from solvers.formats.text import Line, delimiter_of, lines_of, single_spaced, split_cells
+from solvers.formats.text import Line, delimiter_of, lines_of, split_cells
 from solvers.formats.tiled.maps import TiledMap, is_tiled, read_tiled
-from solvers.formats.tiled.objects import tags_by_property
+from solvers.formats.tiled.objects import Shape, tags_by_property
 from solvers.formats.tiled.tilesets import Opener
 from solvers.kinds.custom.grid import Grid
 from solvers.runtime.errors import InputError, quoted
 
 _SEPARATED = (".csv", ".tsv")
-_REMARK = re.compile(r"\s*;|\s*(title|author|comment):", re.IGNORECASE)
+_REMARK = re.compile(r"\s*;|[A-Za-z]{3,}:(?=\s|$)")
+_TITLE = re.compile(r"\s*;|title:", re.IGNORECASE)
+EMPTY_LINES = ("part", "rows")
 
 
 class Member(NamedTuple):
@@ -37,13 +39,13 @@ def texts_in(text: str, file: PurePath) -> list[Member]:
     return _members(boards, lambda board, _: "\n".join(board.rows) + "\n")
 
 
-def grids_in(text: str, file: PurePath, opener: Opener) -> list[Member]:
+def grids_in(text: str, file: PurePath, opener: Opener, empty_lines: str | None = None) -> list[Member]:
     if ldtk.is_ldtk(text):
         levels = ldtk.read_ldtk(text, opener)
         return [Member(one.name, one.key, 1, functools.partial(_of_a_map, one.read, one.name)) for one in levels]
     if is_tiled(text):
         return [Member("", "", 1, lambda: _of_a_map(lambda: read_tiled(text, opener), file.stem))]
-    lines = single_spaced(lines_of(text))
+    lines = lines_of(text)
     if file.suffix.lower() in _SEPARATED:
         delimiter = delimiter_of(lines)
         rows = [[cell or " " for cell in split_cells(line, delimiter)] for line in lines if line.text.strip()]
@@ -52,7 +54,7 @@ def grids_in(text: str, file: PurePath, opener: Opener) -> list[Member]:
     if boards := _sokoban_boards(text) if is_sokoban else []:
         return _members(boards, lambda board, title: _of_symbols(list(map(list, board.rows)), title or file.stem))
     return _members(
-        _paragraphs(lines),
+        _blocks(lines, empty_lines),
         lambda board, title: _of_symbols([list(line.text.rstrip()) for line in board.lines], title or file.stem),
     )
 
@@ -77,23 +79,33 @@ def _sokoban_boards(text: str) -> list[sokoban.Board]:
     return boards if all(line.number in read for line in rows) else []
 
 
-def _paragraphs(lines: list[Line]) -> list[sokoban.Board]:
-    """Empty lines and remarks part the levels. A remark is the title of the level that it touches, or else the next."""
-    runs = [
-        (sort, list(run))
-        for sort, run in itertools.groupby(
-            lines, lambda line: "remark" if _REMARK.match(line.text) else "rows" if line.text.strip() else "empty"
-        )
-    ]
+def _blocks(lines: list[Line], empty_lines: str | None) -> list[sokoban.Board]:
+    """Remarks part the levels. A title belongs to the level that it touches, or else to the next."""
+
+    def sort_of(line: Line) -> str:
+        return "remark" if _REMARK.match(line.text) else "rows" if line.text.strip() else "empty"
+
+    runs = [(sort, list(run)) for sort, run in itertools.groupby(lines, sort_of)]
+    sorts = ["", "", *(sort for sort, _ in runs), ""]
     boards, title = list[sokoban.Board](), ""
     for place, (sort, run) in enumerate(runs):
-        if sort == "rows":
+        earlier, before, _, after = sorts[place : place + 4]
+        if sort == "rows" and (earlier, before) == ("rows", "empty") and empty_lines != "part":
+            gap = runs[place - 1][1]
+            if not empty_lines:
+                raise InputError(
+                    "this empty line may part two levels, or be a row of one. Begin each level with a line such as "
+                    '"; Level 2", or add --with empty-lines=part or empty-lines=rows.',
+                    gap[0].number,
+                )
+            boards[-1].lines.extend(gap + run)
+        elif sort == "rows":
             boards.append(sokoban.Board(title, run))
             title = ""
         elif sort == "remark":
-            title = _REMARK.sub("", run[0].text, count=1).strip()[:80]
-            neighbours = [sort for sort, _ in runs[max(place - 1, 0) : place + 2]]
-            if neighbours[0] == "rows" and neighbours[2:] != ["rows"]:
+            titles = (_TITLE.sub("", line.text, count=1).strip()[:80] for line in run if _TITLE.match(line.text))
+            title = next(titles, title)
+            if before == "rows" and after != "rows":
                 boards[-1], title = boards[-1]._replace(title=boards[-1].title or title), ""
     return boards
 
@@ -115,8 +127,13 @@ def _of_a_map(read: Callable[[], TiledMap], title: str) -> Grid:
         for item in layer.objects:
             cells = [] if item.is_upright_rectangle or item.is_a_line else item.cells(level.shape)
             for row, column in cells or item.footprint(level.shape):
-                names[row][column] |= {*layer.names, *item.names, "collides" if item.collides else ""} - {""}
+                names[row][column] |= {*layer.names, *_names_of(item), "collides" if item.collides else ""} - {""}
     return Grid.of(title, names)
+
+
+def _names_of(item: Shape) -> list[str]:
+    """A property that holds a point or a reference names nothing."""
+    return [name for name in item.names if ".{" not in name]
 
 
 def _names_of_a_tile(level: TiledMap, number: int) -> list[str]:

@@ -7,9 +7,9 @@ from pathlib import Path, PurePath
 from typing import ClassVar, cast
 
 from solvers.formats.entries import Entry, Item, Rejection
-from solvers.formats.options import Options, unquoted
+from solvers.formats.options import Options, choice, unquoted
 from solvers.formats.text import text_of
-from solvers.kinds.custom.levels import Member, grids_in, texts_in
+from solvers.kinds.custom.levels import EMPTY_LINES, Member, grids_in, texts_in
 from solvers.kinds.custom.model import Custom
 from solvers.kinds.custom.reading import OUR_OPTIONS, Definitions, ProblemLine
 from solvers.kinds.reading.files import Place
@@ -79,7 +79,9 @@ def _of_a_file(reader: Reader, line: ProblemLine, text: str, place: Place, are_r
     """A problem for each level. With `are_rivals`, other classes get the same file."""
     definitions, options = _definitions_of(reader), reader.options_for("problem", place.options)
     if definitions.first_parameter(line.name) == "grid":
-        members = grids_in(text, place.level, reader.contents.beside(place.folder))
+        members = grids_in(
+            text, place.level, reader.contents.beside(place.folder), choice(options, "empty-lines", EMPTY_LINES)
+        )
     else:
         members = texts_in(text, place.level) if text.strip() else []
     if not members:

@@ -93,7 +93,8 @@ def _make(recipe: Recipe) -> Any:
         except TypeError as error:
             raise InputError(
                 f"{recipe.name}{inspect.signature(thing)} cannot be called: {error}. "
-                f"Give it files, or its values on a line, as in: problem {recipe.name} NAME=VALUE"
+                f"Give its values on a line, as in: problem {recipe.name} NAME=VALUE. "
+                "To give it files, call its first parameter grid or text."
             ) from None
         with users_code(lambda: f"{recipe.name} could not be made"):
             thing = thing(**arguments)

@@ -2,7 +2,6 @@
 
 import itertools
 
-from solvers.formats.grid import Cell
 from solvers.kinds.custom.grid import Grid
 from solvers.kinds.custom.model import Custom
 from solvers.kinds.plain.pages.pictures import Colours, Shown, StatePainter
@@ -42,12 +41,10 @@ def draw_edit(sides: tuple[Side, Side], files: Files) -> Edit | None:
     levels = [level for level in map(_shown, grids) if level]
     if not before or not after or len(levels) < 2:
         return None
-    changed: list[Cell] | None = None
-    if (before.rows, before.columns) == (after.rows, after.columns):
-        cells = itertools.product(range(after.rows), range(after.columns))
-        changed = [cell for cell in cells if before[cell] != after[cell]]
+    cells = itertools.product(range(max(before.rows, after.rows)), range(max(before.columns, after.columns)))
+    changed = [cell for cell in cells if before[cell] - {" "} != after[cell] - {" "}]
     painter = StatePainter(levels, Colours(levels))
-    pictures = (png(painter.ringed(level, changed or [])) for level in levels)
+    pictures = (png(painter.ringed(level, changed)) for level in levels)
     return Edit(
         [Drawn(add_picture(files, when, picture)) for when, picture in zip(("before", "after"), pictures)], changed
     )

@@ -22,7 +22,7 @@ from solvers.runtime.limits import Allowance
 from solvers.runtime.user_code import Module, UserCode
 from solvers.search.rules import RULE_OPTIONS
 
-OUR_OPTIONS = ("name", "expect", "algorithms", "owner", "softlocks", *RULE_OPTIONS, *MARKING_OPTIONS)
+OUR_OPTIONS = ("name", "expect", "algorithms", "owner", "softlocks", "empty-lines", *RULE_OPTIONS, *MARKING_OPTIONS)
 PROBLEM_LINE = re.compile(r"\s*problem\s+([^\W\d]\w*)(?:\[(\d{1,9})])?(?=\s*$|\s+#|(\s+[^\W\d][\w-]*\s*=))")
 _NAMING = re.compile(r'^[ \t"]*problem\s+(\w+)', re.MULTILINE)
 _LONGEST_TITLE = 80

@@ -13,7 +13,6 @@ from solvers.kinds.plain.explorer import Guide, ListedStates
 from solvers.kinds.plain.faults import (
     MOST_SUCCESSORS,
     changed,
-    checked_estimate,
     estimate_of,
     estimates_of,
     failure,
@@ -148,7 +147,7 @@ class Explored:
     def _visitor(self, asked: Any, estimates: Any) -> Callable[[], float]:
         """A search spends most of its time in this function, so all that it needs is in local names."""
         states, number, note_state = self.states, self.numbers.setdefault, self.states.append
-        is_goal, successors, (name, heuristic) = self.calls.is_goal, self._successors, self._guide or ("", None)
+        is_goal, successors, heuristic = self.calls.is_goal, self._successors, self._guide and self._guide.estimate
         heads: Any = self.edges.heads.data  # quicker to write to than the array
         costs: Any = self.edges.costs.data
         may_change = type(states[START]) not in _UNCHANGEABLE
@@ -166,8 +165,7 @@ class Explored:
                         note_state(after)
                         count += 1
                         if heuristic:
-                            h = heuristic(after)
-                            estimates[child] = h if 0 <= h < 1_000_000_000 else checked_estimate(name, after, h)
+                            estimates[child] = heuristic(after)
                 if may_change and self.numbers.get(state) != node:
                     verify(self.calls, state, "that was expanded", None)
                 return NO_SUCCESSORS + edge - first

@@ -130,13 +130,20 @@ class PlainSolver(ListingSolver[P]):
         setup = self.setup(run)
         found = self.search_with(run, setup, Limits(limits.max_nodes or self._explorer.budget, limits.seconds))
         if run.status == "unsolvable" and self.calls.is_goal(self.problem.start) is None:
+            run.reason = "the goal test never gave True"
             run.message = "The goal test gave None, and never True. Check that it returns its answer."
+        elif run.status == "unsolvable" and self._is_stuck:
+            run.reason = "no move leads away from the start"
         for (
             name
         ) in self._explorer.unmet_actions():  # nobody knows all the actions, but a misspelt one changes the order
             title = getattr(self.problem, "name", self.problem.kind)
             announce(f"{title}: order= names {quoted(name)}, but a search met no action of that name.")
         return found
+
+    @property
+    def _is_stuck(self) -> bool:
+        return all(after == self.problem.start for _, after, _ in self.problem.successors(self.problem.start))
 
     def has_even_steps(self, run: Run) -> bool:
         """A search by layers has seen every move of the layers before its goal, unless it tests for that early."""

@@ -1,6 +1,5 @@
 """A plain problem as a graph that grows. The compiled loops call Python back for the moves of each state."""
 
-import math
 from typing import NamedTuple
 
 import numpy as np
@@ -10,6 +9,7 @@ from solvers.runtime.compiled import Array, Record, compiled_class, signed, unsi
 from solvers.runtime.instructions import call_address
 from solvers.runtime.user_code import BUSY, IDLE
 from solvers.search.engine.space import NOWHERE
+from solvers.search.result import ENDLESS
 
 START = 0
 UNVISITED, TESTED, VISITED, GOAL = range(4)
@@ -100,7 +100,7 @@ class Growing(NamedTuple):
     def heuristic(self, node: int) -> float:
         if not len(self.estimates):
             return 0.0
-        if math.isnan(self.estimates[node]):
+        if not 0 <= self.estimates[node] <= ENDLESS:  # it is not known yet, or Python must look at it
             self.estimates[node] = self.ask(self.addresses.estimate, node)
         return self.estimates[node]
 

@@ -5,6 +5,7 @@ import math
 import random
 import runpy
 import tracemalloc
+import weakref
 
 import pytest
 
@@ -311,3 +312,27 @@ def test_a_second_report_sees_what_has_changed(tmp_path):
     for costs[0] in (1, 5):
         index = solvers.report(problem, tmp_path, ["dijkstra"])
         assert f"cost of {2 * costs[0]}," in index.read_text("utf-8")
+
+
+def test_a_path_search_keeps_only_its_path_and_counts_as_a_plain_recursion_does():
+    alive = weakref.WeakSet()
+
+    class Name(str):
+        pass
+
+    def successors(state):
+        for letter in "abc":
+            alive.add(after := Name(state[-11:] + letter))
+            yield letter, after, 1
+        most.append(len(alive))
+
+    most, generated = [], sum(3**depth for bound in range(10) for depth in range(1, bound + 2))
+    result = solve(make_problem(Name(""), successors, lambda state: state == "c" * 9), "iddfs")
+    assert result.moves == ["c"] * 9 and max(most) < 4200
+    assert generated - 2 * 3**10 < result.generated < generated
+
+
+def test_a_listing_that_no_check_asks_for_is_small_whatever_the_budget():
+    asked = []
+    problem = line(lambda state: asked.append(state) or onwards(state), lambda state: max(0, 5 - state))
+    assert compare(problem, "astar", max_nodes=10**8)["cost"].tolist() == [5] and max(asked) < 60_000
