@@ -17,6 +17,7 @@ from solvers.batch.stored_problem import StoredProblem
 from solvers.batch.summaries import error_check, summarise, unreported
 from solvers.batch.workers import Workers, in_turn
 from solvers.formats.entries import Rejection
+from solvers.reports.pages import assets
 from solvers.reports.subject import Check, Files, Summary
 from solvers.runtime.errors import InputError
 from solvers.search.records import RESULTS
@@ -97,6 +98,7 @@ class Runner:
         self._in_flight: dict[Future, _Call] = {}
         self._suspects: deque[_Call] = deque()  # to be tried again, each by itself
         self._on_trial: Future | None = None
+        self._has_assets = False
 
     def run(self, workers: Workers, meanwhile: Callable[[], None]) -> None:
         """`meanwhile` is called once the workers have something to do."""
@@ -229,11 +231,19 @@ class Runner:
     def _store(self, work: _Work, files: Files) -> None:
         task, failure = work.task, work.job.failure if isinstance(work.job, SearchJob) else ""
         drawn_from = None if failure else task.drawn_from  # so that a rerun draws what the failure left out
+        if not self._has_assets:
+            self._write_assets()
         work.folder.write(files, directory=task.directory, drawn_from=drawn_from, pictured=work.job.pictured)
         self._record(task, work.folder, json.loads(files[RESULTS]), reused=False)
         checks = self.finished[task.directory][1]
         if failure and not any(check.is_error for check in checks):
             checks.append(error_check(task, "solving it again", failure))  # its stored results stand
+
+    def _write_assets(self) -> None:
+        """So that a page can be opened while the batch goes on."""
+        self._has_assets, top = True, Folder(self.options.out, self.options.inputs)
+        if not top.orphaned:  # then it has them, and a manifest of these alone would disown its other files
+            top.write(assets(), keeping=top.checksums)
 
     def _record(self, task: Task, folder: Folder, results: Json, reused: bool) -> None:
         summary, checks = summarise(task, results, self.options, "thumbnail.png" in folder.checksums)

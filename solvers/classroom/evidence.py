@@ -34,6 +34,7 @@ from solvers.search.result import Json, Run
 from solvers.search.settings import Settings
 
 Cases = dict[str, list[Shrunk]]  # by who, for each program whose search for them ran to its end
+_STUDENTS_FILE = "case.txt"
 _MOST_CASES = 3  # for each program
 _SHRUNK_FAULTS = ("illegal", "short", "solvable", "unreadable", "silent", "crash")
 
@@ -168,13 +169,20 @@ def _saved_cases(program: Program, cases: list[Shrunk], options: Options, files:
     """Their files are added to `files`."""
     for number, shrunk in enumerate(cases, 1):
         problem, run, file = shrunk.problem, shrunk.run, f"{FEEDBACK}/{file_name_of(program.name)}-case-{number}.txt"
-        files[file], command = shrunk.case.text.encode(), _command(options.out / file, shrunk, program, options)
-        about = {"command": command, "text": shrunk.case.text, "question": checker_of(problem).question()}
+        files[file] = shrunk.case.text.encode()
+        command = _command(options.out / file, shrunk, program, options, f"{options.out.resolve().name}-case")
+        theirs = _command(Path(_STUDENTS_FILE), shrunk, program.as_its_author_has_it(), options, "case")
+        about = {
+            "command": theirs,
+            "file": _STUDENTS_FILE,
+            "text": shrunk.case.text,
+            "question": checker_of(problem).question(),
+        }
         html = _html("small_case.html", problem=problem, run=run, view=_view(problem, run), **about)
         yield SmallCase(file, command, f"{problem.kind} of {problem.size}", run.message, html)
 
 
-def _command(file: Path, shrunk: Shrunk, program: Program, options: Options) -> str:
+def _command(file: Path, shrunk: Shrunk, program: Program, options: Options, out: str) -> str:
     allowance, words = options.submissions.allowance, ["python", "generate.py", str(file)]
     call = f"call={in_quotes(shrunk.call)}" if "call" in program.placeholders else ""
     if shared := f"{shrunk.case.options} {call}".strip():
@@ -186,4 +194,4 @@ def _command(file: Path, shrunk: Shrunk, program: Program, options: Options) -> 
         words += ["--time-limit", f"{allowance.seconds:g}"]
     if allowance.gigabytes > USUAL_GIGABYTES:
         words += ["--memory-limit", f"{allowance.gigabytes:g}"]
-    return spelt([*words, "--out", f"{options.out.resolve().name}-case"])
+    return spelt([*words, "--out", out])

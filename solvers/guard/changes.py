@@ -3,7 +3,7 @@
 import contextlib
 import re
 from collections import Counter
-from typing import NamedTuple
+from typing import NamedTuple, get_args
 
 from solvers.batch.batch_file import StoredBatch
 from solvers.batch.runner import Runner
@@ -14,6 +14,7 @@ from solvers.kinds.table import KINDS, part_of
 from solvers.reports.edits import Edit, Side
 from solvers.reports.pages import render
 from solvers.reports.subject import Files
+from solvers.reports.words import soft_lock_failure
 from solvers.runtime.errors import InputError
 
 PAGE = "changes.html"
@@ -43,8 +44,29 @@ def draw_changes(changes: list[Change], earlier: StoredBatch, runner: Runner, fa
     files = Files()
     drawn = _edits(changes, earlier, runner, files)
     counts = Counter(change.kind for change in changes)
-    shown = {"drawn": drawn, "moved_ends": moved_ends, "most": _MOST_LISTED}
+    remarks = {after: _remarks(before, after, earlier, runner) for _, before, after, _ in _listed(changes) if after}
+    shown = {"drawn": drawn, "remarks": remarks, "moved_ends": moved_ends, "most": _MOST_LISTED}
     return files | {PAGE: render(PAGE, root="", changes=changes, counts=counts, failures=failures, **shown)}
+
+
+def _listed(changes: list[Change]) -> list[Change]:
+    by_kind = ([change for change in changes if change.kind == kind] for kind in get_args(ChangeKind) if kind != "same")
+    return [change for alike in by_kind for change in alike[:_MOST_LISTED]]
+
+
+def _remarks(before: StoredProblem | None, after: StoredProblem, earlier: StoredBatch, runner: Runner) -> list[str]:
+    """Why it has no solution, as the console says; and any soft lock that it did not have."""
+    if after.directory not in runner.finished:
+        return []
+    remarks = [runner.finished[after.directory][0].sentence] if after.cost is None else []
+    if before and before.directory and before.content != after.content and after.cost is not None:
+        with contextlib.suppress(InputError):
+            folders = earlier.folder / before.directory, runner.options.out / after.directory
+            old, new = ((Folder(folder).results() or {}).get("soft_locks") for folder in folders)
+            if new and new["dead"] and old and not old["dead"] and "softlocks=none" not in after.failed_checks:
+                had = "It had no soft lock" if old["is_whole"] else "It had no known soft lock"
+                remarks.append(f"{had}, and now {soft_lock_failure(new)}.")
+    return remarks
 
 
 def _edits(changes: list[Change], earlier: StoredBatch, runner: Runner, files: Files) -> dict[StoredProblem, Edit]:

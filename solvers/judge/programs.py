@@ -55,6 +55,21 @@ class Program:
         }
         return [word for option, value in given.items() if value for word in (option, value)]
 
+    def as_its_author_has_it(self) -> "Program":
+        """With no path of this machine."""
+        files = (
+            self.in_its_authors_words(self._in_full(word)) if word in self.files else word for word in self.command
+        )
+        return replace(self, command=tuple(Path(word).name if Path(word).is_absolute() else word for word in files))
+
+    def in_its_authors_words(self, text: str) -> str:
+        """Without the folders in which its files happen to lie here."""
+        folders = {Path(self.folder, path) for path in (*self.own, *self.helpers, ".")}
+        folders = {path if path.is_dir() else path.parent for path in folders}
+        for folder in sorted({*folders, *(folder.resolve() for folder in folders)}, reverse=True):
+            text = text.replace(f"{folder}{os.sep}", "") if folder.name else text
+        return text
+
     @property
     def placeholders(self) -> set[str]:
         words = [self.function, *(word for word, is_code in words_of(self.command) if not is_code)]
@@ -143,7 +158,9 @@ class Program:
                 yield replace(reply, fault="crash", ending=f"could not be started: {error.strerror}"), "", None
                 return
             with contextlib.closing(child):
-                yield _awaited(reply, child, allowance), tail(child.output, MOST_OUTPUT), working_folder
+                reply = _awaited(reply, child, allowance)
+                errors = self.in_its_authors_words(reply.errors.replace(f"{folder}{os.sep}", ""))
+                yield replace(reply, errors=errors), tail(child.output, MOST_OUTPUT), working_folder
 
     def _obstacle(self) -> str:
         if self.lack:

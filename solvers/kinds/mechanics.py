@@ -135,7 +135,7 @@ TABLE = (
         Role("coin", ("coin", "coins"), {"coin": [(palette.WALL, disc(34, corners=4)), (_GOLD, disc(26, corners=4))]},
              is_a_thing=True, is_picked_up=True, is_required=True),
     )),
-    Mechanic("keys", _locks, "A door needs a key with its letter.", (
+    Mechanic("keys", _locks, "A door needs a key that bears the same letter.", (
         Role("key", ("key", "keys"), {"key": _KEY}, is_a_thing=True, is_picked_up=True, has_a_lock=True),
         Role("door", ("door", "doors"), _DOOR,
              is_a_thing=True, verbs=("opens", "shuts"), has_a_lock=True, covers=True, bars_boxes=True),

@@ -119,7 +119,6 @@ def _environment() -> jinja2.Environment:
         soft_lock_sentence=words.soft_lock_sentence,
         calls=words.calls_sentence,
         stem=stem_of,
-        printable=printable,
         audit_answer=words.audit_answer,
         share_distances=words.share_distances,
         colour=colour_of,
@@ -140,4 +139,5 @@ def compile_templates(kinds: Iterable[str]) -> None:
 
 
 def render(template: str, **values: Any) -> bytes:
-    return as_bytes(_environment().get_template(template).render(**values))
+    text = _environment().get_template(template).render(**values)
+    return as_bytes(printable(text) if text.lstrip().startswith("<svg") else text)

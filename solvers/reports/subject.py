@@ -146,6 +146,14 @@ class Summary:
     judged: dict[str, str] = field(default_factory=dict)  # whose each submission's algorithm is
 
     @property
+    def proof(self) -> str:
+        """What its best cost lacks, if anything."""
+        optimal = self.verdict.is_optimal(self.verdict.best)
+        if self.verdict.best is None or optimal is True:
+            return ""
+        return "assumed" if optimal == "assumed" else "unproven"
+
+    @property
     def status(self) -> str:
         if self.hunt_rows:
             return "played"

@@ -2,7 +2,7 @@
 
 import math
 import textwrap
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 
 from solvers.search.problem import Problem
 from solvers.search.records import Audit, Counterexample, SoftLocks, Test
@@ -11,6 +11,15 @@ from solvers.search.result import Run, Verdict, format_cost, same_cost
 
 def counted(count: float, noun: str) -> str:
     return f"{format_cost(count)} {noun}{'' if count == 1 else 's'}"
+
+
+LONGEST_DRAWN_NAME = 22
+
+
+def numbers_for(names: Iterable[str]) -> dict[str, str]:
+    """What stands in a drawing for each name that does not fit there."""
+    too_long = (name for name in dict.fromkeys(names) if len(name) > LONGEST_DRAWN_NAME)
+    return {name: f"#{number}" for number, name in enumerate(too_long, 1)}
 
 
 def figure(value: float | None, decimals: int = 0, unit: float = 1) -> str:

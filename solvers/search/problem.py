@@ -161,6 +161,17 @@ class Problem(Face):
         return self.kind
 
     @property
+    def before_the_actions(self) -> list[str]:
+        """Where an action is named after the place that it leads to, a written path begins with the start's."""
+        return []
+
+    def meaning_of(self, heuristic: str) -> str:
+        """In sentences that let a student work it out. Nothing, if it is not one of ours."""
+        entry = heuristics_for(self.kind).get(heuristic)
+        meaning = entry.description.partition(";")[0].rstrip(".") if entry else ""
+        return meaning and f"Its h is {meaning[0].lower()}{meaning[1:]}."
+
+    @property
     def description(self) -> str:
         return ""
 

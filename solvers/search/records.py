@@ -53,6 +53,7 @@ class TraceNode(TypedDict):
     g: float
     h: float
     f: float
+    drawing: NotRequired[int]  # a place in its recording's `traced_drawings`
 
 
 class TraceStep(TypedDict):
@@ -101,6 +102,7 @@ class Recording(TypedDict, total=False):
     nodes: list[int]  # of its path, in the drawing of a user's whole space
     expansions: list[list[int]]  # of a level: each cell that was expanded, and how often
     drawings: list[Drawing | None]  # of the first states of its path
+    traced_drawings: list[Drawing]  # of the states of its trace, if those are few and small enough for a tree
 
 
 class OrderMark(TypedDict, total=False):

@@ -73,4 +73,7 @@ class LocalSolver(Solver, Protocol):
     def estimator(self, heuristic: str) -> Callable[[State], float]:
         """The heuristic as a plain function of a state."""
 
+    def run_for_its_order(self, algorithm: str) -> Run:
+        """The same as `run`, but it begins to search even where the answer is known without that."""
+
     def trace(self, run: Run, expansions: int, frontier_shown: int = 0) -> Trace: ...

@@ -5,10 +5,11 @@ import itertools
 import re
 import unicodedata
 from collections.abc import Iterable
+from typing import Any
 
 from solvers.search.records import Drawing, State
 
-_LONGEST_LABEL, _MOST_LINES, _MOST_LETTERS, _MOST_CELLS, _LONGEST_SYMBOL = 300, 40, 100, 40, 4
+_LONGEST_LABEL, _MOST_LINES, _MOST_LETTERS, _MOST_CELLS, _LONGEST_SYMBOL = 300, 40, 100, 40, 40
 _PLAIN = frozenset({int, str, float, bool})
 
 
@@ -61,14 +62,25 @@ def _names_of(*actions: object) -> list[str]:
 
 
 def drawing_of(drawn: str | Iterable[str | Iterable[object]]) -> Drawing:
-    """From what `draw` returned."""
-    rows = list(itertools.islice(drawn.strip("\n").splitlines() if isinstance(drawn, str) else drawn, _MOST_LINES))
+    """From what `draw` returned. Where it is cut, it has one more row, letter or cell."""
+    rows = _cut(drawn.strip("\n").splitlines() if isinstance(drawn, str) else drawn, _MOST_LINES)
     if all(isinstance(row, str) for row in rows):
-        return [_printable(str(row).expandtabs(4)[:_MOST_LETTERS]) for row in rows]
-    return [
-        [_printable("" if cell is None else str(cell)[:_LONGEST_SYMBOL]) for cell in itertools.islice(row, _MOST_CELLS)]
-        for row in rows
-    ]
+        return [_printable("".join(_cut(str(row).expandtabs(4), _MOST_LETTERS))) for row in rows]
+    return [[_symbol_of(cell) for cell in _cut(row, _MOST_CELLS)] for row in rows]
+
+
+def _cut(parts: Iterable[Any], most: int) -> list[Any]:
+    kept = list(itertools.islice(parts, most + 1))
+    return [*kept[:most], "…"] if len(kept) > most else kept
+
+
+def _symbol_of(cell: object) -> str:
+    return "" if cell is None else _printable("".join(_cut(str(cell), _LONGEST_SYMBOL)))
+
+
+def is_cut(drawing: Drawing) -> bool:
+    most = _MOST_LETTERS if isinstance(drawing[0], str) else _MOST_CELLS
+    return len(drawing) > _MOST_LINES or any(len(row) > most for row in drawing)
 
 
 def _printable(text: str) -> str:

@@ -7,7 +7,7 @@ const Pathfolio = {
 
   // Children that are not nodes become text, so a user's words are never read as markup.
   element(tag, attributes = {}, ...children) {
-    const isDrawn = ["svg", "image", "polyline", "g", "rect", "text", "path", "circle"].includes(tag);
+    const isDrawn = ["svg", "image", "polyline", "g", "rect", "text", "path", "circle", "title"].includes(tag);
     const node = isDrawn ? document.createElementNS("http://www.w3.org/2000/svg", tag) : document.createElement(tag);
     for (const [name, value] of Object.entries(attributes)) node.setAttribute(name, value);
     node.append(...children);

@@ -65,6 +65,6 @@ Pathfolio.mazeFiles = {
   },
 
   refuse(cause) {
-    throw new Error(`${cause} The command reads more than the editor, and its page has a link back here.`);
+    throw new Error(`${cause} The command reads more than the editor.`);
   },
 };

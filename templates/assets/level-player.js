@@ -9,6 +9,34 @@
 
   const place = (sprite, [row, column]) => sprite.setAttribute("transform", `translate(${100 * column + 50} ${100 * row + 50})`);
 
+  // Zoomed in, the view goes with the player. A large level opens so.
+  const surface = root.querySelector(".stage-level > svg");
+  const { x: left, y: top, width, height } = surface.viewBox.baseVal;
+  const size = () => [surface.clientWidth, surface.clientHeight];
+  const isZoomed = () => viewport.scale * width > size()[0] + 1 || viewport.scale * height > size()[1] + 1;
+  const fit = () => viewport.frame(left, top, width, height);
+  const follow = () => isZoomed() && viewport.follow(here[1] + 0.5, here[0] + 0.5);
+  const viewport = new Pathfolio.Viewport(root, { fit, redraw, size, followsOneFinger: isZoomed, pansWithShift: true });
+  let here = walks[0].moments[0][1];
+
+  function redraw() {
+    surface.classList.toggle("zoomed", isZoomed());
+    viewport.showOn(surface);
+  }
+
+  function open() {
+    fit();
+    if (viewport.scale < 9) viewport.zoom(18 / viewport.scale, ...size().map((length) => length / 2));
+    follow();
+  }
+
+  surface.style.aspectRatio = `${width} / ${height}`;
+  viewport.attach(surface);
+  open();
+  for (const button of root.querySelectorAll("[data-zoom]")) button.addEventListener("click", follow);
+  let pageWidth = innerWidth;
+  addEventListener("resize", () => pageWidth !== (pageWidth = innerWidth) && open());
+
   function chooseLook(sprite, isSecond) {
     sprite.children[0].setAttribute("display", isSecond ? "none" : "inline");
     sprite.children[1].setAttribute("display", isSecond ? "inline" : "none");
@@ -27,6 +55,8 @@
       chooseLook(box, onTarget.has(String(places[which])));
     });
     place(walker, moments[step][1]);
+    here = moments[step][1];
+    follow();
   }
 
   const player = new Pathfolio.PathPlayer(root, walks, {

@@ -73,6 +73,13 @@
     viewport.frame(-margin, -margin, columns + 2 * margin, rows + 2 * margin);
   }
 
+  const longest = () => Math.max(...panels.visible.map(({ expanded }) => expanded));
+
+  function arranged() {
+    fit();
+    if (transport.length) transport.resize(longest());
+  }
+
   // A finger points by a tap, so that scrolling changes nothing.
   function point(event) {
     if (event.pointerType === "touch" && (event.type !== "pointerup" || viewport.dragged)) return;
@@ -89,7 +96,7 @@
   const plainPixels = Uint32Array.from(looks, (look) => pixelOf[look]);
   const image = new ImageData(across, down);
   const pixels = new Uint32Array(image.data.buffer);
-  const panels = new Pathfolio.Panels(root, await Promise.all(maze.runs.map(panelOf)), Math.max(0.7, Math.min(4, columns / rows)), fit);
+  const panels = new Pathfolio.Panels(root, await Promise.all(maze.runs.map(panelOf)), Math.max(0.7, Math.min(4, columns / rows)), arranged);
   let size = [1, 1];
   const viewport = new Pathfolio.Viewport(root, { fit, redraw, size: () => size, followsOneFinger: () => grid.matches(".zoomed"), pansWithShift: true });
   const transport = new Pathfolio.Transport(root, redraw);
@@ -98,7 +105,6 @@
     for (const type of ["pointermove", "pointerup", "pointerleave"]) canvas.addEventListener(type, point);
   }
   if (block > 1) document.getElementById("hint").append(` The walls and the path are exact, but the search is coloured in blocks of ${block}×${block} cells, which have no g, h or f.`);
-  const longest = Math.max(...maze.runs.map((run) => run.expanded));
   panels.arrange();
-  transport.load(longest, Math.max(6, longest / 12), longest);
+  transport.load(longest(), Math.max(6, longest() / 12), longest());
 })();

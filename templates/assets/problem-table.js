@@ -6,8 +6,8 @@
     ["problems", "filter", "count", "pager", "earlier", "later"].map((id) => document.getElementById(id));
   const PAGE = 100;
   const problems = Pathfolio.data.problems.map((row) => {
-    const [, directory, title, kind, size, status, , , failed] = row;
-    const words = [title, kind, size, size.replace("×", "x"), status, failed ? "failed" : ""];
+    const [, directory, title, kind, size, status, , , failed, , proof] = row;
+    const words = [title, kind, size, size.replace("×", "x"), status, proof ?? "", failed ? "failed" : ""];
     return { row, directory, text: words.join(" ").toLowerCase() };
   });
   const byText = new Intl.Collator("en", { numeric: true }).compare;
@@ -24,7 +24,7 @@
       element("circle", { cx: column, cy: row, r }));
   }
 
-  function tableRow({ row: [place, directory, title, kind, size, status, cost, sentence, failed, sketch] }) {
+  function tableRow({ row: [place, directory, title, kind, size, status, cost, sentence, failed, sketch, proof] }) {
     const cell = (style, ...content) => element("td", { class: style }, ...content);
     const badge = (name) => element("span", { class: `badge ${name}` }, name);
     return element("tr", {},
@@ -33,7 +33,7 @@
       cell("title", directory ? element("a", { href: `${directory}/index.html` }, title) : title),
       cell("wide", kind),
       cell("wide", size),
-      cell("", badge(status), " ", failed ? badge("failed") : ""),
+      cell("", badge(status), " ", proof ? badge(proof) : "", " ", failed ? badge("failed") : ""),
       cell("n", cost === null ? "" : number(cost)),
       cell("wide sentence", sentence));
   }

@@ -28,6 +28,7 @@
     for (; shown > step; shown--) slide(board, columns, UNDO[run.moves[shown - 1]]);
     [byHand.textContent, resume.hidden] = [invitation, !hand];
     if (hand) hand.isShown = false;
+    address.set({ hand: null });
     place(board, step < run.steps && movedTiles[step - 1]);
     showRowsAround(steps, step, run.moves.length, (row) => {
       const h = run.h[row] ?? 0;
@@ -36,7 +37,8 @@
     });
   }
 
-  // The reader's moves begin at a step of the solution. They are kept until the reader begins others.
+  // The reader's moves begin at a step of the solution. They can be resumed until the reader begins others,
+  // but the address holds them only while they are shown.
   function showHand() {
     const own = [...start];
     for (const move of run.moves.slice(0, hand.from) + hand.moves.slice(0, -1)) slide(own, columns, move);
@@ -44,6 +46,7 @@
     place(own, slide(own, columns, hand.moves.at(-1)));
     steps.querySelector("[aria-current]")?.removeAttribute("aria-current");
     [hand.isShown, resume.hidden] = [true, true];
+    address.set({ hand: `${hand.from}${hand.moves}` });
     byHand.textContent = `${verdictOn(before, own, hand.from + hand.moves.length)} Back undoes it, and Play returns to the solution.`;
   }
 
@@ -59,7 +62,6 @@
 
   function setHand(from, moves) {
     hand = moves ? { from, moves } : null;
-    address.set({ hand: moves ? `${from}${moves}` : null });
     transport.jump(from);
     if (hand) showHand();
   }

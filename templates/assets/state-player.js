@@ -11,8 +11,8 @@
     if (!drawing) return element("p", { class: "state-label" }, label);
     if (typeof drawing[0] === "string") return element("pre", { class: "state-lines" }, drawing.join("\n"));
     const cell = (symbol) => {
-      const [ground, ink] = Object.hasOwn(colours, symbol) ? colours[symbol] : colours[""];
-      return element("span", { style: `background:${ground};color:${ink}` }, symbol);
+      const [ground, ink, text] = colours[symbol];
+      return element("span", { style: `background:${ground};color:${ink}` }, text);
     };
     const columns = Math.max(...drawing.map((row) => row.length));
     const lines = drawing.map((row) => element("div", {}, ...row.map(cell)));

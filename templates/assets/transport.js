@@ -47,6 +47,15 @@ Pathfolio.Transport = class {
     this.jump(step >= 0 ? step : usual);
   }
 
+  // For another choice of what is shown. One that stood at the end stays there.
+  resize(length) {
+    if (length === this.length) return;
+    const position = this.position === this.length && this.position > 0 ? length : this.position;
+    if (this.usual) this.usual = length;
+    this.scrub.max = this.length = length;
+    this.go(position);
+  }
+
   get stepsPerSecond() {
     return this.perSecond * Number(this.speed.value);
   }

@@ -2,15 +2,15 @@
 "use strict";
 (() => {
   const { element, number, slide } = Pathfolio;
-  const { nodes, steps, columns, moves, lastBound } = Pathfolio.data.tree;
+  const { nodes, steps, columns, moves, lastBound, solution, numbers, drawings, colours, size } = Pathfolio.data.tree;
   const root = document.getElementById("tree");
   const surface = root.querySelector("svg");
   const TILE = 16;
-  const shortened = (name) => (name.length > 22 ? `${name.slice(0, 21)}…` : name);
-  // A state is a board, or else a graph's name.
-  const [width, height] = columns
+  const nameOf = ({ state }) => (Object.hasOwn(numbers, state) ? numbers[state] : state);
+  // A state is a board, a user's drawing, or else a name.
+  const [width, height] = size ?? (columns
     ? [columns * TILE + 4, (nodes[0].state.length / columns) * TILE + 4]
-    : [18 + 8 * Math.max(...[...nodes, ...moves].map((node) => shortened(node.state).length)), 26];
+    : [18 + 8 * Math.max(...[...nodes, ...moves].map((node) => nameOf(node).length)), 26]);
   const [across, down] = [Math.max(width, columns ? 62 : 78) + 14, height + 58];
   const isDropped = (node) => node.fate === "seen" || node.fate === "cut";
 
@@ -41,7 +41,7 @@
   }
   let end = Object.assign(start, { onPath: moves.length > 0 });
   [...moves].slice(0, last).forEach((move, step) => {
-    let next = childWith(end, states[step + 1]);
+    let next = nodes[solution[step + 1]];
     if (!next) {
       next = columns ? { state: states[step + 1], move, g: end.g + 1, children: [] } : { ...move, children: [] };
       end.children.push(next);
@@ -67,6 +67,29 @@
   const [edges, boards] = [element("g"), element("g")];
   const label = (x, y, text) => element("text", { class: "label", x, y }, text);
 
+  const named = (node) => element("text", { class: "name", x: width / 2, y: height / 2 }, nameOf(node));
+
+  function* tilesOf(board) {
+    for (const [cell, tile] of board.entries()) {
+      if (!tile) continue;
+      const [x, y] = [2.5 + (cell % columns) * TILE, 2.5 + Math.floor(cell / columns) * TILE];
+      yield element("rect", { class: "tile", x, y, width: TILE - 1, height: TILE - 1, rx: 2 });
+      yield element("text", { class: "number", x: x + 7.5, y: y + 7.5 }, tile);
+    }
+  }
+
+  // Lines of text, or rows of symbols.
+  function* drawn(rows) {
+    for (const [place, row] of rows.entries()) {
+      if (typeof row === "string") yield element("text", { class: "line", x: 4, y: 9 + 10 * place }, row);
+      else for (const [column, symbol] of row.entries()) {
+        const [[fill, ink, text], x, y] = [colours[symbol], 2 + 12 * column, 2 + 12 * place];
+        yield element("rect", { x, y, width: 12, height: 12, fill });
+        if (text.trim()) yield element("text", { x: x + 6, y: y + 6, style: `fill:${ink};font-size:${text[1] ? 5 : 8}px` }, text);
+      }
+    }
+  }
+
   function draw(node, parent) {
     node.x = (parent?.x ?? 0) + node.shift * across;
     node.y = parent ? parent.y + down : 0;
@@ -82,13 +105,8 @@
     const transform = `translate(${node.x - width / 2} ${node.y})`;
     const board = element("g", { class: `node${marks}`, transform, role: "button", "aria-label": `${columns ? node.state.join(" ") : node.state}, ${values}` });
     board.append(element("rect", { class: "frame", width, height, rx: 4 }), label(width / 2, height + 10, values));
-    if (!columns) board.append(element("text", { class: "name", x: width / 2, y: height / 2 }, shortened(node.state)));
-    else node.state.forEach((tile, cell) => {
-      if (!tile) return;
-      const [x, y] = [2.5 + (cell % columns) * TILE, 2.5 + Math.floor(cell / columns) * TILE];
-      board.append(element("rect", { class: "tile", x, y, width: TILE - 1, height: TILE - 1, rx: 2 }));
-      board.append(element("text", { class: "number", x: x + 7.5, y: y + 7.5 }, tile));
-    });
+    if (columns) board.append(...tilesOf(node.state));
+    else board.append(element("title", {}, node.state), ...(size ? drawn(drawings[node.drawing] ?? []) : [named(node)]));
     if (node.order) {
       board.append(element("circle", { cx: -4, cy: -3, r: 8.5 }), element("text", { class: "order", x: -4, y: -3 }, node.order));
       board.setAttribute("tabindex", 0);

@@ -19,6 +19,20 @@ Pathfolio.Viewport = class {
     this.redraw();
   }
 
+  // Centre a point of the drawing, unless it is well in view.
+  follow(x, y) {
+    const [across, down] = this.size();
+    const isInView = (at, length) => at > 0.12 * length && at < 0.88 * length;
+    if (!isInView(x * this.scale + this.x, across)) this.x = across / 2 - x * this.scale;
+    if (!isInView(y * this.scale + this.y, down)) this.y = down / 2 - y * this.scale;
+    this.redraw();
+  }
+
+  // Show the view on an SVG, whose own units are the drawing's.
+  showOn(svg) {
+    svg.setAttribute("viewBox", [-this.x, -this.y, ...this.size()].map((length) => length / this.scale).join(" "));
+  }
+
   zoom(factor, x, y) {
     factor = Math.max(0.01, Math.min(400, this.scale * factor)) / this.scale;
     this.scale *= factor;

@@ -25,7 +25,7 @@ from solvers.classroom.paper.handout import (
 from solvers.classroom.paper.saved_list import saved_list
 from solvers.classroom.questions import Posed
 from solvers.formats.entries import Entry
-from solvers.judge.hosted import hosted_solver, where_it_may_run
+from solvers.judge.hosted import where_it_may_run
 from solvers.judge.referee import Referee
 from solvers.kinds.table import checker_of, solver_for, view_of
 from solvers.reports.pages import as_bytes
@@ -38,7 +38,7 @@ from solvers.search.algorithm import Algorithm
 from solvers.search.catalogue import heuristics_for
 from solvers.search.problem import Problem
 from solvers.search.result import Run
-from solvers.search.solver import Solver, Wanted
+from solvers.search.solver import LocalSolver, Wanted
 
 _MOST_EXERCISES = 2000
 _SAVED_COMMENT = "The problems of handout.html, in full. Give this file as the list when you mark the answers."
@@ -114,16 +114,13 @@ def _exercise(entry: Entry, runs: list[Run], is_chosen: bool, per_sheet: int, op
     settings = options.settings
     solved = Solved(problem, Listed((), ()), runs, pictured=False)
     whole = dataclasses.replace(settings, trace=max(settings.trace or 0, MOST_KEYED_EXPANSIONS))
-    solver: Solver
+    solver = solver_for(problem, dataclasses.replace(whole, heuristics=(), audits_large_spaces=False))
     if problem.code:  # then this is its host
-        solver = solver_for(problem, dataclasses.replace(whole, audits_large_spaces=False))
         solved.survey = solver.survey(Wanted(solved.best, pictures=True))
-    else:
-        solver = hosted_solver(solver_for, problem, whole, options.submissions.allowance)
     view = view_of(solved)
 
     asked = _runs_asked_for(entry, problem, view, runs, is_chosen, per_sheet)
-    traced = [run for run in asked if run.taken and _can_be_done_by_hand(run.entry, problem)]
+    traced = [run for run in asked if run.status != "error" and _can_be_done_by_hand(run.entry, problem)]
     picture = view.on_paper(None, bool(traced))
     if picture is None:
         return False
@@ -145,7 +142,7 @@ def _exercise(entry: Entry, runs: list[Run], is_chosen: bool, per_sheet: int, op
     steps = referee.solution()
     solution = None if steps is None else referee.checker.as_run("bfs", steps)
     exercise = Exercise.of(view, question, referee.truth, solution)
-    exercise.searches.extend(_traced_for_the_key(run, solver, view) for run in traced)
+    exercise.searches.extend(_traced_for_the_key(run, solver, view, question.rows) for run in traced)
     return exercise
 
 
@@ -176,10 +173,15 @@ def _rows_of_a_table(entry: Entry, problem: Problem, view: View, traced: list[Ru
     return rows
 
 
-def _traced_for_the_key(run: Run, solver: Solver, view: View) -> Traced:
+def _traced_for_the_key(run: Run, solver: LocalSolver, view: View, rows: int) -> Traced:
+    is_in_vain = not run.taken
     try:
-        trace = solver.record(run).get("trace")
+        if run.taken:
+            trace = solver.record(run).get("trace")
+        else:  # it needed no search, which the sheet must not give away
+            run = dataclasses.replace(solver.run_for_its_order(run.algorithm), status="unsolvable")
+            trace = solver.trace(run, min(run.taken, rows)) if run.taken else None
     except UserCodeError:  # its run tells of that
         trace = None
     labels = view.labels(trace) if trace else []
-    return Traced(run, trace, labels)
+    return Traced(run, trace, labels, is_in_vain)

@@ -1,6 +1,6 @@
 """handout.html, with each problem unsolved, and key.html, with the same sheets filled in."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
@@ -11,10 +11,9 @@ from solvers.reports.problem.course import rule_sentences
 from solvers.reports.subject import Files
 from solvers.reports.view import View
 from solvers.search.algorithm import Algorithm
-from solvers.search.catalogue import heuristics_for
 from solvers.search.problem import Problem
 from solvers.search.records import Trace
-from solvers.search.result import Run, Verdict, format_cost
+from solvers.search.result import Run, Verdict
 
 HANDOUT, KEY, SAVED_PROBLEMS = "handout.html", "key.html", "handout"
 ANSWER_SHEET = "answer-sheet.csv"
@@ -59,14 +58,7 @@ class Question(NamedTuple):
     def _rules_of(self, algorithm: Algorithm) -> str:
         problem, search = self.problem.as_searched_by(algorithm), algorithm.search
         sentences = [f"{algorithm.title}: {algorithm.takes}"]
-        if heuristic := heuristics_for(problem.kind).get(algorithm.heuristic or ""):
-            meaning = heuristic.description.partition(";")[0].rstrip(".")
-            scale = getattr(getattr(problem, "terrain", None), "cheapest", 1)
-            sentences.append(
-                f"Its h is {meaning[0].lower()}{meaning[1:]}"
-                + (f", times {format_cost(scale)}" if scale != 1 else "")
-                + "."
-            )
+        sentences.append(problem.meaning_of(algorithm.heuristic or ""))
         if not search.stores_states:
             skips = search.skips_its_own_path(problem.abilities)
             exception = ", but skips those on its own path" if skips else ""
@@ -85,13 +77,14 @@ class Question(NamedTuple):
             sentences.append("A state that is already waiting is not added again.")
         if algorithm.rules:
             sentences += rule_sentences(problem, Run(algorithm.name))
-        return " ".join(sentences)
+        return " ".join(filter(None, sentences))
 
 
 class Traced(NamedTuple):
     run: Run
     trace: Trace | None
     labels: list[str]
+    is_in_vain: bool  # the problem is known to be unsolvable, so the search was only begun
 
 
 @dataclass
@@ -108,28 +101,28 @@ class Exercise:
 
 
 def draw_handout(exercises: Sequence[Exercise], per_sheet: int) -> Files:
-    """An owner's problems stand together, and share no sheet with another's."""
+    """Each owner gets their own problems and then the common ones, on sheets of their own. The key has those once."""
     by_owner: dict[str, list[Exercise]] = {}
     for exercise in exercises:
         by_owner.setdefault(exercise.question.owner, []).append(exercise)
-    sheets = []
-    for own in by_owner.values():
-        numbered = [(exercise.question.number, exercise) for exercise in own]
-        sheets += [numbered[first : first + per_sheet] for first in range(0, len(own), per_sheet)]
-    common = {"board_shapes": board_shapes, "per_sheet": per_sheet}
-    unsolved = [[(number, exercise.question, None) for number, exercise in sheet] for sheet in sheets]
-    solved = [[(number, exercise.question, exercise) for number, exercise in sheet] for sheet in sheets]
-    return {
-        HANDOUT: render("handout.html", sheets=unsolved, is_key=False, **common),
-        KEY: render("handout.html", sheets=solved, is_key=True, **common),
-        ANSWER_SHEET: _answer_sheet([exercise.question for own in by_owner.values() for exercise in own]),
-    }
+    common = by_owner.pop("", [])
+    handed = {owner: [one.question for one in own + common] for owner, own in (by_owner or {"": []}).items()}
+    unsolved = {owner: [(question, None) for question in own] for owner, own in handed.items()}
+    solved = {owner: [(one.question, one) for one in own] for owner, own in (by_owner | {"": common}).items()}
+
+    def printed(by_owner: Mapping[str, Sequence[tuple[Question, Exercise | None]]], is_key: bool) -> bytes:
+        firsts = ((owner, first) for owner, own in by_owner.items() for first in range(0, len(own), per_sheet))
+        sheets = [(owner, by_owner[owner][first : first + per_sheet]) for owner, first in firsts]
+        return render("handout.html", sheets=sheets, is_key=is_key, board_shapes=board_shapes, per_sheet=per_sheet)
+
+    return {HANDOUT: printed(unsolved, False), KEY: printed(solved, True), ANSWER_SHEET: _answer_sheet(handed)}
 
 
-def _answer_sheet(questions: Sequence[Question]) -> bytes:
+def _answer_sheet(handed: Mapping[str, Sequence[Question]]) -> bytes:
     """For --answers: a row for each table, and one for each problem that has none."""
     rows = [["who", "problem", "algorithm", "order", "moves", "cost"]]
-    for question in questions:
-        searches = [algorithm.name for algorithm in question.algorithms] or [""]
-        rows += ([question.owner, str(question.number), search, "", "", ""] for search in searches)
+    for owner, questions in handed.items():
+        for question in questions:
+            searches = [algorithm.name for algorithm in question.algorithms] or [""]
+            rows += ([owner, str(question.number), search, "", "", ""] for search in searches)
     return as_csv(rows)

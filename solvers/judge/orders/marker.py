@@ -64,8 +64,13 @@ class OrderMarker:
         return self._solver.run(self.algorithm.name)
 
     @functools.cached_property
+    def _ordered(self) -> Run:
+        return self.run if self.run.taken else self._solver.run_for_its_order(self.algorithm.name)
+
+    @functools.cached_property
     def our_order(self) -> list[State]:
-        trace = self._solver.trace(self.run, min(self.run.taken, MOST_FOLLOWED), 1) if self.run.taken else None
+        run = self._ordered
+        trace = self._solver.trace(run, min(run.taken, MOST_FOLLOWED), 1) if run.taken else None
         states: list[State] = []
         for node in trace["nodes"] if trace else ():
             state = node["state"]
@@ -127,7 +132,7 @@ class OrderMarker:
                 found["fits"] = [*self._fitting(forms, beginning, is_whole and beginning == order), "other ties"]
             return found
 
-        steps_due = self.run.taken if is_exact else max(self.run.taken, len(order))
+        steps_due = self._ordered.taken if is_exact else max(self.run.taken, len(order))
         asked = min(most, steps_due)
         found["right"] = parting
         found["share"] = round(parting / max(asked, parting + 1), 4)
@@ -174,7 +179,7 @@ class OrderMarker:
         """The number of steps after which it leaves our own order."""
         ours = self.our_order
         place = next((place for place, (one, other) in enumerate(zip(order, ours)) if one != other), None)
-        if place is not None or len(ours) < self.run.taken or self.run.status == "limit":
+        if place is not None or len(ours) < self._ordered.taken or self._ordered.status == "limit":
             return place
         may_lack = self.run.status == "solved"  # the goal
         is_short = is_whole and len(order) < len(ours) - may_lack

@@ -1,7 +1,7 @@
 """A level before the referee."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Hashable, Iterator
 from typing import ClassVar
 
 from solvers.judge.checker import Case, Checker, Steps
@@ -10,6 +10,8 @@ from solvers.kinds.level.as_text import level_as_text
 from solvers.kinds.level.contents import written
 from solvers.kinds.level.model import Level, LevelState
 from solvers.search.directions import NAMES
+
+_STATE = re.compile(r"\d{1,4},\d{1,4}( taken \d{1,4}([ ,-]\d{1,4})*)?( boxes( \d{1,4},\d{1,4})+)?")
 
 
 class LevelChecker(GridChecker[Level]):
@@ -27,6 +29,14 @@ class LevelChecker(GridChecker[Level]):
 
     def names_in(self, text: str) -> list[str]:
         return Checker.names_in(self, text) if re.search("taken|boxes", text) else super().names_in(text)
+
+    def key(self, name: str) -> Hashable:
+        """Things and boxes may stand in any order, and 1,2,3 for 1-3."""
+        plain = re.sub(r"\s*([,-])\s*", r"\1", " ".join(re.sub(r"[()\[\]{}:]", " ", name.casefold()).split()))
+        if not _STATE.fullmatch(plain):
+            return super().key(name)
+        state = self.problem.state_named(plain)
+        return state._replace(boxes=tuple(sorted(state.boxes)))
 
     def arguments(self) -> dict[str, str]:
         return {"start": written(self.problem.start.cell), "goal": "".join(map(written, self.problem.goals[:1]))}

@@ -36,10 +36,13 @@ class Thing(NamedTuple):
         return ROLES[self.role].is_picked_up
 
     @property
-    def title(self) -> str:
+    def sort(self) -> str:
         says_its_role = self.role in self.name.lower()
-        what = self.name if says_its_role else f"{self.role} {self.name}".strip()
-        return f"the {what} at {written(self.cells[0])}"
+        return self.name if says_its_role else f"{self.role} {self.name}".strip()
+
+    @property
+    def title(self) -> str:
+        return f"the {self.sort} at {written(self.cells[0])}"
 
 
 def written(cell: Cell) -> str:

@@ -11,8 +11,9 @@ from typing import ClassVar, NamedTuple, Self
 import numpy as np
 
 from solvers.formats.grid import Cell
-from solvers.kinds.level import ABILITIES
+from solvers.kinds.level import ABILITIES, words
 from solvers.kinds.level.contents import Contents, written
+from solvers.kinds.level.layout import Layout
 from solvers.kinds.maze.model import Maze, Terrain
 from solvers.runtime.cache import fingerprint, slug_of
 from solvers.runtime.errors import InputError
@@ -157,8 +158,8 @@ class Level(Problem):
         numbers = sorted(number + 1 for number in state.taken)
         runs = (list(run) for _, run in itertools.groupby(enumerate(numbers), lambda pair: pair[1] - pair[0]))
         spans = ",".join(f"{run[0][1]}-{run[-1][1]}" if run[1:] else str(run[0][1]) for run in runs)
-        words = [written(state.cell), *(["taken", spans] if spans else [])]
-        return " ".join([*words, *(["boxes", *map(written, state.boxes)] if state.boxes else [])])
+        parts = [written(state.cell), *(["taken", spans] if spans else [])]
+        return " ".join([*parts, *(["boxes", *map(written, state.boxes)] if state.boxes else [])])
 
     def state_named(self, label: str) -> LevelState:
         """The reverse of `as_json`."""
@@ -206,6 +207,23 @@ class Level(Problem):
         moves = ", ".join(NAMES[move] for move in self.search_rules.moves() if move <= DOWN)
         pruned = " A box is never pushed to where it can reach no target." if self.has_targets else ""
         return f"Moves are tried in the order {moves}.{pruned}"
+
+    @functools.cached_property
+    def shared_layout(self) -> Layout:
+        return Layout(self.identity.layout, self.terrain, self.contents)
+
+    # In words.
+
+    @property
+    def rules_in_words(self) -> list[str]:
+        return words.rules_of(self)
+
+    def meaning_of(self, heuristic: str) -> str:
+        return words.meaning_of(heuristic, self)
+
+    @property
+    def how_to_write_a_state(self) -> str:
+        return words.how_to_write_a_state(self)
 
     # For the searches, and for a user's heuristic.
 

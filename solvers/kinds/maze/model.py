@@ -21,7 +21,7 @@ from solvers.search.catalogue import Ability
 from solvers.search.directions import COLUMN_STEP, DOWN, NAMES, ROW_STEP, unspell
 from solvers.search.face import Replay
 from solvers.search.problem import UNCITED, Citation, Identity, Problem, SharedLayout
-from solvers.search.result import Json, Limits, Run
+from solvers.search.result import Json, Limits, Run, format_cost
 from solvers.search.rules import BY_DIRECTION, USUAL, Ordering, SearchRules
 
 _MOST_WRITTEN_GOALS, _MOST_STORED_GOALS = 1000, 10_000
@@ -288,6 +288,10 @@ class Maze(Problem):
     @property
     def is_worth_auditing(self) -> bool:
         return self.terrain.rows * self.terrain.columns <= _LARGEST_AUDITED_UNASKED
+
+    def meaning_of(self, heuristic: str) -> str:
+        meaning, scale = super().meaning_of(heuristic), self.terrain.cheapest
+        return f"{meaning[:-1]}, times {format_cost(scale)}." if meaning and scale != 1 else meaning
 
     @property
     def successor_order(self) -> str:

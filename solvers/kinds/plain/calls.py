@@ -41,7 +41,7 @@ def drawing_by(thing: object, state: State) -> Drawing | None:
     drawn = draw(state) if callable(draw) and inspect.signature(draw).parameters else None
     if drawn is None and "\n" in (text := plain_text(state)).strip():
         drawn = text
-    return None if drawn is None else drawing_of(drawn) or None
+    return None if drawn is None else drawing_of(drawn) or [""]
 
 
 def of_one_state(function: Callable[..., float], thing: object) -> Estimate:

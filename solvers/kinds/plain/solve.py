@@ -26,7 +26,7 @@ from solvers.search.engine.trace import Words
 from solvers.search.face import heuristics_of
 from solvers.search.listing import Listing
 from solvers.search.problem import BUDGET
-from solvers.search.records import Drawing, Recording, State
+from solvers.search.records import Drawing, Recording, State, TraceNode
 from solvers.search.result import Limits, Run
 from solvers.search.settings import Settings
 from solvers.search.solver import Survey, Wanted, WholeSpace
@@ -34,7 +34,7 @@ from solvers.search.solver import Survey, Wanted, WholeSpace
 _QUICK_BUDGET = 2000  # nodes, for a listing beside one search from Python
 _UNASKED_SHARE = 20  # a listing that no check asks for gets this part of the usual budget
 _MOST_DRAWN_STATES, _MOST_DRAWN_EDGES, _MOST_DRAWINGS = 100, 800, 2000
-_FRONTIER_TRACED = 12
+_FRONTIER_TRACED, _MOST_CELLS_IN_A_TREE = 12, 40_000
 _OUR_MEMORY, _LEAST_ROOM = 400_000_000, 64_000_000
 _LEAST_BYTES_OF_A_STATE = 100
 _SECONDS_BETWEEN_CHECKS = 0.01  # of the memory, as one takes as long as a short slice
@@ -171,6 +171,8 @@ class PlainSolver(ListingSolver[P]):
     def record(self, run: Run) -> Recording:
         recording = super().record(run)
         nodes = recording["trace"]["nodes"]
+        if drawings := self._drawings_of(nodes):
+            recording["traced_drawings"] = drawings
         for node, label in zip(nodes, self.problem.labels([node["state"] for node in nodes])):
             node["state"] = label
         if run.status == "solved" and self.drawing(self.problem.start):
@@ -180,6 +182,21 @@ class PlainSolver(ListingSolver[P]):
             recording["frames"] = frames_of(self.trace(run, min(run.taken, MOST_FRAMES), FRONTIER_REPLAYED), numbers)
             recording["nodes"] = [numbers[state] for state in self._states_of(run)] if run.status == "solved" else []
         return recording
+
+    def _drawings_of(self, nodes: list[TraceNode]) -> list[Drawing]:
+        """Each state's once. Its nodes are given their places."""
+        places: dict[State, int] = {}
+        drawings, cells = list[Drawing](), 0
+        for node in nodes:
+            if node["state"] not in places:
+                places[node["state"]] = len(drawings)
+                drawings.append(self.drawing(node["state"]) or [])
+            cells += sum(map(len, drawings[places[node["state"]]]))
+            if not drawings[-1] or cells > _MOST_CELLS_IN_A_TREE:
+                return []
+        for node in nodes:
+            node["drawing"] = places[node["state"]]
+        return drawings
 
     def _states_of(self, run: Run, most: int | None = None) -> list[State]:
         return self.problem.as_searched_by(run.entry).states_after(run.actions[:most])

@@ -18,6 +18,7 @@ from solvers.kinds.puzzle.patterns import pattern_heuristic
 from solvers.kinds.puzzle.space import START, PuzzleSpace, Towards
 from solvers.kinds.puzzle.user_heuristic import SLOW_BUDGET, Adapter, adapter_for, lazy_adapter
 from solvers.runtime.compiled import Array
+from solvers.search.algorithm import Algorithm
 from solvers.search.audit import Ground, audit
 from solvers.search.catalogue import heuristics_for
 from solvers.search.directions import NAMES, backwards, spell, unspell
@@ -36,6 +37,7 @@ _FIRST_CAPACITY = 4096
 _NODES_WORTH_COMPILING = 10_000
 _FAIR_BUDGET = 6_000_000  # nodes times the side, as a node costs more on a larger board
 _TILES_AT_ONCE = 1 << 20
+_NODES_IN_VAIN = 5000  # on an unsolvable board: enough for any table that is filled in by hand
 _WORDS = Words(
     lambda space, node: traced_board(cast(PuzzleSpace, space).known.rows[node]), lambda _, __, move: NAMES[move]
 )
@@ -77,6 +79,12 @@ class PuzzleSolver(BaseSolver[Puzzle]):
 
     def run(self, algorithm: str) -> Run:
         return super().run(algorithm) if self.problem.solvable else Run(algorithm, "unsolvable")
+
+    def run_for_its_order(self, algorithm: str) -> Run:
+        if self.problem.solvable or Algorithm.named(algorithm).search.loop == "constructive":
+            return self.run(algorithm)
+        self.search(run := Run(algorithm), Limits(_NODES_IN_VAIN))
+        return run
 
     def search(self, run: Run, limits: Limits) -> Found:
         """On a large board, a function from Python is compiled only if its search turns out to be long."""

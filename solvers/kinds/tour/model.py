@@ -76,6 +76,10 @@ class Tour(Problem):
         return self.graph.ends
 
     @property
+    def before_the_actions(self) -> list[str]:
+        return [self.start.node]
+
+    @property
     def size(self) -> str:
         return self.graph.size
 

@@ -42,4 +42,4 @@ class TourView(PlainView[Tour]):
         return figures_of(self.map, self._nodes(self.solved.best))
 
     def on_paper(self, solution: Run | None, is_traced: bool) -> Json | None:  # type: ignore[override]
-        return {"scene": self.map, "nodes": self._nodes(solution), "legend": [], "actions": []} if self.map else None
+        return {"scene": self.map, "nodes": self._nodes(solution), "actions": []} if self.map else None

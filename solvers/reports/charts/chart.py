@@ -73,13 +73,29 @@ class Axis:
     def ticks(self, low: float, high: float) -> tuple[Sequence[float], Sequence[str]]:
         if self.names:
             return range(len(self.names)), self.names
-        if self.log:
-            powers = range(math.ceil(low), math.floor(high) + 1, 1 + int(high - low) // 7)
-            return powers, [short_number(10.0**power) for power in powers]
-        least = max((high - low) / _MOST_TICKS, high >= 2)
-        step = next(step for digit in (1, 2, 5, 10) if (step := digit * 10.0 ** math.floor(math.log10(least))) >= least)
-        ticks = [count * step for count in range(math.ceil(low / step), math.floor(high / step + 1e-9) + 1)]
-        return ticks, [f"{tick * 100:g}%" if self.percent else short_number(tick) for tick in ticks]
+        ticks = _ticks_of_a_log_scale(low, high) if self.log else _even_ticks(low, high)
+        if self.percent:
+            return ticks, [f"{tick * 100:g}%" for tick in ticks]
+        names = [short_number(10**tick if self.log else tick) for tick in ticks]
+        return ticks, names if len(set(names)) == len(names) else [f"{tick:,.12g}" for tick in ticks]
+
+
+def _ticks_of_a_log_scale(low: float, high: float) -> list[float]:
+    """Where it spans little, its powers of ten alone would lie far from the values."""
+    digits = (1, 2, 3, 5, 7) if high - low <= 1.2 else (1, 2, 5) if high - low <= 2.2 else (1,)
+    if len(digits) == 1:
+        return list(range(math.ceil(low), math.floor(high) + 1, 1 + int(high - low) // 7))
+    places = (power + math.log10(digit) for power in range(math.floor(low), math.floor(high) + 1) for digit in digits)
+    return [place for place in places if low <= place <= high]
+
+
+def _even_ticks(low: float, high: float) -> list[float]:
+    """Counts get whole ticks, if there is room for two."""
+    least = (high - low) / _MOST_TICKS
+    if high >= 2 and math.floor(high) > math.ceil(low):
+        least = max(least, 1)
+    step = next(step for digit in (1, 2, 5, 10) if (step := digit * 10.0 ** math.floor(math.log10(least))) >= least)
+    return [count * step for count in range(math.ceil(low / step), math.floor(high / step + 1e-9) + 1)]
 
 
 def short_number(value: float) -> str:

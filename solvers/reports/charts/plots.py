@@ -8,6 +8,7 @@ import contextlib
 import io
 import math
 import re
+import textwrap
 import threading
 import warnings
 from collections.abc import Iterator
@@ -43,6 +44,7 @@ _STYLE: Any = {
 _PAPER_STYLE: Any = {"font.size": 8, "pdf.fonttype": 42, "axes.edgecolor": "black"}
 _PAPER_STYLE |= {"legend.fontsize": 7, "lines.linewidth": 1.0, "lines.markersize": 2.6}
 _PAPER_STYLE |= dict.fromkeys(("text.color", "axes.labelcolor", "xtick.color", "ytick.color"), "black")
+_LETTERS_UP_A_SIDE = 26
 _one_at_a_time = threading.Lock()  # matplotlib's settings are global, and a cluster's worker has threads
 
 
@@ -131,6 +133,7 @@ def lines_as_pdf(lines: Lines, style_file: Path | None) -> bytes:
         axes.set(xlim=across, ylim=up)
         _label_axis(axes.xaxis, lines.x, across)
         _label_axis(axes.yaxis, lines.y, up)
+        axes.set_ylabel(textwrap.fill(lines.y.title, _LETTERS_UP_A_SIDE))
         axes.grid()
         style = {"frameon": False, "handlelength": 3, "columnspacing": 1}
         axes.figure.legend(drawn, labels, loc="outside lower center", ncols=columns, **style)

@@ -1,6 +1,7 @@
 """A searched problem's folder: its page, a page for each algorithm, and the audit."""
 
 import itertools
+from typing import cast
 
 from solvers.reports import words
 from solvers.reports.charts.chart import with_light_copies
@@ -9,7 +10,7 @@ from solvers.reports.pages import render, template_of
 from solvers.reports.palette import colours_among
 from solvers.reports.problem.course import Order, partings, rule_sentences, unfollowed
 from solvers.reports.problem.steps import step_table, trace_csv
-from solvers.reports.problem.trees import tree_svg
+from solvers.reports.problem.trees import size_of, solution_in, tree_svg
 from solvers.reports.recordings import stem_of
 from solvers.reports.subject import Files, Solved
 from solvers.reports.view import MOST_WRITTEN_MOVES, Shown, View
@@ -78,7 +79,8 @@ def _draw_algorithm(solved: Solved, one: Shown, common: Json, view: View) -> Ord
     trace = trace if trace and trace["steps"] else None
     tree = view.tree(_top_of(trace), run) if trace else None
     labels = view.labels(trace) if trace else []
-    drawn = tree_svg(_top_of(trace), run, labels, view.tile_columns) if trace and trace["nodes"][0]["state"] else None
+    has_states = trace and trace["nodes"][0]["state"]
+    drawn = tree_svg(_top_of(trace), run, labels, view.tile_columns, tree or {}) if trace and has_states else None
     if drawn:
         view.files[f"{one.stem}-tree.svg"] = drawn
     if trace:
@@ -93,9 +95,20 @@ def _draw_algorithm(solved: Solved, one: Shown, common: Json, view: View) -> Ord
         trace=trace,
         labels=labels,
         has_tree_file=bool(drawn),
-        tree=tree and tree | {"lastBound": run.iterations[-1][0] if run.iterations else None},
+        tree=tree and _for_the_page(tree, run),
     )
     return Order(one, [labels[step["node"]] for step in trace["steps"]] if trace else [])
+
+
+def _for_the_page(tree: Json, run: Run) -> Json:
+    """As assets/tree.js reads it."""
+    is_named = not tree.get("columns") and not tree.get("drawings")
+    return tree | {
+        "lastBound": run.iterations[-1][0] if run.iterations else None,
+        "solution": solution_in(cast(Trace, tree), run),
+        "size": size_of(tree["drawings"]) if tree.get("drawings") else None,
+        "numbers": words.numbers_for(node["state"] for node in [*tree["nodes"], *tree["moves"]]) if is_named else {},
+    }
 
 
 def _top_of(trace: Trace) -> Trace:

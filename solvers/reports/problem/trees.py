@@ -5,10 +5,12 @@ from typing import NamedTuple
 
 from solvers.reports.pages import render
 from solvers.reports.problem.boards import board_shapes
-from solvers.search.records import Trace
-from solvers.search.result import Run, format_cost
+from solvers.reports.words import numbers_for
+from solvers.search.records import Drawing, Trace
+from solvers.search.result import Json, Run, format_cost
 
-_TILE, _LETTER, _LONGEST_NAME, _MARGIN = 15, 7.5, 22, 30
+_TILE, _LETTER, _MARGIN = 15, 7.5, 30
+_CELL, _LINE, _LETTER_OF_A_LINE = 12, 10, 5.5  # of a user's drawing, here and in tree.js
 _SMALL_LETTER = 6.2
 _MOST_TILES = 8000
 
@@ -40,21 +42,33 @@ def _places(parents: Sequence[int | None]) -> tuple[list[float], list[int]]:
     return shifts[:root], levels
 
 
-def _solution(trace: Trace, run: Run) -> set[int]:
-    """The nodes of the run's path, as far as the trace holds it."""
-    nodes, moves = trace["nodes"], run.path[1:] if run.path else run.moves[: 3 * len(trace["nodes"])].split()
+def solution_in(trace: Trace, run: Run) -> list[int]:
+    """The nodes of the run's path, as far as the trace holds it. Two actions may lead to one state."""
+    nodes, is_by_states = trace["nodes"], run.path is not None and run.action_names is None
+    moves = run.actions if run.path else run.moves[: 3 * len(nodes)].split()
     bounds = {step["node"]: step.get("bound") for step in trace["steps"]}
     start = max(place for place, node in enumerate(nodes) if node["fate"] == "start")
     if run.cost is None or (run.iterations and bounds.get(start) != run.iterations[-1][0]):
-        return set()
-    way = "state" if run.path else "move"
-    children = {(node["parent"], node[way]): place for place, node in enumerate(nodes) if node["fate"] != "seen"}  # type: ignore[literal-required]
+        return []
+    children = {
+        (node["parent"], node["state"] if is_by_states else node["move"]): place
+        for place, node in enumerate(nodes)
+        if node["fate"] != "seen"
+    }
     path = [start]
     for move in moves if run.entry.search.name != "jps" else ():
         if (path[-1], move) not in children:
             break
         path.append(children[path[-1], move])
-    return set(path)
+    return path
+
+
+def size_of(drawings: Sequence[Drawing]) -> tuple[int, int]:
+    """Of a node that can hold any of them."""
+    rows, columns = max(map(len, drawings)), max(len(row) for drawing in drawings for row in drawing)
+    if any(isinstance(drawing[0], list) for drawing in drawings):
+        return columns * _CELL + 4, rows * _CELL + 4
+    return round(columns * _LETTER_OF_A_LINE) + 8, rows * _LINE + 8
 
 
 class _Spot(NamedTuple):
@@ -62,28 +76,32 @@ class _Spot(NamedTuple):
     y: int
     parent: int | None
     move: str  # or, above a root, what it is
-    state: str  # a board's shapes, or a name
+    state: object  # a board's shapes, a user's drawing, or a name
     values: str
     order: int
     is_on_path: bool
     is_dropped: bool
 
 
-def tree_svg(trace: Trace, run: Run, labels: Sequence[str], columns: int) -> bytes | None:
-    """`columns` are those of a board, or 0 where a state is drawn as its label. None if it would be too large."""
-    nodes = trace["nodes"]
+def tree_svg(trace: Trace, run: Run, labels: Sequence[str], columns: int, tree: Json) -> bytes | None:
+    """`columns` are those of a board, or else 0. `tree` is the page's, if it has one. None if it would be too large."""
+    nodes, drawings, numbers = trace["nodes"], tree.get("drawings"), dict[str, str]()
+    states: Sequence[object]
     if columns and len(nodes) * len(nodes[0]["state"]) > _MOST_TILES:
         return None
     if columns:
         states = [board_shapes(node["state"], columns, _TILE) for node in nodes]
         width, height = columns * _TILE, len(nodes[0]["state"]) // columns * _TILE
+    elif drawings and sum(len(row) for node in nodes for row in drawings[node["drawing"]]) <= _MOST_TILES:
+        states, (width, height) = [drawings[node["drawing"]] for node in nodes], size_of(drawings)
     else:
-        states = [name[: _LONGEST_NAME - 1] + "…" if name[_LONGEST_NAME:] else name for name in labels[: len(nodes)]]
-        width, height = round(16 + _LETTER * max(map(len, states))), 24
+        numbers = numbers_for(labels[: len(nodes)])
+        states = names = [numbers.get(name, name) for name in labels[: len(nodes)]]
+        width, height = round(16 + _LETTER * max(map(len, names))), 24
     values = [f"g {format_cost(one['g'])}" + (f" · h {format_cost(one['h'])}" if one["h"] else "") for one in nodes]
     across, down = max(width, 66, round(_SMALL_LETTER * max(map(len, values)))) + 14, height + 58
     places, levels = _places([node["parent"] for node in nodes])
-    left, on_path, spots = min(places), _solution(trace, run), []
+    left, on_path, spots = min(places), set(solution_in(trace, run)), []
     orders = {step["node"]: (number, step.get("bound")) for number, step in enumerate(trace["steps"], 1)}
     for place, node in enumerate(nodes):
         order, bound = orders.get(place, (0, None))
@@ -106,8 +124,8 @@ def tree_svg(trace: Trace, run: Run, labels: Sequence[str], columns: int) -> byt
     drawn = len(trace["steps"])
     told = "Every expansion" if drawn == run.taken else f"The first {drawn} of {run.taken:,} expansions"
     caption = f"{run.entry.title}. {told}, numbered in order; a faded state was dropped."
-    right = max(max(spot.x for spot in spots) + across // 2 + _MARGIN, round(6.4 * len(caption)) + 20)
-    size = right, max(levels) * down + height + 24 + 2 * _MARGIN
-    return render(
-        "tree_svg.html", spots=spots, width=width, height=height, size=size, caption=caption, has_boards=columns
-    )
+    notes = [caption, *(f"{number} is {name}" for name, number in numbers.items())]
+    right = max(max(spot.x for spot in spots) + across // 2 + _MARGIN, round(6.4 * max(map(len, notes))) + 20)
+    size = right, max(levels) * down + height + 10 + 14 * len(notes) + 2 * _MARGIN
+    shown = {"spots": spots, "notes": notes, "has_boards": columns, "colours": tree.get("colours")}
+    return render("tree_svg.html", width=width, height=height, size=size, **shown)

@@ -113,6 +113,7 @@ def _draw_site(batch: Batch) -> Files:
         root="",
         batch=batch,
         statuses=batch.statuses,
+        unproven=sum(bool(summary.proof) for summary in batch.summaries),
         table=table[:_PAGE_ROWS],
         pages=pages,
         page=0,
@@ -139,6 +140,7 @@ def _table_row(number: int, summary: Summary, failed: bool) -> list:
         summary.sentence,
         int(failed),
         summary.sketch,
+        summary.proof,
     ]
 
 

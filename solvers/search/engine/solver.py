@@ -93,6 +93,9 @@ class BaseSolver(abc.ABC, Generic[P]):
             run.status, run.lower_bound, run.message = "unsolvable", 0, ""
         return run
 
+    def run_for_its_order(self, algorithm: str) -> Run:
+        return self.run(algorithm)
+
     def _check_the_cost(self, route: Route, replayed: float) -> None:
         """What a move costs is written in the plain face and in its compiled twin. A proof needs them to agree."""
         if route.g is not None and not math.isclose(route.g / self.words.unit, replayed, rel_tol=_ROUNDING):

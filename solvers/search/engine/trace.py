@@ -97,7 +97,7 @@ class _Tracer:
         for move, child in tree.successors[:successors].tolist()[:: -1 if search.is_reversed else 1]:
             cost = float(tree.costs[node] + search.space.step_cost(node, move, node if is_backwards else child))
             label = self.words.move(search.states, int(search.states_of(np.array(node))), move)
-            was_attached = tree.parents[child] == node and tree.costs[child] == cost
+            was_attached = (tree.parents[child], tree.arrival_at(child), tree.costs[child]) == (node, move, cost)
             is_early_goal = child == search.current != node
             if was_attached and (tree.flags[child].mark != EXPANDED or is_early_goal):
                 fate: Fate = "again" if child in self.latest else "new"

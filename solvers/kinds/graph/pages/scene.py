@@ -2,6 +2,7 @@
 
 import itertools
 import unicodedata
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
@@ -9,11 +10,12 @@ import numpy as np
 
 from solvers.kinds.graph.model import Graph
 from solvers.kinds.graph.pages.layout import laid_out
+from solvers.reports.words import numbers_for
 from solvers.search.result import format_cost
 
 HALF_HEIGHT = 17
 _LEAST_WIDTH, _MOST_SIDE, _GAP, _BEND = 440, 1700, 32, 22
-LONGEST_LABEL, _LETTER = 22, 4.7  # half a letter's width
+_LETTER = 4.7  # half a letter's width
 _ALONG = np.linspace(0, 1, 61)[:, None]
 _AROUND = np.array([(0, -1), (0, 1), (1, 0), (-1, 0), *itertools.product((0.5, -0.5, 1, -1), (-1, 1))])
 _HALF_LINE, _ENOUGH_ROOM = 8, 3
@@ -45,6 +47,7 @@ class Scene:
     height: int
     spots: list[Spot]
     links: list[Link]
+    numbers: dict[str, str]  # what stands for each name that is too long
 
     def links_along(self, nodes: list[int]) -> list[Link]:
         steps = set(itertools.pairwise(nodes))
@@ -59,14 +62,15 @@ class _Edge(NamedTuple):
     curve: np.ndarray
 
 
-def scene_of(graph: Graph, shows_costs: bool = True) -> Scene:
-    network = graph.network
-    labels = [_shortened(name) for name in network.names]
+def scene_of(graph: Graph, shows_costs: bool = True, h: Sequence[float] = ()) -> Scene:
+    """`h` stands in for the graph's own estimates."""
+    network, numbers = graph.network, numbers_for(graph.network.names)
+    labels = [numbers.get(name, name) for name in network.names]
     halves = np.array([(max(HALF_HEIGHT, 8 + _half_width(label)), HALF_HEIGHT) for label in labels])
     places = laid_out(graph) if network.places is None else network.places
     centres = _scaled(places * (1, -1), halves)  # on a page, y grows downwards
     edges = _edges(graph, centres, halves)
-    estimates = _estimate_labels(graph)
+    estimates = _estimate_labels(np.array(h) if h else network.estimates)
     cost_places, estimate_places = _label_places(edges, estimates, centres, halves)
 
     along_edges = [edge.curve[::3] for edge in edges]
@@ -97,16 +101,11 @@ def scene_of(graph: Graph, shows_costs: bool = True) -> Scene:
         cost = edge.cost if shows_costs else ""
         links.append(Link(edge.tail, edge.head, points, arrow, cost, point(cost_place)))
     width, height = point(all_drawn.max(axis=0) + margin)
-    return Scene(int(width), int(height), spots, links)
+    return Scene(int(width), int(height), spots, links, numbers)
 
 
-def _shortened(name: str) -> str:
-    return name if len(name) <= LONGEST_LABEL else name[: LONGEST_LABEL - 1] + "…"
-
-
-def _estimate_labels(graph: Graph) -> list[str]:
+def _estimate_labels(estimates: np.ndarray) -> list[str]:
     """One for each node. They are empty if the graph gives no h."""
-    estimates = graph.network.estimates
     if not estimates.any():
         return [""] * len(estimates)
     return [f"h={format_cost(h)}" for h in estimates]

@@ -8,7 +8,8 @@ from PIL import Image, ImageDraw
 
 from solvers.kinds.level.model import Level, LevelState
 from solvers.kinds.level.pages import sprites
-from solvers.kinds.level.pages.sprites import Sprite, box_sprite, fixed_sprites, sprites_of
+from solvers.kinds.level.pages.locks import locks_of
+from solvers.kinds.level.pages.sprites import Sprite, box_sprite, fixed_sprites, goal_sprites, sprites_of
 from solvers.kinds.level.pages.walks import Moment, lines_of
 from solvers.kinds.maze.pages.pictures import COLOURS, MazePainter, turns_of
 from solvers.reports import palette
@@ -33,7 +34,7 @@ def _stamp(sprite: Sprite, side: int) -> np.ndarray:
             [(round(middle + x * side / 100), round(middle + y * side / 100)) for x, y in points], _LOOKS[colour]
         )
     if sprite.text and side >= 14:
-        place, size = (side / 2 + sprite.text_x * side / 100, side / 2), side * (0.42 if sprite.text_x else 0.6)
+        place, size = (side / 2 + sprite.text_x * side / 100, side / 2), side * sprite.text_size / 88
         draw.text(place, sprite.text, _LOOKS[sprite.ink], font(int(size)), "mm")
     return np.asarray(image)
 
@@ -41,6 +42,7 @@ def _stamp(sprite: Sprite, side: int) -> np.ndarray:
 class LevelPainter:
     def __init__(self, level: Level, longest: int) -> None:
         self.level, self._ground = level, MazePainter(level.maze, longest, block=1)
+        self._locks = locks_of(level.contents)
         self.side, self._margin = self._ground.side, max(2, self._ground.side // 8)
 
     def _cell(self, pixels: np.ndarray, cell: tuple[int, int]) -> np.ndarray:
@@ -62,7 +64,7 @@ class LevelPainter:
 
     def _with_state(self, pixels: np.ndarray, state: LevelState, text: str = "S") -> Image.Image:
         for number, thing in enumerate(self.level.contents.things):
-            self._put(pixels, sprites_of(thing, number in state.taken))
+            self._put(pixels, sprites_of(thing, number in state.taken, self._locks))
         boxes = (box_sprite(self.level, box) for box in state.boxes)
         return picture(self._put(pixels, [*boxes, Sprite("player", state.cell, text)]), _PALETTE)
 
@@ -72,7 +74,7 @@ class LevelPainter:
         for line in lines_of(level.start.cell, level.walk(actions)):
             points = ((turns_of(line)[:, ::-1] + 0.5) * self.side + self._margin - 0.5).ravel().tolist()
             ImageDraw.Draw(image).line(points, _LOOKS[palette.PATH], max(1, self.side // 6))
-        return self._with_state(np.array(image), level.start)
+        return self._with_state(self._put(np.array(image), goal_sprites(level)), level.start)
 
     def heat_map(self, counts: np.ndarray, most: int) -> Image.Image:
         """From a count for each cell. The shades are even steps of its logarithm, up to that of `most`."""
@@ -86,7 +88,9 @@ class LevelPainter:
     def animation(self, moments: Sequence[Moment]) -> tuple[bytes, str]:
         """With its caption."""
         level, things, frames = self.level, self.level.contents.things, []
-        board = self._put(self._bare.copy(), (sprite for thing in things for sprite in sprites_of(thing, False)))
+        board = self._put(
+            self._bare.copy(), (sprite for thing in things for sprite in sprites_of(thing, False, self._locks))
+        )
         every, boxes = -(-len(moments) // _MOST_FRAMES), set(level.start.boxes)
         done: set[int] = set()
         for step, moment in enumerate(moments):
@@ -94,7 +98,7 @@ class LevelPainter:
             for number in moment.changed:
                 for cell in things[number].cells:
                     self._cell(board, cell)[:] = self._cell(self._bare, cell)
-                self._put(board, sprites_of(things[number], number in done))
+                self._put(board, sprites_of(things[number], number in done, self._locks))
             boxes ^= set(moment.pushed or ())
             if step % every == 0 or step == len(moments) - 1:
                 movers = [*(box_sprite(level, box) for box in boxes), Sprite("player", moment.cell)]

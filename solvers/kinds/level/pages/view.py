@@ -8,8 +8,9 @@ import numpy as np
 
 from solvers.kinds.level.contents import written
 from solvers.kinds.level.model import Level, LevelState
+from solvers.kinds.level.pages.locks import locks_of
 from solvers.kinds.level.pages.pictures import HEAT, LevelPainter
-from solvers.kinds.level.pages.sprites import Sprite, box_sprite, fixed_sprites, sprites_of
+from solvers.kinds.level.pages.sprites import Sprite, box_sprite, fixed_sprites, goal_sprites, legend_of, sprites_of
 from solvers.kinds.level.pages.walks import lines_of, moments_of
 from solvers.kinds.maze.pages.drawing import Drawing, drawing_of, polyline
 from solvers.reports.images import as_address, png, thumbnail
@@ -20,7 +21,8 @@ from solvers.reports.view import MOST_STEP_ROWS, Shown, StepColumns, animate_eac
 from solvers.search.records import Counterexample, Judgement, OrderMark, Trace
 from solvers.search.result import Json, Run
 
-_MOST_PLAYED, _MOST_CELLS_IN_A_FIGURE, _LONGEST_PRINTED_SIDE = 3000, 20_000, 64
+_MOST_PLAYED, _LONGEST_PRINTED_SIDE = 3000, 64
+_MOST_CELLS_IN_A_FIGURE, _MOST_SPRITES = 512 * 512, 20_000
 
 
 class Figure(NamedTuple):
@@ -29,20 +31,25 @@ class Figure(NamedTuple):
     ground: Drawing
     fixed: list[Sprite]
     lines: list[str]
+    goals: list[Sprite]  # they lie over those
     things: list[tuple[list[Sprite], list[Sprite]]]  # each as it is now, and once it is done
     boxes: list[Sprite]
     player: Sprite
+    legend: list[tuple[str, Sprite]]
+    is_traced: bool = False  # on paper, a table names its states
 
 
 def figure_of(level: Level, actions: Sequence[str] = (), is_plain: bool = False) -> Figure:
-    start, things = level.start, enumerate(level.contents.things)
+    start, things, locks = level.start, enumerate(level.contents.things), locks_of(level.contents)
     return Figure(
         dataclasses.replace(drawing_of(level.maze, is_plain=is_plain), marks=[]),
-        list(fixed_sprites(level)),
+        [sprite for sprite in fixed_sprites(level) if sprite.shape != "goal"],
         list(map(polyline, lines_of(start.cell, level.walk(actions)))),
-        [(sprites_of(thing, number in start.taken), sprites_of(thing, True)) for number, thing in things],
+        goal_sprites(level),
+        [(sprites_of(thing, number in start.taken, locks), sprites_of(thing, True, locks)) for number, thing in things],
         [box_sprite(level, box) for box in start.boxes],
         Sprite("player", start.cell, "S"),
+        legend_of(level),
     )
 
 
@@ -52,7 +59,8 @@ class LevelView:
 
     def __init__(self, solved: Solved[Level]) -> None:
         self.solved, self.level, self.files = solved, solved.problem, Files()
-        self._has_figures = self.level.terrain.open.size <= _MOST_CELLS_IN_A_FIGURE
+        sprites = sum(len(piece.cells) for piece in self.level.contents.fixtures) + len(self.level.goals)
+        self._has_figures = self.level.terrain.open.size <= _MOST_CELLS_IN_A_FIGURE and sprites <= _MOST_SPRITES
 
     def draw(self, shown: list[Shown]) -> Json:
         level, files, best, survey = self.level, self.files, self.solved.best, self.solved.survey
@@ -71,7 +79,7 @@ class LevelView:
         return {
             "heat_maps": self._draw_heat_maps(small, shown),
             "shades": HEAT,
-            "legend": self._legend(),
+            "legend": legend_of(level),
             "figure": figure_of(level) if walks else None,
             "player": {"walks": walks, "boxes": level.start.boxes, "targets": level.targets},
             "box_looks": [Sprite(shape, (0, 0)) for shape in ("box", "box on a target")],
@@ -89,13 +97,6 @@ class LevelView:
             counts.ravel()[cells] = times
             self.files[f"{one.stem}-heat.png"] = png(painter.heat_map(counts, max(peak for _, peak in peaks)))
         return peaks
-
-    def _legend(self) -> list[tuple[str, Sprite]]:
-        level, things = self.level, self.level.contents.things
-        boxes = (box_sprite(level, box) for box in level.start.boxes)
-        every = [*fixed_sprites(level), *(sprites_of(thing, False)[0] for thing in things), *boxes]
-        kinds = {"one-way" if len(sprite.shape) == 1 else sprite.shape: sprite for sprite in reversed(every)}
-        return [("start", Sprite("player", (0, 0), "S")), *reversed(kinds.items())]
 
     def _walks(self, runs: list[Run]) -> list[Json]:
         """For assets/level-player.js: each distinct solution, and the way into a soft lock."""
@@ -122,7 +123,9 @@ class LevelView:
 
     def on_paper(self, solution: Run | None, is_traced: bool) -> Figure | None:
         is_too_large = max(self.level.terrain.open.shape) > _LONGEST_PRINTED_SIDE
-        return None if is_too_large else figure_of(self.level, solution.actions if solution else (), is_plain=True)
+        if is_too_large:
+            return None
+        return figure_of(self.level, solution.actions if solution else (), is_plain=True)._replace(is_traced=is_traced)
 
     def step_columns(self, run: Run, shown: Sequence[int]) -> StepColumns:
         actions, cells, _, _, words = zip(*moments_of(self.level, run.actions))

@@ -60,10 +60,14 @@ def _revisits(maze: Maze, algorithm: Algorithm) -> bool:
 def editor_fragment(maze: Maze) -> str | None:
     """The part of the editor's address that holds this maze; None if the editor cannot take it."""
     terrain = maze.terrain
-    plain = terrain.features == OPEN and terrain.costs is None and not maze.cuts_corners and len(maze.goals) == 1
-    if not plain or max(terrain.rows, terrain.columns) > LARGEST_EDITED_SIDE or maze.start in maze.goals:
+    costs = terrain.open if terrain.costs is None else np.where(terrain.open, terrain.costs, 0)
+    has_its_rules = terrain.features == OPEN and not maze.cuts_corners and len(maze.goals) == 1
+    if not has_its_rules or max(terrain.rows, terrain.columns) > LARGEST_EDITED_SIDE or maze.start in maze.goals:
+        return None
+    if not np.isin(costs, range(10)).all():
         return None
     walls = base64.urlsafe_b64encode(np.packbits(~terrain.open).tobytes()).decode()
-    return ",".join(
-        map(str, (terrain.rows, terrain.columns, *maze.start, *maze.goals[0], walls, 8 if maze.diagonal else 4))
-    )
+    parts = [terrain.rows, terrain.columns, *maze.start, *maze.goals[0], walls, 8 if maze.diagonal else 4]
+    if costs.max() > 1:
+        parts.append("".join(map(str, costs.astype(int).ravel())))
+    return ",".join(map(str, parts))

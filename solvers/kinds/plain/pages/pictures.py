@@ -54,13 +54,13 @@ class Colours:
 
     @property
     def key(self) -> list[tuple[str, str, str]]:
-        """The symbols that are too long for a tile, each with its ground and its ink."""
-        return [(symbol, *colours) for symbol, colours in self.by_symbol.items() if on_a_tile(symbol) != symbol]
+        """The symbols that are too long for a tile, each with its ground and what stands for it."""
+        return [(symbol, ground, text) for symbol, (ground, _, text) in self.by_symbol.items() if text != symbol]
 
     @property
-    def by_symbol(self) -> dict[str, tuple[str, str]]:
-        """The ground and the ink."""
-        return {symbol: (_GROUNDS[place], _INKS[place]) for symbol, place in self.places.items()}
+    def by_symbol(self) -> dict[str, tuple[str, str, str]]:
+        """The ground, the ink and the text of each one's tile."""
+        return {symbol: (_GROUNDS[place], _INKS[place], on_a_tile(symbol)) for symbol, place in self.places.items()}
 
 
 class StatePainter:

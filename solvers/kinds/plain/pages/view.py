@@ -8,9 +8,9 @@ from typing import Generic
 import numpy as np
 
 from solvers.kinds.graph.model import Graph
-from solvers.kinds.graph.network import DEAREST_EDGE, NetworkBuilder, composed
+from solvers.kinds.graph.network import NetworkBuilder, composed
 from solvers.kinds.graph.pages.pictures import GraphPainter
-from solvers.kinds.graph.pages.scene import LONGEST_LABEL, Scene, scene_of
+from solvers.kinds.graph.pages.scene import Scene, scene_of
 from solvers.kinds.graph.pages.view import panel_of
 from solvers.kinds.plain.calls import drawing_by
 from solvers.kinds.plain.pages.pictures import Colours, Shown, StatePainter, solution_animation
@@ -23,27 +23,21 @@ from solvers.reports.view import MOST_STEP_ROWS, MOST_TREE_MOVES, StepColumns, a
 from solvers.search.records import Counterexample, Drawing, Judgement, OrderMark, Trace
 from solvers.search.result import Json, Run
 from solvers.search.solver import WholeSpace
+from solvers.search.wording import is_cut
 
 _MOST_PLAYED, _MOST_PRINTED_STATES, _MOST_PRINTED_ACTIONS = 2000, 40, 40
-
-
-def _legend(space: WholeSpace) -> list[str]:
-    """The labels, if any is too long to be drawn. Then the states are drawn as numbers."""
-    return space.labels if max(map(len, space.labels)) > LONGEST_LABEL else []
+_LONGEST_NAME = 190  # a node's may have 200 letters, with any number that tells it from a namesake
 
 
 def _as_a_graph(space: WholeSpace) -> Graph:
     """A move from a state to itself is left out."""
     builder, names = NetworkBuilder(), list[str]()
-    labels = map(str, range(1, len(space.labels) + 1)) if _legend(space) else map(composed, space.labels)
-    for label in labels:
+    for label in (composed(label[:_LONGEST_NAME]) for label in space.labels):
         numbered = (f"{label} ({number})" for number in itertools.count(2))
         names.append(next(name for name in itertools.chain([label], numbered) if name not in builder.numbers))
         builder.node(names[-1])
     for tail, head, cost in [edge for edge in space.edges if edge[0] != edge[1]] or space.edges:
         builder.edge(names[tail], names[head], cost)
-    for name, estimate in zip(names, space.estimates):
-        builder.estimate(name, estimate if estimate <= DEAREST_EDGE else DEAREST_EDGE)
     return Graph(builder.build(), names[0], tuple(names[goal] for goal in space.goals))
 
 
@@ -54,10 +48,15 @@ class PlainView(Generic[P]):
         self.solved, self.problem, self.files = solved, solved.problem, Files()
         self.space, self.start = solved.survey.space, Shown(self.problem.ends[0], self.drawing_of_the_start())
         self.graph = _as_a_graph(self.space) if self.space else None
-        self.scene = scene_of(self.graph, shows_costs=not self.graph.cost_is_moves) if self.graph else None
+        estimates = self.space.estimates if self.space else ()
+        self.scene = scene_of(self.graph, not self.graph.cost_is_moves, estimates) if self.graph else None
         self.states = len(self.space.labels) if self.space else sys.maxsize
         self.is_searched_by_hand = self.states <= _MOST_PRINTED_STATES
-        self.colours = Colours([self.start, *(state for run in solved.runs for state in self._along(run))])
+        self._drawn = [self.start, *(state for run in solved.runs for state in self._along(run))]
+        self._drawn += (
+            Shown("", one) for found in solved.recordings.values() for one in found.get("traced_drawings", ())
+        )
+        self.colours = Colours(self._drawn)
 
     def drawing_of_the_start(self) -> Drawing | None:
         return drawing_by(self.problem, self.problem.start)
@@ -80,7 +79,8 @@ class PlainView(Generic[P]):
             "end": end or (best and Shown((best.path or [""])[-1], None)),
             "colours": self.colours.by_symbol,
             "scene": self.scene,
-            "legend": _legend(self.space) if self.space else [],
+            "key": self.colours.key,
+            "is_cut": any(is_cut(state.drawing) for state in self._drawn if state.drawing),
             "player": self._searches([one.run for one in shown]),
             "solutions": self._solutions([one.run for one in shown if one.gif]),
         }
@@ -126,7 +126,6 @@ class PlainView(Generic[P]):
             "scene": scene,
             "nodes": nodes,
             "start": self.picture_of(self.start),
-            "legend": _legend(self.space) if self.space and scene else [],
             "actions": actions if len(actions) <= _MOST_PRINTED_ACTIONS else [],
         }
 
@@ -145,7 +144,14 @@ class PlainView(Generic[P]):
     def tree(self, trace: Trace, run: Run) -> Json:
         spent = np.cumsum(self.problem.costs_along(run)[:MOST_TREE_MOVES]).tolist()
         steps = zip((run.path or [])[1:], run.actions, spent)
-        return {**trace, "moves": [{"state": label, "move": action, "g": g} for label, action, g in steps]}
+        moves: list[Json] = [{"state": label, "move": action, "g": g} for label, action, g in steps]
+        recording = self.solved.recordings[run.algorithm]
+        drawings, along = recording.get("traced_drawings", []), recording.get("drawings", [])[1 : len(moves) + 1]
+        if not drawings or not all(along):
+            return {**trace, "moves": moves}
+        for place, move in enumerate(moves, len(drawings)):
+            move["drawing"] = place
+        return {**trace, "moves": moves, "drawings": drawings + along, "colours": self.colours.by_symbol}
 
     def counterexample(self, example: Counterexample) -> tuple[Scene | None, list[int]]:
         """The state or the move at fault, where the whole space is drawn."""
