@@ -1,6 +1,7 @@
 """The command's options and its help. Nothing slow is imported here."""
 
 import argparse
+import contextlib
 import functools
 import math
 import sys
@@ -25,7 +26,7 @@ README.md and docs/ explain every option."""
 
 def _catalogue() -> str:
     def line(name: str, kinds: str, description: str) -> str:
-        return textwrap.fill(description, 110, initial_indent=f"  {name:<22}{kinds:<21}", subsequent_indent=" " * 45)
+        return textwrap.fill(description, 110, initial_indent=f"  {name:<22}{kinds:<19}  ", subsequent_indent=" " * 45)
 
     searches = [
         line(
@@ -82,7 +83,8 @@ def _pair(text: str) -> tuple[str, ...]:
 
 class _ListAlgorithms(argparse.Action):
     def __call__(self, parser: argparse.ArgumentParser, *_: object, **__: object) -> None:
-        print(_catalogue())
+        with contextlib.suppress(BrokenPipeError):  # as into `head`
+            print(_catalogue(), flush=True)
         parser.exit()
 
 

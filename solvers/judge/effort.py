@@ -87,7 +87,8 @@ class Examiner:
             is_their_own = run.cost is not None and not reply.marking.is_exact(is_of_code=False)
             cost = run.cost if is_their_own else self.marker(reply.marking.like).run.cost
         if cost is None:
-            is_right = bool(UNSOLVABLE.fullmatch(text)) or text.lower() in ("-", "none", "inf", "∞")
+            says_none = bool(UNSOLVABLE.fullmatch(text)) or text.lower() in ("-", "none", "inf", "∞")
+            is_right = says_none if text else run.status == "unsolvable"  # then there is no cost to give
         else:
             is_right = _states(text, cost)
         judgement["is_cost_right"] = is_right

@@ -11,7 +11,9 @@
   const [width, height] = size ?? (columns
     ? [columns * TILE + 4, (nodes[0].state.length / columns) * TILE + 4]
     : [18 + 8 * Math.max(...[...nodes, ...moves].map((node) => nameOf(node).length)), 26]);
-  const [across, down] = [Math.max(width, columns ? 62 : 78) + 14, height + 58];
+  // An action is written half way along its edge, where two siblings' have half their room.
+  const longestAction = Math.min(16, Math.max(...nodes.map((node) => node.move?.length ?? 0)));
+  const [across, down] = [Math.max(width, columns ? 62 : 78, 11 * longestAction) + 14, height + 58];
   const isDropped = (node) => node.fate === "seen" || node.fate === "cut";
 
   for (const node of nodes) {

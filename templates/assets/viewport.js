@@ -13,18 +13,24 @@ Pathfolio.Viewport = class {
   // Centre a box of the drawing, as large as fits.
   frame(left, top, width, height, largest = Infinity) {
     const [across, down] = this.size();
+    this.framed = { left, top, width, height };
     this.scale = Math.min(across / width, down / height, largest);
     this.x = across / 2 - (left + width / 2) * this.scale;
     this.y = down / 2 - (top + height / 2) * this.scale;
     this.redraw();
   }
 
-  // Centre a point of the drawing, unless it is well in view.
+  // Bring a point of the drawing well into view, and show as little as can be beyond the box that was last framed.
   follow(x, y) {
-    const [across, down] = this.size();
-    const isInView = (at, length) => at > 0.12 * length && at < 0.88 * length;
-    if (!isInView(x * this.scale + this.x, across)) this.x = across / 2 - x * this.scale;
-    if (!isInView(y * this.scale + this.y, down)) this.y = down / 2 - y * this.scale;
+    const [[across, down], { left, top, width, height }] = [this.size(), this.framed];
+    const offsetFor = (point, offset, seen, first, length) => {
+      const at = point * this.scale + offset;
+      if (at > 0.12 * seen && at < 0.88 * seen) return offset;
+      const [centred, atFirst, atLast] = [seen / 2 - point * this.scale, -first * this.scale, seen - (first + length) * this.scale];
+      return atLast < atFirst ? Math.max(atLast, Math.min(centred, atFirst)) : (atFirst + atLast) / 2;
+    };
+    this.x = offsetFor(x, this.x, across, left, width);
+    this.y = offsetFor(y, this.y, down, top, height);
     this.redraw();
   }
 

@@ -3,6 +3,8 @@
 import json
 import random
 import shutil
+import sys
+import tempfile
 from pathlib import Path
 
 import pytest
@@ -91,6 +93,16 @@ def test_after_damage_to_the_marks_file_no_grade_is_lost_and_none_counts_twice(s
     assert "is damaged" in mark(site, FIRST, {"bo_2_4_search.py": RIGHT}, ("", "", ""), "--grade-column", "Search")
     rows = [(row["who"], row["problems"], row["score"], row["out_of"]) for row in site.rows("grades.csv")]
     assert rows == [("Ann", "1", "1", "1"), ("Bo", "1", "1", "1"), ("Cy", "0", "0", "1")]
+
+
+def test_feedback_shows_no_path_of_the_instructors_machine(site):
+    crashes = "import helper\ndef astar(problem): return helper.fail()"
+    uploads = {"cy_3_3_search.py": crashes, "cy_3_3_helper.py": "def fail(): return 1 / 0", "bo_2_4_search.py": SHORT}
+    mark(site, FIRST, uploads)
+    pages = [file.read_text("utf-8") for file in site.out.glob("feedback/*.html")]
+    assert any("ZeroDivisionError" in page for page in pages) and any("To repeat it" in page for page in pages)
+    for path in (site.folder, PROJECT, tempfile.gettempdir(), sys.prefix, "download/", "out/feedback"):
+        assert not any(str(path) in page for page in pages), path
 
 
 def test_a_problem_that_is_hidden_later_leaves_no_small_case_and_no_verdict(site):

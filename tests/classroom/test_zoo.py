@@ -195,7 +195,7 @@ def test_a_rehearsal_scores_each_mistake_and_writes_no_grades(site):
     rows = {row["mistake"]: row for row in site.rows("rehearsal.csv")}
     assert rows.pop("none") == {"like": "astar", "mistake": "none", "score": "10", "out_of": "10", "caught_by": ""}
     assert len(rows) > 10 and all(float(row["score"]) <= 4 and row["caught_by"] for row in rows.values())
-    assert rows["no g"]["caught_by"].startswith("a probe") and "warm-up" in rows["no h"]["caught_by"]
+    assert rows["no g"]["caught_by"].startswith("roads; a probe") and "warm-up" in rows["no h"]["caught_by"]
     assert "astar, no h: 4 of 10" in printed and not list(site.out.glob("grade*")) + list(site.out.glob("marks*"))
     site.run("283164705 123804765 most-expanded=100/10 points=4", "--rehearse", *QUICK)
     assert [(row["mistake"], row["score"]) for row in site.rows("rehearsal.csv")] == [("a heuristic of 0", "3")]

@@ -162,6 +162,22 @@ def test_an_edited_level_is_drawn_before_and_after(site):
     assert len(set(site.out.glob("assets/change-*.png")) - names) == len(list(site.out.glob("assets/change-*"))) == 2
 
 
+def test_changes_ring_a_levels_edit_and_tell_its_reason_and_its_new_soft_lock(site):
+    before = {"lock.txt": "#.#.S.AE\n####a###", "shut.txt": "S.aA.E\n######"}
+    after = {"lock.txt": "#.A.S.AE\n####a###", "shut.txt": "S..AaE\n######"}
+    for folder, files in (("old", before), ("new", after)):
+        for name, text in files.items():
+            site.write(f"{folder}/{name}", text)
+    options = "--with", "keys=a:A spend=keys", "--algorithms", "astar"
+    site.run("", "old", *options, "--out", "before")
+    printed = site.run("", "new", *options, "--baseline", "before", status=1)
+    page, reason = site.page("changes.html"), "the key a at 0,4 lies behind its own door"
+    assert reason in printed and reason in page and page.count("now it has a soft lock") == 1
+    assert "1 cell changed" in page and "2 cells changed" in page
+    pictures = [np.asarray(Image.open(file).convert("RGB")) for file in site.out.glob("assets/change-*.png")]
+    assert len(pictures) == 4 and all((pixels == (255, 196, 0)).all(axis=2).any() for pixels in pictures)
+
+
 def test_a_level_that_newly_fails_its_check_got_worse(site):
     site.write("a.txt", "S..E\n....\n....")
     site.run("", "a.txt", "--with", "reach=all", *QUICK, "--out", "before")

@@ -65,7 +65,7 @@ def test_a_handout_holds_no_answer(homework):
             and path not in text_of(page)
             and row["directory"] not in page
         )
-    assert len(rows) == 6 and re.findall("<h1>(.*?)</h1>", page) == [*["Ann &lt;b&gt;"] * 3, *["Zoë"] * 3, "Name:"]
+    assert len(rows) == 6 and re.findall("<h1>(.*?)</h1>", page) == ["Ann &lt;b&gt;"] * 4 + ["Zoë"] * 4
 
 
 def test_the_key_has_the_order_of_expansion_under_the_courses_rules(homework):
@@ -86,7 +86,7 @@ SMALLEST_PRINT = """Math.min(...[...document.querySelectorAll("body *")]
 @pytest.mark.parametrize(
     ("batch", "options", "pages"),
     [
-        (CLASS, (), 7),
+        (CLASS, (), 8),
         ("maze random size=41x31 count=7", ("--per-sheet", 4, "--algorithms", "astar"), 2),
         ("graph random count=4", ("--per-sheet", 2, "--algorithms", "astar"), 2),
         ("puzzle random cost=6 names=roster.txt\ngraph random size=9 names=roster.txt\n", TWO_TRACED, 2),
@@ -120,9 +120,38 @@ def test_a_sheet_that_runs_on_has_its_owners_name_on_every_page(browser, site):
     page.close()
 
 
-def test_an_unsolvable_puzzle_has_no_table(site):
-    site.run("213456780 123456780", "--handout", "--pictures", "none")
-    assert 'class="trace"' not in site.page("handout.html") + site.page("key.html")
+def test_an_unsolvable_puzzles_sheet_is_like_any_other(site):
+    site.run("213456780 123456780\n413256780 123456780", "--handout", "--pictures", "none")
+    unsolvable, solvable = (
+        re.sub(r"\d", "", text_of(sheet)) for sheet in site.page("handout.html").split("<section")[1:]
+    )
+    assert unsolvable.split() == solvable.split() and "State taken" in unsolvable
+
+
+def test_a_rosters_sheets_are_collated_and_the_keys_tables_earn_full_marks(site):
+    site.write("roster.txt", "Ann\nBen")
+    site.write("cellar.txt", "#######\n#S.A.E#\n#.###.#\n#a..C.#\n#######\n")
+    quiz = "puzzle random cost=4 names=roster.txt\nmaze cellar.txt keys=a:A collect=C\n213456780 123456780"
+    site.run(quiz, "--handout", "--pictures", "none", "--with", "like=astar")
+    page, rows = site.page("handout.html"), site.rows("answer-sheet.csv")
+    assert re.findall("<h1>(.*?)</h1>", page) == [row["who"] for row in rows] == ["Ann"] * 3 + ["Ben"] * 3
+    assert [row["problem"] for row in rows] == list("123123")
+    for words in ("It ignores keys, and takes every door as open", "1 is the key a at 3,1", "key a a door A"):
+        assert words in text_of(page)
+    assert all(len(set(bytes.fromhex(colour))) == 1 for colour in re.findall(r"#([0-9a-f]{6})\b", page))
+
+    tables = site.page("key.html").split('<table class="trace">')[1:]
+    ann, ben, cellar, in_vain = (re.findall(r'<td class="state">(.*?)</td>', table) for table in tables)
+    paths = re.findall(r"Path: ([UDLR ]+[UDLR])\b", text_of(site.page("key.html")))
+    common = [([state.replace("1-2", "2, 1") for state in cellar], paths[2], 8), (in_vain, "unsolvable", "")]
+    answers = [(ann, paths[0], 4), *common, (ben, paths[1], 4), *common]
+    filled = (
+        f'{row["who"]},{row["problem"]},{row["algorithm"]},"{"; ".join(order)}",{path},{cost}'
+        for row, (order, path, cost) in zip(rows, answers, strict=True)
+    )
+    site.write("answers.csv", "\n".join([",".join(rows[0]), *filled]))
+    printed = site.run("", "out/handout.txt", "--answers", "answers.csv", "--pictures", "none")
+    assert "Ann: 3 of 3 right" in printed and "Ben: 3 of 3 right" in printed
 
 
 def test_a_style_file_and_the_effort_reach_the_figures(site):

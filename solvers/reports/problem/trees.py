@@ -11,7 +11,7 @@ from solvers.search.result import Json, Run, format_cost
 
 _TILE, _LETTER, _MARGIN = 15, 7.5, 30
 _CELL, _LINE, _LETTER_OF_A_LINE = 12, 10, 5.5  # of a user's drawing, here and in tree.js
-_SMALL_LETTER = 6.2
+_SMALL_LETTER, _LONGEST_ACTION = 6.2, 16
 _MOST_TILES = 8000
 
 
@@ -99,7 +99,9 @@ def tree_svg(trace: Trace, run: Run, labels: Sequence[str], columns: int, tree: 
         states = names = [numbers.get(name, name) for name in labels[: len(nodes)]]
         width, height = round(16 + _LETTER * max(map(len, names))), 24
     values = [f"g {format_cost(one['g'])}" + (f" · h {format_cost(one['h'])}" if one["h"] else "") for one in nodes]
-    across, down = max(width, 66, round(_SMALL_LETTER * max(map(len, values)))) + 14, height + 58
+    longest_action = min(_LONGEST_ACTION, max(len(node["move"] or "") for node in nodes))
+    letters = max(*map(len, values), 2 * longest_action)  # an action stands half way along its edge
+    across, down = max(width, 66, round(_SMALL_LETTER * letters)) + 14, height + 58
     places, levels = _places([node["parent"] for node in nodes])
     left, on_path, spots = min(places), set(solution_in(trace, run)), []
     orders = {step["node"]: (number, step.get("bound")) for number, step in enumerate(trace["steps"], 1)}
@@ -108,19 +110,8 @@ def tree_svg(trace: Trace, run: Run, labels: Sequence[str], columns: int, tree: 
         x, y = _MARGIN + across // 2 + round((places[place] - left) * across), _MARGIN + levels[place] * down
         role = node["fate"] if bound is None or node["parent"] is not None else f"bound {format_cost(bound)}"
         is_dropped = node["fate"] in ("seen", "cut") and place not in on_path
-        spots.append(
-            _Spot(
-                x,
-                y,
-                node["parent"],
-                node["move"] or role,
-                states[place],
-                values[place],
-                order,
-                place in on_path,
-                is_dropped,
-            )
-        )
+        words = node["move"] or role, states[place], values[place]
+        spots.append(_Spot(x, y, node["parent"], *words, order, place in on_path, is_dropped))
     drawn = len(trace["steps"])
     told = "Every expansion" if drawn == run.taken else f"The first {drawn} of {run.taken:,} expansions"
     caption = f"{run.entry.title}. {told}, numbered in order; a faded state was dropped."

@@ -9,7 +9,7 @@ from PIL import Image, ImageDraw
 from solvers.kinds.level.model import Level, LevelState
 from solvers.kinds.level.pages import sprites
 from solvers.kinds.level.pages.locks import locks_of
-from solvers.kinds.level.pages.sprites import Sprite, box_sprite, fixed_sprites, goal_sprites, sprites_of
+from solvers.kinds.level.pages.sprites import Sprite, box_sprite, fixed_sprites, sprites_of
 from solvers.kinds.level.pages.walks import Moment, lines_of
 from solvers.kinds.maze.pages.pictures import COLOURS, MazePainter, turns_of
 from solvers.reports import palette
@@ -74,7 +74,8 @@ class LevelPainter:
         for line in lines_of(level.start.cell, level.walk(actions)):
             points = ((turns_of(line)[:, ::-1] + 0.5) * self.side + self._margin - 0.5).ravel().tolist()
             ImageDraw.Draw(image).line(points, _LOOKS[palette.PATH], max(1, self.side // 6))
-        return self._with_state(self._put(np.array(image), goal_sprites(level)), level.start)
+        raised = (sprite for sprite in fixed_sprites(level) if not sprite.is_ground)
+        return self._with_state(self._put(np.array(image), raised), level.start)
 
     def heat_map(self, counts: np.ndarray, most: int) -> Image.Image:
         """From a count for each cell. The shades are even steps of its logarithm, up to that of `most`."""
@@ -88,9 +89,8 @@ class LevelPainter:
     def animation(self, moments: Sequence[Moment]) -> tuple[bytes, str]:
         """With its caption."""
         level, things, frames = self.level, self.level.contents.things, []
-        board = self._put(
-            self._bare.copy(), (sprite for thing in things for sprite in sprites_of(thing, False, self._locks))
-        )
+        untouched = (sprite for thing in things for sprite in sprites_of(thing, False, self._locks))
+        board = self._put(self._bare.copy(), untouched)
         every, boxes = -(-len(moments) // _MOST_FRAMES), set(level.start.boxes)
         done: set[int] = set()
         for step, moment in enumerate(moments):

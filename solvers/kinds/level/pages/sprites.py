@@ -34,12 +34,23 @@ class Sprite(NamedTuple):
 
     @property
     def plain_polygons(self) -> Shape:
-        """For a printer with black ink alone."""
+        """For a printer with black ink alone. A black goal would look like a wall."""
+        if self.shape == "goal":
+            return [("#000", square(42)), ("#fff", square(35))]
         return [(_as_a_grey(colour) if colour else "#000", points) for colour, points in SHAPES[self.shape]]
+
+    @property
+    def is_ground(self) -> bool:
+        """A path is drawn over it, and under all else."""
+        return self.shape == "ice"
 
     @property
     def ink(self) -> str:
         return _INKS.get(self.shape, palette.OPEN)
+
+    @property
+    def plain_ink(self) -> str:
+        return "#fff" if self.colour else "#000"
 
     @property
     def text_x(self) -> int:
@@ -64,11 +75,7 @@ def fixed_sprites(level: Level) -> Iterator[Sprite]:
         shape = role.number_names[one.number] if role.number_names else next(iter(role.sprites))
         text = str(pairs.index(one) + 1) if role.comes_in_pairs else ""
         yield from (Sprite(shape, cell, text) for cell in one.cells)
-    yield from goal_sprites(level)
-
-
-def goal_sprites(level: Level) -> list[Sprite]:
-    return [Sprite("goal", cell, "G") for cell in level.goals]
+    yield from (Sprite("goal", cell, "G") for cell in level.goals)
 
 
 def sprites_of(thing: Thing, is_done: bool, by_number: Mapping[int, locks.Lock]) -> list[Sprite]:

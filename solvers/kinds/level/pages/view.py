@@ -10,7 +10,7 @@ from solvers.kinds.level.contents import written
 from solvers.kinds.level.model import Level, LevelState
 from solvers.kinds.level.pages.locks import locks_of
 from solvers.kinds.level.pages.pictures import HEAT, LevelPainter
-from solvers.kinds.level.pages.sprites import Sprite, box_sprite, fixed_sprites, goal_sprites, legend_of, sprites_of
+from solvers.kinds.level.pages.sprites import Sprite, box_sprite, fixed_sprites, legend_of, sprites_of
 from solvers.kinds.level.pages.walks import lines_of, moments_of
 from solvers.kinds.maze.pages.drawing import Drawing, drawing_of, polyline
 from solvers.reports.images import as_address, png, thumbnail
@@ -31,7 +31,6 @@ class Figure(NamedTuple):
     ground: Drawing
     fixed: list[Sprite]
     lines: list[str]
-    goals: list[Sprite]  # they lie over those
     things: list[tuple[list[Sprite], list[Sprite]]]  # each as it is now, and once it is done
     boxes: list[Sprite]
     player: Sprite
@@ -43,9 +42,8 @@ def figure_of(level: Level, actions: Sequence[str] = (), is_plain: bool = False)
     start, things, locks = level.start, enumerate(level.contents.things), locks_of(level.contents)
     return Figure(
         dataclasses.replace(drawing_of(level.maze, is_plain=is_plain), marks=[]),
-        [sprite for sprite in fixed_sprites(level) if sprite.shape != "goal"],
+        list(fixed_sprites(level)),
         list(map(polyline, lines_of(start.cell, level.walk(actions)))),
-        goal_sprites(level),
         [(sprites_of(thing, number in start.taken, locks), sprites_of(thing, True, locks)) for number, thing in things],
         [box_sprite(level, box) for box in start.boxes],
         Sprite("player", start.cell, "S"),

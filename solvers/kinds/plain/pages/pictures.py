@@ -1,5 +1,6 @@
 """A user's states as GIFs and thumbnails: a drawing, or else a label."""
 
+import itertools
 import textwrap
 from collections.abc import Iterable, Sequence
 from typing import NamedTuple
@@ -26,8 +27,16 @@ _MOST_FRAMES, _WIDEST, _MARGIN, _CAPTION = 100, 420, 12, 26
 _LETTERS_IN_A_LINE, _LONGEST_SYMBOL, _LETTERS_OF_A_LONG_SYMBOL = 32, 4, 2
 
 
-def on_a_tile(symbol: str) -> str:
-    return symbol[:_LETTERS_OF_A_LONG_SYMBOL] if symbol[_LONGEST_SYMBOL:] else symbol
+def _on_tiles(symbols: Iterable[str]) -> dict[str, str]:
+    """The text of each one's tile. A long symbol is cut, and numbered if it would look like another."""
+    texts = {symbol: symbol for symbol in symbols}
+    used = set(texts)
+    for symbol in (symbol for symbol in texts if len(symbol) > _LONGEST_SYMBOL):
+        numbered = (f"{symbol[0]}{number}" for number in itertools.count(2))
+        choices = itertools.chain([symbol[:_LETTERS_OF_A_LONG_SYMBOL]], numbered)
+        texts[symbol] = next(text for text in choices if text not in used)
+        used.add(texts[symbol])
+    return texts
 
 
 class Shown(NamedTuple):
@@ -51,6 +60,7 @@ class Colours:
         others = (symbol for symbol in symbols if symbol not in BLANKS + WALLS)
         self.places = {symbol: 2 + place % (len(_GROUNDS) - 2) for place, symbol in enumerate(others)}
         self.places |= dict.fromkeys(BLANKS, 0) | dict.fromkeys(WALLS, 1)
+        self.texts = _on_tiles(self.places)
 
     @property
     def key(self) -> list[tuple[str, str, str]]:
@@ -60,7 +70,7 @@ class Colours:
     @property
     def by_symbol(self) -> dict[str, tuple[str, str, str]]:
         """The ground, the ink and the text of each one's tile."""
-        return {symbol: (_GROUNDS[place], _INKS[place], on_a_tile(symbol)) for symbol, place in self.places.items()}
+        return {symbol: (_GROUNDS[place], _INKS[place], self.texts[symbol]) for symbol, place in self.places.items()}
 
 
 class StatePainter:
@@ -94,7 +104,7 @@ class StatePainter:
             for place, symbol in enumerate(row):
                 x = left + place * across
                 fill.rectangle((x, y, x + across - 1, y + down - 1), self.colours.places.get(symbol, 0))
-                write.text((x + across / 2, y + down / 2), on_a_tile(symbol), 255, self.font, "mm")
+                write.text((x + across / 2, y + down / 2), self.colours.texts.get(symbol, symbol), 255, self.font, "mm")
         if state.is_a_grid:
             write.rectangle(
                 (left - 2, _MARGIN - 2, left + self.content[0] + 1, _MARGIN + self.content[1] + 1), None, 255, 2
