@@ -134,14 +134,13 @@ class PlainSolver(ListingSolver[P]):
             run.message = "The goal test gave None, and never True. Check that it returns its answer."
         elif run.status == "unsolvable" and self._is_stuck:
             run.reason = "no move leads away from the start"
-        for (
-            name
-        ) in self._explorer.unmet_actions():  # nobody knows all the actions, but a misspelt one changes the order
+        # Nobody knows all the actions, but a misspelt one changes the order.
+        for name in self._explorer.unmet_actions():
             title = getattr(self.problem, "name", self.problem.kind)
             announce(f"{title}: order= names {quoted(name)}, but a search met no action of that name.")
         return found
 
-    @property
+    @functools.cached_property
     def _is_stuck(self) -> bool:
         return all(after == self.problem.start for _, after, _ in self.problem.successors(self.problem.start))
 

@@ -171,7 +171,7 @@ def test_a_problem_that_contradicts_itself_gets_no_verdict_and_long_labels_get_a
     said = site.run("", "--problem", "p.py:Forgetful", "--problem", "p.py:Whole", status=1)
     statuses = {(row["name"], row["status"]) for row in site.rows()}
     assert statuses == {("Forgetful", "error"), ("Whole", "solved")} and "the successors changed" in said
-    assert "<li>a state with a long name, number 1</li>" in site.page(site.rows()[-1]["page"])
+    assert "</b> a state with a long name, number 1</li>" in site.page(site.rows()[-1]["page"])
 
 
 def test_a_title_that_begins_with_problem_is_still_a_title(site):
