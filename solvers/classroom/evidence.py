@@ -2,6 +2,7 @@
 
 import functools
 import io
+import sys
 from collections.abc import Callable, Iterable, Iterator
 from pathlib import Path
 
@@ -12,6 +13,7 @@ from solvers.batch.submissions import Attempt, ask
 from solvers.batch.workers import Workers
 from solvers.classroom.marks.book import Book, Mark, SmallCase
 from solvers.classroom.marks.submissions import FEEDBACK, MOST_FINDINGS, faults_of_each_sort_first
+from solvers.classroom.paths import without_folders
 from solvers.formats.entries import Entry, each_once
 from solvers.formats.marking import Marking
 from solvers.formats.options import in_quotes
@@ -151,7 +153,7 @@ def _view(problem: Problem, run: Run) -> View:
 
 
 def _html(template: str, **values: object) -> str:
-    return render(template, **values).decode()
+    return without_folders(render(template, **values).decode())
 
 
 def _audits(who: str, marks: list[Mark], options: Options, evidence: _Evidence) -> Iterator[str]:
@@ -171,6 +173,8 @@ def _saved_cases(program: Program, cases: list[Shrunk], options: Options, files:
         problem, run, file = shrunk.problem, shrunk.run, f"{FEEDBACK}/{file_name_of(program.name)}-case-{number}.txt"
         files[file] = shrunk.case.text.encode()
         command = _command(options.out / file, shrunk, program, options, f"{options.out.resolve().name}-case")
+        if Path(program.folder) != Path.cwd():  # a download is unpacked only while it is marked
+            command += "  # with the student's files in this folder"
         theirs = _command(Path(_STUDENTS_FILE), shrunk, program.as_its_author_has_it(), options, "case")
         about = {
             "command": theirs,
@@ -183,7 +187,9 @@ def _saved_cases(program: Program, cases: list[Shrunk], options: Options, files:
 
 
 def _command(file: Path, shrunk: Shrunk, program: Program, options: Options, out: str) -> str:
-    allowance, words = options.submissions.allowance, ["python", "generate.py", str(file)]
+    is_installed = Path(sys.argv[0]).stem == "pathfolio"
+    words = ["pathfolio", str(file)] if is_installed else ["python", "generate.py", str(file)]
+    allowance = options.submissions.allowance
     call = f"call={in_quotes(shrunk.call)}" if "call" in program.placeholders else ""
     if shared := f"{shrunk.case.options} {call}".strip():
         words += ["--with", shared]

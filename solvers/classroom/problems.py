@@ -9,6 +9,7 @@ import numpy as np
 
 from solvers.classroom.marks.book import Mark
 from solvers.classroom.marks.marking import of_the_count
+from solvers.classroom.paths import without_folders
 from solvers.formats.entries import Entry
 from solvers.judge.heuristics import Found, read_code
 from solvers.judge.host import Stopped, hosts_for
@@ -145,7 +146,8 @@ def _weighed(mark: Mark, entry: Entry, examined: Examined, require: Collection[s
 
 
 def _with_its_finding(mark: Mark) -> Mark:
-    return mark._replace(finding=render("message.html", message=mark.message).decode()) if mark.message else mark
+    message = without_folders(mark.message)
+    return mark._replace(message=message, finding=render("message.html", message=message).decode()) if message else mark
 
 
 def checks_of(lines: Sequence[Entry], marks: Sequence[Mark]) -> Iterator[Check]:

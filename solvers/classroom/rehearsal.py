@@ -43,7 +43,7 @@ class Row(NamedTuple):
     caught_by: str
 
     def __str__(self) -> str:
-        who = f"{self.like}, {'right' if self.mistake == RIGHT else self.mistake}" if self.like else self.mistake
+        who = f"{self.like}, {'no mistake' if self.mistake == RIGHT else self.mistake}" if self.like else self.mistake
         score = f"{who}: {points_text(self.score)} of {points_text(self.out_of)}"
         if self.caught_by:
             return f"{score}, {'failed' if self.mistake == RIGHT else 'caught'} by {self.caught_by}."

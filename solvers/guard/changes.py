@@ -63,8 +63,9 @@ def _remarks(before: StoredProblem | None, after: StoredProblem, earlier: Stored
         with contextlib.suppress(InputError):
             folders = earlier.folder / before.directory, runner.options.out / after.directory
             old, new = ((Folder(folder).results() or {}).get("soft_locks") for folder in folders)
-            if new and new["dead"] and old and not old["dead"] and "softlocks=none" not in after.failed_checks:
-                had = "It had no soft lock" if old["is_whole"] else "It had no known soft lock"
+            is_new = new and new["dead"] and not (old and old["dead"])
+            if is_new and "softlocks=none" not in after.failed_checks:
+                had = "It had no soft lock" if old and old["is_whole"] else "The baseline knew of no soft lock"
                 remarks.append(f"{had}, and now {soft_lock_failure(new)}.")
     return remarks
 

@@ -72,7 +72,9 @@ class Examiner:
 
     def _order(self, reply: Reply) -> OrderMark:
         marking, given = reply.marking, reply.order
-        needs_no_search = self._problem.is_goal(self._problem.start) or not self.marker(marking.like).run.taken
+        has_a_table = reply.by != "program" and bool(marking.steps)
+        is_known_at_once = not has_a_table and not self.marker(marking.like).run.taken
+        needs_no_search = is_known_at_once or self._problem.is_goal(self._problem.start)
         if not given and needs_no_search:
             return OrderMark(like=marking.like, steps=0, right=0, share=1)
         if given is None:

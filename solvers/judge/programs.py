@@ -57,18 +57,15 @@ class Program:
 
     def as_its_author_has_it(self) -> "Program":
         """With no path of this machine."""
-        files = (
-            self.in_its_authors_words(self._in_full(word)) if word in self.files else word for word in self.command
-        )
-        return replace(self, command=tuple(Path(word).name if Path(word).is_absolute() else word for word in files))
+        places = (Path(self.folder, path).resolve() for path in (*self.own, "."))
+        homes = [place if place.is_dir() else place.parent for place in places]
 
-    def in_its_authors_words(self, text: str) -> str:
-        """Without the folders in which its files happen to lie here."""
-        folders = {Path(self.folder, path) for path in (*self.own, *self.helpers, ".")}
-        folders = {path if path.is_dir() else path.parent for path in folders}
-        for folder in sorted({*folders, *(folder.resolve() for folder in folders)}, reverse=True):
-            text = text.replace(f"{folder}{os.sep}", "") if folder.name else text
-        return text
+        def shortened(word: str) -> str:
+            file = Path(self.folder, word).resolve()
+            home = next((home for home in homes if file.is_relative_to(home)), None)
+            return str(file.relative_to(home)) if home else Path(word).name
+
+        return replace(self, command=tuple(shortened(word) if word in self.files else word for word in self.command))
 
     @property
     def placeholders(self) -> set[str]:
@@ -159,7 +156,7 @@ class Program:
                 return
             with contextlib.closing(child):
                 reply = _awaited(reply, child, allowance)
-                errors = self.in_its_authors_words(reply.errors.replace(f"{folder}{os.sep}", ""))
+                errors = reply.errors.replace(f"{folder}{os.sep}", "")
                 yield replace(reply, errors=errors), tail(child.output, MOST_OUTPUT), working_folder
 
     def _obstacle(self) -> str:

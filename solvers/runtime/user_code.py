@@ -6,6 +6,7 @@ import importlib.abc
 import importlib.util
 import linecache
 import sys
+import sysconfig
 import tokenize
 import traceback
 import types
@@ -118,9 +119,9 @@ def loaded(code: UserCode) -> types.ModuleType:
 
 
 def their_traceback(error: BaseException) -> str:
-    """Without our own frames."""
-    told = traceback.TracebackException.from_exception(error)
-    told.stack[:] = [frame for frame in told.stack if not Path(frame.filename).is_relative_to(PACKAGE)]
+    """Without our own frames, and those of Python's library."""
+    told, others = traceback.TracebackException.from_exception(error), {PACKAGE, Path(sysconfig.get_path("stdlib"))}
+    told.stack[:] = [frame for frame in told.stack if others.isdisjoint(Path(frame.filename).parents)]
     return "".join(told.format()).rstrip()
 
 

@@ -182,9 +182,6 @@ OUTSIDE = Search(name="outside", title="", description="", takes="", frontier="p
                  follows=frozenset())  # fmt: skip
 
 _LANDMARKS = "The most that exact distances from a few far places prove, by the triangle inequality."
-_SPANNING_TREE = (
-    "The way to the nearest thing left, the shortest tree that joins all those, and the way on to any exit."
-)
 HEURISTICS = (
     Heuristic(name="misplaced", kind="puzzle", title="misplaced tiles", admissible=True, consistent=True, is_whole=True,
               description="The number of tiles that are not at home."),
@@ -212,11 +209,15 @@ HEURISTICS = (
     Heuristic(name="landmarks", kind="graph", title="landmarks",
               admissible=True, consistent=True, is_whole=True, needs_tables=True, description=_LANDMARKS),
     Heuristic(name="spanning-tree", kind="level", title="spanning tree",
-              admissible=True, consistent=True, is_whole=True, description=_SPANNING_TREE),
+              admissible=True, consistent=True, is_whole=True,
+              description="The way to the nearest thing left, the shortest tree that joins all those, and the way on "
+                          "to any exit."),
     Heuristic(name="pushes", kind="level", title="pushes", admissible=True, consistent=True, is_whole=True,
               description="The pushes that bring each box to its nearest target, as if it were the only one."),
     Heuristic(name="spanning-tree", kind="tour", title="spanning tree",
-              admissible=True, consistent=True, is_whole=True, description=_SPANNING_TREE),
+              admissible=True, consistent=True, is_whole=True,
+              description="The cheapest way to the nearest goal that is left, plus the cheapest tree that joins all "
+                          "those, each two by the cheaper of their ways."),
 )  # fmt: skip
 
 # The standard set is every standard search once, with the problem's usual heuristic, but for these.

@@ -21,8 +21,8 @@ class WholeSpace(NamedTuple):
     """Every state of a small problem, by number. The first is the start."""
 
     labels: list[str]
-    actions: list[str]  # each name once
     edges: list[tuple[int, int, float]]
+    actions: list[str]  # of each edge
     goals: list[int]
     estimates: list[float]  # none if it has no heuristic
     path: list[int]  # the best one found

@@ -131,7 +131,8 @@
   const zoomTo = (node) => viewport.frame(node.x - 2 * across, node.y + height / 2 - 1.5 * down, 4 * across, 3 * down);
 
   function showStart() {
-    Object.assign(viewport, { scale: 1, x: surface.clientWidth / 2 - roots[0].x, y: 40 });
+    const scale = size && Math.max(width, height) < 60 && surface.clientWidth > 700 ? 1.7 : 1; // a small drawing
+    Object.assign(viewport, { scale, x: surface.clientWidth / 2 - scale * roots[0].x, y: 40 * scale });
     viewport.redraw();
   }
 

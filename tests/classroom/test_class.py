@@ -156,7 +156,7 @@ def test_a_program_prints_its_order_and_its_cells(site):
         site.write(f"{name}/s.sh", "".join(f"echo expand={cell}\n" for cell in order.split()) + "echo 0,0 0,1 0,2 1,2")
     site.write("m.txt", "S..\n..E")
     printed = site.run("maze m.txt like=bfs", "--solver", "sh */s.sh", "--pictures", "none", status=1)
-    assert "sound: 1 of 1 right" in printed and "Step 3: you expanded 0,2 (depth 2) while 1,0 (depth 1)" in printed
+    assert "sound: 1 of 1 passed" in printed and "Step 3: you expanded 0,2 (depth 2) while 1,0 (depth 1)" in printed
 
 
 @posix_only

@@ -169,7 +169,7 @@ def test_where_confinement_fails_nothing_is_marked(site, monkeypatch):
     with monkeypatch.context() as patch:
         patch.setattr(landlock, "version", lambda: 0)
         assert "no Landlock. Mark the class in a container" in site.run("1203", *options, status=2)
-        assert "1 of 1 right" in site.run("1203", *options, "--unconfined")
+        assert "1 of 1 passed" in site.run("1203", *options, "--unconfined")
     if landlock.version():
         allow = landlock.Ruleset.allow
         monkeypatch.setattr(

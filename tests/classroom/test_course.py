@@ -98,7 +98,7 @@ def test_an_adapter_serves_a_star_too_and_a_students_problem_needs_its_optimum(s
     site.write("course/moves.py", "RIGHT = 'R'")
     site.write("subs/ann/mine.py", "import moves\ndef move(): return moves.RIGHT")
     for options in (("--submissions", "subs", "--solver", "python3 run.py"), ("--solver", "python3 run.py subs/*/")):
-        assert "ann: 1 of 1 right" in site.run("1203", "--course", "course", *options, *QUICK)
+        assert "ann: 1 of 1 passed" in site.run("1203", "--course", "course", *options, *QUICK)
     assert "needs the right optimum" in site.run("", "--submissions", "subs", "--problem", "mine.py:move", status=2)
 
 

@@ -5,6 +5,7 @@ import random
 import shutil
 import sys
 import tempfile
+import venv
 from pathlib import Path
 
 import pytest
@@ -100,9 +101,23 @@ def test_feedback_shows_no_path_of_the_instructors_machine(site):
     uploads = {"cy_3_3_search.py": crashes, "cy_3_3_helper.py": "def fail(): return 1 / 0", "bo_2_4_search.py": SHORT}
     mark(site, FIRST, uploads)
     pages = [file.read_text("utf-8") for file in site.out.glob("feedback/*.html")]
+    heuristic = "import json\ndef h(state, goal): return json.load(open(__file__ + '.json'))"
+    site.write("my course/ann/mine.py", heuristic)
+    site.write("my course/bo/mine.py", "from heapq import PriorityQueue")
+    options = "--submissions", "my course", "--heuristic", "mine.py:h", "--pictures", "none", "--out", "heuristics"
+    site.run("283164705 123804765", *options, status=1)
+    pages += [file.read_text("utf-8") for file in site.folder.glob("heuristics/feedback/*.html")]
+    assert any("mine.py.json" in page for page in pages) and any("(heapq.py)" in page for page in pages)
     assert any("ZeroDivisionError" in page for page in pages) and any("To repeat it" in page for page in pages)
-    for path in (site.folder, PROJECT, tempfile.gettempdir(), sys.prefix, "download/", "out/feedback"):
+    for path in (site.folder, PROJECT, tempfile.gettempdir(), sys.base_prefix, "download/", "out/feedback"):
         assert not any(str(path) in page for page in pages), path
+
+
+def test_a_solver_runs_in_the_virtual_environment_that_is_named(site):
+    venv.create(site.folder / "env", symlinks=True)
+    site.write("class/ann/solve.py", "import sys\nprint('UULDR' if sys.prefix.endswith('env') else 'U')")
+    options = "--submissions", "class", "--solver", "env/bin/python solve.py", "--algorithms", "none"
+    assert "1 of 1 passed" in site.run("283164705 123804765", *options, "--pictures", "none", "--out", "new")
 
 
 def test_a_problem_that_is_hidden_later_leaves_no_small_case_and_no_verdict(site):

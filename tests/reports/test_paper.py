@@ -151,7 +151,36 @@ def test_a_rosters_sheets_are_collated_and_the_keys_tables_earn_full_marks(site)
     )
     site.write("answers.csv", "\n".join([",".join(rows[0]), *filled]))
     printed = site.run("", "out/handout.txt", "--answers", "answers.csv", "--pictures", "none")
-    assert "Ann: 3 of 3 right" in printed and "Ben: 3 of 3 right" in printed
+    assert "Ann: 3 of 3 passed" in printed and "Ben: 3 of 3 passed" in printed
+
+
+TOLL = """
+class Toll:
+    start = "A"
+    def is_goal(self, state): return state == "C"
+    def successors(self, state): return [("walk", "B", 2), ("taxi", "B", 5)] if state == "A" else [("bus", "C", 1)]
+"""
+
+
+def test_a_sheet_says_all_that_its_answer_needs(site):
+    site.write("toll.py", TOLL)
+    site.write("icy.txt", "#######\n#S$~.o#\n#######\n")
+    tour = "graph start S; goal A G; S -- G 7; S -- A 1; A -- G 2 visit=all"
+    options = "--problem", "toll.py:Toll", "--pictures", "none"
+    site.run(f"{tour}\nproblem Toll\nmaze icy.txt push=$:o ice=~", *options, "--handout", "--with", "like=dijkstra")
+    page = text_of(site.page("handout.html"))
+    for words in ("as in S (left: A, G)", "S: G, A;", "A: walk → B (2); taxi → B (5)", "cannot go onto cells of ice"):
+        assert words in page
+    site.write("answers.csv", 'who,problem,order,moves\nann,1,"S (left: G, A); A (left: G); S (left: G); G",S A G')
+    assert "1 of 1 passed" in site.run("", "out/handout.txt", *options, "--answers", "answers.csv", status=None)
+
+
+@pytest.mark.parametrize("order", ["", "123456870"])
+def test_an_unsolvable_puzzles_table_must_be_filled_in(site, order):
+    site.run("123456870 123456780 like=astar", "--handout", "--pictures", "none")
+    site.write("answers.csv", f"who,problem,order,moves\nann,1,{order},unsolvable")
+    printed = site.run("", "out/handout.txt", "--answers", "answers.csv", "--pictures", "none", status=1)
+    assert "0 of 1 passed" in printed and "you stopped" in printed
 
 
 def test_a_style_file_and_the_effort_reach_the_figures(site):

@@ -4,6 +4,7 @@ from collections.abc import Iterable, Iterator, Mapping
 from typing import get_args
 
 from solvers.classroom.marks.book import Mark
+from solvers.classroom.paths import without_folders
 from solvers.formats.entries import Entry
 from solvers.formats.marking import PLAIN, Marking
 from solvers.reports.subject import Check
@@ -66,7 +67,7 @@ def _mark_of(question: str, run: Run, audit: Audit | None, marking: Marking, req
         audit=_verdicts_of(audit, require),
         parts=parts,
         must_be_optimal=must_be_optimal,
-        message=f"{run.message}\n{judgement.get('errors', '')}".strip()[:_KEPT_OF_A_MESSAGE],
+        message=without_folders(f"{run.message}\n{judgement.get('errors', '')}".strip())[:_KEPT_OF_A_MESSAGE],
         remark=remark,
         search=judgement.get("search", ""),
         is_out_of_order="message" in order,

@@ -90,7 +90,7 @@ class Submission:
     @property
     def tally(self) -> str:
         counts = self.counts
-        return f"{counts['passed']:,} of {counts['problems']:,} {'passed' if counts['not passed'] else 'right'}"
+        return f"{counts['passed']:,} of {counts['problems']:,} passed"
 
     @property
     def sentence(self) -> str:
@@ -120,7 +120,7 @@ class Submission:
                 yield f"{probed.tested} is marked on the problems alone, as it solves no probe: {probed.unsolved}"
 
     def on_the_order_of(self, fault: Fault) -> str:
-        loss = f"{fault.tested} loses the order’s share on every problem"
+        loss = f"{fault.tested} loses the marks for order on every problem"
         wrong = [mark for mark in self.all_marks if mark.tested == fault.tested and mark.is_out_of_order]
         if not fault.probed and not any(mark.may_be_explained(self.questions[mark.question]) for mark in wrong):
             return f"{loss}, for a mistake on one that is not shown."
@@ -132,8 +132,8 @@ class Submission:
         shown = [mark for mark in self.all_marks if not self.questions[mark.question].is_hidden]
         if len(shown) == len(self.all_marks):
             return self.sentence
-        told = replace(self, all_marks=shown, is_scored=True)
-        return f"Hidden problems aside: {told.sentence}" if shown else self.score_sentence
+        told = replace(self, all_marks=shown, is_scored=False).sentence.removesuffix(self.score_sentence).strip()
+        return f"{self.score_sentence} Hidden problems aside: {told}" if shown else self.score_sentence
 
     @property
     def latest_sentence(self) -> str:
@@ -148,8 +148,8 @@ class Submission:
 
 
 _FAULTS = {
-    "longer": "legal but not optimal, which is required",
-    "lacks optimal": "legal but not proven optimal, which is required",
+    "longer": "right but not optimal, which is required",
+    "lacks optimal": "right but not proven optimal, which is required",
     "lacks path": "with no path",
     "lacks order": "with a mistake in the order of expansion",
     "lacks cost": "with a wrong cost",

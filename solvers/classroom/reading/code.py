@@ -68,7 +68,8 @@ class Finder:
         if not pattern.function and words[0] not in beside:
             check_it_exists(words[:1])
         # A program runs in another folder, so the instructor's own files are named in full.
-        in_full = {word: str(Path(word).resolve()) for word in words if word not in beside and os.path.exists(word)}  # noqa: PTH110
+        # A link is not followed, as a virtual environment's Python is one.
+        in_full = {word: str(Path(word).absolute()) for word in words if word not in beside and os.path.exists(word)}  # noqa: PTH110
         pattern = replace(pattern, is_an_adapter=any(map(self.is_the_courses, words)))
         for student, paths in self._paths_of_each(beside):
             folder = str(student.folder)

@@ -52,7 +52,7 @@ def gradescope_results(submission: Submission) -> bytes:
             "name": first.part or ("Hidden problem" if first.is_hidden else first.heading or first.title),
             "score": float(points_text(item.earned)),
             "max_score": item.points,
-            "output": "\n".join(said) or ("Right." if shown and item.earned == item.points else ""),
+            "output": "\n".join(said) or ("Passed." if shown and item.earned == item.points else ""),
             "visibility": "visible",
         })  # fmt: skip
     results = {

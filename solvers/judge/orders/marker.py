@@ -132,7 +132,7 @@ class OrderMarker:
                 found["fits"] = [*self._fitting(forms, beginning, is_whole and beginning == order), "other ties"]
             return found
 
-        steps_due = self._ordered.taken if is_exact else max(self.run.taken, len(order))
+        steps_due = self._ordered.taken if is_exact else max(self._ordered.taken, len(order))
         asked = min(most, steps_due)
         found["right"] = parting
         found["share"] = round(parting / max(asked, parting + 1), 4)
@@ -179,11 +179,13 @@ class OrderMarker:
         """The number of steps after which it leaves our own order."""
         ours = self.our_order
         place = next((place for place, (one, other) in enumerate(zip(order, ours)) if one != other), None)
-        if place is not None or len(ours) < self._ordered.taken or self._ordered.status == "limit":
+        if place is not None:
             return place
         may_lack = self.run.status == "solved"  # the goal
+        is_ours_whole = len(ours) == self._ordered.taken and self._ordered.status != "limit"
         is_short = is_whole and len(order) < len(ours) - may_lack
-        return min(len(order), len(ours)) if is_short or len(order) > len(ours) else None
+        is_long = is_ours_whole and len(order) > len(ours)
+        return min(len(order), len(ours)) if is_short or is_long else None
 
     # In words.
 

@@ -120,13 +120,14 @@ def _length_chart(featured: list[HuntRow]) -> bytes:
 
 
 def _sweep_chart(hunt: Hunt, rows: list[HuntRow], count: Literal["rabbit_wins", "early_captures"], label: str) -> bytes:
-    series, names = [], [rules.fox for rules in hunt.settings] if hunt.swept == "fox" else []
+    """Its values stand evenly apart, so that each has its tick."""
+    values = list(dict.fromkeys(setting_of(row, hunt.swept) for row in rows))
+    values = values if hunt.swept == "fox" else sorted(values)
+    series, names = [], list(map(str, values))
     for rabbit in hunt.rabbits:
         own = [row for row in rows if row["rabbit"] == rabbit and not row["left_out"]]
-        own = own if names else sorted(own, key=lambda row: setting_of(row, hunt.swept))
+        own.sort(key=lambda row: values.index(setting_of(row, hunt.swept)))
         low, high = zip(*(wilson_interval(row[count], row["games"]) for row in own))
-        values = range(len(own)) if names else [int(setting_of(row, hunt.swept)) for row in own]
-        series.append(
-            Series(rabbit, palette.colour_of(rabbit), values, [row[count] / row["games"] for row in own], low, high)
-        )
+        rates = [row[count] / row["games"] for row in own]
+        series.append(Series(rabbit, palette.colour_of(rabbit), range(len(own)), rates, low, high))
     return line_chart(Lines(series, Axis(hunt.swept, names=names), Axis(label, percent=True), marked=True))

@@ -2,6 +2,7 @@
 
 from typing import TYPE_CHECKING
 
+from solvers.kinds.mechanics import ROLES
 from solvers.search.result import format_cost
 
 if TYPE_CHECKING:
@@ -10,6 +11,9 @@ if TYPE_CHECKING:
 
 def rules_of(level: "Level") -> list[str]:
     contents, rules = level.contents, level.contents.rules
+    barring = [role.nouns[1] for name, role in ROLES.items() if role.bars_boxes and contents.of_role(name)]
+    if contents.boxes and barring:
+        rules.append(f"A box cannot go onto {' or '.join(barring)}.")
     if any(thing.needs > 1 for thing in contents.things):
         rules.append("A number on a door is how many such keys it needs.")
     if contents.spends_keys:
@@ -32,7 +36,7 @@ def meaning_of(heuristic: str, level: "Level") -> str:
         times = f", times {format_cost(scale)}" if scale != 1 else ""
         return (
             f"Its h is the sum of the fewest pushes that bring each box to its nearest target{times}. Count each box "
-            "as if it were the only one, and as if the player could stand behind it at once."
+            "as if it were the only one. A push needs a cell behind the box that is no wall, but no way to that cell."
         )
     if heuristic != "spanning-tree":
         return ""
@@ -68,6 +72,8 @@ def how_to_write_a_state(level: "Level") -> str:
     if counted:
         what = "taken or opened" if contents.spends_keys else "taken"
         sentences.append(f'Once anything is {what}, add "taken" and its numbers: {"; ".join(counted)}.')
+    if counted[1:]:
+        sentences.append("Put commas between several numbers.")
     if contents.boxes:
         sentences.append('Then add "boxes" and their cells.')
     example = level.start._replace(taken=level.start.taken | ({0} if counted else set()))

@@ -254,9 +254,10 @@ class PlainSolver(ListingSolver[P]):
         if wanted.pictures and self._is_drawn:
             usual, states = self.problem.usual_heuristic, self._every_state
             estimates = self.audited_estimates(usual).tolist() if usual else []
-            edges = list(zip(listing.tails.tolist(), listing.heads.tolist(), listing.costs.tolist()))
+            tails = [tail for tail, state in enumerate(states) if not self.problem.is_goal(state)]
+            ways = [(tail, way) for tail in tails for way in self.problem.successors(states[tail])]
+            edges = [(tail, states.index(after), float(cost)) for tail, (_, after, cost) in ways]
+            actions, labels = [name for _, (name, _, _) in ways], self.problem.labels(states)
             path = list(map(states.index, self._states_of(best))) if best else []
-            actions = sorted({name for state in states for name, _, _ in self.problem.successors(state)})
-            labels = self.problem.labels(states)
-            found.space = WholeSpace(labels, actions, edges, listing.goals.tolist(), estimates, path)
+            found.space = WholeSpace(labels, edges, actions, listing.goals.tolist(), estimates, path)
         return found

@@ -1,6 +1,6 @@
 """A tour before the referee. It is asked, and answered, as its graph would be."""
 
-from collections.abc import Sequence
+from collections.abc import Hashable, Sequence
 from typing import ClassVar
 
 from solvers.judge.checker import Case, Checker
@@ -26,6 +26,11 @@ class TourChecker(Checker[Tour]):
 
     def steps_from(self, actions: Sequence[str]) -> list[str]:
         return self._plain.steps_from(actions)[1:]
+
+    def key(self, name: str) -> Hashable:
+        """The goals that are left may stand in any order."""
+        node, _, left = name.casefold().partition("(left")
+        return super().key(node), frozenset(map(super().key, left.strip(" :)").split(",")))
 
     def obstacle(self, state: TourState, action: str) -> str:
         return self._plain.obstacle(state.node, action) if state.left else "comes after the last goal"

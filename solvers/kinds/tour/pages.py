@@ -4,13 +4,18 @@ from dataclasses import replace
 
 from solvers.kinds.graph.pages.pictures import GraphPainter, count_thumbnail
 from solvers.kinds.graph.pages.scene import scene_of
-from solvers.kinds.graph.pages.view import figures_of, frames_along
+from solvers.kinds.graph.pages.view import figures_of, frames_along, listed_order
 from solvers.kinds.plain.pages.view import PlainView
 from solvers.kinds.tour.model import Tour
 from solvers.reports.images import png, thumbnail
 from solvers.reports.subject import Files, Solved
 from solvers.reports.view import Shown
 from solvers.search.result import Json, Run
+
+_HOW_TO_WRITE_A_STATE = (
+    "Write a state as its node and the goals that are left, as in {}. With none left, write only the node. "
+    "Put ; between two states."
+)
 
 
 class TourView(PlainView[Tour]):
@@ -42,4 +47,8 @@ class TourView(PlainView[Tour]):
         return figures_of(self.map, self._nodes(self.solved.best))
 
     def on_paper(self, solution: Run | None, is_traced: bool) -> Json | None:  # type: ignore[override]
-        return {"scene": self.map, "nodes": self._nodes(solution), "actions": []} if self.map else None
+        ruled = replace(self.plain, search_rules=self.problem.search_rules)
+        start, edges = self.problem.as_json(self.problem.start), listed_order(ruled)
+        note = f"{edges} {_HOW_TO_WRITE_A_STATE.format(start)}".strip() if is_traced else ""
+        picture = {"scene": self.map, "nodes": self._nodes(solution), "moves": [], "actions": [], "note": note}
+        return picture if self.map else None

@@ -112,9 +112,7 @@ def test_a_handout_is_printed_marked_and_held_against_a_baseline(site):
     site.write("jugs.py", source)
     given = "--problem", "jugs.py:Jugs", "--pictures", "none"
     site.run(f"{line} name=Five", *given, "--algorithms", "bfs", "--handout")
-    assert "Two jugs have no marks" in site.page("handout.html") and "empty small; fill big" in site.page(
-        "handout.html"
-    )
+    assert "Two jugs have no marks" in site.page("handout.html") and "fill big → " in site.page("handout.html")
     best = "fill big, pour into small, empty small, pour into small, fill big, pour into small"
     assert best in site.page("key.html") and best not in site.page("handout.html")
     answers = {
@@ -125,7 +123,7 @@ def test_a_handout_is_printed_marked_and_held_against_a_baseline(site):
     rows = (f'{who},Five,"{moves}"' for who, moves in answers.items())
     site.write("answers.csv", "\n".join(["who,problem,moves", *rows]))
     said = site.run("", "out/handout.txt", *given, "--answers", "answers.csv", status=1)
-    assert "ann: 1 of 1 right (1 optimal)" in said and "Move 2 is illegal: fill big from (5, 0)" in said
+    assert "ann: 1 of 1 passed (1 optimal)" in said and "Move 2 is illegal: fill big from (5, 0)" in said
     assert "Move 1, fill small from (0, 0), is the first to leave" in site.page("feedback/bo.html")
 
     site.run(line, *given, "--out", "before")

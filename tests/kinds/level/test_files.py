@@ -231,7 +231,7 @@ def test_levels_and_tours_are_printed_asked_and_marked(site):
     assert site.page("handout/1.txt").splitlines()[4:] == ["start 1 2", "goal 1 5", "key 1 1 1", "door 1 1 1 4"]
     site.write("answers.csv", "who,problem,moves\nann,Door,LRRRR\nann,Round,S A S B\nbo,Door,RRR\nbo,Round,S B S A")
     said = site.run("", "out/handout.txt", "--answers", "answers.csv", "--algorithms", "astar", status=1)
-    assert "ann: 2 of 2 right (2 optimal)" in said and "R from 1,3 lacks a key for the door at 1,4" in said
+    assert "ann: 2 of 2 passed (2 optimal)" in said and "R from 1,3 lacks a key for the door at 1,4" in said
     assert "1 more than the optimum of 4" in site.page("feedback/bo.html") and len(site.reports()) == 2
 
 

@@ -31,6 +31,22 @@ def frames_along(nodes: list[int], costs: np.ndarray) -> list[Frame]:
     return [Frame(path=nodes[: step + 1], frontier=[], restarts=False, g=g, h=0) for step, g in enumerate(spent)]
 
 
+def listed_order(graph: Graph) -> str:
+    """A picture does not show it."""
+    if graph.search_rules.value("order") == "name":
+        return ""
+    network, successors = graph.network, dict[int, list[int]]()
+    for edge in np.argsort(network.listed_at):
+        successors.setdefault(network.tails[edge], []).append(network.heads[edge])
+    if all((np.diff(network.alphabetical[heads]) > 0).all() for heads in successors.values()):
+        return "Each node’s edges are listed in alphabetical order."
+    lists = (
+        f"{network.names[tail]}: {', '.join(network.names[head] for head in heads)}"
+        for tail, heads in successors.items()
+    )
+    return f"The edges as they are listed. {'; '.join(lists)}."
+
+
 def figures_of(scene: Scene | None, best: list[int]) -> Files:
     """The graph without its best path, and with it if there is one."""
     paths = {"problem.svg": list[int]()} | ({"solved.svg": best} if best else {})
@@ -74,22 +90,9 @@ class GraphView:
         return figures_of(self.scene, self._nodes(self.solved.best))
 
     def on_paper(self, solution: Run | None, is_traced: bool) -> tuple[Scene, list[int], str] | None:
-        return (self.scene, self._nodes(solution), self._listed_order() if is_traced else "") if self.scene else None
-
-    def _listed_order(self) -> str:
-        """A picture does not show it."""
-        if self.graph.search_rules.value("order") == "name":
-            return ""
-        network, successors = self.graph.network, dict[int, list[int]]()
-        for edge in np.argsort(network.listed_at):
-            successors.setdefault(network.tails[edge], []).append(network.heads[edge])
-        if all((np.diff(network.alphabetical[heads]) > 0).all() for heads in successors.values()):
-            return "Each node’s edges are listed in alphabetical order."
-        lists = (
-            f"{network.names[tail]}: {', '.join(network.names[head] for head in heads)}"
-            for tail, heads in successors.items()
-        )
-        return f"The edges as they are listed. {'; '.join(lists)}."
+        if not self.scene:
+            return None
+        return self.scene, self._nodes(solution), listed_order(self.graph) if is_traced else ""
 
     def step_columns(self, run: Run, shown: Sequence[int]) -> StepColumns:
         names, costs = self.graph.states_along(run), np.append(0, self.graph.costs_along(run))

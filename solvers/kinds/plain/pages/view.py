@@ -21,11 +21,11 @@ from solvers.reports.problem.steps import as_cells, in_parts
 from solvers.reports.subject import Files, P, Solved
 from solvers.reports.view import MOST_STEP_ROWS, MOST_TREE_MOVES, StepColumns, animate_each_path
 from solvers.search.records import Counterexample, Drawing, Judgement, OrderMark, Trace
-from solvers.search.result import Json, Run
+from solvers.search.result import Json, Run, format_cost
 from solvers.search.solver import WholeSpace
 from solvers.search.wording import is_cut
 
-_MOST_PLAYED, _MOST_PRINTED_STATES, _MOST_PRINTED_ACTIONS = 2000, 40, 40
+_MOST_PLAYED, _MOST_PRINTED_STATES, _MOST_PRINTED_ACTIONS, _MOST_PRINTED_MOVES = 2000, 40, 40, 100
 _LONGEST_NAME = 190  # a node's may have 200 letters, with any number that tells it from a namesake
 
 
@@ -121,13 +121,24 @@ class PlainView(Generic[P]):
         labels = self.space.labels if self.space and scene else []
         is_unique = len(set(labels)) == len(labels)
         nodes = [labels.index(label) for label in solution.path or ()] if solution and scene and is_unique else []
-        actions = self.space.actions if self.space else []
+        actions = sorted(set(self.space.actions)) if self.space else []
+        moves = self._moves_in_words(self.space, scene) if self.space and scene else []
         return {
             "scene": scene,
             "nodes": nodes,
             "start": self.picture_of(self.start),
-            "actions": actions if len(actions) <= _MOST_PRINTED_ACTIONS else [],
+            "moves": moves,
+            "note": "In an order of expansion, put ; between two states." if is_traced else "",
+            "actions": actions if len(actions) <= _MOST_PRINTED_ACTIONS and not moves else [],
         }
+
+    def _moves_in_words(self, space: WholeSpace, scene: Scene) -> list[str]:
+        """Each state's, in their order. The drawing has no room for their names."""
+        names, by_state = [spot.label for spot in scene.spots], dict[str, list[str]]()
+        for (tail, head, cost), action in zip(space.edges, space.actions):
+            by_state.setdefault(names[tail], []).append(f"{action} → {names[head]} ({format_cost(cost)})")
+        is_short = len(space.edges) <= _MOST_PRINTED_MOVES
+        return [f"{name}: {'; '.join(moves)}" for name, moves in by_state.items()] if is_short else []
 
     def step_columns(self, run: Run, shown: Sequence[int]) -> StepColumns:
         labels, actions = run.path or [], ["", *run.actions]
