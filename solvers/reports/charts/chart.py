@@ -14,6 +14,7 @@ WIDTH, KEY_ROW = 6.4, 0.22  # inches
 # Their counts share no factor, so 28 lines in a row all differ, also in black and white.
 _DASHES, _MARKERS = ((), (4, 1.5), (1, 1.2), (5, 1.5, 1, 1.5)), "os^DvPX"
 _MOST_MARKERS, _MOST_TICKS, _LONGEST_LABEL = 7, 6, 40
+_MOST_NAMED_TICKS = 12
 _DARK = b"<style>@media (prefers-color-scheme:dark){svg{background:#14161c}text{fill:#c9cdd8!important}}</style>"
 THEME = b"<style>text{font-family:system-ui,sans-serif!important}</style>" + _DARK
 _WHITE = b'<rect width="100%" height="100%" fill="#fff"/>'
@@ -72,7 +73,8 @@ class Axis:
 
     def ticks(self, low: float, high: float) -> tuple[Sequence[float], Sequence[str]]:
         if self.names:
-            return range(len(self.names)), self.names
+            every = math.ceil(len(self.names) / _MOST_NAMED_TICKS)
+            return range(0, len(self.names), every), self.names[::every]
         ticks = _ticks_of_a_log_scale(low, high) if self.log else _even_ticks(low, high)
         if self.percent:
             return ticks, [f"{tick * 100:g}%" for tick in ticks]
