@@ -13,7 +13,8 @@ def rules_of(level: "Level") -> list[str]:
     contents, rules = level.contents, level.contents.rules
     barring = [role.nouns[1] for name, role in ROLES.items() if role.bars_boxes and contents.of_role(name)]
     if contents.boxes and barring:
-        rules.append(f"A box cannot go onto {' or '.join(barring)}.")
+        places = f"{', '.join(barring[:-1])} or {barring[-1]}" if barring[1:] else barring[0]
+        rules.append(f"A box cannot go onto {places}.")
     if any(thing.needs > 1 for thing in contents.things):
         rules.append("A number on a door is how many such keys it needs.")
     if contents.spends_keys:
