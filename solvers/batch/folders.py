@@ -36,9 +36,14 @@ def is_read(file: Path) -> bool:
     return file.suffix.lower() in SUFFIXES + GENERAL_SUFFIXES
 
 
+def is_ignored(ignored: set[str], file: Path) -> bool:
+    """By its suffix, its name or a folder's."""
+    return not ignored.isdisjoint((file.suffix, *file.parts))
+
+
 def may_be_a_level(ignored: set[str], file: Path) -> bool:
     """Under a user's own rules, which may read any text."""
-    return file.suffix.lower() not in NEVER_LEVELS + _PICTURES and ignored.isdisjoint((file.suffix, *file.parts))
+    return file.suffix.lower() not in NEVER_LEVELS + _PICTURES and not is_ignored(ignored, file)
 
 
 def files_in(folder: Path, out: Path, is_wanted: Callable[[Path], bool] = is_read) -> tuple[list[Path], list[LeftOut]]:

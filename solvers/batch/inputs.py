@@ -8,7 +8,6 @@ from typing import BinaryIO, NamedTuple
 
 from solvers.batch.folders import GENERAL_SUFFIXES, SUFFIXES, LeftOut, files_in, is_read, may_be_a_level
 from solvers.formats.entries import MOST_PROBLEMS, BatchTooLarge, Entry, Item, Rejection
-from solvers.formats.symbols import symbols_in
 from solvers.kinds.reading.reader import Reader
 from solvers.reports.subject import Check
 
@@ -71,8 +70,8 @@ def _of_a_file(file: Path, reader: Reader) -> _Read:
 
 def _in_a_folder(folder: Path, reader: Reader, out: Path, whole: Inputs) -> Iterator[_Read]:
     """What it leaves out is added to `whole`."""
-    ignored = {str(name) for name in symbols_in(reader.shared.get("ignore", ""))}
-    files, left_out = files_in(folder, out, functools.partial(may_be_a_level, ignored) if reader.claimant else is_read)
+    is_wanted = functools.partial(may_be_a_level, reader.ignored) if reader.claimant else is_read
+    files, left_out = files_in(folder, out, is_wanted)
     is_empty = True
     for file in files:
         read, within = Inputs(), file.relative_to(folder)

@@ -77,9 +77,10 @@ class Watch:
         """As those of our own searches are, for which the goal is an expansion unless the rules say otherwise."""
         expanded = len(self.expansions)
         generated = self._generated[expanded]
-        if is_solved:
-            has_the_goal = self._has_expanded_a_goal and expanded == len(self.order)
-            expanded += int(self.problem.search_rules.count_goal == "yes") - int(has_the_goal)
+        if is_solved and self._has_expanded_a_goal and expanded == len(self.order):
+            expanded -= 1
+        if is_solved and self.problem.search_rules.count_goal == "yes":
+            expanded += 1
         return {"expanded": expanded, "generated": generated}
 
 

@@ -26,7 +26,6 @@ from solvers.runtime.cache import fingerprint
 from solvers.runtime.compiled import Array, cached_callback, helper
 from solvers.runtime.instructions import call_method
 from solvers.runtime.structs import Pointer, Struct
-from solvers.runtime.structs import types as numba_types
 
 NO_ANSWER = -1.0  # stands for None. NaN stands for an exception, and for a number below 0
 _OPTIONS = {"boundscheck": True, "forceinline": True, "no_cpython_wrapper": True, "no_cfunc_wrapper": True}
@@ -148,8 +147,8 @@ def _field_of(value: object) -> _Field | None:
         return None
     words = [word for part in parts for word in part.words]
     if not parts:  # so that a loop over it has a type
-        return _Field(numba_types.UniTuple(numba.int64, 0), words)
-    return _Field(numba_types.Tuple([part.kind for part in parts]), words)
+        return _Field(numba.types.UniTuple(numba.int64, 0), words)
+    return _Field(numba.types.Tuple([part.kind for part in parts]), words)
 
 
 class Members:
@@ -181,9 +180,9 @@ class Members:
         elif isinstance(value, np.ndarray) and value.ndim and value.dtype.kind in "biuf" and value.dtype.isnative:
             array = self.arrays[name] = np.require(value, requirements=["C", "A", "W"])
             self.fields[f"{name} data"] = _Field(
-                numba_types.CPointer(numba.from_dtype(array.dtype)), [array.ctypes.data]
+                numba.types.CPointer(numba.from_dtype(array.dtype)), [array.ctypes.data]
             )
-            self.fields[f"{name} shape"] = _Field(numba_types.UniTuple(numba.int64, array.ndim), list(array.shape))
+            self.fields[f"{name} shape"] = _Field(numba.types.UniTuple(numba.int64, array.ndim), list(array.shape))
         elif field := _field_of(value):
             self.fields[name] = field
         else:

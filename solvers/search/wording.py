@@ -4,7 +4,7 @@ import functools
 import itertools
 import re
 import unicodedata
-from collections.abc import Iterable
+from collections.abc import Callable, Container, Iterable
 from typing import Any
 
 from solvers.search.records import Drawing, State
@@ -56,9 +56,23 @@ def _names_of(*actions: object) -> list[str]:
         return names
     unique = dict[str, None]()
     for name in names:
-        numbered = (f"{name} ({number})" for number in itertools.count(2))
-        unique[next(one for one in itertools.chain([name], numbered) if one not in unique)] = None
+        unique[with_a_number(name, unique)] = None
     return list(unique)
+
+
+def _first_free(wanted: Iterable[str], numbered: Callable[[int], str], taken: Container[str]) -> str:
+    """One of the wanted names, or else one that is numbered from 2."""
+    return next(name for name in itertools.chain(wanted, map(numbered, itertools.count(2))) if name not in taken)
+
+
+def with_a_number(name: str, taken: Container[str]) -> str:
+    """If it needs one."""
+    return _first_free([name], lambda number: f"{name} ({number})", taken)
+
+
+def shortened(word: str, lengths: Iterable[int], taken: Container[str]) -> str:
+    """To the first of these lengths that is free, or else to its initial and a number."""
+    return _first_free((word[:length] for length in lengths), lambda number: f"{word[0]}{number}", taken)
 
 
 def drawing_of(drawn: str | Iterable[str | Iterable[object]]) -> Drawing:

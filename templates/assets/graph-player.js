@@ -42,11 +42,10 @@
   const { width, height } = original.viewBox.baseVal;
   const size = () => [panels.visible[0].drawing.clientWidth, panels.visible[0].drawing.clientHeight];
   const fit = () => viewport.frame(0, 0, width, height, 1.2);
-  const isZoomed = () => viewport.scale * width > size()[0] + 1 || viewport.scale * height > size()[1] + 1;
   const longest = () => Math.max(...panels.visible.map(({ run }) => run.frames.length));
 
   function redraw() {
-    panels.grid.classList.toggle("zoomed", isZoomed());
+    panels.grid.classList.toggle("zoomed", viewport.isZoomed);
     for (const { drawing } of panels.panels) viewport.showOn(drawing);
   }
 
@@ -55,20 +54,20 @@
     const { run, spots } = panels.visible[0];
     const node = run.frames[Math.min(Math.max(transport.position, 1), run.frames.length) - 1].path.at(-1);
     const { e: x, f: y } = spots[node].transform.baseVal[0].matrix;
-    if (isZoomed()) viewport.follow(x, y);
+    viewport.follow(x, y);
   }
 
   // The names must stay large enough to read.
   function arranged() {
     fit();
-    if (viewport.scale < 0.6) viewport.zoom(0.7 / viewport.scale, ...size().map((length) => length / 2));
+    if (viewport.scale < 0.6) viewport.zoomAtCentre(0.7 / viewport.scale);
     if (transport.length) transport.resize(longest());
     follow();
   }
 
   const shape = Math.min(width / height, Math.max(1.5, innerWidth / 260));
   const panels = new Pathfolio.Panels(root, runs.map(panelOf), shape, arranged, 300);
-  const viewport = new Pathfolio.Viewport(root, { fit, redraw, size, followsOneFinger: isZoomed, pansWithShift: true });
+  const viewport = new Pathfolio.Viewport(root, { fit, redraw, size, followsOneFinger: () => viewport.isZoomed, pansWithShift: true });
   for (const { drawing } of panels.panels) viewport.attach(drawing);
   const transport = new Pathfolio.Transport(root, (position) => {
     for (const panel of panels.panels) show(panel, position);

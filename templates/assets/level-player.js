@@ -13,20 +13,19 @@
   const surface = root.querySelector(".stage-level > svg");
   const { x: left, y: top, width, height } = surface.viewBox.baseVal;
   const size = () => [surface.clientWidth, surface.clientHeight];
-  const isZoomed = () => viewport.scale * width > size()[0] + 1 || viewport.scale * height > size()[1] + 1;
   const fit = () => viewport.frame(left, top, width, height);
-  const follow = () => isZoomed() && viewport.follow(here[1] + 0.5, here[0] + 0.5);
-  const viewport = new Pathfolio.Viewport(root, { fit, redraw, size, followsOneFinger: isZoomed, pansWithShift: true });
+  const follow = () => viewport.follow(here[1] + 0.5, here[0] + 0.5);
+  const viewport = new Pathfolio.Viewport(root, { fit, redraw, size, followsOneFinger: () => viewport.isZoomed, pansWithShift: true });
   let here = walks[0].moments[0][1];
 
   function redraw() {
-    surface.classList.toggle("zoomed", isZoomed());
+    surface.classList.toggle("zoomed", viewport.isZoomed);
     viewport.showOn(surface);
   }
 
   function open() {
     fit();
-    if (viewport.scale < 9) viewport.zoom(18 / viewport.scale, ...size().map((length) => length / 2));
+    if (viewport.scale < 9) viewport.zoomAtCentre(18 / viewport.scale);
     follow();
   }
 

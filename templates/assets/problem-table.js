@@ -7,7 +7,7 @@
   const PAGE = 100;
   const problems = Pathfolio.data.problems.map((row) => {
     const [, directory, title, kind, size, status, , , failed, , proof] = row;
-    const words = [title, kind, size, size.replace("×", "x"), status, proof ?? "", failed ? "failed" : ""];
+    const words = [title, kind, size, size.replace("×", "x"), status, proof, failed ? "failed" : ""];
     return { row, directory, text: words.join(" ").toLowerCase() };
   });
   const byText = new Intl.Collator("en", { numeric: true }).compare;

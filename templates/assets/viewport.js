@@ -5,8 +5,7 @@
 Pathfolio.Viewport = class {
   constructor(root, { fit, redraw, size, followsOneFinger = () => true, pansWithShift = false }) {
     Object.assign(this, { redraw, size, followsOneFinger, pansWithShift, x: 0, y: 0, scale: 1, dragged: false });
-    const zoomAtCentre = (factor) => this.zoom(factor, ...size().map((length) => length / 2));
-    const actions = { in: () => zoomAtCentre(1.6), out: () => zoomAtCentre(1 / 1.6), fit };
+    const actions = { in: () => this.zoomAtCentre(1.6), out: () => this.zoomAtCentre(1 / 1.6), fit };
     for (const button of root.querySelectorAll("[data-zoom]")) button.onclick = actions[button.dataset.zoom];
   }
 
@@ -20,8 +19,15 @@ Pathfolio.Viewport = class {
     this.redraw();
   }
 
-  // Bring a point of the drawing well into view, and show as little as can be beyond the box that was last framed.
+  // Whether the box that was last framed is larger than the view.
+  get isZoomed() {
+    const [across, down] = this.size();
+    return this.scale * this.framed.width > across + 1 || this.scale * this.framed.height > down + 1;
+  }
+
+  // If so, bring a point of the drawing well into view, and show as little as can be beyond that box.
   follow(x, y) {
+    if (!this.isZoomed) return;
     const [[across, down], { left, top, width, height }] = [this.size(), this.framed];
     const offsetFor = (point, offset, seen, first, length) => {
       const at = point * this.scale + offset;
@@ -37,6 +43,10 @@ Pathfolio.Viewport = class {
   // Show the view on an SVG, whose own units are the drawing's.
   showOn(svg) {
     svg.setAttribute("viewBox", [-this.x, -this.y, ...this.size()].map((length) => length / this.scale).join(" "));
+  }
+
+  zoomAtCentre(factor) {
+    this.zoom(factor, ...this.size().map((length) => length / 2));
   }
 
   zoom(factor, x, y) {

@@ -94,6 +94,11 @@ class Submission:
 
     @property
     def sentence(self) -> str:
+        score = [self.score_sentence] if self.is_scored or self.is_waiting else []
+        return " ".join([*self._findings, *score])
+
+    @property
+    def _findings(self) -> list[str]:
         right = self._counted({"optimal": "optimal", "unsolvable": "rightly unsolvable"}, " and ")
         faults = self._counted(_FAULTS, ", ")
         told = f"{self.tally} ({right})" if right else self.tally
@@ -104,7 +109,7 @@ class Submission:
             sentences.append(f"{self.unanswered:,} not answered.")
         if failed := " or ".join(test for test in TESTS if self.passes(test) is False):
             sentences.append(f"The heuristic is not {failed}.")
-        return " ".join([*sentences, self.score_sentence] if self.is_scored or self.is_waiting else sentences)
+        return sentences
 
     @property
     def score_sentence(self) -> str:
@@ -132,7 +137,7 @@ class Submission:
         shown = [mark for mark in self.all_marks if not self.questions[mark.question].is_hidden]
         if len(shown) == len(self.all_marks):
             return self.sentence
-        told = replace(self, all_marks=shown, is_scored=False).sentence.removesuffix(self.score_sentence).strip()
+        told = " ".join(replace(self, all_marks=shown)._findings)
         return f"{self.score_sentence} Hidden problems aside: {told}" if shown else self.score_sentence
 
     @property

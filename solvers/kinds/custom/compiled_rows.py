@@ -20,7 +20,7 @@ from solvers.kinds.custom.space import (
     number_the_start,
 )
 from solvers.kinds.plain.explorer import Guide, ListedStates
-from solvers.kinds.plain.faults import estimate_of, place_of, told, users_code, verify
+from solvers.kinds.plain.faults import estimate_of, failed_at, place_of, told, users_code, verify
 from solvers.runtime.callback import Callback
 from solvers.runtime.compiled import Array, record, specialised
 from solvers.runtime.errors import UnsteadyProblem
@@ -160,7 +160,7 @@ class CompiledRows:
         if guide:
             estimate_of(*guide, row)
         if not self.problem.is_goal(row):
-            with users_code(lambda: f"The problem failed at the state {told(row)}"):
+            with users_code(lambda: failed_at(row)):
                 verify(self.problem.calls, row, plain_text(row), None)
         raise self._disagreement(row)
 
@@ -181,7 +181,7 @@ class CompiledRows:
 
     def follow(self, route: Route) -> Iterator[tuple[str, Row, float]]:
         row, steps = self.problem.start, []
-        with users_code(lambda: f"The problem failed at the state {told(row)}"):
+        with users_code(lambda: failed_at(row)):
             for move in route.moves.tolist():
                 if not (step := self.rows.step(row, move)):
                     raise self._disagreement(row)

@@ -15,7 +15,7 @@ from solvers.kinds.custom.rows import as_array
 from solvers.kinds.custom.snapshots import value_of, with_snapshots
 from solvers.kinds.custom.spellings import calls_of, is_a_problem
 from solvers.kinds.plain.calls import Calls, drawing_by, in_order
-from solvers.kinds.plain.faults import HASHABLE, is_hashable, told, users_code
+from solvers.kinds.plain.faults import HASHABLE, failed_at, is_hashable, told, users_code
 from solvers.runtime.cache import fingerprint, slug_of
 from solvers.runtime.errors import InputError
 from solvers.runtime.user_code import UserCode, loaded
@@ -144,7 +144,7 @@ class Custom(Problem):
     def successors(self, state: State) -> Iterator[tuple[str, State, float]]:
         if self.is_goal(state):  # a search ends here, so the user's code need not know what follows
             return iter(())
-        with users_code(lambda: f"The problem failed at the state {told(state)}"):
+        with users_code(lambda: failed_at(state)):
             found = list(self.calls.successors(state))
             names = action_names(action for action, _, _ in found)
             return iter([(name, after, float(cost)) for name, (_, after, cost) in zip(names, found)])

@@ -15,8 +15,8 @@ from solvers.kinds.plain.faults import (
     changed,
     estimate_of,
     estimates_of,
+    failed_at,
     failure,
-    told,
     users_code,
     verify,
 )
@@ -109,7 +109,9 @@ class Explored:
         addresses = Addresses(question, activity, *(callback.address for callback in self._callbacks))
 
         def new_space(_: int, rules: SearchRules, is_reversed: bool) -> Space:
-            return Growing(self.edges, estimates, addresses, is_reversed, rules.goal_test == "generated", self.unit / 1)
+            return Growing(
+                self.edges, estimates, addresses, is_reversed, rules.goal_test == "generated", float(self.unit)
+            )
 
         return Setup(
             new_space=new_space,
@@ -211,7 +213,7 @@ class Explored:
         """Whether two calls agree, and leave the state as it was."""
         text = plain_text(state)
         if not self.problem.is_goal(state):
-            with users_code(lambda: f"The problem failed at the state {told(state)}"):
+            with users_code(lambda: failed_at(state)):
                 given = self.calls.successors(state)
                 found = list(islice(given, MOST_SUCCESSORS + 1)) if hasattr(given, "__iter__") else None
                 verify(self.calls, state, text, found)
@@ -228,7 +230,7 @@ class Explored:
 
     def _explained(self, state: State, error: BaseException) -> Exception:
         """The quick visit only knows that something failed. Each step is taken again, to find which."""
-        doing = f"The problem failed at the state {told(state)}"
+        doing = failed_at(state)
         try:
             self.problem.is_goal(state)
             with users_code(lambda: doing):
@@ -248,7 +250,7 @@ class Explored:
         return self._step(self.states[node], move)[0]
 
     def _step(self, state: State, move: int) -> tuple[str, State, float]:
-        with users_code(lambda: f"The problem failed at the state {told(state)}"):
+        with users_code(lambda: failed_at(state)):
             found = list(self.calls.successors(state))
             if move >= len(found):
                 raise changed(self.calls, state, [])

@@ -33,6 +33,10 @@ def failure(doing: str, error: BaseException) -> UserCodeError:
     return UserCodeError(f"{doing}:\n{their_traceback(error)}")
 
 
+def failed_at(state: State) -> str:
+    return f"The problem failed at the state {told(state)}"
+
+
 @contextlib.contextmanager
 def users_code(doing: Callable[[], str]) -> Iterator[None]:
     """Its time counts against the limit, and what it raises is told in its own frames."""

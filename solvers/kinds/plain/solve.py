@@ -177,7 +177,7 @@ class PlainSolver(ListingSolver[P]):
         if run.status == "solved" and self.drawing(self.problem.start):
             recording["drawings"] = list(map(self.drawing, self._states_of(run, _MOST_DRAWINGS)))
         if self._is_drawn:
-            numbers = {state: number for number, state in enumerate(self._every_state)}
+            numbers = self._numbers
             recording["frames"] = frames_of(self.trace(run, min(run.taken, MOST_FRAMES), FRONTIER_REPLAYED), numbers)
             recording["nodes"] = [numbers[state] for state in self._states_of(run)] if run.status == "solved" else []
         return recording
@@ -229,9 +229,10 @@ class PlainSolver(ListingSolver[P]):
     def listed_estimates(self, heuristic: str, numbers: Array) -> Sequence[float] | Array:
         return self._listed[1].estimates(Guide(heuristic, self.heuristics[heuristic]), numbers)
 
-    @property
-    def _every_state(self) -> list[State]:
-        return list(map(self.listed_state, range(self.listing.count)))
+    @functools.cached_property
+    def _numbers(self) -> dict[State, int]:
+        """Of every listed state, in their order."""
+        return {self.listed_state(number): number for number in range(self.listing.count)}
 
     @property
     def _is_drawn(self) -> bool:
@@ -252,12 +253,12 @@ class PlainSolver(ListingSolver[P]):
         found = Survey(states=listing.count, is_whole=listing.is_whole)
         found.soft_locks = self.soft_locks() if wanted.soft_locks else None
         if wanted.pictures and self._is_drawn:
-            usual, states = self.problem.usual_heuristic, self._every_state
+            usual, numbers, states = self.problem.usual_heuristic, self._numbers, list(self._numbers)
             estimates = self.audited_estimates(usual).tolist() if usual else []
             tails = [tail for tail, state in enumerate(states) if not self.problem.is_goal(state)]
             ways = [(tail, way) for tail in tails for way in self.problem.successors(states[tail])]
-            edges = [(tail, states.index(after), float(cost)) for tail, (_, after, cost) in ways]
+            edges = [(tail, numbers[after], float(cost)) for tail, (_, after, cost) in ways]
             actions, labels = [name for _, (name, _, _) in ways], self.problem.labels(states)
-            path = list(map(states.index, self._states_of(best))) if best else []
+            path = [numbers[state] for state in self._states_of(best)] if best else []
             found.space = WholeSpace(labels, edges, actions, listing.goals.tolist(), estimates, path)
         return found

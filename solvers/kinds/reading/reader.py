@@ -15,6 +15,7 @@ from solvers.formats.marking import MARKING_OPTIONS, Marking
 from solvers.formats.options import Options
 from solvers.formats.refusals import NoProblem
 from solvers.formats.rosters import read_roster
+from solvers.formats.symbols import symbols_in
 from solvers.formats.text import Line, read_bytes, text_of
 from solvers.kinds.hints import READING_OPTIONS, Hints
 from solvers.kinds.reading.advice import advised
@@ -78,6 +79,11 @@ class Reader:
             return claimed or self._advised(lambda reader, place: reader._stream(data, place), place)
 
         return guarded(place, 1, items)
+
+    @property
+    def ignored(self) -> set[str]:
+        """What ignore= in --with names."""
+        return {str(name) for name in symbols_in(self.shared.get("ignore", ""))}
 
     def look_ahead(self, files: Iterable[Callable[[], bytes]]) -> None:
         """Learn whether the user's own code is to read these files."""

@@ -84,9 +84,9 @@ class Axis:
 
 def _ticks_of_a_log_scale(low: float, high: float) -> list[float]:
     """Where it spans little, its powers of ten alone would lie far from the values."""
-    digits = (1, 2, 3, 5, 7) if high - low <= 1.2 else (1, 2, 5) if high - low <= 2.2 else (1,)
-    if len(digits) == 1:
+    if high - low > 2.2:
         return list(range(math.ceil(low), math.floor(high) + 1, 1 + int(high - low) // 7))
+    digits = (1, 2, 3, 5, 7) if high - low <= 1.2 else (1, 2, 5)
     places = (power + math.log10(digit) for power in range(math.floor(low), math.floor(high) + 1) for digit in digits)
     return [place for place in places if low <= place <= high]
 

@@ -1,11 +1,11 @@
-"""The letter and the colour that a key shares with its doors. Both follow from its name, so an edit changes neither."""
+"""The letter and the colour that a key shares with its doors. Both follow from its name, and not its place."""
 
-import itertools
 import re
 import string
 from typing import NamedTuple
 
 from solvers.kinds.level.contents import Contents
+from solvers.search.wording import shortened
 
 _BY_WORD = {
     "red": "#d92d20", "green": "#12924f", "purple": "#7a2fc2", "teal": "#0b7f99", "brown": "#8a4f16",
@@ -37,8 +37,7 @@ def locks_of(contents: Contents) -> dict[int, Lock]:
     ranks = {number: (not _colour_named(words[number]), len(name), words[number]) for number, name in names.items()}
     for number in sorted(names, key=lambda number: ranks[number]):
         word = words[number][-1]
-        numbered = (f"{word[0]}{count}" for count in itertools.count(2))
-        letter = next(one for one in itertools.chain([word[0], word[:2]], numbered) if one not in letters)
+        letter = shortened(word, (1, 2), letters)
         first = (ord(word[0].lower()[0]) - ord("a")) % len(COLOURS)
         choices = [*_colour_named(words[number]), *COLOURS[first:], *COLOURS[:first]]
         locks[number] = Lock(letter, next((one for one in choices if one not in colours), choices[0]))

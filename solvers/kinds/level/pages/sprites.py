@@ -19,6 +19,7 @@ SHAPES: dict[str, Shape] = {
     **{name: shape for role in ROLES.values() for name, shape in role.sprites.items()},
 }
 COLOURS = sorted({*locks.COLOURS, *(colour for parts in SHAPES.values() for colour, _ in parts if colour)})
+_GREYS = ((110, "#000"), (150, "#777"), (235, "#ddd"), (256, "#fff"))
 _INKS = {"player": palette.WALL, "portal": palette.WALL}
 
 
@@ -63,7 +64,7 @@ class Sprite(NamedTuple):
 
 def _as_a_grey(colour: str) -> str:
     lightness = cast(int, ImageColor.getcolor(colour, "L"))
-    return "#000" if lightness < 110 else "#777" if lightness < 150 else "#ddd" if lightness < 235 else "#fff"
+    return next(grey for below, grey in _GREYS if lightness < below)
 
 
 def fixed_sprites(level: Level) -> Iterator[Sprite]:

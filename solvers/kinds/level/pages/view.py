@@ -34,8 +34,8 @@ class Figure(NamedTuple):
     things: list[tuple[list[Sprite], list[Sprite]]]  # each as it is now, and once it is done
     boxes: list[Sprite]
     player: Sprite
-    legend: list[tuple[str, Sprite]]
-    is_traced: bool = False  # on paper, a table names its states
+    legend: Sequence[tuple[str, Sprite]] = ()  # on paper
+    is_traced: bool = False  # there, a table names its states
 
 
 def figure_of(level: Level, actions: Sequence[str] = (), is_plain: bool = False) -> Figure:
@@ -47,7 +47,6 @@ def figure_of(level: Level, actions: Sequence[str] = (), is_plain: bool = False)
         [(sprites_of(thing, number in start.taken, locks), sprites_of(thing, True, locks)) for number, thing in things],
         [box_sprite(level, box) for box in start.boxes],
         Sprite("player", start.cell, "S"),
-        legend_of(level),
     )
 
 
@@ -123,7 +122,8 @@ class LevelView:
         is_too_large = max(self.level.terrain.open.shape) > _LONGEST_PRINTED_SIDE
         if is_too_large:
             return None
-        return figure_of(self.level, solution.actions if solution else (), is_plain=True)._replace(is_traced=is_traced)
+        figure = figure_of(self.level, solution.actions if solution else (), is_plain=True)
+        return figure._replace(legend=legend_of(self.level), is_traced=is_traced)
 
     def step_columns(self, run: Run, shown: Sequence[int]) -> StepColumns:
         actions, cells, _, _, words = zip(*moments_of(self.level, run.actions))

@@ -1,6 +1,5 @@
 """A user's states as GIFs and thumbnails: a drawing, or else a label."""
 
-import itertools
 import textwrap
 from collections.abc import Iterable, Sequence
 from typing import NamedTuple
@@ -12,6 +11,7 @@ from solvers.reports import palette
 from solvers.reports.fonts import font_for
 from solvers.reports.images import Animation, blend, gif, palette_of, picture, png
 from solvers.search.records import Drawing
+from solvers.search.wording import shortened
 
 BLANKS, WALLS = ("", " ", ".", "_", "0"), ("#", "%")
 _GROUNDS = (
@@ -32,9 +32,7 @@ def _on_tiles(symbols: Iterable[str]) -> dict[str, str]:
     texts = {symbol: symbol for symbol in symbols}
     used = set(texts)
     for symbol in (symbol for symbol in texts if len(symbol) > _LONGEST_SYMBOL):
-        numbered = (f"{symbol[0]}{number}" for number in itertools.count(2))
-        choices = itertools.chain([symbol[:_LETTERS_OF_A_LONG_SYMBOL]], numbered)
-        texts[symbol] = next(text for text in choices if text not in used)
+        texts[symbol] = shortened(symbol, [_LETTERS_OF_A_LONG_SYMBOL], used)
         used.add(texts[symbol])
     return texts
 

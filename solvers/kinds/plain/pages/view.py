@@ -23,7 +23,7 @@ from solvers.reports.view import MOST_STEP_ROWS, MOST_TREE_MOVES, StepColumns, a
 from solvers.search.records import Counterexample, Drawing, Judgement, OrderMark, Trace
 from solvers.search.result import Json, Run, format_cost
 from solvers.search.solver import WholeSpace
-from solvers.search.wording import is_cut
+from solvers.search.wording import is_cut, with_a_number
 
 _MOST_PLAYED, _MOST_PRINTED_STATES, _MOST_PRINTED_ACTIONS, _MOST_PRINTED_MOVES = 2000, 40, 40, 100
 _LONGEST_NAME = 190  # a node's may have 200 letters, with any number that tells it from a namesake
@@ -32,9 +32,8 @@ _LONGEST_NAME = 190  # a node's may have 200 letters, with any number that tells
 def _as_a_graph(space: WholeSpace) -> Graph:
     """A move from a state to itself is left out."""
     builder, names = NetworkBuilder(), list[str]()
-    for label in (composed(label[:_LONGEST_NAME]) for label in space.labels):
-        numbered = (f"{label} ({number})" for number in itertools.count(2))
-        names.append(next(name for name in itertools.chain([label], numbered) if name not in builder.numbers))
+    for label in space.labels:
+        names.append(with_a_number(composed(label[:_LONGEST_NAME]), builder.numbers))
         builder.node(names[-1])
     for tail, head, cost in [edge for edge in space.edges if edge[0] != edge[1]] or space.edges:
         builder.edge(names[tail], names[head], cost)
